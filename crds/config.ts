@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { durationPattern } from "../lib/duration.ts";
+import { hostPatternSchema, mocksSchema } from "./mock.ts";
+import { stepSchema, workflowSchema } from "./step.ts";
+
+export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
+export const maxServices = 20;
+
+export const durationSchema = z
+  .string()
+  .max(32)
+  .regex(durationPattern, "must be a duration with a unit, such as 30s or 5m");
+
+export const serviceNameSchema = z
+  .string()
+  .regex(/^[a-z][a-z0-9_-]{0,39}$/, "must start with a letter and have only a-z, 0-9, - and _ (40 at most)");
+
+export const imageSchema = z
+  .string()
+  .max(400)
+  .regex(/^[a-z0-9][\w.:/@-]*$/i, "must be an image reference, such as node:24");
+
+export const resourcesSchema = z.strictObject({
+  cpu: z
+    .string()
+    .regex(/^([1-9]\d{0,5}m|(?!0+(\.0+)?$)\d{1,3}(\.\d{1,3})?)$/, "must be a CPU amount, such as 500m or 2")
+    .optional(),
+  memory: z
+    .string()
+    .regex(/^[1-9]\d{0,5}(Mi|Gi)$/, "must be a size in Mi or Gi, such as 512Mi")
+    .optional(),
+});
+export type Resources = z.infer<typeof resourcesSchema>;
+
+const command = (purpose: string) =>
+  z
+    .union([z.string().min(1), z.literal(false)])
+    .optional()
+    .describe(`${purpose}. false switches off what was detected`);
+
+const serviceSchema = z.strictObject({
+  dir: z
+    .string()
+    .refine((dir) => !dir.startsWith("/") && !dir.split("/").includes(".."), "must be a folder inside the project")
+    .optional()
+    .describe("Where the commands run"),
+  image: imageSchema.optional().describe("The toolchain image that runs the commands in a cluster"),
+  install: command("Installs dependencies; may download"),
+  build: command("Builds the service; may download"),
+  migrate: command("Prepares the data before the first start"),
+  start: command("Starts the server and keeps running; gets PORT"),
+  port: z.int().min(1).max(65_535).optional().describe("The port that the server listens on"),
+  ready: z
+    .string()
+    .regex(/^\/\S*$/, "must be a path, such as /healthz")
+    .optional()
+    .describe("A path that answers below 500 once the server is ready. Without it, an open port is enough"),
+  seed: command("Fills in test data, once the server is ready"),
+  needs: z.array(z.string()).optional().describe("Services that must be ready first"),
+  env: z.record(z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name"), z.string()).optional(),
+  resources: resourcesSchema.optional().describe("Limits in a cluster"),
+});
+export type ServiceConfig = z.infer<typeof serviceSchema>;
+
+/** The shape of trialrun.yaml. Rules that span keys are in `config-rules.ts`. */
+export const configSchema = z.strictObject({
+  version: z.literal(1, "must be 1").optional(),
+  services: z.record(serviceNameSchema, serviceSchema).optional(),
+  downloads: z.array(hostPatternSchema).optional().describe("More hosts that install and build may download from"),
+  mocks: mocksSchema.optional().describe("Replies for outside hosts"),
+  users: z.record(z.string().min(1), z.array(stepSchema)).optional().describe("Login steps, by user"),
+  workflows: z.array(workflowSchema).max(200).optional(),
+  timeouts: z
+    .strictObject({
+      build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
+      start: durationSchema.optional().describe("From start to ready"),
+      step: durationSchema.optional().describe("For one step of a workflow"),
+    })
+    .optional(),
+});
+export type Config = z.infer<typeof configSchema>;
+
+export const defaultTimeouts = { build: "10m", start: "60s", step: "10s" } as const;

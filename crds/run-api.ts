@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { imageSchema, maxServices, resourcesSchema, serviceNameSchema } from "./config.ts";
+import { reasonSchema } from "./verdict.ts";
+
+/**
+ * The run API is a sandbox's only way out. Each call carries `Authorization: Bearer TOKEN`, and the token names the
+ * run, the attempt and the role. A refusal is a 4xx with a `Refusal` as its body; a 5xx may be tried again.
+ */
+export const runApiRoutes = {
+  /** runner, GET: a `Plan`. */
+  plan: "/v1/plan",
+  /** runner: git's smart HTTP below this path, for upload-pack only. */
+  git: "/v1/git",
+  /** runner, below this path by side name. PUT a `SideRequest` or GET, for a `SideState`; DELETE. */
+  sides: "/v1/sides",
+  /** runner, PUT: a `Progress`. */
+  progress: "/v1/progress",
+  /** runner, PUT: the bytes of a file, below this path by its evidence path. */
+  evidence: "/v1/evidence",
+  /** runner, PUT: the `Report`, which ends the attempt. With the reason `SandboxLost`, the attempt is void. */
+  report: "/v1/report",
+  /** gateway, GET or HEAD with `?url=`: the upstream reply as it came, marked with `relayedHeader`. */
+  download: "/v1/download",
+} as const;
+
+/** Tells an upstream's reply from the operator's own: 403 for a refusal, 502 when the upstream cannot be reached. */
+export const relayedHeader = "x-trialrun-relayed";
+
+export const refusalSchema = z.object({ reason: reasonSchema.optional(), message: z.string() });
+export type Refusal = z.infer<typeof refusalSchema>;
+
+const pinnedSchema = z.object({ sha: z.string().regex(/^[a-f0-9]{40}$/), label: z.string().optional() });
+
+export const planSchema = z.object({
+  head: pinnedSchema,
+  /** The tip of the base branch. The runner finds the merge base. */
+  base: pinnedSchema,
+  /** The resource's `spec.config`, not yet validated. */
+  config: z.unknown().optional(),
+  /** For services that name no image. */
+  toolchainImage: imageSchema,
+  /** The administrator's download hosts. */
+  downloadHosts: z.array(z.string()),
+  gateway: z.object({ address: z.string(), token: z.string() }),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const sideNameSchema = z.string().regex(/^[a-z][a-z0-9-]{0,14}$/);
+
+/** Images and sizes, never a pod spec. The same request again changes nothing. */
+export const sideRequestSchema = z.strictObject({
+  tokenDigest: z.string().regex(/^[a-f0-9]{64}$/),
+  services: z
+    .array(z.strictObject({ name: serviceNameSchema, image: imageSchema, resources: resourcesSchema.optional() }))
+    .min(1)
+    .max(maxServices),
+});
+export type SideRequest = z.infer<typeof sideRequestSchema>;
+
+/** There is no failed state: when a pod cannot start, the operator ends the attempt itself. */
+export const sideStateSchema = z.discriminatedUnion("state", [
+  z.object({ state: z.literal("pending") }),
+  z.object({ state: z.literal("ready"), addresses: z.record(serviceNameSchema, z.string()) }),
+]);
+export type SideState = z.infer<typeof sideStateSchema>;
+
+export const progressSchema = z.object({
+  message: z.string().max(500),
+  mergeBaseSha: z
+    .string()
+    .regex(/^[a-f0-9]{40}$/)
+    .optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;

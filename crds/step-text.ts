@@ -1,0 +1,37 @@
+import type { PageExpectation, Step, Target } from "./step.ts";
+
+const quote = (value: unknown) => JSON.stringify(value);
+
+export function describeTarget(target: Target): string {
+  if (typeof target === "string") return quote(target);
+  if ("role" in target)
+    return target.name === undefined ? `the ${target.role}` : `${target.role} ${quote(target.name)}`;
+  return "testId" in target ? `test id ${quote(target.testId)}` : `selector ${quote(target.css)}`;
+}
+
+export function describePageExpectation({ text, noText, url }: PageExpectation): string {
+  return [
+    text !== undefined && `the page shows ${quote(text)}`,
+    noText !== undefined && `the page does not show ${quote(noText)}`,
+    url !== undefined && `the address contains ${quote(url)}`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+/** A step as an instruction to a person. The result holds text from the branch, so escape it. */
+export function describeStep(step: Step): string {
+  if ("visit" in step) return `Open ${step.visit}`;
+  if ("click" in step) return `Click ${describeTarget(step.click)}`;
+  if ("fill" in step) return `Fill ${describeTarget(step.fill)} with ${quote(step.value)}`;
+  if ("select" in step) return `Choose ${quote(step.value)} in ${describeTarget(step.select)}`;
+  if ("check" in step) return `Tick ${describeTarget(step.check)}`;
+  if ("uncheck" in step) return `Untick ${describeTarget(step.uncheck)}`;
+  if ("press" in step) return `Press ${step.press}`;
+  if ("run" in step) return `Run ${step.run}`;
+  if ("request" in step) {
+    const payload = "json" in step ? step.json : (step.form ?? step.body);
+    return `Send ${step.request}${payload === undefined ? "" : ` with ${quote(payload)}`}`;
+  }
+  return `Check that ${describePageExpectation(step.expect)}`;
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+
+const someText = z.string().min(1);
+
+export const requestLinePattern = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) +(\S.*)$/i;
+
+export const targetSchema = z.union([
+  someText.describe("The accessible name or the label of a control"),
+  z.strictObject({ role: someText, name: z.string().optional() }),
+  z.strictObject({ testId: someText }),
+  z.strictObject({ css: someText }),
+]);
+export type Target = z.infer<typeof targetSchema>;
+
+const service = someText.optional().describe("The service to address, when it is not the main one");
+
+const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "must be letters, digits and underscores");
+const save = (sources: RegExp, examples: string) =>
+  z
+    .record(variableName, z.string().regex(sources, `must say where the value is, such as ${examples}`))
+    .optional()
+    .describe("Variables to keep for later steps, which write them as ${name}");
+
+const pageExpectationSchema = z
+  .strictObject({ text: someText.optional(), noText: someText.optional(), url: someText.optional() })
+  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText or url");
+
+const requestStepSchema = z
+  .strictObject({
+    request: z.string().regex(requestLinePattern, "must be a method and a path, such as POST /api/orders"),
+    service,
+    headers: z.record(z.string(), z.string()).optional(),
+    json: z.unknown().optional(),
+    form: z.record(z.string(), z.string()).optional(),
+    body: z.string().optional(),
+    expect: z
+      .strictObject({
+        status: z.int().min(100).max(599).optional(),
+        json: z.unknown().optional().describe("Matches a subset"),
+        text: someText.optional().describe("Must be in the body"),
+      })
+      .optional(),
+    save: save(/^(json([.[].+)?|headers\..+|text|status)$/, "json.id, headers.location or text"),
+  })
+  .refine(
+    (step) => ["json", "form", "body"].filter((key) => key in step).length <= 1,
+    "takes only one of json, form and body",
+  );
+
+const runStepSchema = z.strictObject({
+  run: someText.describe("A shell command, run in the service's folder"),
+  service,
+  stdin: z.string().optional(),
+  expect: z
+    .strictObject({
+      exitCode: z.int().min(0).max(255).optional().describe("0 unless given"),
+      stdout: someText.optional().describe("Must be in standard output"),
+      stderr: someText.optional().describe("Must be in standard error"),
+    })
+    .optional(),
+  save: save(/^(json([.[].+)?|stdout)$/, "stdout or json.id"),
+});
+
+/** A step is known by its first key here. Steps are stored as users write them, so a report's steps can be pasted. */
+export const stepSchema = z.union([
+  z.strictObject({ visit: someText, service }),
+  z.strictObject({ click: targetSchema }),
+  z.strictObject({ fill: targetSchema, value: z.string() }),
+  z.strictObject({ select: targetSchema, value: z.string() }),
+  z.strictObject({ check: targetSchema }),
+  z.strictObject({ uncheck: targetSchema }),
+  z.strictObject({ press: someText }),
+  requestStepSchema,
+  runStepSchema,
+  z.strictObject({ expect: pageExpectationSchema }),
+]);
+
+export type Step = z.infer<typeof stepSchema>;
+export type RequestStep = z.infer<typeof requestStepSchema>;
+export type RunStep = z.infer<typeof runStepSchema>;
+export type BrowserStep = Exclude<Step, RequestStep | RunStep>;
+export type PageExpectation = z.infer<typeof pageExpectationSchema>;
+
+export const isBrowserStep = (step: Step): step is BrowserStep => !("request" in step) && !("run" in step);
+
+export function parseRequestLine(line: string): { method: string; path: string } {
+  const [, method = "GET", path = "/"] = requestLinePattern.exec(line) ?? [];
+  return { method: method.toUpperCase(), path };
+}
+
+export const workflowSchema = z.strictObject({
+  name: someText.max(200),
+  as: someText.optional().describe("A user whose login steps come first"),
+  steps: z.array(stepSchema).min(1).max(500),
+});
+export type Workflow = z.infer<typeof workflowSchema>;

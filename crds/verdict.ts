@@ -1,0 +1,51 @@
+import { z } from "zod";
+
+export const verdictSchema = z.enum(["Passed", "Skipped", "Failed", "Inconclusive", "Error"]);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const exitCodes = { Passed: 0, Skipped: 0, Failed: 1, Inconclusive: 2, Error: 3 } as const;
+
+export const passes = (verdict: Verdict): boolean => exitCodes[verdict] === 0;
+
+/** Every way in which a run can end. Each reason implies its verdict. */
+export const reasons = {
+  NothingBroke: "Passed",
+  NothingChanged: "Skipped",
+  BlockingFindings: "Failed",
+  HeadConfigInvalid: "Failed",
+  NeitherSideStarts: "Inconclusive",
+  NothingExercised: "Inconclusive",
+  Unresolved: "Inconclusive",
+  BadUsage: "Error",
+  InvalidConfig: "Error",
+  RepositoryNotFound: "Error",
+  RepositoryNotAllowed: "Error",
+  PullRequestNotFound: "Error",
+  CommitNotFound: "Error",
+  NoMergeBase: "Error",
+  ImageNotFound: "Error",
+  ImageNotAllowed: "Error",
+  ResourcesNotAllowed: "Error",
+  IsolationNotEnforced: "Error",
+  IsolationRequired: "Error",
+  MissingTool: "Error",
+  SideOutOfMemory: "Error",
+  SandboxRefused: "Error",
+  SandboxLost: "Error",
+  TimedOut: "Error",
+  Interrupted: "Error",
+  InternalError: "Error",
+} as const satisfies Record<string, Verdict>;
+
+export type Reason = keyof typeof reasons;
+export const reasonSchema = z.enum(Object.keys(reasons) as Reason[]);
+
+/** Ends a run early, with a message that names the cause and, where there is one, the cure. */
+export class RunError extends Error {
+  readonly reason: Reason;
+
+  constructor(reason: Reason, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
