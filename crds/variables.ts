@@ -1,0 +1,7 @@
+/** `${name}` is a variable that an earlier step saved. `$${name}` is that text itself. */
+export const variablePattern = /\$(\$?)\{([A-Za-z_]\w*)\}/g;
+
+export function variablesIn(value: unknown): string[] {
+  const matches = [...JSON.stringify(value).matchAll(variablePattern)];
+  return matches.flatMap(([, escaped, name]) => (escaped || !name ? [] : [name]));
+}

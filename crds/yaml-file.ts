@@ -1,0 +1,98 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import type { z } from "zod";
+import { messageOf, oneLine, shorten } from "../lib/text.ts";
+import { type Issue, lenientRead, type Path } from "./lenient-read.ts";
+
+export const maxYamlBytes = 1024 * 1024;
+const maxProblemsShown = 50;
+
+export interface Problem extends Issue {
+  origin: string;
+  line?: number;
+}
+
+export type Parsed<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+/** Reads a YAML (or JSON) file as editors really save it. `rules` sees the value even when its shape is wrong. */
+export function parseYamlFile<T>(
+  bytes: Uint8Array,
+  origin: string,
+  schema: z.ZodType<T>,
+  rules: (value: unknown) => Issue[] = () => [],
+): Parsed<T> {
+  const refuse = (message: string, line?: number) => ({ problems: [{ origin, line, path: [], message }] });
+  if (bytes.length > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
+  const text = decode(bytes).replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) return refuse("is not a text file");
+
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: "error", lineCounter });
+  const errors = documents.flatMap((document) => document.errors);
+  if (errors.length > 0) {
+    return { problems: errors.map(({ pos, message }) => ({ origin, line: lineAt(pos[0]), path: [], message })) };
+  }
+  const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+  if (second) return refuse("starts a second YAML document; only one is read", lineAt(second.range[0]));
+
+  let input: unknown;
+  try {
+    input = document?.toJS({ maxAliasCount: 2000 }) ?? {};
+    JSON.stringify(input);
+  } catch (error) {
+    return refuse(`has an alias that cannot be expanded: ${messageOf(error).split("\n")[0]}`);
+  }
+  const locate = (path: Path) => (document ? find(document, path) : { offset: 0, spelling: undefined });
+  const { value, issues } = lenientRead(schema, input, (path) => locate(path).spelling);
+  const problems = [...issues, ...rules(value)]
+    .map((issue) => ({ ...issue, origin, line: lineAt(locate(issue.path).offset) }))
+    .sort((a, b) => a.line - b.line);
+  return problems.length > 0 ? { problems } : { value: value as T };
+}
+
+/** A line each: `trialrun.yaml:4: services.web.strat is not a known key. Did you mean "start"?` */
+export function formatProblems(problems: Problem[]): string {
+  const lines = problems.slice(0, maxProblemsShown).map(({ origin, line, path, message }) => {
+    const key = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("");
+    const place = `${origin}${line ? `:${line}` : ""}:`;
+    return oneLine(`${place} ${shorten(key.replace(/^\./, ""), 200)} ${shorten(message, 300)}`);
+  });
+  if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
+  return lines.join("\n");
+}
+
+function decode(bytes: Uint8Array): string {
+  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] && bytes[1] === 0)) {
+    return new TextDecoder("utf-16le").decode(bytes);
+  }
+  if ((bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1])) {
+    return new TextDecoder("utf-16be").decode(bytes);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/** Where a path was written, through aliases and merge keys. A path that is absent gives its nearest parent. */
+function find(document: Document, path: Path): { offset: number; spelling: string | undefined } {
+  const resolve = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
+
+  function child(parent: unknown, part: string | number): { key: unknown; value: unknown } | undefined {
+    if (isSeq(parent)) return { key: parent.items[Number(part)], value: parent.items[Number(part)] };
+    if (!isMap(parent)) return undefined;
+    const named = (name: string) => parent.items.filter(({ key }) => isScalar(key) && key.source === name);
+    const merged = named("<<").flatMap(({ value }) => (isSeq(value) ? value.items : [value]));
+    return named(String(part))[0] ?? merged.map((source) => child(resolve(source), part)).find(Boolean);
+  }
+
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const part of path) {
+    const pair = child(node, part);
+    if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
+    node = resolve(pair?.value);
+  }
+  return { offset, spelling: isScalar(node) ? node.source : undefined };
+}

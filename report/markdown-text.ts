@@ -1,0 +1,35 @@
+import { oneLine, printable, truncate } from "../lib/text.ts";
+
+// GitHub finds mentions, issue references, emoji and bare links after it has undone backslash escapes. Only code keeps
+// them inert as they are, so prose gets an invisible joiner inside each.
+const joiner = "\u2060";
+
+/** Untrusted text as inert prose, on one line. */
+export function prose(text: string, limit = 300): string {
+  return truncate(oneLine(text), limit)
+    .replace(/[\\`*_[\]|~$!]/g, "\\$&")
+    .replace(/^([-+=]|\d+[.)])/, `${joiner}$1`)
+    .replace(/[@#]|:(?=\S)|\bwww(?=\.)|\bGH(?=-)/gi, `$&${joiner}`)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
+}
+
+const longestBackticks = (text: string) => Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+
+/** Untrusted text as inline code. Not for table cells, where a bar would end it. */
+export function code(text: string, limit = 500): string {
+  const line = truncate(oneLine(text), limit);
+  const fence = "`".repeat(longestBackticks(line) + 1);
+  return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+export function codeBlock(text: string, limit = 3000): string {
+  const body = truncate(printable(text).trimEnd(), limit);
+  const fence = "`".repeat(Math.max(3, longestBackticks(body) + 1));
+  return `${fence}text\n${body}\n${fence}`;
+}
+
+/** `summary` is ours, never the branch's. */
+export const folded = (summary: string, body: string): string =>
+  `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
