@@ -14,7 +14,7 @@ const products: Product[] = [
   {
     id: "moor-sofa",
     name: "Moor Sofa",
-    material: "Beech and moss linen",
+    material: "Moss linen",
     description: "Seats three, or one lying down. The covers come off for washing.",
     priceCents: 148000,
     deliveryDays: 21,
