@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { createServer } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { apiPrefix, FrontDoor, type RecordedRequest, type RequestMatcher } from "./front-door.ts";
+import { type Comment, type CommitStatus, type NewPullRequest, type PullRequest, Site } from "./site.ts";
+
+export type { Comment, CommitStatus, NewPullRequest, PullRequest, RecordedRequest, RequestMatcher };
+
+/** A strict stand-in for GitHub. Repositories are named "owner/name", and all of them are private. */
+export interface GitHub {
+  url: string;
+  apiUrl: string;
+  /** The account that the token belongs to. */
+  login: string;
+  /** Copies the branches and tags. The default branch is `main`, or else the one that is checked out. */
+  addRepository(repository: string, localGitDir: string): Promise<void>;
+  openPullRequest(repository: string, pull: NewPullRequest): Promise<PullRequest>;
+  /** Creates or force-moves the branch and its pull requests' `refs/pull/N/head`. Gives the new SHA. */
+  push(repository: string, localGitDir: string, branch: string): Promise<string>;
+  /** Oldest first. */
+  comments(repository: string, number: number): Comment[];
+  addComment(repository: string, number: number, comment: { author: string; body: string }): Comment;
+  /** Oldest first, unlike the API. */
+  statuses(repository: string, sha: string): CommitStatus[];
+  requests: RecordedRequest[];
+  /** Answers the next matching requests with an error, without acting on them. These are no violations. */
+  failNext(matcher: RequestMatcher, status: number, times?: number): void;
+  /** "METHOD /path: problem" for all that was refused or departed from GitHub's description and limits. */
+  violations: string[];
+  close(): Promise<void>;
+}
+
+export async function startGitHub({ host = "127.0.0.1", token }: { host?: string; token: string }): Promise<GitHub> {
+  const server = createServer().listen(0, host);
+  await once(server, "listening");
+  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  const apiUrl = url + apiPrefix;
+  const storageDir = await mkdtemp(join(tmpdir(), "github-stand-in-"));
+  const site = new Site({ url, apiUrl, token, storageDir });
+  const door = new FrontDoor(site);
+  // Handling fails only when the request cannot be read, as when its client has hung up.
+  server.on("request", (request, response) => door.handle(request, response).catch(() => response.destroy()));
+
+  return {
+    url,
+    apiUrl,
+    login: site.login,
+    requests: door.requests,
+    violations: door.violations,
+    failNext: (matcher, status, times) => door.failNext(matcher, status, times),
+    addRepository: (name, localGitDir) => site.addRepository(name, localGitDir),
+    openPullRequest: async (name, pull) => ({ ...(await site.openPullRequest(site.repository(name), pull)) }),
+    push: async (name, localGitDir, branch) => site.push(site.repository(name), localGitDir, branch),
+    addComment: (name, number, comment) => ({ ...site.addComment(site.repository(name), number, comment) }),
+    comments: (name, number) =>
+      structuredClone(site.repository(name).comments.filter((each) => each.number === number)),
+    statuses: (name, sha) => structuredClone(site.repository(name).statuses.filter((each) => each.sha === sha)),
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+      await rm(storageDir, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
