@@ -1,0 +1,25 @@
+export type ProviderKind = "kind" | "node";
+
+/** Where the toolchain image expects an npm registry, on the host address. */
+export const registryPort = 4873;
+
+export interface StartedCluster {
+  /** An address of this machine that pods can reach. */
+  hostAddress: string;
+  toolchainImage: string;
+  missingImage: string;
+}
+
+/** One way to get a cluster with DNS, a default StorageClass and NetworkPolicy enforcement. */
+export interface Provider {
+  kind: ProviderKind;
+  isRunning(): Promise<boolean>;
+  /** Also writes the kubeconfig. */
+  start(): Promise<StartedCluster>;
+  /** Does nothing if there is no cluster. */
+  stop(): Promise<void>;
+  /** Builds the Dockerfile in `context` and returns a reference that changes with the content. */
+  publishProduct(context: string): Promise<string>;
+  /** May return before the change has taken effect. */
+  switchEnforcer(on: boolean): Promise<void>;
+}
