@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { tagOf } from "../image-tag.ts";
@@ -38,17 +38,16 @@ async function baseImage(): Promise<string> {
   if (await buildah("images", "--quiet", image).catch(() => "")) return image;
 
   await step("Making the base image", async () => {
-    const root = await mkdtemp(join(cacheDir, "base-"));
     const container = await buildah("from", "scratch");
     try {
-      // In a mount namespace, an interrupted mmdebstrap leaves no /dev or /proc below the folder that is removed.
+      // Filled in place, since `buildah copy` would give every file to root.
+      const root = await buildah("mount", container);
+      // In a mount namespace, an interrupted mmdebstrap leaves no /dev or /proc mounted below it.
       await execa("unshare", ["--mount", script, root]);
-      await buildah("copy", container, root, "/");
       await buildah("config", "--env=PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", container);
       await buildah("commit", container, image);
     } finally {
       await buildah("rm", container);
-      await rm(root, { recursive: true, force: true });
     }
   });
   return image;

@@ -35,7 +35,9 @@ done </proc/self/cgroup
 
 (
   for cgroup in "${cgroups[@]}"; do echo "$BASHPID" >"$cgroup/cgroup.procs"; done
-  exec unshare --cgroup --ipc --mount --net --pid --uts --kill-child "$(dirname "$0")/boot.sh"
+  # The node goes with this script even when a SIGKILL skips clean_up.
+  exec setpriv --pdeathsig KILL \
+    unshare --cgroup --ipc --mount --net --pid --uts --kill-child "$(dirname "$0")/boot.sh"
 ) &
 unshare_pid=$!
 
