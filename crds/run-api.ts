@@ -45,7 +45,8 @@ export const planSchema = z.object({
 });
 export type Plan = z.infer<typeof planSchema>;
 
-export const sideNameSchema = z.string().regex(/^[a-z][a-z0-9-]{0,14}$/);
+/** It becomes a label value, which may not end in a dash. */
+export const sideNameSchema = z.string().regex(/^[a-z]([a-z0-9-]{0,13}[a-z0-9])?$/);
 
 /** Images and sizes, never a pod spec. The same request again changes nothing. */
 export const sideRequestSchema = z.strictObject({
