@@ -1,0 +1,64 @@
+{{- $name := include "trialrun.name" . -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+---
+# Across the cluster: nothing on pods or Secrets, and no way to change a namespace's labels.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [trialrun.dev], resources: [pullrequestruns], verbs: [get, list, watch, patch] }
+  - { apiGroups: [trialrun.dev], resources: [pullrequestruns/status], verbs: [update] }
+  - { apiGroups: [""], resources: [events], verbs: [create] }
+  - { apiGroups: [""], resources: [namespaces], verbs: [get, list, watch, create, delete] }
+  - { apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [create] }
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [{{ $name }}-sandbox]
+    verbs: [bind]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }} }
+---
+# Bound by the operator itself, in each namespace that it makes.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-sandbox
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [""], resources: [pods], verbs: [list, watch, create, delete] }
+  - { apiGroups: [""], resources: [limitranges, resourcequotas, secrets, serviceaccounts], verbs: [create] }
+  - { apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [create] }
+---
+# The operator reads its own Service's address, which it gives to sandboxes.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [""], resources: [services], resourceNames: [{{ $name }}], verbs: [get] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }} }

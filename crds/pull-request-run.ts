@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { durationPattern, parseDuration } from "../lib/duration.ts";
+import { attributionSchema, findingKindSchema } from "./report.ts";
+import { reasonSchema, verdictSchema } from "./verdict.ts";
+
+export const apiGroup = "trialrun.dev";
+export const apiVersionName = "v1alpha1";
+
+/** Any new value of this annotation starts a new attempt. */
+export const rerunAnnotation = `${apiGroup}/rerun`;
+
+export const maxFindingsInStatus = 10;
+
+const celRules = (...rules: { rule: string; message: string }[]) => ({ "x-kubernetes-validations": rules });
+
+/** The API server's own complaint about a pattern only quotes it, so a rule says the same in words. */
+const matching = (pattern: RegExp, maxLength: number, message: string) =>
+  z
+    .string()
+    .max(maxLength)
+    .regex(pattern, message)
+    .meta(celRules({ rule: `self.matches(r'${pattern.source}')`, message }));
+
+function durationBetween(shortest: string, longest: string) {
+  const message = `must be a duration from ${shortest} to ${longest}, such as 20m or 1h30m`;
+  const inRange = (ms: number) => ms >= parseDuration(shortest) && ms <= parseDuration(longest);
+  const bounds = `duration(self) >= duration('${shortest}') && duration(self) <= duration('${longest}')`;
+  return z
+    .string()
+    .max(32)
+    .regex(durationPattern, { message, abort: true })
+    .refine((text) => inRange(parseDuration(text)), message)
+    .meta(celRules({ rule: `self.matches(r'${durationPattern.source}') && ${bounds}`, message }));
+}
+
+const refSchema = matching(
+  /^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$/u,
+  1024,
+  "must be a branch, a tag or a full commit SHA, and must not start with a dash",
+);
+
+const needsCommits = "needs pullRequest, or both head and base";
+
+export const specSchema = z
+  .strictObject({
+    repository: matching(
+      /^https?:\/\/[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(\/[A-Za-z0-9._~-]+)+\/?$/,
+      400,
+      "must be an HTTP or HTTPS URL without credentials, such as https://github.com/acme/store",
+    ).describe("The repository's URL."),
+    pullRequest: z.int32().min(1).optional().describe("The pull request to run. Without it, nothing is posted."),
+    head: refSchema.optional().describe("The commit or ref to try. By default, the pull request's head."),
+    base: refSchema.optional().describe("Compared at its merge base with head. By default, the pull request's base."),
+    config: z
+      .looseObject({})
+      .optional()
+      .meta({ description: "Laid over the repository's trialrun.yaml.", "x-kubernetes-preserve-unknown-fields": true }),
+    timeout: durationBetween("1s", "24h").default("20m").describe("For one attempt, counted from its admission."),
+    keepFor: durationBetween("0s", "168h").default("0s").describe("How long the namespace outlives the verdict."),
+  })
+  .refine((spec) => spec.pullRequest !== undefined || (spec.head && spec.base), needsCommits)
+  .meta(celRules({ rule: "has(self.pullRequest) || (has(self.head) && has(self.base))", message: needsCommits }));
+export type RunSpec = z.infer<typeof specSchema>;
+
+const time = z.string().meta({ format: "date-time" });
+const count = z.int32().min(0);
+
+const conditionSchema = z.object({
+  type: z.enum(["Ready", "Reconciling", "Stalled", "Finished", "Isolated", "Published"]),
+  status: z.enum(["True", "False", "Unknown"]),
+  reason: z.string(),
+  message: z.string(),
+  observedGeneration: z.int(),
+  lastTransitionTime: time,
+});
+export type Condition = z.infer<typeof conditionSchema>;
+
+const findingSummarySchema = z.object({
+  id: z.string(),
+  kind: findingKindSchema,
+  attribution: attributionSchema,
+  blocking: z.boolean(),
+  title: z.string(),
+  steps: z.array(z.string()),
+  expected: z.string(),
+  actual: z.string(),
+});
+export type FindingSummary = z.infer<typeof findingSummarySchema>;
+
+const phaseSchema = z.enum(["Pending", "Provisioning", "Running", "Finished"]);
+export type RunPhase = z.infer<typeof phaseSchema>;
+
+export const statusSchema = z.object({
+  // Without a default, kstatus calls a run healthy until the operator has first seen it.
+  observedGeneration: z.int().default(-1),
+  phase: phaseSchema.optional(),
+  verdict: verdictSchema.optional().describe("Set once the run has finished."),
+  reason: reasonSchema.optional().describe("Why the run has its verdict."),
+  message: z.string().optional().describe("What the run is doing, or the reason in words."),
+  score: count.max(5).optional(),
+  attempt: count.optional().describe("Rises with each change of inputs, each rerun and each lost sandbox."),
+  restarts: count.optional().describe("How many attempts with the present inputs lost their sandbox."),
+  inputsDigest: z.string().optional().describe("Of the inputs that this attempt runs."),
+  startTime: time.optional().describe("When this attempt was admitted."),
+  completionTime: time.optional(),
+  headSha: z.string().optional(),
+  headRef: z.string().optional(),
+  baseSha: z.string().optional().describe("The tip of the base."),
+  baseRef: z.string().optional(),
+  mergeBaseSha: z.string().optional().describe("The commit that head is compared with."),
+  namespace: z.string().optional().describe("This attempt's sandbox. The name stays after the namespace has gone."),
+  findingCounts: z
+    .object({ blocking: count, introduced: count, preexisting: count, fixed: count, flaky: count, unattributed: count })
+    .optional()
+    .describe("Blocking findings, and all findings by attribution."),
+  findings: z
+    .array(findingSummarySchema)
+    .max(maxFindingsInStatus)
+    .optional()
+    .describe("The first findings, blocking ones first, cut short. Their text comes from the branch."),
+  reportUrl: z.string().optional().describe("Of report.json. Evidence paths are relative to it."),
+  previewUrl: z.string().optional().describe("Reserved for the address of a kept head side."),
+  conditions: z
+    .array(conditionSchema)
+    .optional()
+    .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"] }),
+});
+export type RunStatus = z.infer<typeof statusSchema>;
+
+export interface PullRequestRun {
+  apiVersion: string;
+  kind: "PullRequestRun";
+  metadata: {
+    name: string;
+    namespace: string;
+    uid: string;
+    generation: number;
+    resourceVersion: string;
+    deletionTimestamp?: string;
+    finalizers?: string[];
+    annotations?: Record<string, string>;
+  };
+  spec: RunSpec;
+  status: RunStatus;
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { policySchema, sandboxSettingsSchema, settingsSchema } from "./settings.ts";
+
+const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
+const anyObject = z.record(z.string(), z.unknown());
+
+/** The source of the chart's values.schema.json. It is built on the settings' schema, so the two cannot drift apart. */
+export const chartValuesSchema = z.strictObject({
+  /** Helm adds this when the chart is a dependency of another. */
+  global: anyObject.optional(),
+  image: z.strictObject({
+    reference: settingsSchema.shape.operator.shape.image,
+    pullPolicy: settingsSchema.shape.operator.shape.imagePullPolicy,
+  }),
+  github: z.strictObject({
+    url: urlOrEmpty.min(1),
+    apiUrl: urlOrEmpty,
+    tokenSecret: z.strictObject({ name: z.string(), key: z.string().min(1) }),
+  }),
+  policy: policySchema,
+  sandbox: sandboxSettingsSchema,
+  evidence: z.strictObject({ publicUrl: urlOrEmpty }),
+  persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  installCRD: z.boolean(),
+  logLevel: z.enum(["debug", "info", "warn", "error"]),
+  resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),
+  nodeSelector: z.record(z.string(), z.string()),
+  tolerations: z.array(anyObject),
+});

@@ -1,0 +1,52 @@
+import { type Report, reportSchema } from "../../crds/report.ts";
+import { ended, type Outcome } from "./outcome.ts";
+import type { Pass, Phase } from "./pass.ts";
+import { admit } from "./phases/admit.ts";
+import { awaitRunner } from "./phases/await-runner.ts";
+import { checkDeadline } from "./phases/check-deadline.ts";
+import { checkSpec } from "./phases/check-spec.ts";
+import { collectResult } from "./phases/collect-result.ts";
+import { ensureGateway } from "./phases/ensure-gateway.ts";
+import { ensureNamespace } from "./phases/ensure-namespace.ts";
+import { ensureRunner } from "./phases/ensure-runner.ts";
+import { ensureSides } from "./phases/ensure-sides.ts";
+import { observePods } from "./phases/observe-pods.ts";
+import { pinCommits, pinsOf } from "./phases/pin-commits.ts";
+
+const maxRestarts = 1;
+
+const phases: Phase[] = [
+  checkDeadline,
+  checkSpec,
+  pinCommits,
+  ensureNamespace,
+  observePods,
+  collectResult,
+  ensureGateway,
+  ensureRunner,
+  ensureSides,
+  awaitRunner,
+];
+
+/** Takes the run as far as it can go now. A finished run has no outcome: nothing is left to decide. */
+export async function advance(pass: Pass): Promise<Outcome | undefined> {
+  const { status } = pass.run;
+  let outcome = await admit(pass);
+  for (const phase of status.verdict ? [] : phases) outcome ??= await phase(pass);
+
+  if (outcome?.kind === "void" && (status.restarts ?? 0) >= maxRestarts) {
+    outcome = ended("SandboxLost", `The sandbox was lost again. ${outcome.message}`);
+  }
+  return outcome?.kind === "ended" ? { kind: "ended", report: await keepReport(pass, outcome.report) } : outcome;
+}
+
+/** Stored before status names it. Which commit was tried is ours to say, not the runner's. */
+async function keepReport({ run, files, deps }: Pass, report: Report): Promise<Report> {
+  const { head, base } = pinsOf(run.status);
+  const mergeBase = { sha: report.base.sha || (run.status.mergeBaseSha ?? ""), label: base.label };
+  const text = JSON.stringify({ ...report, head, base: mergeBase });
+  const kept = reportSchema.parse(JSON.parse(deps.redactor.redact(text)));
+  await files.create();
+  await files.report.write(kept);
+  return kept;
+}

@@ -1,0 +1,22 @@
+import { runnerPodName } from "../../manifests/runner-pod.ts";
+import { voided } from "../outcome.ts";
+import type { Phase } from "../pass.ts";
+import { isolationFailure, podFailure } from "../pod-health.ts";
+
+/** The runner sees a side die before the kubelet says why. */
+const explanationGraceMs = 10_000;
+
+/** Ends the attempt when the runner has reported or a pod has failed. */
+export const collectResult: Phase = async ({ files, pods, deps }) => {
+  const breach = isolationFailure(pods);
+  if (breach) return breach;
+
+  const submission = await files.submission.read();
+  if (!submission) return podFailure(pods);
+  const { report, receivedAt } = submission;
+  if (report.reason !== "SandboxLost") return { kind: "ended", report };
+
+  const cause = podFailure(new Map([...pods].filter(([name]) => name !== runnerPodName)));
+  const recheckMs = receivedAt + explanationGraceMs - deps.now();
+  return cause ?? (recheckMs > 0 ? { kind: "waiting", message: report.summary, recheckMs } : voided(report.summary));
+};

@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from "node:util";
+import { objectPath } from "../../kube/paths.ts";
+import { gatewayPodName } from "../../manifests/gateway-pod.ts";
+import { withinSidePolicy } from "../../manifests/network-policies.ts";
+import type { PodManifest } from "../../manifests/pod.ts";
+import { runnerPodName } from "../../manifests/runner-pod.ts";
+import { sidePods } from "../../manifests/side-pod.ts";
+import { create, createPod } from "../create.ts";
+import type { Pass, Phase } from "../pass.ts";
+import { addressIfReady } from "../pod-health.ts";
+import { gatewayAddressOf } from "./ensure-gateway.ts";
+
+/** Makes the pods match the sides that the runner has asked for, and tells it where the ready ones are. */
+export const ensureSides: Phase = async (pass) => {
+  const { files, sandbox, pods } = pass;
+  const sides = (await files.sides()).map((side) => ({
+    ...side,
+    manifests: sidePods(sandbox, side, gatewayAddressOf(pass)),
+  }));
+  await removeAllBut(
+    pass,
+    sides.flatMap(({ manifests }) => [...manifests.values()]),
+  );
+
+  const addresses: Record<string, Record<string, string>> = {};
+  for (const { name, instance, manifests } of sides) {
+    for (const pod of [...manifests.values()].filter(({ metadata }) => !pods.has(metadata.name))) {
+      const refused = (await create(pass, withinSidePolicy(sandbox, name))) ?? (await createPod(pass, pod));
+      if (refused) return refused;
+    }
+    const services = [...manifests].map(([service, pod]) => [service, addressIfReady(pods.get(pod.metadata.name))]);
+    if (services.every(([, address]) => address)) addresses[instance] = Object.fromEntries(services);
+  }
+  if (!isDeepStrictEqual(addresses, await files.addresses.read())) await files.addresses.write(addresses);
+  return undefined;
+};
+
+async function removeAllBut({ files, sandbox, pods, deps }: Pass, wanted: PodManifest[]): Promise<void> {
+  const keep = new Set([gatewayPodName, runnerPodName, ...wanted.map(({ metadata }) => metadata.name)]);
+  for (const name of [...pods.keys()].filter((name) => !keep.has(name))) {
+    // Forgotten first, so that its going is never taken for a loss.
+    await files.podNames.write((await files.podNames.read())?.filter((other) => other !== name) ?? []);
+    pods.delete(name);
+    await deps.kube.remove(objectPath("Pod", { namespace: sandbox.namespace, name }));
+  }
+}

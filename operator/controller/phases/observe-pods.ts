@@ -1,0 +1,18 @@
+import type { V1Pod } from "@kubernetes/client-node";
+import { hasCode } from "../../kube/client.ts";
+import { collectionPath } from "../../kube/paths.ts";
+import type { Phase } from "../pass.ts";
+
+/** Comes before the report is read: a runner that is seen to have exited has then handed in all that it ever will. */
+export const observePods: Phase = async ({ files, sandbox, deps, pods }) => {
+  const names = await files.podNames.read();
+  if (!names) return undefined;
+  const existing = await deps.kube.list<V1Pod>(collectionPath("Pod", sandbox.namespace)).catch((error) => {
+    // Our rights in a namespace go when it does.
+    if (hasCode(error, 403)) return [];
+    throw error;
+  });
+  const byName = new Map(existing.map((pod) => [pod.metadata?.name, pod]));
+  for (const name of names) pods.set(name, byName.get(name));
+  return undefined;
+};

@@ -1,0 +1,81 @@
+import type { V1ContainerStatus, V1Pod } from "@kubernetes/client-node";
+import { isolationExitCodes } from "../../crds/sandbox-pods.ts";
+import { oneLine } from "../../lib/text.ts";
+import { isolationContainerName } from "../manifests/pod.ts";
+import { serviceContainerName } from "../manifests/side-pod.ts";
+import { ended, type Outcome, voided } from "./outcome.ts";
+
+export type Pods = Map<string, V1Pod | undefined>;
+type Check = (name: string, pod: V1Pod | undefined) => Outcome | undefined;
+
+const pullFailures = ["ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"];
+
+const containersOf = (pod: V1Pod | undefined): V1ContainerStatus[] => [
+  ...(pod?.status?.initContainerStatuses ?? []),
+  ...(pod?.status?.containerStatuses ?? []),
+];
+
+const exitOf = (pod: V1Pod | undefined, container: string) =>
+  containersOf(pod).find(({ name }) => name === container)?.state?.terminated;
+
+const lastLine = (output = "") => oneLine(output.trim().split("\n").at(-1) ?? "");
+
+const notIsolated: Check = (name, pod) => {
+  const exit = exitOf(pod, isolationContainerName);
+  if (exit?.exitCode !== isolationExitCodes.notEnforced) return undefined;
+  return ended(
+    "IsolationNotEnforced",
+    `The cluster does not enforce NetworkPolicy, so pod ${name} was not started. Use a network plugin that does. ${lastLine(exit.message)}`,
+  );
+};
+
+const imageMissing: Check = (_name, pod) => {
+  const stuck = containersOf(pod).find(({ state }) => pullFailures.includes(state?.waiting?.reason ?? ""));
+  return (
+    stuck && ended("ImageNotFound", `The image ${stuck.image} could not be pulled: ${stuck.state?.waiting?.message}`)
+  );
+};
+
+const outOfMemory: Check = (name, pod) => {
+  if (exitOf(pod, serviceContainerName)?.reason !== "OOMKilled") return undefined;
+  const limit = pod?.spec?.containers[0]?.resources?.limits?.memory;
+  return ended("SideOutOfMemory", `Pod ${name} used more than its ${limit}. Raise the service's resources.memory.`);
+};
+
+const gone: Check = (name, pod) => {
+  if (!pod || pod.metadata?.deletionTimestamp) return voided(`Pod ${name} was deleted.`);
+  const { reason, message = "" } = pod.status ?? {};
+  return reason ? voided(`The cluster stopped pod ${name} (${reason}). ${message}`.trim()) : undefined;
+};
+
+const exited: Check = (name, pod) => {
+  for (const { name: container, state } of containersOf(pod)) {
+    const exit = state?.terminated;
+    if (!exit || (container === isolationContainerName && exit.exitCode === 0)) continue;
+    const how = `${exit.reason ?? "exit"}, code ${exit.exitCode}`;
+    return voided(`Container ${container} of pod ${name} ended early (${how}). ${lastLine(exit.message)}`.trim());
+  }
+  return undefined;
+};
+
+const firstOf = (checks: Check[], pods: Pods) =>
+  checks.flatMap((check) => [...pods].map(([name, pod]) => check(name, pod))).find(Boolean);
+
+export const isolationFailure = (pods: Pods): Outcome | undefined => firstOf([notIsolated], pods);
+
+/** Causes before effects: when one pod fails, the runner's exit soon follows. */
+export const podFailure = (pods: Pods): Outcome | undefined => firstOf([imageMissing, outOfMemory, gone, exited], pods);
+
+export const countIsolated = (pods: Pods): number =>
+  [...pods.values()].filter((pod) => exitOf(pod, isolationContainerName)?.exitCode === 0).length;
+
+export function addressIfReady(pod: V1Pod | undefined): string | undefined {
+  const ready = pod?.status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True");
+  return ready ? pod?.status?.podIP : undefined;
+}
+
+/** Says so when the wait is for room on a node, which may never come. */
+export function describeWait(name: string, pod: V1Pod | undefined): string {
+  const unplaced = pod?.status?.conditions?.find(({ type, status }) => type === "PodScheduled" && status === "False");
+  return `Waiting for pod ${name}${unplaced ? `: ${unplaced.message}` : "."}`;
+}

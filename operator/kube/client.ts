@@ -1,0 +1,122 @@
+import type { RequestOptions } from "node:https";
+import { createInterface } from "node:readline";
+import type { KubeConfig } from "@kubernetes/client-node";
+import { Agent, type Dispatcher, request } from "undici";
+
+const requestTimeoutMs = 30_000;
+
+export class KubeError extends Error {
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const hasCode = (error: unknown, ...codes: number[]): error is KubeError =>
+  error instanceof KubeError && codes.includes(error.code);
+
+/**
+ * Plain JSON over one pool of connections. The library's typed clients open a connection for each call and drop
+ * fields on the way out, among them a NetworkPolicy's `from`, without which a rule admits everyone.
+ */
+export class KubeClient {
+  readonly #config: KubeConfig;
+  readonly #server: string;
+  readonly #dispatcher: Dispatcher;
+
+  private constructor(config: KubeConfig, server: string, dispatcher: Dispatcher) {
+    this.#config = config;
+    this.#server = server;
+    this.#dispatcher = dispatcher;
+  }
+
+  static async connect(config: KubeConfig): Promise<KubeClient> {
+    const cluster = config.getCurrentCluster();
+    if (!cluster) throw new Error("The Kubernetes configuration names no cluster");
+    const { ca, cert, key, servername } = await httpsOptions(config);
+    const connect = { ca, cert, key, servername, rejectUnauthorized: !cluster.skipTLSVerify };
+    return new KubeClient(config, cluster.server, new Agent({ connect }));
+  }
+
+  get<T>(path: string): Promise<T> {
+    return this.#json("GET", path);
+  }
+
+  find<T>(path: string): Promise<T | undefined> {
+    return this.get<T>(path).catch(ignoring(404));
+  }
+
+  async list<T>(path: string, query: Record<string, string> = {}): Promise<T[]> {
+    return (await this.get<{ items: T[] }>(`${path}?${new URLSearchParams(query)}`)).items;
+  }
+
+  /** Leaves an object that already exists as it is. */
+  async ensure(collection: string, object: object): Promise<void> {
+    await this.#json("POST", collection, object).catch(ignoring(409));
+  }
+
+  replace<T>(path: string, object: T): Promise<T> {
+    return this.#json("PUT", path, object);
+  }
+
+  mergePatch<T>(path: string, patch: object): Promise<T> {
+    return this.#json("PATCH", path, patch);
+  }
+
+  async remove(path: string): Promise<void> {
+    await this.#json("DELETE", path).catch(ignoring(404));
+  }
+
+  /** The JSON lines of a long response. It fails once the server has been silent for `idleMs`. */
+  async *stream<T>(path: string, signal: AbortSignal, idleMs: number): AsyncGenerator<T> {
+    const body = await this.#send("GET", path, { signal, bodyTimeout: idleMs });
+    try {
+      for await (const line of createInterface({ input: body })) yield JSON.parse(line) as T;
+    } finally {
+      body.on("error", () => {}).destroy();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+
+  async #json<T>(method: string, path: string, object?: unknown): Promise<T> {
+    const body = object === undefined ? undefined : JSON.stringify(object);
+    return (await (await this.#send(method, path, { body })).json()) as T;
+  }
+
+  async #send(method: string, path: string, options: { body?: string; signal?: AbortSignal; bodyTimeout?: number }) {
+    // Asked for on each call, because a service account's token is rotated under a running pod.
+    const { headers: credentials } = await httpsOptions(this.#config);
+    const { statusCode, body } = await request(this.#server + path, {
+      method,
+      headers: {
+        ...(credentials as Record<string, string>),
+        accept: "application/json",
+        "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+        "user-agent": "trialrun",
+      },
+      dispatcher: this.#dispatcher,
+      headersTimeout: requestTimeoutMs,
+      bodyTimeout: requestTimeoutMs,
+      ...options,
+    });
+    if (statusCode < 300) return body;
+    const status = (await body.json().catch(() => ({}))) as { message?: string };
+    throw new KubeError(statusCode, status.message ?? `${method} ${path} answered ${statusCode}`);
+  }
+}
+
+async function httpsOptions(config: KubeConfig): Promise<RequestOptions> {
+  const options: RequestOptions = {};
+  await config.applyToHTTPSOptions(options);
+  return options;
+}
+
+const ignoring = (code: number) => (error: unknown) => {
+  if (hasCode(error, code)) return undefined;
+  throw error;
+};

@@ -1,0 +1,20 @@
+import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import type { KubeClient } from "./client.ts";
+import { objectPath } from "./paths.ts";
+
+export const keyOf = ({ metadata }: PullRequestRun): string => `${metadata.namespace}/${metadata.name}`;
+
+export function findRun(kube: KubeClient, key: string): Promise<PullRequestRun | undefined> {
+  const [namespace, name = ""] = key.split("/");
+  return kube.find(objectPath("PullRequestRun", { namespace, name }));
+}
+
+// Both writes carry the resource version, so they fail when the run has changed since it was read.
+
+export const replaceStatus = (kube: KubeClient, run: PullRequestRun, status: RunStatus): Promise<PullRequestRun> =>
+  kube.replace(`${objectPath("PullRequestRun", run.metadata)}/status`, { ...run, status });
+
+export const setFinalizers = (kube: KubeClient, run: PullRequestRun, finalizers: string[]): Promise<PullRequestRun> =>
+  kube.mergePatch(objectPath("PullRequestRun", run.metadata), {
+    metadata: { resourceVersion: run.metadata.resourceVersion, finalizers },
+  });

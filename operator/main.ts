@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { serve } from "@hono/node-server";
+import { KubeConfig, type V1Service } from "@kubernetes/client-node";
+import { requiredEnv } from "../crds/sandbox-pods.ts";
+import { createLogger } from "../lib/log.ts";
+import { Redactor } from "../lib/redact.ts";
+import { startController } from "./controller/controller.ts";
+import type { Deps } from "./controller/deps.ts";
+import { GitHubApi } from "./github/api.ts";
+import { Credentials } from "./github/credentials.ts";
+import { GitRemote } from "./github/git-remote.ts";
+import { KubeClient } from "./kube/client.ts";
+import { objectPath } from "./kube/paths.ts";
+import { createCanary } from "./server/canary.ts";
+import { DownloadRelay } from "./server/download-relay.ts";
+import { createEvidenceServer } from "./server/evidence.ts";
+import { createRunApi } from "./server/run-api.ts";
+import { loadSettings, operatorPorts, type Settings } from "./settings.ts";
+import { Signer } from "./signer.ts";
+import { Store } from "./store/store.ts";
+
+const redactor = new Redactor();
+const log = createLogger("operator", redactor);
+
+async function assemble(settings: Settings): Promise<Deps> {
+  const kubeConfig = new KubeConfig();
+  kubeConfig.loadFromCluster();
+  const kube = await KubeClient.connect(kubeConfig);
+  const { namespace, service, dataDir } = settings.operator;
+  const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
+  if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
+
+  const store = new Store(dataDir);
+  const credentials = new Credentials(settings.github, redactor);
+  // Loading the token now makes it known to the redactor before there is any text to redact.
+  await credentials.tokenFor(settings.github.url);
+  return {
+    settings,
+    operatorAddress: spec.clusterIP,
+    kube,
+    store,
+    signer: new Signer(await store.signingKey()),
+    git: new GitRemote(credentials),
+    github: new GitHubApi(settings.github, credentials),
+    downloads: new DownloadRelay(settings.policy),
+    redactor,
+    log,
+    now: Date.now,
+  };
+}
+
+try {
+  const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
+  const controller = startController(deps);
+  const servers = [
+    createCanary().listen(operatorPorts.canary),
+    serve({ fetch: createRunApi({ ...deps, onChange: controller.enqueue }).fetch, port: operatorPorts.runApi }),
+    serve({ fetch: createEvidenceServer(deps).fetch, port: operatorPorts.evidence }),
+  ];
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  log.info("Started");
+
+  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  // Calls in flight are not awaited: all that they store is written atomically, and their callers try again.
+  await controller.stop();
+  process.exit(0);
+} catch (error) {
+  log.fatal({ err: error }, "The operator cannot run");
+  process.exit(1);
+}

@@ -1,0 +1,44 @@
+import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import type { Kind } from "../kube/paths.ts";
+import type { Settings } from "../settings.ts";
+
+/** All that a manifest may depend on. */
+export interface Sandbox {
+  namespace: string;
+  run: { uid: string; key: string };
+  settings: Settings;
+  /** Of the operator's Service. A sandbox has no cluster DNS. */
+  operatorAddress: string;
+}
+
+export interface Manifest {
+  apiVersion: string;
+  kind: Kind;
+  metadata: { name: string; namespace?: string; labels: Record<string, string>; annotations?: Record<string, string> };
+}
+
+export const labelKeys = { runUid: `${apiGroup}/run-uid`, role: `${apiGroup}/role`, side: `${apiGroup}/side` } as const;
+
+/** Holds the run's `namespace/name`, which a label could not. */
+export const runAnnotation = `${apiGroup}/run`;
+
+export type PodRole = "gateway" | "runner" | "side";
+
+/** The run's name is there for people. The uid and the attempt make it unique. */
+export function namespaceName({ metadata }: PullRequestRun, attempt: number): string {
+  return ["trialrun", slug(metadata.name, 28), metadata.uid.replaceAll("-", "").slice(0, 12), attempt].join("-");
+}
+
+export const slug = (text: string, maxLength: number): string =>
+  text
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, maxLength)
+    .replace(/-$/, "");
+
+export function metadataFor(sandbox: Sandbox, name: string, labels: Record<string, string> = {}): Manifest["metadata"] {
+  return {
+    name,
+    namespace: sandbox.namespace,
+    labels: { "app.kubernetes.io/managed-by": "trialrun", [labelKeys.runUid]: sandbox.run.uid, ...labels },
+  };
+}

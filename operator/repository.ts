@@ -1,0 +1,5 @@
+/** One spelling for each repository, so that policy judges the very URL that is then fetched. */
+export function canonicalRepository(repository: string): string {
+  const { origin, pathname } = new URL(repository);
+  return origin + pathname.replace(/(\.git)?\/?$/, "");
+}

@@ -1,0 +1,53 @@
+import type { Context } from "hono";
+import { relayedHeader } from "../../crds/run-api.ts";
+import { createDownloader, DownloadRefused, hostMatches } from "../../lib/download.ts";
+import { messageOf } from "../../lib/text.ts";
+import type { AttemptId } from "../attempt-id.ts";
+import { bytesOf } from "../quantity.ts";
+import type { Policy } from "../settings.ts";
+import { refusal, type WithCaller } from "./caller.ts";
+
+type Downloader = ReturnType<typeof createDownloader>;
+
+/** The gateway decides which hosts are allowed. This decides which addresses, and how many bytes for each attempt. */
+export class DownloadRelay {
+  readonly #policy: Policy;
+  readonly #byRun = new Map<string, { attempt: number; downloader: Downloader }>();
+
+  constructor(policy: Policy) {
+    this.#policy = policy;
+  }
+
+  async handle(c: Context<WithCaller>): Promise<Response> {
+    const url = c.req.query("url") ?? "";
+    if (!URL.canParse(url)) throw refusal(400, { message: "The query needs a url." });
+    const method = c.req.method === "HEAD" ? "HEAD" : "GET";
+    try {
+      const { download } = this.#downloaderFor(c.var.caller);
+      const reply = await download({ method, url: new URL(url), headers: c.req.raw.headers });
+      reply.headers.set(relayedHeader, "true");
+      return reply;
+    } catch (error) {
+      if (error instanceof DownloadRefused) throw refusal(403, { message: error.message });
+      return c.json({ message: messageOf(error) }, 502);
+    }
+  }
+
+  /** Cuts off what the run is still downloading. */
+  release(uid: string): void {
+    void this.#byRun.get(uid)?.downloader.close();
+    this.#byRun.delete(uid);
+  }
+
+  #downloaderFor({ uid, attempt }: AttemptId): Downloader {
+    const known = this.#byRun.get(uid);
+    if (known?.attempt === attempt) return known.downloader;
+    this.release(uid);
+    const downloader = createDownloader({
+      allowsPrivate: (url) => this.#policy.downloadHosts.some((pattern) => hostMatches(pattern, url)),
+      maxBytes: bytesOf(this.#policy.maxDownloadSize),
+    });
+    this.#byRun.set(uid, { attempt, downloader });
+    return downloader;
+  }
+}

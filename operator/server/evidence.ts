@@ -1,0 +1,56 @@
+import { extname } from "node:path";
+import { Readable } from "node:stream";
+import { Hono } from "hono";
+import { secureHeaders } from "hono/secure-headers";
+import { evidencePathSchema } from "../../crds/report.ts";
+import type { AttemptId } from "../attempt-id.ts";
+import { operatorPorts, type Settings } from "../settings.ts";
+import type { Signer } from "../signer.ts";
+import type { Store } from "../store/store.ts";
+
+export const reportFileName = "report.json";
+
+// Anything else is served as text, HTML and SVG included: these files come from a branch.
+const contentTypes: Record<string, string> = {
+  ".json": "application/json",
+  ".jpg": "image/jpeg",
+  ".png": "image/png",
+  ".zip": "application/zip",
+};
+
+export function evidenceUrl({ settings, signer }: { settings: Settings; signer: Signer }, id: AttemptId, path: string) {
+  const { service, namespace } = settings.operator;
+  const base = settings.evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`;
+  return `${base.replace(/\/$/, "")}/evidence/${id.uid}/${id.attempt}/${signer.evidenceSignature(id)}/${path}`;
+}
+
+/** Whoever has an attempt's link can read all of its evidence, and nobody else any. */
+export function createEvidenceServer({ signer, store }: { signer: Signer; store: Store }): Hono {
+  return new Hono()
+    .use(
+      secureHeaders({
+        contentSecurityPolicy: { sandbox: [], defaultSrc: ["'none'"] },
+        strictTransportSecurity: false,
+      }),
+    )
+    .get("/healthz", (c) => c.text("ok"))
+    .get("/evidence/:uid/:attempt{[0-9]+}/:signature/:path{.+}", async (c) => {
+      const { uid, attempt, signature, path } = c.req.param();
+      const id = { uid, attempt: Number(attempt) };
+      if (!signer.isEvidenceSignature(id, signature) || !evidencePathSchema.safeParse(path).success)
+        return c.notFound();
+
+      const files = store.attempt(id);
+      if (path === reportFileName) {
+        const report = await files.report.read();
+        return report ? c.json(report) : c.notFound();
+      }
+      const content = await files.evidence.open(path);
+      if (!content) return c.notFound();
+      const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
+      if (c.req.method !== "HEAD") return c.body(Readable.toWeb(content) as ReadableStream, 200, headers);
+      // Nobody would read the stream, so its file would stay open.
+      content.destroy();
+      return c.body(null, 200, headers);
+    });
+}

@@ -1,0 +1,59 @@
+import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { Hono } from "hono";
+import { type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
+import { refuseSide } from "../policy.ts";
+import type { Settings } from "../settings.ts";
+import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
+import { jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
+import { oneAtATime } from "./one-at-a-time.ts";
+
+const maxSides = 8;
+
+const requestSchema = sideRequestSchema.refine(
+  ({ services }) => new Set(services.map(({ name }) => name)).size === services.length,
+  "Two services have the same name.",
+);
+
+/** These only check and store what the runner wants. The reconciler alone makes pods. */
+export function sideRoutes(settings: Settings, onChange: (runKey: string) => void) {
+  return new Hono<WithCaller>()
+    .use(oneAtATime())
+    .put("/:name", async (c) => {
+      const { files, run } = c.var.caller;
+      const name = validated(sideNameSchema, c.req.param("name"));
+      const request = await jsonBody(c, requestSchema);
+      const refused = refuseSide(settings, request);
+      if (refused) throw refusal(403, refused);
+
+      const sides = await files.sides();
+      const existing = sides.find((side) => side.name === name);
+      if (existing) {
+        if (isDeepStrictEqual(existing.request, request)) return c.json(await stateOf(files, existing));
+        throw refusal(409, { message: `Side ${name} exists with other services. Remove it first.` });
+      }
+      if (sides.length >= maxSides) {
+        throw refusal(403, { reason: "ResourcesNotAllowed", message: `A run may have ${maxSides} sides at a time.` });
+      }
+      await files.side(name).write({ name, instance: randomBytes(3).toString("hex"), request });
+      onChange(run);
+      return c.json({ state: "pending" } satisfies SideState);
+    })
+    .get("/:name", async (c) => {
+      const { files } = c.var.caller;
+      const side = await files.side(validated(sideNameSchema, c.req.param("name"))).read();
+      if (!side) throw refusal(404, { message: "No such side was asked for." });
+      return c.json(await stateOf(files, side));
+    })
+    .delete("/:name", async (c) => {
+      const { files, run } = c.var.caller;
+      await files.side(validated(sideNameSchema, c.req.param("name"))).remove();
+      onChange(run);
+      return c.body(null, 204);
+    });
+}
+
+async function stateOf(files: AttemptFiles, { instance }: StoredSide): Promise<SideState> {
+  const addresses = (await files.addresses.read())?.[instance];
+  return addresses ? { state: "ready", addresses } : { state: "pending" };
+}

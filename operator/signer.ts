@@ -1,0 +1,55 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { errors, jwtVerify, SignJWT } from "jose";
+import { z } from "zod";
+import type { AttemptId } from "./attempt-id.ts";
+
+const claimsSchema = z.object({
+  uid: z.string(),
+  attempt: z.int(),
+  role: z.enum(["runner", "gateway"]),
+  /** The run's queue key. */
+  run: z.string(),
+});
+export type Claims = z.infer<typeof claimsSchema>;
+export type Role = Claims["role"];
+
+/** Everything here derives from one stored key, so a restarted operator honours what it handed out before. */
+export class Signer {
+  readonly #key: Uint8Array;
+
+  constructor(key: Uint8Array) {
+    this.#key = key;
+  }
+
+  /** It has no expiry of its own: the run API honours it only while its attempt is open. */
+  runApiToken(claims: Claims): Promise<string> {
+    return new SignJWT(claims).setProtectedHeader({ alg: "HS256" }).sign(this.#derive("run-api"));
+  }
+
+  async verifyRunApiToken(token: string): Promise<Claims | undefined> {
+    try {
+      const { payload } = await jwtVerify(token, this.#derive("run-api"), { algorithms: ["HS256"] });
+      return claimsSchema.parse(payload);
+    } catch (error) {
+      if (error instanceof errors.JOSEError) return undefined;
+      throw error;
+    }
+  }
+
+  gatewayControlToken({ uid, attempt }: AttemptId): string {
+    return this.#derive(`gateway-control/${uid}/${attempt}`).toString("base64url");
+  }
+
+  evidenceSignature({ uid, attempt }: AttemptId): string {
+    return this.#derive(`evidence/${uid}/${attempt}`).toString("hex").slice(0, 32);
+  }
+
+  isEvidenceSignature(id: AttemptId, signature: string): boolean {
+    const [presented, expected] = [Buffer.from(signature), Buffer.from(this.evidenceSignature(id))];
+    return presented.length === expected.length && timingSafeEqual(presented, expected);
+  }
+
+  #derive(purpose: string): Buffer {
+    return createHmac("sha256", this.#key).update(purpose).digest();
+  }
+}

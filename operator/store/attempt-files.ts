@@ -1,0 +1,72 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Report } from "../../crds/report.ts";
+import { type Plan, type Progress, type SideRequest, sideNameSchema } from "../../crds/run-api.ts";
+import { EvidenceFolder } from "./evidence-folder.ts";
+import { JsonFile, namesIn } from "./files.ts";
+
+/** What an attempt may ask of the run API. Its tokens work only while this exists. */
+export interface Grant extends Pick<Plan, "head" | "base" | "config"> {
+  repository: string;
+  gatewayAddress: string;
+}
+
+export interface StoredSide {
+  name: string;
+  /** Random, so that a side that is removed and asked for again gets new pods. */
+  instance: string;
+  request: SideRequest;
+}
+
+export interface Publication {
+  stage: "pending" | "verdict";
+  failure?: { message: string; willRetry: boolean };
+}
+
+/** What is known about one attempt beyond its status. Each file has one writer. */
+export class AttemptFiles {
+  readonly #dir: string;
+
+  // Written by the reconciler.
+  readonly grant: JsonFile<Grant>;
+  /** The pods that were created. One that is named here and does not exist is lost, and is never made again. */
+  readonly podNames: JsonFile<string[]>;
+  /** For each side whose pods are ready, by its instance: the address of each service. */
+  readonly addresses: JsonFile<Record<string, Record<string, string>>>;
+  readonly report: JsonFile<Report>;
+
+  // Written by the run API.
+  readonly progress: JsonFile<Progress>;
+  readonly submission: JsonFile<{ report: Report; receivedAt: number }>;
+  readonly evidence: EvidenceFolder;
+
+  // Written by the publisher.
+  readonly publication: JsonFile<Publication>;
+
+  constructor(dir: string) {
+    this.#dir = dir;
+    this.grant = new JsonFile(join(dir, "grant.json"));
+    this.podNames = new JsonFile(join(dir, "pod-names.json"));
+    this.addresses = new JsonFile(join(dir, "addresses.json"));
+    this.report = new JsonFile(join(dir, "report.json"));
+    this.progress = new JsonFile(join(dir, "progress.json"));
+    this.submission = new JsonFile(join(dir, "submission.json"));
+    this.evidence = new EvidenceFolder(join(dir, "evidence"));
+    this.publication = new JsonFile(join(dir, "publication.json"));
+  }
+
+  /** Only this makes folders, so a late write cannot bring back an attempt that was removed. */
+  async create(): Promise<void> {
+    for (const folder of ["sides", "evidence"]) await mkdir(join(this.#dir, folder), { recursive: true });
+  }
+
+  /** Written by the run API. */
+  side(name: string): JsonFile<StoredSide> {
+    return new JsonFile(join(this.#dir, "sides", sideNameSchema.parse(name)));
+  }
+
+  async sides(): Promise<StoredSide[]> {
+    const names = await namesIn(join(this.#dir, "sides"));
+    return (await Promise.all(names.map((name) => this.side(name).read()))).filter((side) => side !== undefined);
+  }
+}

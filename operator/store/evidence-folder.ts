@@ -1,0 +1,42 @@
+import { open, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { evidencePathSchema } from "../../crds/report.ts";
+import { ifMissing, namesIn, writeAtomically } from "./files.ts";
+
+const maxFiles = 2000;
+
+export class EvidenceLimitReached extends Error {}
+
+/** The files that a runner uploaded. They lie side by side, so no path can lead anywhere. */
+export class EvidenceFolder {
+  readonly #dir: string;
+
+  constructor(dir: string) {
+    this.#dir = dir;
+  }
+
+  /** `maxBytes` is for the whole folder. It holds only if the caller adds one file at a time. */
+  async add(path: string, content: AsyncIterable<Uint8Array>, maxBytes: number): Promise<void> {
+    const name = fileName(path);
+    const others = (await namesIn(this.#dir)).filter((other) => other !== name);
+    if (others.length >= maxFiles) throw new EvidenceLimitReached(`An attempt may keep ${maxFiles} files.`);
+    const sizes = await Promise.all(others.map(async (other) => (await stat(join(this.#dir, other))).size));
+    let total = sizes.reduce((sum, size) => sum + size, 0);
+
+    async function* counted() {
+      for await (const chunk of content) {
+        total += chunk.length;
+        if (total > maxBytes) throw new EvidenceLimitReached(`An attempt may keep ${maxBytes} bytes of evidence.`);
+        yield chunk;
+      }
+    }
+    await writeAtomically(join(this.#dir, name), counted());
+  }
+
+  async open(path: string): Promise<Readable | undefined> {
+    return (await open(join(this.#dir, fileName(path))).catch(ifMissing(undefined)))?.createReadStream();
+  }
+}
+
+const fileName = (path: string) => evidencePathSchema.parse(path).replaceAll("/", "+");

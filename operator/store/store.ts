@@ -1,0 +1,46 @@
+import { randomBytes } from "node:crypto";
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { AttemptId } from "../attempt-id.ts";
+import { AttemptFiles } from "./attempt-files.ts";
+import { ifMissing, namesIn, writeAtomically } from "./files.ts";
+
+/** The operator's volume: `signing-key`, and a folder `runs/UID/ATTEMPT` for each run's latest attempt. */
+export class Store {
+  readonly #dir: string;
+
+  constructor(dir: string) {
+    this.#dir = dir;
+  }
+
+  async signingKey(): Promise<Uint8Array> {
+    const path = join(this.#dir, "signing-key");
+    const stored = await readFile(path).catch(ifMissing(undefined));
+    if (stored) return stored;
+    const key = randomBytes(32);
+    await mkdir(this.#dir, { recursive: true });
+    await writeAtomically(path, key);
+    return key;
+  }
+
+  attempt({ uid, attempt }: AttemptId): AttemptFiles {
+    return new AttemptFiles(join(this.#runDir(uid), String(attempt)));
+  }
+
+  async removeEarlierAttempts({ uid, attempt }: AttemptId): Promise<void> {
+    for (const name of await namesIn(this.#runDir(uid))) {
+      if (Number(name) < attempt) await removeFolder(join(this.#runDir(uid), name));
+    }
+  }
+
+  removeRun(uid: string): Promise<void> {
+    return removeFolder(this.#runDir(uid));
+  }
+
+  #runDir(uid: string): string {
+    if (!/^[\w-]+$/.test(uid)) throw new Error(`"${uid}" is not a uid`);
+    return join(this.#dir, "runs", uid);
+  }
+}
+
+const removeFolder = (dir: string) => rm(dir, { recursive: true, force: true, maxRetries: 3 });
