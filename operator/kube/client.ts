@@ -72,9 +72,12 @@ export class KubeClient {
   /** The JSON lines of a long response. It fails once the server has been silent for `idleMs`. */
   async *stream<T>(path: string, signal: AbortSignal, idleMs: number): AsyncGenerator<T> {
     const body = await this.#send("GET", path, { signal, bodyTimeout: idleMs });
+    const lines = createInterface({ input: body });
     try {
-      for await (const line of createInterface({ input: body })) yield JSON.parse(line) as T;
+      for await (const line of lines) yield JSON.parse(line) as T;
     } finally {
+      // Destroying an unfinished body is an error, which an open interface would throw with nobody to catch it.
+      lines.close();
       body.on("error", () => {}).destroy();
     }
   }

@@ -1,0 +1,170 @@
+import { randomBytes } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { V1ContainerState, V1Pod, V1PodStatus } from "@kubernetes/client-node";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
+import { emptyReport, type Report } from "../../crds/report.ts";
+import { Redactor } from "../../lib/redact.ts";
+import { KubeError } from "../kube/client.ts";
+import type { Manifest } from "../manifests/sandbox.ts";
+import { Signer } from "../signer.ts";
+import { Store } from "../store/store.ts";
+import { baseSha, failedReport, headSha, someRun, someSettings, someSideRequest, uid } from "../test-support.ts";
+import { advance } from "./advance.ts";
+import type { Deps } from "./deps.ts";
+import { inputsDigestOf } from "./lifetime.ts";
+import { beginPass } from "./pass.ts";
+
+// The cluster tests show the common paths. These are the pod states that a real kubelet cannot be made to give on cue.
+
+let dir: string;
+let now: number;
+let run: PullRequestRun;
+let objects: Map<string, Manifest & Pick<V1Pod, "status">>;
+let refusal: KubeError | undefined;
+let deps: Deps;
+
+const kube = {
+  find: async (path: string) => objects.get(path),
+  list: async (path: string) => [...objects].filter(([key]) => key.startsWith(`${path}/`)).map(([, object]) => object),
+  remove: async (path: string) => void objects.delete(path),
+  async ensure(collection: string, object: Manifest) {
+    if (refusal) throw refusal;
+    const path = `${collection}/${object.metadata.name}`;
+    objects.set(path, objects.get(path) ?? object);
+  },
+};
+
+beforeEach(async () => {
+  dir = await mkdtemp(join(tmpdir(), "trialrun-advance-"));
+  [now, objects, refusal] = [0, new Map(), undefined];
+  const status = { attempt: 1, startTime: new Date(0).toISOString(), headSha, baseSha };
+  run = someRun({}, { ...status, inputsDigest: inputsDigestOf(someRun()) });
+  const parts = { settings: someSettings(), store: new Store(dir), signer: new Signer(randomBytes(32)) };
+  deps = { ...parts, kube, operatorAddress: "10.96.0.7", redactor: new Redactor(), now: () => now } as unknown as Deps;
+});
+afterEach(() => rm(dir, { recursive: true }));
+
+const pass = () => advance(beginPass(run, deps));
+const files = () => deps.store.attempt({ uid, attempt: 1 });
+const podNames = () => [...objects.values()].filter(({ kind }) => kind === "Pod").map(({ metadata }) => metadata.name);
+const pathOf = (pod: string) => [...objects.keys()].find((path) => path.includes(`/pods/${pod}`)) ?? "";
+const setStatus = (pod: string, status: V1PodStatus) => Object.assign(objects.get(pathOf(pod)) ?? {}, { status });
+const setReady = (pod: string, podIP: string) =>
+  setStatus(pod, { podIP, conditions: [{ type: "Ready", status: "True" }] });
+const setState = (pod: string, name: string, state: V1ContainerState) =>
+  setStatus(pod, { containerStatuses: [{ name, state, image: "app:1", imageID: "", ready: false, restartCount: 0 }] });
+const submit = (report: Report) => files().submission.write({ report, receivedAt: now });
+const endedAs = (reason: string, text = "") => ({ report: { reason, summary: expect.stringContaining(text) } });
+
+async function bringUp() {
+  await pass();
+  setReady("gateway", "10.0.0.1");
+  await pass();
+  setReady("runner", "10.0.0.2");
+  await files().side("head").write({ name: "head", instance: "aaa", request: someSideRequest() });
+  await pass();
+  setReady("head", "10.0.0.3");
+  await pass();
+}
+
+test("the lockdown comes before the gateway, and the gateway is ready before the runner has a grant", async () => {
+  await pass();
+  await pass();
+  expect([...objects.values()].at(-1)?.metadata.name).toBe("gateway");
+  expect(podNames()).toEqual(["gateway"]);
+  expect(await files().grant.exists()).toBe(false);
+});
+
+test("a side's address is given once its pod is ready, and removing the side is no loss", async () => {
+  await bringUp();
+  expect(await files().addresses.read()).toEqual({ aaa: { web: "10.0.0.3" } });
+  await files().side("head").remove();
+  await pass();
+  expect(await pass()).toMatchObject({ kind: "waiting" });
+  expect(podNames()).toEqual(["gateway", "runner"]);
+});
+
+test("a lost pod is not made again: it voids the attempt, and a second loss is an Error", async () => {
+  await bringUp();
+  objects.delete(pathOf("head"));
+  expect(await pass()).toEqual({ kind: "void", message: "Pod head-web-aaa0 was deleted." });
+  expect(podNames()).toEqual(["gateway", "runner"]);
+  run.status.restarts = 1;
+  expect(await pass()).toMatchObject(endedAs("SandboxLost", "head-web-aaa0"));
+});
+
+test.for<[string, () => void]>([
+  ["an eviction", () => setStatus("head", { phase: "Failed", reason: "Evicted" })],
+  ["an undecided isolation check", () => setState("head", "isolation-check", { terminated: { exitCode: 43 } })],
+  ["a runner that exits without a report", () => setState("runner", "runner", { terminated: { exitCode: 0 } })],
+  [
+    "a browser that runs out of memory",
+    () => setState("runner", "browser", { terminated: { exitCode: 137, reason: "OOMKilled" } }),
+  ],
+  ["a deleted namespace", () => objects.clear()],
+])("%s voids the attempt", async ([, happen]) => {
+  await bringUp();
+  happen();
+  expect(await pass()).toMatchObject({ kind: "void" });
+});
+
+test("a failed isolation check outweighs any report", async () => {
+  await bringUp();
+  setState("head", "isolation-check", { terminated: { exitCode: 42, message: "noise\nReached the canary.\n" } });
+  await submit(emptyReport("NothingBroke", "Fine"));
+  expect(await pass()).toMatchObject(endedAs("IsolationNotEnforced", "Reached the canary."));
+});
+
+test("when the runner says that it lost a side, the kubelet gets time to say why", async () => {
+  await bringUp();
+  await submit(emptyReport("SandboxLost", "The side went away"));
+  setState("runner", "runner", { terminated: { exitCode: 0 } });
+  expect(await pass()).toMatchObject({ kind: "waiting" });
+  now = 60_000;
+  expect(await pass()).toEqual({ kind: "void", message: "The side went away" });
+  setState("head", "service", { terminated: { exitCode: 137, reason: "OOMKilled" } });
+  expect(await pass()).toMatchObject(endedAs("SideOutOfMemory", "1Gi"));
+});
+
+test("a report counts after the deadline, but cannot claim another head or keep a secret", async () => {
+  await bringUp();
+  deps.redactor.add("ghp_secret_token");
+  await submit({ ...failedReport(), head: { sha: "c".repeat(40) }, summary: "saw ghp_secret_token" });
+  now = 3_600_000;
+  const kept = { verdict: "Failed", head: { sha: headSha }, summary: "saw [redacted]" };
+  expect(await pass()).toMatchObject({ report: kept });
+  expect(await files().report.read()).toMatchObject(kept);
+});
+
+test.for([
+  ['User "x" cannot create resource "networkpolicies"', { kind: "waiting" }],
+  ["exceeded quota: sandbox", endedAs("ResourcesNotAllowed")],
+  ['pod rejected: RuntimeClass "gvisor" not found', endedAs("SandboxRefused", "gvisor")],
+] as const)("the refusal %s", async ([message, outcome]) => {
+  refusal = new KubeError(403, message);
+  expect(await pass()).toMatchObject(outcome);
+});
+
+test("a namespace of the same name that the run did not make is left alone", async () => {
+  const { namespace } = beginPass(run, deps).sandbox;
+  objects.set(`/api/v1/namespaces/${namespace}`, {
+    apiVersion: "v1",
+    kind: "Namespace",
+    metadata: { name: namespace, labels: {} },
+  });
+  expect(await pass()).toMatchObject(endedAs("SandboxRefused"));
+  expect(objects.size).toBe(1);
+});
+
+test("a change of head or the rerun annotation supersedes the attempt, and one of keepFor does not", async () => {
+  run.spec.keepFor = "2h";
+  expect(await pass()).toMatchObject({ kind: "waiting" });
+  run.metadata.annotations = { [rerunAnnotation]: "1" };
+  expect(await pass()).toMatchObject({ kind: "admitted" });
+  run.metadata.annotations = {};
+  run.spec.head = "other";
+  expect(await pass()).toMatchObject({ kind: "admitted" });
+});

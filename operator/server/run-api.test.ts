@@ -1,0 +1,209 @@
+import { once } from "node:events";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pino } from "pino";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { planSchema, relayedHeader } from "../../crds/run-api.ts";
+import { Redactor } from "../../lib/redact.ts";
+import { Credentials } from "../github/credentials.ts";
+import { GitRemote } from "../github/git-remote.ts";
+import { type Role, Signer } from "../signer.ts";
+import { Store } from "../store/store.ts";
+import { baseSha, failedReport, headSha, someSettings, someSideRequest, uid } from "../test-support.ts";
+import { DownloadRelay } from "./download-relay.ts";
+import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
+import { createRunApi } from "./run-api.ts";
+
+const id = { uid, attempt: 1 };
+const mebibyte = 2 ** 20;
+
+/** Stands for a package mirror and for a git host. It tells what it was sent. */
+const upstream = createServer(({ url, headers }, response) =>
+  response.end(url === "/large" ? Buffer.alloc(mebibyte) : JSON.stringify({ url, headers })),
+);
+let upstreamPort: number;
+beforeAll(async () => {
+  await once(upstream.listen(0, "127.0.0.1"), "listening");
+  upstreamPort = (upstream.address() as AddressInfo).port;
+});
+afterAll(() => upstream.close().closeAllConnections());
+
+async function setUp() {
+  const dir = await mkdtemp(join(tmpdir(), "trialrun-api-"));
+  onTestFinished(() => rm(dir, { recursive: true }));
+  const limits = { maxEvidenceSize: "1Mi", maxDownloadSize: "1Mi" };
+  const settings = someSettings({
+    policy: { ...limits, images: ["node:*"], downloadHosts: [`127.0.0.1:${upstreamPort}`] },
+  });
+  const store = new Store(dir);
+  const signer = new Signer(await store.signingKey());
+  const files = store.attempt(id);
+  await files.create();
+  const repository = `http://127.0.0.1:${upstreamPort}/acme/store`;
+  await files.grant.write({ repository, head: { sha: headSha }, base: { sha: baseSha }, gatewayAddress: "10.0.0.1" });
+
+  const changed: string[] = [];
+  const git = new GitRemote(new Credentials(settings.github, new Redactor()));
+  const deps = { settings, store, signer, git, downloads: new DownloadRelay(settings.policy) };
+  const app = createRunApi({ ...deps, log: pino({ enabled: false }), onChange: (key) => changed.push(key) });
+  const as =
+    (role: Role, who = id) =>
+    async (method: string, path: string, content?: string | object) => {
+      const token = await signer.runApiToken({ ...who, role, run: "team/store" });
+      const body = typeof content === "object" ? JSON.stringify(content) : content;
+      return app.request(path, {
+        method,
+        body,
+        headers: { authorization: `Bearer ${token}`, "git-protocol": "version=2" },
+      });
+    };
+  return { ...deps, dir, files, changed, app, as, runner: as("runner"), gateway: as("gateway") };
+}
+
+let api: Awaited<ReturnType<typeof setUp>>;
+beforeEach(async () => {
+  api = await setUp();
+});
+
+const statusOf = async (reply: Response | Promise<Response>) => (await reply).status;
+
+describe("tokens", () => {
+  const runnerCalls = [
+    "GET /v1/plan",
+    "GET /v1/git/info/refs",
+    "GET /v1/sides/head",
+    "PUT /v1/progress",
+    "PUT /v1/evidence/a.txt",
+    "PUT /v1/report",
+  ];
+
+  test.for(runnerCalls)("%s is only for this attempt's runner", async (call) => {
+    const [method = "", path = ""] = call.split(" ");
+    expect(await statusOf(api.app.request(path, { method }))).toBe(401);
+    expect(await statusOf(api.as("runner", { uid, attempt: 2 })(method, path))).toBe(401);
+    expect(await statusOf(api.gateway(method, path))).toBe(403);
+  });
+
+  test("downloads are only for the gateway", async () => {
+    expect(await statusOf(api.runner("GET", "/v1/download"))).toBe(403);
+  });
+
+  test("they die when the report is handed in, and when the grant is withdrawn", async () => {
+    expect(planSchema.parse(await (await api.runner("GET", "/v1/plan")).json()).head.sha).toBe(headSha);
+    expect(await statusOf(api.runner("PUT", "/v1/report", failedReport()))).toBe(204);
+    expect(await statusOf(api.runner("PUT", "/v1/report", failedReport()))).toBe(401);
+    await api.files.submission.remove();
+    await api.files.grant.remove();
+    expect(await statusOf(api.runner("GET", "/v1/plan"))).toBe(401);
+  });
+});
+
+describe("sides", () => {
+  test("a request is stored once, and is ready when the reconciler has the addresses", async () => {
+    const put = async () => (await api.runner("PUT", "/v1/sides/head", someSideRequest())).json();
+    expect(await put()).toEqual({ state: "pending" });
+    const [side] = await api.files.sides();
+    await api.files.addresses.write({ [side?.instance ?? ""]: { web: "10.0.0.3" } });
+    expect(await put()).toEqual({ state: "ready", addresses: { web: "10.0.0.3" } });
+    expect(api.changed).toEqual(["team/store"]);
+
+    await api.runner("DELETE", "/v1/sides/head");
+    await put();
+    expect(await (await api.runner("GET", "/v1/sides/head")).json()).toEqual({ state: "pending" });
+  });
+
+  test("a refusal by policy carries its reason", async () => {
+    const reply = await api.runner("PUT", "/v1/sides/head", someSideRequest({ image: "other:1" }));
+    expect([reply.status, await reply.json()]).toMatchObject([403, { reason: "ImageNotAllowed" }]);
+    expect(await api.files.sides()).toEqual([]);
+  });
+
+  test.for<[string, string, string | object]>([
+    ["a pod spec", "head", { ...someSideRequest(), hostNetwork: true }],
+    ["two services of one name", "head", someSideRequest({}, {})],
+    ["a name that is a path", "..%2Fgrant.json", someSideRequest()],
+    ["a body that is not JSON", "head", "{"],
+  ])("%s is refused", async ([, name, body]) => {
+    expect(await statusOf(api.runner("PUT", `/v1/sides/${name}`, body))).toBe(400);
+  });
+
+  test("parallel requests cannot pass the limit on sides", async () => {
+    await Promise.all([..."abcdefghijkl"].map((name) => api.runner("PUT", `/v1/sides/${name}`, someSideRequest())));
+    expect(await api.files.sides()).toHaveLength(8);
+  });
+});
+
+test("a report is refused when its verdict contradicts its reason, or when it is too large", async () => {
+  expect(await statusOf(api.runner("PUT", "/v1/report", { ...failedReport(), verdict: "Passed" }))).toBe(400);
+  expect(
+    await statusOf(api.runner("PUT", "/v1/report", { ...failedReport(), summary: "x".repeat(9 * mebibyte) })),
+  ).toBe(413);
+  expect(await api.files.submission.exists()).toBe(false);
+});
+
+test("git is relayed for fetching only, from the run's repository, without the runner's token", async () => {
+  const sent = await (await api.runner("POST", "/v1/git/git-upload-pack", "0000")).json();
+  expect(sent).toMatchObject({ url: "/acme/store/git-upload-pack", headers: { "git-protocol": "version=2" } });
+  expect(sent.headers.authorization).toBeUndefined();
+  expect(await statusOf(api.runner("GET", "/v1/git/info/refs?service=git-receive-pack"))).toBe(403);
+  expect(await statusOf(api.runner("POST", "/v1/git/git-receive-pack", "0000"))).toBe(403);
+});
+
+describe("downloads", () => {
+  const download = (host: string, path: string) =>
+    api.gateway("GET", `/v1/download?url=http://${host}:${upstreamPort}${path}`);
+
+  test("a private address is reached only under the name that the administrator listed", async () => {
+    const reply = await download("127.0.0.1", "/package");
+    expect(reply.headers.has(relayedHeader)).toBe(true);
+    expect((await reply.json()).headers.authorization).toBeUndefined();
+    const refused = await download("localhost", "/package");
+    expect([refused.status, refused.headers.has(relayedHeader)]).toEqual([403, false]);
+  });
+
+  test("they stop once the attempt's bytes are spent", async () => {
+    await (await download("127.0.0.1", "/large")).arrayBuffer();
+    await expect((await download("127.0.0.1", "/large")).arrayBuffer()).rejects.toThrow("limit");
+    expect(await statusOf(download("127.0.0.1", "/package"))).toBe(403);
+  });
+});
+
+describe("evidence", () => {
+  const read = (url: string) => createEvidenceServer(api).request(url);
+
+  test("it is served only at its signed link, and never as a page", async () => {
+    await api.runner("PUT", "/v1/evidence/findings/page.html", "<script>alert(1)</script>");
+    const link = evidenceUrl(api, id, "findings/page.html");
+    const reply = await read(link);
+    expect(await reply.text()).toContain("alert");
+    expect(Object.fromEntries(reply.headers)).toMatchObject({
+      "content-type": "text/plain; charset=utf-8",
+      "content-security-policy": "sandbox; default-src 'none'",
+      "x-content-type-options": "nosniff",
+    });
+    expect(await statusOf(read(link.replace(api.signer.evidenceSignature(id), "0".repeat(32))))).toBe(404);
+    expect(await statusOf(read(evidenceUrl(api, id, "..%2Fgrant.json")))).toBe(404);
+  });
+
+  test("an upload cannot stand in for the report", async () => {
+    await api.runner("PUT", "/v1/evidence/report.json", { verdict: "Passed" });
+    await api.files.report.write(failedReport());
+    expect(await (await read(evidenceUrl(api, id, "report.json"))).json()).toMatchObject({ verdict: "Failed" });
+  });
+
+  test.for(["..%2Fgrant.json", "a%2F..%2F..%2Fb", "%2Fetc%2Fpasswd", ".hidden"])(
+    "the path %s is refused",
+    async (path) => {
+      expect(await statusOf(api.runner("PUT", `/v1/evidence/${path}`, "x"))).toBe(400);
+    },
+  );
+
+  test("the cap is for all files together, and a refused upload leaves nothing", async () => {
+    const upload = (name: string) => statusOf(api.runner("PUT", `/v1/evidence/${name}`, "x".repeat(0.6 * mebibyte)));
+    expect((await Promise.all([upload("a"), upload("b")])).sort()).toEqual([204, 413]);
+    expect(await readdir(join(api.dir, "runs", uid, "1", "evidence"))).toHaveLength(1);
+  });
+});
