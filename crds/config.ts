@@ -23,7 +23,10 @@ export const imageSchema = z
 export const resourcesSchema = z.strictObject({
   cpu: z
     .string()
-    .regex(/^([1-9]\d{0,5}m|(?!0+(\.0+)?$)\d{1,3}(\.\d{1,3})?)$/, "must be a CPU amount, such as 500m or 2")
+    .regex(
+      /^([1-9]\d{0,5}m|[1-9]\d{0,2}(\.\d{1,3})?|0\.0{0,2}[1-9]\d{0,2})$/,
+      "must be a CPU amount, such as 500m or 2",
+    )
     .optional(),
   memory: z
     .string()

@@ -25,7 +25,7 @@ const notIsolated: Check = (name, pod) => {
   if (exit?.exitCode !== isolationExitCodes.notEnforced) return undefined;
   return ended(
     "IsolationNotEnforced",
-    `The cluster does not enforce NetworkPolicy, so pod ${name} was not started. Use a network plugin that does. ${lastLine(exit.message)}`,
+    `Pod ${name} failed the isolation check. ${lastLine(exit.message)} Use a network plugin that enforces NetworkPolicy.`,
   );
 };
 
