@@ -24,7 +24,8 @@ export async function create({ deps }: Pass, ...manifests: Manifest[]): Promise<
 export async function createPod(pass: Pass, pod: PodManifest): Promise<Outcome | undefined> {
   const refused = await create(pass, pod);
   if (refused) return refused;
-  await pass.files.podNames.write([...((await pass.files.podNames.read()) ?? []), pod.metadata.name]);
+  pass.pods.set(pod.metadata.name, pod);
+  await pass.files.podNames.write([...pass.pods.keys()]);
   return undefined;
 }
 

@@ -53,7 +53,8 @@ const exited: Check = (name, pod) => {
     const exit = state?.terminated;
     if (!exit || (container === isolationContainerName && exit.exitCode === 0)) continue;
     const how = `${exit.reason ?? "exit"}, code ${exit.exitCode}`;
-    return voided(`Container ${container} of pod ${name} ended early (${how}). ${lastLine(exit.message)}`.trim());
+    // The end of its log goes along, since the log itself goes with the namespace.
+    return voided(`Container ${container} of pod ${name} ended early (${how}).\n${exit.message ?? ""}`.trim());
   }
   return undefined;
 };

@@ -39,8 +39,8 @@ async function removeAllBut({ files, sandbox, pods, deps }: Pass, wanted: PodMan
   const keep = new Set([gatewayPodName, runnerPodName, ...wanted.map(({ metadata }) => metadata.name)]);
   for (const name of [...pods.keys()].filter((name) => !keep.has(name))) {
     // Forgotten first, so that its going is never taken for a loss.
-    await files.podNames.write((await files.podNames.read())?.filter((other) => other !== name) ?? []);
     pods.delete(name);
+    await files.podNames.write([...pods.keys()]);
     await deps.kube.remove(objectPath("Pod", { namespace: sandbox.namespace, name }));
   }
 }
