@@ -121,5 +121,5 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
 function nameOf(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   if (isMap(value)) return "a map";
-  return value === null ? "empty" : shorten(JSON.stringify(value), 60);
+  return value === null || value === undefined ? "empty" : shorten(JSON.stringify(value), 60);
 }

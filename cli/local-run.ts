@@ -1,0 +1,80 @@
+import { mkdtemp, readFile, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { hostPatternSchema } from "../crds/mock.ts";
+import { RunError } from "../crds/verdict.ts";
+import { maxYamlBytes } from "../crds/yaml-file.ts";
+import { messageOf } from "../lib/text.ts";
+import type { RunEnvironment } from "../runner/engine/context.ts";
+import { bubblewrapProblem } from "../runner/sandbox/local/bubblewrap.ts";
+import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
+import { LocalSandbox } from "../runner/sandbox/local/local-sandbox.ts";
+import { createProgressDisplay, type ProgressDisplay } from "./progress.ts";
+
+export interface LocalOptions {
+  head?: string;
+  isolation: boolean;
+  allowDownload?: string[];
+}
+
+export type LocalEnvironment = Omit<RunEnvironment, "evidence"> & { signal: AbortSignal };
+
+const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Lends `work` a sandbox and a scratch folder, and removes both however it ends, Ctrl-C included. */
+export async function withLocalSandbox<T>(
+  options: LocalOptions,
+  work: (environment: LocalEnvironment) => Promise<T>,
+): Promise<T> {
+  const downloadHosts = options.allowDownload ?? [];
+  const wrong = downloadHosts.find((host) => !hostPatternSchema.safeParse(host).success);
+  if (wrong !== undefined)
+    throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
+
+  const stop = new AbortController();
+  const { signal } = stop;
+  const interrupt = () => stop.abort(new RunError("Interrupted", "The run was stopped before it had a verdict."));
+  for (const name of stopSignals) process.on(name, interrupt);
+  const display = createProgressDisplay();
+  const scratch = await mkdtemp(join(tmpdir(), "trialrun-"));
+  try {
+    const sandbox = new LocalSandbox({
+      dir: scratch,
+      isolated: await chooseIsolation(options, display),
+      downloadHosts,
+      signal,
+    });
+    // Closing the sandbox is what ends a step that is waiting on the browser.
+    signal.addEventListener("abort", () => sandbox.close().catch(() => {}));
+    return await work({ sandbox, scratch, signal, progress: display.show }).finally(() => sandbox.close());
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    await removeFolder(scratch);
+    display.stop();
+    for (const name of stopSignals) process.off(name, interrupt);
+  }
+}
+
+/** The working tree is the user's own code. Any other head may be a stranger's. */
+async function chooseIsolation({ isolation, head }: LocalOptions, display: ProgressDisplay): Promise<boolean> {
+  const problem = isolation ? await bubblewrapProblem() : "--no-isolation was given";
+  if (!problem) return true;
+  if (isolation && head !== undefined) {
+    throw new RunError(
+      "IsolationRequired",
+      `${head} would run with your access, since ${problem}. Install bubblewrap, or pass --no-isolation if you trust it.`,
+    );
+  }
+  display.warn(`Not isolated, since ${problem}: the app runs with your access to files and the network.`);
+  return false;
+}
+
+export async function readUserFile(path: string): Promise<Buffer> {
+  try {
+    if ((await stat(path)).size > maxYamlBytes) throw new Error("it is larger than the limit of 1 MiB");
+    return await readFile(path);
+  } catch (error) {
+    throw new RunError("BadUsage", `${path} cannot be read: ${messageOf(error)}`);
+  }
+}

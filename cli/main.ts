@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { exitCodes } from "../crds/verdict.ts";
+
+const { version } = createRequire(import.meta.url)("#package") as { version: string };
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const program = new Command("trialrun")
+  .description("Runs a change and its merge base, and reports what broke, with proof.")
+  .version(version)
+  .showHelpAfterError("Run with --help to see the options.")
+  .exitOverride();
+
+// Each command is loaded when it is used, so that --help stays quick.
+program
+  .command("run")
+  .description("Build and start head and base, drive both, and report what the change broke")
+  .argument("[dir]", "the project's folder", ".")
+  .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
+  .option("--head <ref>", "the commit to try (default: the working tree)")
+  .option("--config <file>", "a config for both sides, in place of their trialrun.yaml")
+  .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
+  .option("--json", "print only the report, as JSON")
+  .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
+  .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network")
+  .addHelpText("after", "\nExit codes: 0 passed or skipped, 1 failed, 2 inconclusive, 3 error.")
+  .action(async (dir, options) => {
+    process.exitCode = await (await import("./run.ts")).runCommand(dir, options);
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) console.error(error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.Error;
+}

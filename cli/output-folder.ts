@@ -1,0 +1,56 @@
+import { randomBytes } from "node:crypto";
+import { access, constants, mkdir, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { RunError } from "../crds/verdict.ts";
+import { messageOf } from "../lib/text.ts";
+import type { EvidenceSink } from "../runner/engine/context.ts";
+import { evidenceFolder } from "../runner/engine/finding.ts";
+
+export const reportFile = "report.json";
+
+/** Where a local run's files go. Unless the user names it, it exists only once there is something to keep. */
+export class OutputFolder implements EvidenceSink {
+  readonly dir: string;
+  readonly isNamed: boolean;
+  #isUsed = false;
+
+  constructor(named: string | undefined) {
+    this.isNamed = named !== undefined;
+    this.dir = resolve(named ?? join(tmpdir(), `trialrun-report-${randomBytes(6).toString("hex")}`));
+  }
+
+  get ownFiles(): string[] {
+    return [reportFile, evidenceFolder].map((name) => join(this.dir, name));
+  }
+
+  get isUsed(): boolean {
+    return this.#isUsed;
+  }
+
+  /** Fails now, not after the run. */
+  async check(): Promise<void> {
+    if (!this.isNamed) return;
+    try {
+      await mkdir(this.dir, { recursive: true });
+      await access(this.dir, constants.W_OK);
+    } catch (error) {
+      throw new RunError("BadUsage", `--out ${this.dir} is not a folder that can be written: ${messageOf(error)}`);
+    }
+    this.#isUsed = true;
+  }
+
+  async put(path: string, content: Buffer): Promise<void> {
+    this.#isUsed = true;
+    const file = join(this.dir, path);
+    await mkdir(dirname(file), { recursive: true, mode: this.isNamed ? undefined : 0o700 });
+    await writeFile(file, content);
+  }
+
+  /** Removes what a run that broke off had written, unless the folder is the user's. */
+  async discard(): Promise<void> {
+    if (this.isNamed) return;
+    await rm(this.dir, { recursive: true, force: true });
+    this.#isUsed = false;
+  }
+}

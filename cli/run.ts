@@ -1,0 +1,59 @@
+import { join, relative } from "node:path";
+import { parseConfigFile } from "../crds/config-file.ts";
+import type { Report } from "../crds/report.ts";
+import { exitCodes } from "../crds/verdict.ts";
+import { renderTerminal } from "../report/terminal.ts";
+import { errorReport } from "../runner/engine/error-report.ts";
+import { runTrial } from "../runner/engine/run.ts";
+import { Checkout } from "../runner/project/checkout.ts";
+import { orThrow } from "../runner/project/configs.ts";
+import type { Sources } from "../runner/project/source.ts";
+import { type LocalOptions, readUserFile, withLocalSandbox } from "./local-run.ts";
+import { OutputFolder, reportFile } from "./output-folder.ts";
+
+export interface RunOptions extends LocalOptions {
+  base?: string;
+  config?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export async function runCommand(dir: string, options: RunOptions): Promise<number> {
+  const out = new OutputFolder(options.out);
+  const report = await produceReport(dir, options, out);
+  const json = `${JSON.stringify(report, null, 2)}\n`;
+  if (out.isUsed) await out.put(reportFile, Buffer.from(json));
+
+  const pathOf = (path: string) => nearPath(join(out.dir, path));
+  if (options.json) {
+    process.stdout.write(json);
+  } else {
+    const stream = report.verdict === "Error" ? process.stderr : process.stdout;
+    stream.write(`\n${renderTerminal(report, { colour: stream.isTTY && stream.hasColors(), pathOf })}\n`);
+  }
+  if (out.isUsed) process.stderr.write(`Report: ${pathOf(reportFile)}\n`);
+  return exitCodes[report.verdict];
+}
+
+async function produceReport(dir: string, options: RunOptions, out: OutputFolder): Promise<Report> {
+  let sources: Sources | undefined;
+  try {
+    await out.check();
+    const { config } = options;
+    const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
+    return await withLocalSandbox(options, async (environment) => {
+      const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
+      sources = await checkout.sources(options.head, options.base, out.ownFiles);
+      return runTrial({ ...environment, evidence: out }, sources, { replacement });
+    });
+  } catch (error) {
+    if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);
+    await out.discard();
+    return errorReport(error, sources);
+  }
+}
+
+function nearPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") ? path : near;
+}

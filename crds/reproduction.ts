@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { configSchema } from "./config.ts";
+import { findingKindSchema } from "./report.ts";
+import { stepSchema } from "./step.ts";
+
+/** A file that replays one finding. Its `workflow` can be pasted under `workflows:` as it is. */
+export const reproductionSchema = z.strictObject({
+  version: z.literal(1, "must be 1"),
+  finding: z.strictObject({
+    id: z.string(),
+    kind: findingKindSchema,
+    title: z.string(),
+    /** With `kind`, tells this failure from another. */
+    key: z.string(),
+  }),
+  head: z.string().optional(),
+  base: z.string().optional(),
+  /** Only when they did not come from head's own config. */
+  services: configSchema.shape.services,
+  timeouts: configSchema.shape.timeouts,
+  mocks: configSchema.shape.mocks,
+  /** Absent when the app fails before any step. */
+  workflow: z.strictObject({ name: z.string(), steps: z.array(stepSchema).min(1) }).optional(),
+});
+export type Reproduction = z.infer<typeof reproductionSchema>;

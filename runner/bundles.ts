@@ -1,0 +1,11 @@
+import { createRequire } from "node:module";
+
+/** Programs that run inside a side, where there is no node_modules: each is built into one file. */
+export const bundles = {
+  "supervisor.mjs": "runner/supervisor/main.ts",
+  "side-host.mjs": "runner/sandbox/local/side-host.ts",
+  "preload.cjs": "runner/sandbox/local/preload.ts",
+} as const;
+
+export const bundlePath = (name: keyof typeof bundles): string =>
+  createRequire(import.meta.url).resolve(`#bundles/${name}`);

@@ -1,0 +1,17 @@
+import type { Observation } from "../session/observation.ts";
+import { commandCrash, serverCrash } from "./crash.ts";
+import { brokenExpectation } from "./expectation.ts";
+import type { Check, Failure } from "./failure.ts";
+import { hang } from "./hang.ts";
+import { pageError } from "./page-error.ts";
+import { serverError } from "./server-error.ts";
+
+/** After one of these, whatever else the step shows is its effect. */
+const fatalChecks: Check[] = [serverCrash, commandCrash, hang];
+/** Likeliest cause first. */
+const otherChecks: Check[] = [serverError, pageError, brokenExpectation];
+
+export function runChecks(observation: Observation): Failure[] {
+  const fatal = fatalChecks.map((check) => check(observation)).find((failures) => failures.length > 0);
+  return fatal ?? otherChecks.flatMap((check) => check(observation));
+}

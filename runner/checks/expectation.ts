@@ -1,0 +1,137 @@
+import { distance } from "fastest-levenshtein";
+import type { PageExpectation, RequestStep, RunStep } from "../../crds/step.ts";
+import { describePageExpectation, describeStep } from "../../crds/step-text.ts";
+import { oneLine, shorten } from "../../lib/text.ts";
+import { type PageState, unmetPart } from "../session/browser/page-state.ts";
+import type { Observation, Reply } from "../session/observation.ts";
+import { parseJson, savedValue } from "../session/variables.ts";
+import { describeExit } from "../supervisor/client.ts";
+import type { Check } from "./failure.ts";
+import { findMismatch } from "./json-subset.ts";
+import { lastLines, pathOf } from "./normalise.ts";
+
+interface Unmet {
+  /** Which part of the expectation, and how it broke as far as that is the same on each run. */
+  part: string;
+  expected: string;
+  actual: string;
+}
+
+const show = (value: unknown) => (value === undefined ? "missing" : shorten(JSON.stringify(value), 300));
+const excerpt = (text: string) => (text.trim() === "" ? "empty" : show(oneLine(text.slice(0, 2000))));
+
+export const brokenExpectation: Check = (observation) => {
+  const { step, blocked, log, command } = observation;
+  const unmet = blocked
+    ? { part: "blocked", expected: `The step can be done: ${describeStep(step)}`, actual: blocked }
+    : findUnmet(observation);
+  if (!unmet) return [];
+  const { part, expected, actual } = unmet;
+  return [
+    {
+      kind: "broken-expectation",
+      key: `${JSON.stringify(step)} ${part}`,
+      title: blocked ? "A step cannot be done" : "An expectation is not met",
+      expected,
+      actual,
+      log: lastLines(command?.stderr || log, 10),
+      blocked: blocked !== undefined,
+    },
+  ];
+};
+
+function findUnmet(observation: Observation): Unmet | undefined {
+  const { resolved: step, reply, command, page } = observation;
+  if ("request" in step) return reply && (ofReply(step, reply) ?? ofSave(step, observation));
+  if ("run" in step) return command && (ofCommand(step, command) ?? ofSave(step, observation));
+  return "expect" in step && page ? ofPage(step.expect, page) : undefined;
+}
+
+function ofReply({ expect = {} }: RequestStep, { status, text, truncated }: Reply): Unmet | undefined {
+  const body = `the body is ${excerpt(text)}${truncated ? " (cut short: it did not end)" : ""}`;
+  if (expect.status !== undefined && status !== expect.status) {
+    return { part: `status ${status}`, expected: `Status ${expect.status}`, actual: `Status ${status}, and ${body}` };
+  }
+  if (expect.text !== undefined && !text.includes(expect.text)) {
+    return {
+      part: "text",
+      expected: `The body contains ${show(expect.text)}`,
+      actual: `Status ${status}, and ${body}`,
+    };
+  }
+  if (!("json" in expect)) return undefined;
+  const json = parseJson(text);
+  if (json === undefined)
+    return { part: "json", expected: `JSON with ${show(expect.json)}`, actual: `Not JSON: ${body}` };
+  const mismatch = findMismatch(expect.json, json);
+  if (!mismatch) return undefined;
+  const { path, expected, actual } = mismatch;
+  return {
+    part: path,
+    expected: `${path} is ${show(expected)}`,
+    actual: `${path} is ${show(actual)} (status ${status})`,
+  };
+}
+
+function ofCommand({ expect = {} }: RunStep, command: NonNullable<Observation["command"]>): Unmet | undefined {
+  const { exitCode = 0 } = expect;
+  if (!command.exit) return undefined;
+  if (command.exit.code !== exitCode) {
+    const actual = `It ${describeExit(command.exit)}, and its output is ${excerpt(command.stderr || command.stdout)}`;
+    return { part: `exit ${command.exit.code}`, expected: `It exits with code ${exitCode}`, actual };
+  }
+  const stream = (["stdout", "stderr"] as const).find((name) => !command[name].includes(expect[name] ?? ""));
+  return (
+    stream && {
+      part: stream,
+      expected: `${stream} contains ${show(expect[stream])}`,
+      actual: `${stream} is ${excerpt(command[stream])}`,
+    }
+  );
+}
+
+function ofSave({ save = {} }: RequestStep | RunStep, observation: Observation): Unmet | undefined {
+  const source = Object.values(save).find((item) => savedValue(item, observation) === undefined);
+  const output = observation.reply?.text ?? observation.command?.stdout ?? "";
+  return source === undefined
+    ? undefined
+    : {
+        part: `save ${source}`,
+        expected: `There is a ${source} to save`,
+        actual: `There is none: the output is ${excerpt(output)}`,
+      };
+}
+
+function ofPage(expectation: PageExpectation, page: PageState): Unmet | undefined {
+  const part = unmetPart(expectation, page);
+  if (!part) return undefined;
+  const wanted = expectation[part] ?? "";
+  const expected = describePageExpectation({ [part]: wanted }).replace(/^t/, "T");
+  const path = pathOf(page.url);
+  if (part === "url") return { part, expected, actual: `The address is ${path}` };
+  const near = nearestLine(wanted, page.text);
+  if (part === "noText") return { part, expected, actual: `${path} shows ${show(near ?? wanted)}` };
+  const instead = near ? `the nearest text is ${show(near)}` : `its text is ${excerpt(page.text)}`;
+  return { part, expected, actual: `${path} does not show it; ${instead}` };
+}
+
+/** The line that holds the run of words most like `wanted`, if any is alike. */
+function nearestLine(wanted: string, text: string): string | undefined {
+  const target = wanted.toLowerCase().slice(0, 200);
+  const length = target.split(/\s+/).length;
+  let best = { line: undefined as string | undefined, distance: target.length * 0.5 };
+  for (const line of text.slice(0, 100_000).split("\n")) {
+    const words = line.toLowerCase().split(/\s+/);
+    for (let start = 0; start < words.length; start += 1) {
+      const apart = distance(
+        target,
+        words
+          .slice(start, start + length)
+          .join(" ")
+          .slice(0, 400),
+      );
+      if (apart < best.distance) best = { line: oneLine(line), distance: apart };
+    }
+  }
+  return best.line;
+}

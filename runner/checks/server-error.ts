@@ -1,0 +1,22 @@
+import type { Check } from "./failure.ts";
+import { errorLine, lastLines, pathOf, routeOf } from "./normalise.ts";
+
+// The error's text is no part of the key: a reworded message on a route that was broken before is no new failure.
+export const serverError: Check = ({ step, exchanges = [], log }) => {
+  const wanted = "request" in step ? step.expect?.status : undefined;
+  const error = errorLine(log);
+  return exchanges
+    .filter(({ result }) => result === "dropped" || (typeof result === "number" && result >= 500 && result !== wanted))
+    .map((exchange) => {
+      const what =
+        exchange.result === "dropped" ? "closes the connection with no answer" : `answers ${exchange.result}`;
+      return {
+        kind: "server-error",
+        key: `${routeOf(exchange)} ${exchange.result}`,
+        title: `${routeOf(exchange)} ${what}`,
+        expected: wanted ? `Status ${wanted}` : "A status below 500",
+        actual: `${exchange.method} ${pathOf(exchange.url)} ${what}${error ? `: ${error}` : ""}`,
+        log: lastLines(log),
+      };
+    });
+};

@@ -1,0 +1,34 @@
+import type { Call } from "../gateway/protocol.ts";
+
+const refusals = new Set<Call["outcome"]>(["unmocked", "download-refused", "certificate-refused"]);
+
+/** Calls that got nothing of use. A name that was looked up and never spoken to over HTTP is one: a database, say. */
+export function refusedCalls(calls: Call[]): Call[] {
+  const spokenTo = new Set(
+    calls.filter(({ outcome }) => outcome !== "looked-up").map(({ host }) => host.replace(/:\d+$/, "")),
+  );
+  const isOutsideName = (host: string) => host.includes(".") && !host.endsWith(".arpa");
+  return calls.filter(({ outcome, host }) =>
+    outcome === "looked-up" ? isOutsideName(host) && !spokenTo.has(host) : refusals.has(outcome),
+  );
+}
+
+/**
+ * A refusal of ours that may be the real cause of head's failure: one that a server met in the failing step, or one
+ * from a host that base did without.
+ */
+export function excusingCall(head: { all: Call[]; inFailingStep: Call[] }, baseCalls: Call[]): Call | undefined {
+  const baseHosts = new Set(refusedCalls(baseCalls).map(({ host }) => host));
+  return refusedCalls(head.all).findLast(
+    (call) => !baseHosts.has(call.host) || (call.from === "server" && head.inFailingStep.includes(call)),
+  );
+}
+
+/** Follows the host's name in a report. */
+export function describeRefusal({ outcome, request, detail }: Call): string {
+  if (outcome === "unmocked") return `no mock answers ${request.replace(/\?.*/, "")}; add one under mocks:`;
+  if (outcome === "download-refused") return `a download was refused: ${detail}`;
+  if (outcome === "certificate-refused")
+    return "the app does not trust the sandbox's certificate, so no mock can answer";
+  return "it was looked up, but only HTTP and HTTPS on their usual ports are mocked";
+}

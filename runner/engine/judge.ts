@@ -1,0 +1,82 @@
+import type { Finding, Report, SideRole, WorkflowRun } from "../../crds/report.ts";
+import { type Reason, reasons } from "../../crds/verdict.ts";
+import { oneLine, plural, shorten } from "../../lib/text.ts";
+import type { StageFailure } from "../side/service.ts";
+
+export interface Facts {
+  findings: Finding[];
+  workflows: WorkflowRun[];
+  /** Sides that did not come up. */
+  down: Partial<Record<SideRole, StageFailure>>;
+  /** Why workflows left the verdict open. */
+  unresolved: string[];
+}
+
+type Ruling = [Reason, string];
+type Rule = (facts: Facts) => Ruling | undefined;
+
+const blockingFindings: Rule = ({ findings }) => {
+  const [first, ...others] = findings.filter(({ blocking }) => blocking);
+  if (!first) return undefined;
+  const more = others.length > 0 ? `, and ${plural(others.length, "more finding")}` : "";
+  return ["BlockingFindings", `${first.title}${more}.`];
+};
+
+const neitherStarts: Rule = ({ down: { head, base } }) =>
+  head && base && ["NeitherSideStarts", `Neither side starts. On head, "${head.command}" ${head.what}.`];
+
+const unresolvedFailure: Rule = ({ findings, unresolved, down }) => {
+  const open = findings.find(isOpen);
+  if (open) return ["Unresolved", `A failure on head could not be pinned on the change, or ruled out: ${open.title}.`];
+  if (down.head) return ["Unresolved", `Head does not start reliably: "${down.head.command}" ${down.head.what}.`];
+  return unresolved[0] === undefined ? undefined : ["Unresolved", `Not everything was tried: ${unresolved[0]}.`];
+};
+
+/** A failure that replays never showed again, or that base shows too, is closed. */
+function isOpen({ attribution, replays: { head, base } }: Finding): boolean {
+  if (attribution === "unattributed") return true;
+  return attribution === "flaky" && (head.total === 0 || (head.failed > 0 && base.failed === 0));
+}
+
+const nothingExercised: Rule = ({ workflows }) =>
+  workflows.some(({ head }) => head === "passed" || head === "failed")
+    ? undefined
+    : [
+        "NothingExercised",
+        "Nothing could be tried. Give services.web.start, or a workflow with a run: step, in trialrun.yaml.",
+      ];
+
+const passed = ({ workflows, findings }: Facts): Ruling => {
+  const count = (attribution: string) => findings.filter((finding) => finding.attribution === attribution).length;
+  const remarks = [
+    count("fixed") > 0 && `It fixes ${plural(count("fixed"), "failure")}.`,
+    count("preexisting") > 0 && `Base has ${plural(count("preexisting"), "failure")} that head still has.`,
+  ];
+  return [
+    "NothingBroke",
+    [`Nothing broke in ${plural(workflows.length, "workflow")}.`, ...remarks].filter(Boolean).join(" "),
+  ];
+};
+
+const rules = [blockingFindings, neitherStarts, unresolvedFailure, nothingExercised];
+
+export function judge(facts: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
+  const [reason, sentence] = rules.map((rule) => rule(facts)).find(Boolean) ?? passed(facts);
+  const waived = facts.workflows.filter((workflow) => workflow.waived).length;
+  const waiver =
+    waived > 0 ? ` The change edits or removes ${plural(waived, "workflow")}, whose old expectations were waived.` : "";
+  return {
+    verdict: reasons[reason],
+    reason,
+    summary: shorten(oneLine(sentence), 600) + waiver,
+    score: score(reason, facts),
+  };
+}
+
+function score(reason: Reason, { findings, workflows, down }: Facts): number {
+  if (down.head || reason === "NothingExercised") return 0;
+  if (reason === "BlockingFindings") return Math.max(0, 3 - findings.filter(({ blocking }) => blocking).length);
+  if (reason !== "NothingBroke") return 3;
+  const isClean = workflows.every(({ head, waived }) => head === "passed" && !waived);
+  return isClean && !down.base && !findings.some(({ attribution }) => attribution === "flaky") ? 5 : 4;
+}

@@ -1,0 +1,76 @@
+import { DownloadRefused } from "../../lib/download.ts";
+import { messageOf } from "../../lib/text.ts";
+import type { DownloadRules, Relay } from "./download-rules.ts";
+import { findMock, mockResponse } from "./mocks.ts";
+import type { Call, Caller } from "./protocol.ts";
+import type { SideState } from "./side-state.ts";
+
+export interface OutboundRequest {
+  from: Caller;
+  method: string;
+  url: URL;
+  headers: Headers;
+  /** Its start only. */
+  body: string;
+}
+
+interface Answer {
+  outcome: Call["outcome"];
+  response: Response;
+  detail?: string;
+}
+
+/** Answers a side's outbound call from a mock or the download relay, or refuses it, and records which. */
+export async function answer(request: OutboundRequest, side: SideState, relay: Relay): Promise<Response> {
+  const { from, method, url, headers } = request;
+  if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
+    return allowOrigin(new Response(null, { status: 204 }), headers);
+  }
+  const { outcome, response, detail = request.body } = await decide(request, side, relay);
+  const line = `${method} ${url.pathname}${url.search}`;
+  side.record({ from, host: url.host, request: line, outcome, status: response.status, detail });
+  return from === "browser" ? allowOrigin(response, headers) : response;
+}
+
+async function decide(request: OutboundRequest, side: SideState, relay: Relay): Promise<Answer> {
+  const mock = findMock(side.mocks, request.method, request.url);
+  if (mock) return { outcome: "mocked", response: mockResponse(mock) };
+  if (side.downloads && request.from === "server") return download(request, side.downloads, relay);
+  const error = `Trialrun has no mock for ${request.method} ${request.url.origin}${request.url.pathname}`;
+  return { outcome: "unmocked", response: Response.json({ error }, { status: 502 }) };
+}
+
+async function download(
+  { method, url, headers }: OutboundRequest,
+  rules: DownloadRules,
+  relay: Relay,
+): Promise<Answer> {
+  try {
+    if (method !== "GET" && method !== "HEAD") throw new DownloadRefused("only GET and HEAD are passed on");
+    const source = await rules.sourceOf(url);
+    if (!source) throw new DownloadRefused("the host is not allowed; list it under downloads: on the base branch");
+    const response = await relay({ method, url, headers }, source);
+    rules.noteReply(url, response);
+    return { outcome: "downloaded", response };
+  } catch (error) {
+    const refused = error instanceof DownloadRefused;
+    const detail = messageOf(error);
+    const body = `Trialrun ${refused ? "refused" : "could not make"} the download from ${url.host}: ${detail}\n`;
+    const response = new Response(body, { status: refused ? 403 : 502 });
+    return { outcome: refused ? "download-refused" : "download-failed", response, detail };
+  }
+}
+
+/** A mock stands for a service that the page is allowed to call. */
+function allowOrigin(response: Response, request: Headers): Response {
+  const wanted = {
+    "access-control-allow-origin": request.get("origin"),
+    "access-control-allow-credentials": "true",
+    "access-control-allow-methods": request.get("access-control-request-method"),
+    "access-control-allow-headers": request.get("access-control-request-headers"),
+  };
+  for (const [name, value] of Object.entries(wanted)) {
+    if (value && !response.headers.has(name)) response.headers.set(name, value);
+  }
+  return response;
+}

@@ -1,0 +1,55 @@
+import type { Socket } from "node:net";
+import { z } from "zod";
+import type { Mocks } from "../../crds/mock.ts";
+import type { ControlClient } from "../net/control-client.ts";
+import { type Call, callSchema, type DownloadGrant } from "./protocol.ts";
+
+const done = z.object({});
+
+/** The gateway, as one side sees it. */
+export class GatewayClient {
+  readonly #control: ControlClient;
+  readonly #side: string;
+  #seq = 0;
+
+  constructor(control: ControlClient, side: string) {
+    this.#control = control;
+    this.#side = side;
+  }
+
+  certificatePem(): Promise<string> {
+    return this.#control.call("GET", "/authority", z.string());
+  }
+
+  setAddresses(addresses: Record<string, string>): Promise<void> {
+    return this.#put("addresses", addresses);
+  }
+
+  setMocks(mocks: Mocks): Promise<void> {
+    return this.#put("mocks", mocks);
+  }
+
+  openDownloads(grant: DownloadGrant): Promise<void> {
+    return this.#put("downloads", grant);
+  }
+
+  shutDownloads(): Promise<void> {
+    return this.#put("downloads", null);
+  }
+
+  /** The calls made since this was last asked. */
+  async readCalls(): Promise<Call[]> {
+    const calls = await this.#control.call("GET", `/sides/${this.#side}/calls?since=${this.#seq}`, z.array(callSchema));
+    this.#seq = calls.at(-1)?.seq ?? this.#seq;
+    return calls;
+  }
+
+  /** A connection on which the browser can speak HTTP or TLS to any outside host. */
+  tunnel(): Promise<Socket | undefined> {
+    return this.#control.tunnel(`${this.#side}:80`);
+  }
+
+  async #put(what: string, value: unknown): Promise<void> {
+    await this.#control.call("PUT", `/sides/${this.#side}/${what}`, done, value);
+  }
+}

@@ -1,0 +1,18 @@
+import { request } from "undici";
+import { refusalSchema, relayedHeader, runApiRoutes } from "../../crds/run-api.ts";
+import { asResponse, DownloadRefused, downloadRequestHeaders } from "../../lib/download.ts";
+import type { Relay } from "./download-rules.ts";
+
+/** In a cluster the gateway has no way out of its own: the operator downloads for it. */
+export function operatorRelay(runApiUrl: string, token: string): Relay {
+  return async ({ method, url, headers }) => {
+    const reply = await request(`${runApiUrl}${runApiRoutes.download}?${new URLSearchParams({ url: url.href })}`, {
+      method,
+      headers: { ...downloadRequestHeaders(headers), authorization: `Bearer ${token}` },
+    });
+    if (reply.headers[relayedHeader]) return asResponse(method, reply.statusCode, reply.headers, reply.body);
+    const refusal = refusalSchema.safeParse(await reply.body.json().catch(() => undefined));
+    const message = refusal.data?.message ?? `the operator answered ${reply.statusCode}`;
+    throw reply.statusCode === 403 ? new DownloadRefused(message) : new Error(message);
+  };
+}

@@ -1,0 +1,16 @@
+import { copyFile, mkdir } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { bundlePath } from "../bundles.ts";
+
+/** Copies the supervisor with this Node, its loader and its libraries, in the layout that `supervisorCommand` runs. */
+export async function installSupervisor(dir: string): Promise<void> {
+  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  const libraries = sharedObjects.filter((path) => path.startsWith("/"));
+  const placeOf = (library: string) => (/^ld-/.test(basename(library)) ? "ld.so" : join("lib", basename(library)));
+  await mkdir(join(dir, "lib"), { recursive: true });
+  await Promise.all([
+    copyFile(process.execPath, join(dir, "node")),
+    copyFile(bundlePath("supervisor.mjs"), join(dir, "supervisor.mjs")),
+    ...libraries.map((library) => copyFile(library, join(dir, placeOf(library)))),
+  ]);
+}

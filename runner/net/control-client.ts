@@ -1,0 +1,76 @@
+import { request as httpRequest } from "node:http";
+import type { Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { Agent, type Dispatcher } from "undici";
+import type { z } from "zod";
+import { RunError } from "../../crds/verdict.ts";
+import { messageOf, shorten } from "../../lib/text.ts";
+import { httpOrigin } from "./sockets.ts";
+
+export type Endpoint = { host: string; port: number } | { socketPath: string };
+
+const maxReplyBytes = 32 * 1024 * 1024;
+
+/**
+ * Calls a supervisor or the gateway. Both stand next to branch code, so replies are bounded and validated.
+ * When one stops answering, that says nothing about the change: the sandbox is lost.
+ */
+export class ControlClient {
+  readonly #name: string;
+  readonly #endpoint: Endpoint;
+  readonly #headers: Record<string, string>;
+  readonly #agent: Agent;
+  readonly #signal: AbortSignal;
+
+  constructor(name: string, endpoint: Endpoint, token: string, signal: AbortSignal) {
+    this.#name = name;
+    this.#endpoint = endpoint;
+    this.#headers = { authorization: `Bearer ${token}` };
+    this.#signal = signal;
+    this.#agent = new Agent({ maxResponseSize: maxReplyBytes, connect: "socketPath" in endpoint ? endpoint : {} });
+  }
+
+  async call<T>(method: Dispatcher.HttpMethod, path: string, reply: z.ZodType<T>, json?: unknown): Promise<T> {
+    return this.send(method, path, reply, json === undefined ? null : JSON.stringify(json));
+  }
+
+  async send<T>(method: Dispatcher.HttpMethod, path: string, reply: z.ZodType<T>, body: Readable | string | null) {
+    const origin = "host" in this.#endpoint ? httpOrigin(this.#endpoint) : "http://localhost";
+    // A signal of its own, so that the run's signal does not gather a listener for each call in flight.
+    const signal = AbortSignal.any([this.#signal]);
+    try {
+      const response = await this.#agent.request({ origin, path, method, body, headers: this.#headers, signal });
+      const text = await response.body.text();
+      if (response.statusCode !== 200) throw new Error(`${method} ${path} gave ${response.statusCode}: ${text}`);
+      return reply.parse(JSON.parse(text));
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      throw new RunError("SandboxLost", `Lost ${this.#name}: ${shorten(messageOf(error), 300)}`, { cause: error });
+    }
+  }
+
+  /** A connection through the server, or nothing when the server could not make it. */
+  tunnel(target: string): Promise<Socket | undefined> {
+    return new Promise((resolve, reject) => {
+      const options = { ...this.#endpoint, method: "CONNECT", path: target, headers: this.#headers, agent: false };
+      const request = httpRequest(options);
+      const timer = setTimeout(() => request.destroy(new Error("no answer in 60s")), 60_000);
+      request.on("connect", (response, socket, head) => {
+        clearTimeout(timer);
+        socket.on("error", () => socket.destroy()).setNoDelay();
+        if (head.length > 0) socket.unshift(head);
+        if (response.statusCode !== 200) socket.destroy();
+        resolve(socket.destroyed ? undefined : socket);
+      });
+      request.on("error", (error) => {
+        clearTimeout(timer);
+        reject(new RunError("SandboxLost", `Lost ${this.#name}: ${messageOf(error)}`, { cause: error }));
+      });
+      request.end();
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#agent.destroy();
+  }
+}

@@ -1,0 +1,52 @@
+import type { Config, Resources, ServiceConfig } from "../../crds/config.ts";
+import { detectCommands } from "./detect.ts";
+import type { Source } from "./source.ts";
+
+export type Stage = "install" | "build" | "migrate" | "start" | "seed";
+
+/** A service with nothing left to detect. */
+export interface ServiceSpec {
+  name: string;
+  /** Steps that name no service address this one. */
+  isMain: boolean;
+  dir: string;
+  commands: Partial<Record<Stage, string>>;
+  /** False for a command-line project or a worker. */
+  listens: boolean;
+  /** Only when declared. */
+  port?: number;
+  ready?: string;
+  env: Record<string, string>;
+  image?: string;
+  resources?: Resources;
+}
+
+/** In an order in which each comes after those that it needs. */
+export async function resolveServices(config: Config, source: Source): Promise<ServiceSpec[]> {
+  const declared = Object.keys(config.services ?? {}).length > 0 ? (config.services ?? {}) : { web: {} };
+  const order = startOrder(declared);
+  const main = "web" in declared ? "web" : order.at(-1);
+  return Promise.all(
+    order.map(async (name) => {
+      const service: ServiceConfig = declared[name] ?? {};
+      const { dir = ".", port, ready, env = {}, image, resources } = service;
+      const written = { ...(await detectCommands(source, dir)), ...service };
+      const stages = ["install", "build", "migrate", "start", "seed"] as const;
+      const commands = Object.fromEntries(stages.flatMap((stage) => (written[stage] ? [[stage, written[stage]]] : [])));
+      const isMain = name === main;
+      const listens = "start" in commands && (isMain || port !== undefined || ready !== undefined);
+      return { name, isMain, dir, commands, listens, port, ready, env, image, resources };
+    }),
+  );
+}
+
+function startOrder(services: Record<string, ServiceConfig>): string[] {
+  const order = new Set<string>();
+  const add = (name: string) => {
+    if (order.has(name)) return;
+    for (const need of services[name]?.needs ?? []) add(need);
+    order.add(name);
+  };
+  Object.keys(services).forEach(add);
+  return [...order];
+}

@@ -1,0 +1,69 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import type { Readable } from "node:stream";
+import type { Commit } from "../../crds/report.ts";
+import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.ts";
+
+export interface SourceFile {
+  size: number;
+  read(): Promise<Buffer>;
+}
+
+/** The files of one side. */
+export interface Source {
+  commit: Commit;
+  /** Equal for equal content. */
+  tree: string;
+  /** Follows a symbolic link that stays inside the project. */
+  file(path: string): Promise<SourceFile | undefined>;
+  tarball(): Readable;
+}
+
+export interface Sources {
+  head: Source;
+  base: Source;
+}
+
+const symbolicLink = "120000";
+const maxLinks = 8;
+
+/** A bare repository of our own, which no setting of the user and no attribute of the branch can steer. */
+export class ObjectStore {
+  readonly dir: string;
+  readonly options: GitOptions;
+
+  private constructor(dir: string, signal: AbortSignal) {
+    this.dir = dir;
+    this.options = { cwd: dir, signal, env: { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" } };
+  }
+
+  static async create(dir: string, signal: AbortSignal, objectFormat = "sha1"): Promise<ObjectStore> {
+    await mkdir(join(dir, "info"), { recursive: true });
+    const store = new ObjectStore(dir, signal);
+    await git(["init", "--quiet", "--bare", "--template=", `--object-format=${objectFormat}`], store.options);
+    await writeFile(join(dir, "info/attributes"), "* -export-ignore -export-subst\n");
+    return store;
+  }
+
+  /** Nothing when `folder` is not in that tree. */
+  async source(commit: Commit, treeish: string, folder = ""): Promise<Source | undefined> {
+    const tree = await gitOrNothing(["rev-parse", "--verify", "--quiet", `${treeish}:${folder}`], this.options);
+    if (!tree) return undefined;
+    return {
+      commit,
+      tree,
+      file: (path) => this.#file(tree, path, maxLinks),
+      tarball: () => gitStream(["archive", "--format=tar", tree], this.options),
+    };
+  }
+
+  async #file(tree: string, path: string, linksLeft: number): Promise<SourceFile | undefined> {
+    const listing = await gitOrNothing(["--literal-pathspecs", "ls-tree", "--long", tree, "--", path], this.options);
+    const [mode, type, id = "", size] = listing?.split(/\s+/) ?? [];
+    if (type !== "blob") return undefined;
+    const read = () => gitBytes(["cat-file", "blob", id], this.options);
+    if (mode !== symbolicLink) return { size: Number(size), read };
+    if (linksLeft === 0 || Number(size) > 4096) return undefined;
+    return this.#file(tree, posix.join(posix.dirname(path), (await read()).toString()), linksLeft - 1);
+  }
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Dispatcher, request } from "undici";
+import type { Report } from "../crds/report.ts";
+import {
+  type Plan,
+  type Progress,
+  planSchema,
+  refusalSchema,
+  runApiRoutes,
+  type SideRequest,
+  type SideState,
+  sideStateSchema,
+} from "../crds/run-api.ts";
+import { RunError } from "../crds/verdict.ts";
+import { messageOf } from "../lib/text.ts";
+import type { Remote } from "./project/remote.ts";
+
+/** Long enough for the operator to be restarted or upgraded. */
+const outageMs = 180_000;
+
+export class RunApiClient {
+  readonly gitRemote: Remote;
+  readonly #url: string;
+  readonly #token: string;
+
+  constructor(url: string, token: string) {
+    this.gitRemote = { url: `${url}${runApiRoutes.git}`, token };
+    this.#url = url;
+    this.#token = token;
+  }
+
+  async plan(): Promise<Plan> {
+    return planSchema.parse(JSON.parse(await this.#call("GET", runApiRoutes.plan)));
+  }
+
+  async requestSide(name: string, side: SideRequest): Promise<SideState> {
+    return sideStateSchema.parse(
+      JSON.parse(await this.#call("PUT", `${runApiRoutes.sides}/${name}`, JSON.stringify(side))),
+    );
+  }
+
+  async sideState(name: string): Promise<SideState> {
+    return sideStateSchema.parse(JSON.parse(await this.#call("GET", `${runApiRoutes.sides}/${name}`)));
+  }
+
+  async removeSide(name: string): Promise<void> {
+    await this.#call("DELETE", `${runApiRoutes.sides}/${name}`);
+  }
+
+  async putProgress(progress: Progress): Promise<void> {
+    await this.#call("PUT", runApiRoutes.progress, JSON.stringify(progress));
+  }
+
+  async putEvidence(path: string, content: Buffer): Promise<void> {
+    await this.#call("PUT", `${runApiRoutes.evidence}/${path}`, content);
+  }
+
+  async putReport(report: Report): Promise<void> {
+    await this.#call("PUT", runApiRoutes.report, JSON.stringify(report));
+  }
+
+  /** Every call can safely be made twice. */
+  async #call(method: Dispatcher.HttpMethod, path: string, body?: string | Buffer): Promise<string> {
+    const deadline = Date.now() + outageMs;
+    const type = typeof body === "string" ? "application/json" : "application/octet-stream";
+    const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
+    for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
+      const { status, text } = await request(`${this.#url}${path}`, { method, headers, body, headersTimeout: 30_000 })
+        .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
+        .catch((error) => ({ status: 503, text: messageOf(error) }));
+      if (status < 300) return text;
+      if (status < 500) throw refusalOf(status, text);
+      if (Date.now() > deadline) throw new RunError("SandboxLost", `The operator does not answer: ${text}`);
+      await sleep(pauseMs);
+    }
+  }
+}
+
+function refusalOf(status: number, text: string): RunError {
+  try {
+    const { reason = "InternalError", message } = refusalSchema.parse(JSON.parse(text));
+    return new RunError(reason, message);
+  } catch {
+    return new RunError("InternalError", `The operator answered ${status}: ${text}`);
+  }
+}

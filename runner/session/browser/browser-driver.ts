@@ -1,0 +1,195 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, type BrowserContext, errors, type Page } from "playwright-core";
+import type { BrowserStep } from "../../../crds/step.ts";
+import { describeTarget } from "../../../crds/step-text.ts";
+import { RunError } from "../../../crds/verdict.ts";
+import { messageOf, printable } from "../../../lib/text.ts";
+import type { Listening } from "../../net/sockets.ts";
+import type { Side } from "../../side/side.ts";
+import type { Identity } from "../identity.ts";
+import type { Limits, Performed } from "../observation.ts";
+import { actionOf } from "./actions.ts";
+import { locate } from "./locate.ts";
+import { type PageState, readPage, unmetPart } from "./page-state.ts";
+import { PageWatch } from "./page-watch.ts";
+import { startBrowserProxy } from "./proxy.ts";
+
+const pollMs = 40;
+/** After an action, its requests get this long. A long poll never ends, and a later step can still wait. */
+const settleMs = 2000;
+/** A page that cannot say what it shows in this time is frozen. */
+const frozenMs = 5000;
+
+interface Wait {
+  deadline: number;
+  patienceMs: number;
+}
+
+/** Performs browser steps in a context of its own. */
+export class BrowserDriver {
+  readonly #context: BrowserContext;
+  readonly #proxy: Listening;
+  readonly #identity: Identity;
+  readonly #watch: PageWatch;
+
+  private constructor(context: BrowserContext, proxy: Listening, side: Side, identity: Identity) {
+    this.#context = context;
+    this.#proxy = proxy;
+    this.#identity = identity;
+    this.#watch = new PageWatch(context, side, identity);
+    context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
+  }
+
+  static async open(browser: Browser, side: Side, identity: Identity, traced: boolean): Promise<BrowserDriver> {
+    const proxy = await startBrowserProxy(side);
+    try {
+      const context = await browser.newContext({
+        proxy: { server: `socks5://127.0.0.1:${proxy.port}`, bypass: "<-loopback>" },
+        ignoreHTTPSErrors: true,
+        acceptDownloads: false,
+        viewport: { width: 1280, height: 800 },
+        locale: "en-US",
+        timezoneId: "UTC",
+        reducedMotion: "reduce",
+      });
+      const driver = new BrowserDriver(context, proxy, side, identity);
+      if (traced) await context.tracing.start({ screenshots: true, snapshots: true });
+      await context.newPage();
+      return driver;
+    } catch (error) {
+      await proxy.close();
+      throw lostBrowser(error);
+    }
+  }
+
+  /** `url` is where a `visit` goes. */
+  async perform(step: BrowserStep, url: URL | undefined, limits: Limits): Promise<Performed> {
+    const startedAt = Date.now();
+    const deadline = startedAt + limits.deadlineMs;
+    await this.#identity.handTo(this.#context).catch((error) => Promise.reject(lostBrowser(error)));
+    const attempt = this.#act(step, url, { deadline, patienceMs: limits.patienceMs }).then(
+      async (result) => ({ ...result, page: result.page ?? (await this.#settle(startedAt, deadline)) }),
+      async (error) => explain(error),
+    );
+    const result: Performed = (await within(limits.deadlineMs + frozenMs, attempt)) ?? { stuck: "page" };
+    if (!this.#context.browser()?.isConnected()) throw lostBrowser("it has quit");
+
+    const { exchanges, pageErrors } = this.#watch.take();
+    const isUnmet = "expect" in step && result.page !== undefined && unmetPart(step.expect, result.page) !== undefined;
+    const gaveUp = Date.now() >= deadline && (result.blocked || result.stuck || isUnmet);
+    const unanswered = gaveUp ? this.#watch.unanswered(deadline - limits.deadlineMs / 2) : [];
+    return { ...result, exchanges: [...exchanges, ...unanswered], pageErrors };
+  }
+
+  /** What the pages did since the last step. */
+  take(): Performed {
+    return this.#watch.take();
+  }
+
+  async screenshot(): Promise<Buffer | undefined> {
+    const page = this.#context.pages().at(-1);
+    return page?.screenshot({ timeout: frozenMs, animations: "disabled" }).catch(() => undefined);
+  }
+
+  /** Says whether the trace could be written. */
+  async saveTrace(path: string): Promise<boolean> {
+    const saved = this.#context.tracing.stop({ path }).then(() => true);
+    return (await within(30_000, saved).catch(() => false)) ?? false;
+  }
+
+  async close(): Promise<void> {
+    await within(frozenMs, this.#context.close()).catch(() => {});
+    await this.#proxy.close();
+  }
+
+  /** The newest window, as for a person. */
+  get #page(): Page {
+    const page = this.#context.pages().at(-1);
+    if (!page) throw new Error("The app closed its last window");
+    return page;
+  }
+
+  async #act(step: BrowserStep, url: URL | undefined, wait: Wait): Promise<Performed> {
+    const options = () => ({ timeout: Math.max(wait.deadline - Date.now(), 1000) });
+    if (url) {
+      await this.#page.goto(url.href, { ...options(), waitUntil: "domcontentloaded" }).catch((error) => {
+        // A download, or an error status with no body, is an answer although no page comes of it.
+        if (!/Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(messageOf(error))) throw error;
+      });
+    }
+    if ("press" in step) await this.#page.keyboard.press(step.press);
+    if ("expect" in step) {
+      const page = await this.#waitFor(wait, async (state) => (unmetPart(step.expect, state) ? undefined : state));
+      return { page: page ?? (await this.#read()) };
+    }
+    const action = actionOf(step);
+    if (!action) return {};
+    const control = await this.#waitFor(wait, () => locate(this.#page, action.target, action.purpose));
+    if (!control)
+      return { blocked: `Nothing on the page matches ${describeTarget(action.target)}`, page: await this.#read() };
+    await action.act(control, options());
+    return {};
+  }
+
+  /** Gives up at the deadline, or sooner once neither the network nor the page's text has moved for a while. */
+  async #waitFor<T>(
+    { deadline, patienceMs }: Wait,
+    find: (state: PageState) => Promise<T | undefined>,
+  ): Promise<T | undefined> {
+    let seen: string | undefined;
+    let changedAt = 0;
+    for (;;) {
+      const state = await this.#read();
+      const found = await find(state).catch((error) => (isReplaced(error) ? undefined : Promise.reject(error)));
+      if (found) return found;
+      if (state.text !== seen) [seen, changedAt] = [state.text, Date.now()];
+      if (Date.now() >= Math.min(deadline, Math.max(changedAt, this.#watch.busyUntil()) + patienceMs)) return undefined;
+      await sleep(pollMs);
+    }
+  }
+
+  async #settle(startedAt: number, deadline: number): Promise<PageState> {
+    const limit = Math.min(Date.now() + settleMs, deadline);
+    do await sleep(pollMs);
+    while (Date.now() < limit && Date.now() - this.#watch.busyUntil(startedAt) < pollMs);
+    const page = this.#context.pages().at(-1);
+    await page?.waitForLoadState("load", { timeout: Math.max(limit - Date.now(), 1) }).catch(() => {});
+    return this.#read();
+  }
+
+  async #read(): Promise<PageState> {
+    for (let tries = 0; tries < 50; tries += 1) {
+      try {
+        return await readPage(this.#page);
+      } catch (error) {
+        if (!isReplaced(error)) break;
+        await sleep(pollMs);
+      }
+    }
+    return { url: this.#context.pages().at(-1)?.url() ?? "about:blank", text: "" };
+  }
+}
+
+const isReplaced = (error: unknown) => /context was destroyed|navigat|detached/i.test(messageOf(error));
+
+const lostBrowser = (error: unknown) => new RunError("SandboxLost", `Lost the browser: ${messageOf(error)}`);
+
+function explain(error: unknown): Performed {
+  const [first = "", ...attempts] = printable(messageOf(error)).split("\n");
+  if (!(error instanceof errors.TimeoutError)) return { blocked: first.replace(/^[\w.]+: (Error: )?/, "") };
+  const obstacle = attempts.findLast((line) =>
+    /not (visible|enabled|editable|stable)|intercepts|did not find/.test(line),
+  );
+  return obstacle
+    ? { blocked: `The control cannot be used: ${obstacle.replace(/^[\s\d×-]+/, "")}` }
+    : { stuck: "page" };
+}
+
+async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  const timer = new AbortController();
+  try {
+    return await Promise.race([promise, sleep(ms, undefined, { signal: timer.signal })]);
+  } finally {
+    timer.abort();
+  }
+}

@@ -1,0 +1,47 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only rendered text counts as shown
+import type { Page } from "playwright-core";
+import type { PageExpectation } from "../../../crds/step.ts";
+
+export interface PageState {
+  url: string;
+  text: string;
+}
+
+const maxTextLength = 2_000_000;
+
+/** The text that a person can see, in frames and open shadow roots too. Throws while the page is being replaced. */
+export async function readPage(page: Page): Promise<PageState> {
+  const [main, ...inner] = page.frames().slice(0, 20);
+  const texts = await Promise.all([
+    main?.evaluate(visibleText, maxTextLength),
+    ...inner
+      .filter((frame) => frame.url() !== "")
+      .map((frame) => frame.evaluate(visibleText, maxTextLength).catch(() => "")),
+  ]);
+  return { url: page.url(), text: texts.map(String).join("\n").slice(0, maxTextLength) };
+}
+
+function visibleText(limit: number): string {
+  const parts = [document.body?.innerText ?? document.documentElement?.textContent ?? ""];
+  const roots: ParentNode[] = [document];
+  for (const root of roots) {
+    for (const { shadowRoot } of Array.from(root.querySelectorAll("*"))) {
+      if (!shadowRoot) continue;
+      roots.push(shadowRoot);
+      for (const child of Array.from(shadowRoot.children)) {
+        if (child instanceof HTMLElement && child.getClientRects().length > 0) parts.push(child.innerText);
+      }
+    }
+  }
+  return parts.join("\n").slice(0, limit);
+}
+
+// Style sheets change case and layout changes white space, so neither counts.
+const comparable = (text: string) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+
+export function unmetPart({ text, noText, url }: PageExpectation, page: PageState): keyof PageExpectation | undefined {
+  const shown = comparable(page.text);
+  if (url !== undefined && ![url, encodeURI(url)].some((form) => page.url.includes(form))) return "url";
+  if (text !== undefined && !shown.includes(comparable(text))) return "text";
+  return noText !== undefined && shown.includes(comparable(noText)) ? "noText" : undefined;
+}

@@ -1,0 +1,97 @@
+import type { BrowserContext, Request } from "playwright-core";
+import { truncate } from "../../../lib/text.ts";
+import type { Side } from "../../side/side.ts";
+import type { Identity } from "../identity.ts";
+import type { Exchange, PageError } from "../observation.ts";
+
+const keptPerStep = 500;
+/** The server ended the connection. Other failures are the page's own doing, such as leaving mid-request. */
+const droppedConnection = /ERR_(EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED))/;
+
+/** Listens to a browser context: what its pages ask of the app, and what they throw. */
+export class PageWatch {
+  readonly #side: Side;
+  /** When each request that has no reply yet was sent. */
+  readonly #waiting = new Map<Request, number>();
+  #exchanges: Exchange[] = [];
+  #errors: PageError[] = [];
+  #lastActivity = 0;
+  #navigatedAt = 0;
+
+  constructor(context: BrowserContext, side: Side, identity: Identity) {
+    this.#side = side;
+    context.on("request", (request) => {
+      if (!this.#isOwn(request)) return;
+      this.#waiting.set(request, Date.now());
+      const { authorization } = request.headers();
+      if (authorization) identity.authorization.set(new URL(request.url()).origin, authorization);
+    });
+    context.on("response", (response) => this.#end(response.request(), response.status()));
+    context.on("requestfailed", (request) =>
+      this.#end(request, droppedConnection.test(request.failure()?.errorText ?? "") ? "dropped" : undefined),
+    );
+    context.on("page", (page) => {
+      page.on("pageerror", ({ name, message, stack = "" }) =>
+        this.#threw(name ? `${name}: ${message}` : message, stack),
+      );
+      page.on("crash", () => this.#threw("The page crashed the browser tab", ""));
+      // Requests of a page that was left are not always reported as failed.
+      page.on("domcontentloaded", () => {
+        for (const [request, sentAt] of this.#waiting) if (sentAt < this.#navigatedAt) this.#waiting.delete(request);
+      });
+    });
+  }
+
+  /** When the app was last busy with a request that was sent after `since`. */
+  busyUntil(since = 0): number {
+    return [...this.#waiting.values()].some((sentAt) => sentAt >= since) ? Date.now() : this.#lastActivity;
+  }
+
+  /** Requests that have waited since before `time`. */
+  unanswered(time: number): Exchange[] {
+    return [...this.#waiting].flatMap(([request, sentAt]) =>
+      sentAt <= time ? [exchangeOf(request, "unanswered")] : [],
+    );
+  }
+
+  /** What happened since this was last asked. */
+  take(): { exchanges: Exchange[]; pageErrors: PageError[] } {
+    return { exchanges: this.#exchanges.splice(0), pageErrors: this.#errors.splice(0) };
+  }
+
+  #isOwn(request: Request): boolean {
+    const url = new URL(request.url());
+    return (
+      url.protocol.startsWith("http") && this.#side.isOwnHost(url.hostname) && request.resourceType() !== "eventsource"
+    );
+  }
+
+  #end(request: Request, result: Exchange["result"] | undefined): void {
+    const sentAt = this.#waiting.get(request);
+    if (sentAt === undefined) return;
+    this.#waiting.delete(request);
+    this.#lastActivity = Date.now();
+    if (request.isNavigationRequest() && isTopLevel(request)) this.#navigatedAt = sentAt;
+    if (result !== undefined && this.#exchanges.length < keptPerStep) this.#exchanges.push(exchangeOf(request, result));
+  }
+
+  #threw(message: string, stack: string): void {
+    if (this.#errors.length < keptPerStep)
+      this.#errors.push({ message: truncate(message, 2000), stack: truncate(stack, 8000) });
+  }
+}
+
+const exchangeOf = (request: Request, result: Exchange["result"]): Exchange => ({
+  method: request.method(),
+  url: truncate(request.url(), 2000),
+  result,
+});
+
+function isTopLevel(request: Request): boolean {
+  try {
+    return request.frame().parentFrame() === null;
+  } catch {
+    // The first request of a new window has no frame yet.
+    return false;
+  }
+}

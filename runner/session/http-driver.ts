@@ -1,0 +1,151 @@
+import { connect as connectTls } from "node:tls";
+import { Agent, type Dispatcher, errors } from "undici";
+import { parseRequestLine, type RequestStep } from "../../crds/step.ts";
+import { RunError } from "../../crds/verdict.ts";
+import { messageOf } from "../../lib/text.ts";
+import type { Side } from "../side/side.ts";
+import type { Identity } from "./identity.ts";
+import type { Exchange, Performed, Reply } from "./observation.ts";
+
+const maxBodyBytes = 4 * 1024 * 1024;
+const maxRedirects = 10;
+/** An event stream never ends, so it is sampled. */
+const streamSampleMs = 1000;
+
+interface Outgoing {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** Performs `request:` steps. */
+export class HttpDriver {
+  readonly #side: Side;
+  readonly #identity: Identity;
+  readonly #agent: Agent;
+
+  constructor(side: Side, identity: Identity) {
+    this.#side = side;
+    this.#identity = identity;
+    this.#agent = new Agent({
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      // A connection for each request, so that a server closing an idle one is never taken for a fault.
+      pipelining: 0,
+      connect: ({ hostname, port, protocol }, done) => {
+        const secure = protocol === "https:";
+        side.connect(hostname, Number(port) || (secure ? 443 : 80)).then(
+          (socket) => {
+            if (!socket) return done(new Error("connection refused"), null);
+            done(null, secure ? connectTls({ socket, servername: hostname, rejectUnauthorized: false }) : socket);
+          },
+          (error) => done(error, null),
+        );
+      },
+    });
+  }
+
+  async perform(step: RequestStep, url: URL, deadlineMs: number): Promise<Performed> {
+    const wantsRedirect =
+      Math.floor((step.expect?.status ?? 0) / 100) === 3 ||
+      /"headers\.location"/i.test(JSON.stringify(step.save ?? {}));
+    const signal = AbortSignal.timeout(deadlineMs);
+    const exchanges: Exchange[] = [];
+    let outgoing = firstRequest(step, url);
+    for (let redirects = 0; ; redirects += 1) {
+      const note = (result: Exchange["result"]) =>
+        exchanges.push({ method: outgoing.method, url: outgoing.url.href, result });
+      let reply: Reply;
+      try {
+        reply = await this.#send(outgoing, signal);
+      } catch (error) {
+        if (error instanceof RunError) throw error;
+        if (error instanceof errors.InvalidArgumentError)
+          return { blocked: `The request cannot be sent: ${messageOf(error)}` };
+        note(signal.aborted ? "unanswered" : "dropped");
+        return { exchanges };
+      }
+      note(reply.status);
+      const next = wantsRedirect || redirects === maxRedirects ? undefined : this.#redirect(outgoing, reply);
+      if (!next) return { exchanges, reply };
+      outgoing = next;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#agent.destroy();
+  }
+
+  async #send({ method, url, headers, body }: Outgoing, signal: AbortSignal): Promise<Reply> {
+    const shared = {
+      cookie: await this.#identity.cookieHeader(url),
+      authorization: this.#identity.authorization.get(url.origin),
+    };
+    const response = await this.#agent.request({
+      origin: url.origin,
+      path: `${url.pathname}${url.search}`,
+      method,
+      headers: { ...Object.fromEntries(Object.entries(shared).filter(([, value]) => value)), ...headers },
+      body,
+      signal,
+    });
+    await this.#identity.keepCookies(url, [response.headers["set-cookie"] ?? []].flat());
+    return {
+      status: response.statusCode,
+      headers: Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, `${value}`])),
+      ...(await readBody(response, signal)),
+    };
+  }
+
+  #redirect(from: Outgoing, { status, headers: { location } }: Reply): Outgoing | undefined {
+    if (![301, 302, 303, 307, 308].includes(status) || !location || !URL.canParse(location, from.url)) return undefined;
+    const url = new URL(location, from.url);
+    if (!this.#side.isOwnHost(url.hostname)) return undefined;
+    const { "content-type": _type, ...headers } = from.headers;
+    return status >= 307 ? { ...from, url } : { method: from.method === "HEAD" ? "HEAD" : "GET", url, headers };
+  }
+}
+
+function firstRequest(step: RequestStep, url: URL): Outgoing {
+  const [type, body] =
+    "json" in step
+      ? ["application/json", JSON.stringify(step.json)]
+      : step.form
+        ? ["application/x-www-form-urlencoded", new URLSearchParams(step.form).toString()]
+        : [undefined, step.body];
+  const written = Object.entries(step.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const headers = {
+    accept: "*/*",
+    "user-agent": "trialrun",
+    ...(type && { "content-type": type }),
+    ...Object.fromEntries(written),
+  };
+  return { method: parseRequestLine(step.request).method, url, headers, body };
+}
+
+/** A body that keeps coming is cut short. One that stalls until the deadline is no answer. */
+async function readBody({ body, headers }: Dispatcher.ResponseData, deadline: AbortSignal) {
+  const isEventStream = String(headers["content-type"]).startsWith("text/event-stream");
+  const sampler = isEventStream ? setTimeout(() => body.destroy(), streamSampleMs) : undefined;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let lastChunkAt = 0;
+  let truncated = false;
+  try {
+    for await (const chunk of body) {
+      chunks.push(chunk);
+      size += chunk.length;
+      lastChunkAt = Date.now();
+      truncated = size > maxBodyBytes;
+      if (truncated) break;
+    }
+  } catch (error) {
+    const stillFlowing = deadline.aborted && chunks.length > 1 && Date.now() - lastChunkAt < 2 * streamSampleMs;
+    if (!isEventStream && !stillFlowing) throw error;
+    truncated = true;
+  } finally {
+    clearTimeout(sampler);
+  }
+  return { text: Buffer.concat(chunks).subarray(0, maxBodyBytes).toString(), truncated };
+}

@@ -1,0 +1,180 @@
+import { get } from "node:http";
+import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatDuration } from "../../lib/duration.ts";
+import type { ServiceSpec, Stage } from "../project/services.ts";
+import type { ServiceHost } from "../sandbox/sandbox.ts";
+import {
+  type CommandResult,
+  describeExit,
+  type RemoteProcess,
+  type SupervisorClient,
+  textOf,
+} from "../supervisor/client.ts";
+import type { Exit } from "../supervisor/protocol.ts";
+import type { BoundedLog } from "./bounded-log.ts";
+
+const defaultPort = 3000;
+const pollMs = 25;
+/** How long a server may be away: a file watcher restarts it, and a daemon's parent ends before it listens. */
+const comebackMs = 2000;
+
+export interface StageFailure {
+  service: string;
+  stage: Stage;
+  command: string;
+  /** Follows the command in a sentence: "exited with code 1". */
+  what: string;
+  timedOut: boolean;
+  log: string;
+}
+
+export interface Outage {
+  service: string;
+  /** Absent when the command lives on without its server. */
+  exit?: Exit;
+}
+
+/** One service of one side. */
+export class Service {
+  readonly spec: ServiceSpec;
+  readonly supervisor: SupervisorClient;
+  readonly #host: ServiceHost;
+  readonly #log: BoundedLog;
+  readonly #env: Record<string, string>;
+  #server: RemoteProcess | undefined;
+  /** Where a server that was given no port, and ignores PORT, turned out to listen. */
+  #foundPort: number | undefined;
+
+  constructor(spec: ServiceSpec, host: ServiceHost, env: Record<string, string>, log: BoundedLog) {
+    this.spec = spec;
+    this.supervisor = host.supervisor;
+    this.#host = host;
+    this.#log = log;
+    const nodeOptions = [env.NODE_OPTIONS, spec.env.NODE_OPTIONS].filter(Boolean).join(" ");
+    this.#env = { ...env, ...spec.env, ...(nodeOptions && { NODE_OPTIONS: nodeOptions }) };
+  }
+
+  /** The port in the browser's address bar, which is the same on both sides. */
+  get publicPort(): number {
+    return this.#foundPort ?? this.spec.port ?? (Number(this.spec.env.PORT) || defaultPort);
+  }
+
+  get #port(): number {
+    return this.#foundPort ?? this.#host.assignedPort ?? this.publicPort;
+  }
+
+  connect(port = this.publicPort): Promise<Socket | undefined> {
+    return this.supervisor.tunnel(port === this.publicPort ? this.#port : port);
+  }
+
+  async run(
+    command: string,
+    timeoutMs: number,
+    env: Record<string, string> = {},
+    stdin?: string,
+  ): Promise<CommandResult> {
+    const result = await this.supervisor.run({ ...this.#request(command, env), stdin }, timeoutMs);
+    this.#log.add(`[${this.spec.name}] $ ${command}\n${textOf(result.output)}`);
+    return result;
+  }
+
+  async runStage(stage: Stage, timeoutMs: number, env?: Record<string, string>): Promise<StageFailure | undefined> {
+    const command = this.spec.commands[stage];
+    if (!command) return undefined;
+    const { exit, output } = await this.run(command, timeoutMs, env);
+    if (exit?.code === 0) return undefined;
+    const what = exit ? describeExit(exit) : `did not finish in ${formatDuration(timeoutMs)}`;
+    return { service: this.spec.name, stage, command, what, timedOut: !exit, log: textOf(output) };
+  }
+
+  /** Starts the server and waits until it is ready. */
+  async start(timeoutMs: number, env: Record<string, string>): Promise<StageFailure | undefined> {
+    const command = this.spec.commands.start;
+    if (!command) return undefined;
+    this.#log.add(`[${this.spec.name}] $ ${command}\n`);
+    this.#server = await this.supervisor.spawn(this.#request(command, env));
+    const problem = this.spec.listens ? await this.#awaitReady(this.#server, timeoutMs) : undefined;
+    return problem && { service: this.spec.name, stage: "start", command, ...problem, log: await this.readLog() };
+  }
+
+  async stop(graceMs: number): Promise<void> {
+    await this.readLog();
+    this.#server = undefined;
+    await this.supervisor.killAll(graceMs);
+  }
+
+  /** What the server printed since this was last asked. */
+  async readLog(): Promise<string> {
+    const text = textOf((await this.#server?.readOutput()) ?? []);
+    this.#log.add(text);
+    return text;
+  }
+
+  async outage(): Promise<Outage | undefined> {
+    if (!this.#server) return undefined;
+    const service = this.spec.name;
+    if (!this.spec.listens) {
+      const exit = await this.#server.waitForExit(0);
+      return exit && exit.code !== 0 ? { service, exit } : undefined;
+    }
+    const deadline = Date.now() + comebackMs;
+    while (!(await this.#isOpen())) {
+      const exit = await this.#server.waitForExit(pollMs);
+      if (exit || Date.now() > deadline) return { service, exit };
+    }
+    return undefined;
+  }
+
+  #request(command: string, env: Record<string, string> = {}) {
+    return { command, dir: this.spec.dir, env: { ...env, ...this.#env, PORT: String(this.#port) } };
+  }
+
+  async #isOpen(): Promise<boolean> {
+    return Boolean((await this.connect())?.destroy());
+  }
+
+  async #awaitReady(
+    server: RemoteProcess,
+    timeoutMs: number,
+  ): Promise<{ what: string; timedOut: boolean } | undefined> {
+    const startedAt = Date.now();
+    let exitedAt: number | undefined;
+    let strayingSince: number | undefined;
+    let state = "";
+    while (Date.now() - startedAt < timeoutMs) {
+      const socket = await this.connect();
+      if (socket) {
+        const complaint = await this.#readinessComplaint(socket, timeoutMs - (Date.now() - startedAt));
+        if (!complaint) return undefined;
+        state = complaint;
+      } else if (Date.now() - startedAt > comebackMs / 4) {
+        const [other] = (await this.supervisor.listeningPorts()).filter((port) => port !== this.#port);
+        state = other ? `it listens on port ${other}, not on ${this.#port}` : `nothing listens on port ${this.#port}`;
+        strayingSince = other ? (strayingSince ?? Date.now()) : undefined;
+        const hasSettled = strayingSince !== undefined && Date.now() - strayingSince > comebackMs;
+        if (hasSettled && this.spec.port === undefined) this.#foundPort = other;
+      }
+      const exit = await server.waitForExit(pollMs);
+      if (!exit) continue;
+      exitedAt ??= Date.now();
+      if (exit.code !== 0 || Date.now() - exitedAt > comebackMs) {
+        return { what: `${describeExit(exit)} before it was ready`, timedOut: false };
+      }
+      await sleep(pollMs);
+    }
+    return { what: `was not ready after ${formatDuration(timeoutMs)}${state && `: ${state}`}`, timedOut: true };
+  }
+
+  #readinessComplaint(socket: Socket, timeoutMs: number): Promise<string | undefined> {
+    const path = this.spec.ready;
+    return new Promise<string | undefined>((resolve) => {
+      if (!path) return resolve(undefined);
+      const url = new URL(`http://localhost:${this.publicPort}${path}`);
+      const signal = AbortSignal.timeout(Math.max(timeoutMs, 1));
+      get(url, { createConnection: () => socket, signal }, ({ statusCode = 500 }) =>
+        resolve(statusCode < 500 ? undefined : `GET ${path} answers ${statusCode}`),
+      ).on("error", () => resolve(`GET ${path} gets no answer`));
+    }).finally(() => socket.destroy());
+  }
+}

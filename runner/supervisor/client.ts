@@ -1,0 +1,132 @@
+import type { Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { z } from "zod";
+import type { ControlClient } from "../net/control-client.ts";
+import { type Exit, eventSchema, exitSchema, type Folders, foldersSchema, type SpawnRequest } from "./protocol.ts";
+
+const done = z.object({});
+const longestPollMs = 20_000;
+
+export interface Output {
+  time: number;
+  stream: "stdout" | "stderr";
+  text: string;
+}
+
+export interface CommandResult {
+  /** Absent when the command had to be ended at its deadline. */
+  exit?: Exit;
+  output: Output[];
+}
+
+export class SupervisorClient {
+  readonly #control: ControlClient;
+
+  constructor(control: ControlClient) {
+    this.#control = control;
+  }
+
+  folders(): Promise<Folders> {
+    return this.#control.call("GET", "/folders", foldersSchema);
+  }
+
+  async uploadSource(tarball: Readable): Promise<void> {
+    await this.#control.send("PUT", "/source", done, tarball);
+  }
+
+  async uploadFile(name: string, content: string): Promise<void> {
+    await this.#control.send("PUT", `/files/${name}`, done, content);
+  }
+
+  async spawn(request: SpawnRequest): Promise<RemoteProcess> {
+    return new RemoteProcess(this.#control, await this.#control.call("POST", "/processes", z.int(), request));
+  }
+
+  async run(request: SpawnRequest, timeoutMs: number): Promise<CommandResult> {
+    const process = await this.spawn({ ...request, stdin: request.stdin ?? "" });
+    const exit = await process.waitForExit(timeoutMs);
+    if (!exit) await process.kill();
+    return { exit, output: await process.readOutput() };
+  }
+
+  async killAll(graceMs: number): Promise<void> {
+    await this.#control.call("POST", "/kill", done, { graceMs });
+  }
+
+  listeningPorts(): Promise<number[]> {
+    return this.#control.call("GET", "/ports", z.array(z.int().min(1).max(65_535)));
+  }
+
+  /** Returns how many files were new or changed since the last snapshot or restore. */
+  snapshot(name: string): Promise<number> {
+    return this.#control.call("PUT", `/snapshots/${name}`, z.int());
+  }
+
+  async restore(name: string): Promise<void> {
+    await this.#control.call("POST", `/snapshots/${name}/restore`, done);
+  }
+
+  /** A connection to a port on the service's own loopback, or nothing when it is closed. */
+  tunnel(port: number): Promise<Socket | undefined> {
+    return this.#control.tunnel(`localhost:${port}`);
+  }
+
+  close(): Promise<void> {
+    return this.#control.close();
+  }
+}
+
+export class RemoteProcess {
+  readonly #control: ControlClient;
+  readonly #id: number;
+  #seq = 0;
+  #read = 0;
+
+  constructor(control: ControlClient, id: number) {
+    this.#control = control;
+    this.#id = id;
+  }
+
+  async waitForExit(timeoutMs: number): Promise<Exit | undefined> {
+    const deadline = Date.now() + timeoutMs;
+    do {
+      const waitMs = Math.max(0, Math.min(longestPollMs, deadline - Date.now()));
+      const exit = await this.#control.call(
+        "GET",
+        `/processes/${this.#id}/exit?waitMs=${waitMs}`,
+        exitSchema.nullable(),
+      );
+      if (exit) return exit;
+    } while (Date.now() < deadline);
+    return undefined;
+  }
+
+  /** What it printed since the last call. Where the supervisor had to drop some, a line says so. */
+  async readOutput(): Promise<Output[]> {
+    const events = await this.#control.call(
+      "GET",
+      `/processes/${this.#id}/events?since=${this.#seq}`,
+      z.array(eventSchema),
+    );
+    return events.flatMap((event) => {
+      this.#seq = event.seq;
+      if (event.type !== "output") return [];
+      const { time, stream, text, offset } = event;
+      const dropped = offset - this.#read;
+      this.#read = offset + text.length;
+      return [{ time, stream, text: dropped > 0 ? `\n[${dropped} characters of output dropped]\n${text}` : text }];
+    });
+  }
+
+  async kill(): Promise<void> {
+    await this.#control.call("POST", "/kill", done, { id: this.#id, graceMs: 0 });
+  }
+}
+
+export function textOf(output: Output[], stream?: Output["stream"]): string {
+  return output.map((piece) => (stream === undefined || piece.stream === stream ? piece.text : "")).join("");
+}
+
+export function describeExit({ code, signal }: Exit): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}

@@ -1,0 +1,117 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Journal } from "./journal.ts";
+import { portsListenedOn, processesMarked } from "./process-table.ts";
+import type { Exit, SpawnRequest } from "./protocol.ts";
+
+/** After a process ends, its last output may be in the pipe, or a child of it may hold the pipe for good. */
+const lastOutputMs = 200;
+
+interface Spawned {
+  child: ChildProcess;
+  ended: Promise<Exit>;
+}
+
+/** Runs a service's commands, and can end all that they started. */
+export class Processes {
+  readonly journal = new Journal();
+  readonly #marker = `TRIALRUN_PROCESS=${randomUUID()}`;
+  readonly #spawned = new Map<number, Spawned>();
+  readonly #appDir: string;
+  readonly #baseEnv: NodeJS.ProcessEnv;
+  #lastId = 0;
+
+  constructor(appDir: string, baseEnv: NodeJS.ProcessEnv) {
+    this.#appDir = appDir;
+    this.#baseEnv = baseEnv;
+  }
+
+  spawn({ command, dir, env, stdin }: SpawnRequest): number {
+    const id = ++this.#lastId;
+    const cwd = join(this.#appDir, dir);
+    const [name = "", value] = this.#markerOf(id).split("=");
+    // As in an npm script, the project's own tools come first.
+    const path = `${join(cwd, "node_modules/.bin")}:${env.PATH ?? this.#baseEnv.PATH}`;
+    const child = spawn("/bin/sh", ["-c", command], {
+      cwd,
+      env: { ...this.#baseEnv, ...env, PATH: path, [name]: value },
+      detached: true,
+    });
+    for (const stream of ["stdout", "stderr"] as const) {
+      child[stream]?.setEncoding("utf8").on("data", (text: string) => this.journal.output(id, stream, text));
+    }
+    // Some dev servers quit when their input ends, so it stays open unless the caller gives one.
+    child.stdin?.on("error", () => {});
+    if (stdin !== undefined) child.stdin?.end(stdin);
+
+    const ended = new Promise<Exit>((resolve) => {
+      child.on("error", (error) => {
+        const cause = existsSync(cwd) ? error.message : `the folder ${dir} does not exist`;
+        this.journal.output(id, "stderr", `Could not run the command: ${cause}\n`);
+        resolve({ code: 127, signal: null });
+      });
+      child.on("close", (code, signal) => resolve({ code, signal }));
+      child.on("exit", (code, signal) => setTimeout(() => resolve({ code, signal }), lastOutputMs));
+    }).then((exit) => {
+      this.journal.exit(id, exit);
+      return exit;
+    });
+    this.#spawned.set(id, { child, ended });
+    return id;
+  }
+
+  /** Null while the process still runs after `waitMs`. */
+  async exitOf(id: number, waitMs: number): Promise<Exit | null> {
+    const spawned = this.#spawned.get(id);
+    if (!spawned) throw new Error(`no process ${id}`);
+    return Promise.race([spawned.ended, sleep(waitMs, null, { ref: false })]);
+  }
+
+  listeningPorts(): number[] {
+    return portsListenedOn(processesMarked(this.#marker));
+  }
+
+  /** Ends one process and its offspring, or all of them. With `graceMs` they may first save their data. */
+  async kill(id: number | undefined, graceMs: number): Promise<void> {
+    const targets = [...this.#spawned].filter(([key]) => id === undefined || key === id);
+    const groups = targets.flatMap(([, { child }]) => (child.pid ? [-child.pid] : []));
+    const marker = id === undefined ? this.#marker : this.#markerOf(id);
+    const alive = () => [
+      ...processesMarked(marker),
+      ...targets.flatMap(([, { child }]) => (child.pid && isRunning(child) ? [child.pid] : [])),
+    ];
+    for (const [name, patienceMs] of [
+      ["SIGTERM", graceMs],
+      ["SIGKILL", 10_000],
+    ] as const) {
+      if (patienceMs === 0) continue;
+      const deadline = Date.now() + patienceMs;
+      signal(new Set([...groups, ...alive()]), name);
+      for (let left = alive(); left.length > 0 && Date.now() < deadline; left = alive()) {
+        if (name === "SIGKILL") signal(left, name);
+        await sleep(5);
+      }
+    }
+    await Promise.all(targets.map(([, { ended }]) => ended));
+    for (const [key] of targets) this.#spawned.delete(key);
+  }
+
+  #markerOf(id: number): string {
+    return `${this.#marker}/${id}/`;
+  }
+}
+
+const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
+
+function signal(pids: Iterable<number>, name: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, name);
+    } catch {
+      // It has ended already.
+    }
+  }
+}

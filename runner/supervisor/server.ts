@@ -1,0 +1,74 @@
+import { mkdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import type { Server } from "node:http";
+import { basename, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { extract } from "tar";
+import { createControlServer } from "../net/control-server.ts";
+import { dial, serveTunnels, splice } from "../net/sockets.ts";
+import { Processes } from "./processes.ts";
+import type { Folders, SpawnRequest } from "./protocol.ts";
+import { Snapshots } from "./snapshots.ts";
+
+export interface SupervisorOptions {
+  root: string;
+  tmp: string;
+  tokenDigest: string;
+}
+
+/** A passive server beside one service. It decides nothing, and holds no token. */
+export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions): {
+  server: Server;
+  stop(): Promise<void>;
+} {
+  const folders: Folders = { app: join(root, "app"), home: join(root, "home"), files: join(root, "files"), tmp };
+  for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(TRIALRUN|KUBERNETES)_/.test(name));
+  const processes = new Processes(folders.app, { ...Object.fromEntries(inherited), HOME: folders.home, TMPDIR: tmp });
+  const snapshots = new Snapshots(folders, join(root, "snapshots"));
+  const { app, server } = createControlServer(tokenDigest);
+
+  app.get("/folders", (context) => context.json(folders));
+  app.put("/source", async (context) => {
+    await unpack(context.env.incoming, folders.app);
+    return context.json({});
+  });
+  app.put("/files/:name", async (context) => {
+    await writeFile(join(folders.files, basename(context.req.param("name"))), await context.req.text());
+    return context.json({});
+  });
+  app.post("/processes", async (context) => context.json(processes.spawn(await context.req.json<SpawnRequest>())));
+  app.get("/processes/:id/exit", async (context) =>
+    context.json(await processes.exitOf(Number(context.req.param("id")), Number(context.req.query("waitMs")))),
+  );
+  app.get("/processes/:id/events", (context) =>
+    context.json(processes.journal.since(Number(context.req.query("since")), Number(context.req.param("id")))),
+  );
+  app.post("/kill", async (context) => {
+    const { id, graceMs } = await context.req.json<{ id?: number; graceMs: number }>();
+    await processes.kill(id, graceMs);
+    return context.json({});
+  });
+  app.get("/ports", (context) => context.json(processes.listeningPorts()));
+  app.put("/snapshots/:name", (context) => context.json(snapshots.save(context.req.param("name"))));
+  app.post("/snapshots/:name/restore", (context) => {
+    snapshots.restore(context.req.param("name"));
+    return context.json({});
+  });
+
+  serveTunnels(server, tokenDigest, async (target) => {
+    const port = Number(target.split(":")[1]);
+    // An app that binds to "localhost" may have taken either address.
+    const upstream = await dial({ host: "127.0.0.1", port }).catch(() => dial({ host: "::1", port }));
+    return (socket) => splice(socket, upstream);
+  });
+
+  return { server, stop: () => processes.kill(undefined, 0) };
+}
+
+async function unpack(archive: NodeJS.ReadableStream, cwd: string): Promise<void> {
+  const unpacker = extract({ cwd, preserveOwner: false });
+  const written = new Promise((resolve) => unpacker.on("close", resolve));
+  await pipeline(archive, unpacker);
+  await written;
+}

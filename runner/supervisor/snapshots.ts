@@ -1,0 +1,117 @@
+import {
+  type BigIntStats,
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { join } from "node:path";
+
+/** Large, and not where apps keep data. One that a snapshot saw is left as it is; a new one is removed. */
+const dependencyFolders = new Set(["node_modules", ".venv", "venv", "site-packages", ".pnpm-store", ".yarn"]);
+/** Package managers' caches, at the top of a home or temporary folder. They are never touched. */
+const cacheFolders = new Set([".npm", ".cache", ".m2", ".gradle", ".cargo", ".local/share/pnpm", "node-compile-cache"]);
+
+type Entry =
+  | { type: "folder"; mode: number; children: Map<string, Entry> }
+  | { type: "file"; mode: number; modified: Date; blob: string }
+  | { type: "link"; target: string }
+  | { type: "untouched" };
+
+/** Saves and restores folders. Only what changed is copied, so a reset costs little more than listing them. */
+export class Snapshots {
+  readonly #roots: string[];
+  readonly #caches: Set<string>;
+  readonly #blobDir: string;
+  readonly #saved = new Map<string, Map<string, Entry>[]>();
+  /** For each live file: the blob that it equals for as long as its stamp stays the same. */
+  readonly #known = new Map<string, { stamp: string; blob: string }>();
+  #blobs = 0;
+
+  constructor({ app, home, tmp }: { app: string; home: string; tmp: string }, blobDir: string) {
+    this.#roots = [app, home, tmp];
+    this.#caches = new Set([home, tmp].flatMap((root) => [...cacheFolders].map((name) => join(root, name))));
+    this.#blobDir = blobDir;
+    mkdirSync(blobDir, { recursive: true });
+  }
+
+  /** Returns how many files were new or changed. */
+  save(name: string): number {
+    const before = this.#blobs;
+    this.#saved.set(
+      name,
+      this.#roots.map((root) => this.#saveFolder(root)),
+    );
+    return this.#blobs - before;
+  }
+
+  restore(name: string): void {
+    const trees = this.#saved.get(name);
+    if (!trees) throw new Error(`no snapshot ${name}`);
+    for (const [index, root] of this.#roots.entries()) this.#restoreFolder(root, trees[index] ?? new Map());
+  }
+
+  #saveFolder(dir: string): Map<string, Entry> {
+    return new Map(readdirSync(dir).map((name) => [name, this.#saveEntry(join(dir, name), name)]));
+  }
+
+  #saveEntry(path: string, name: string): Entry {
+    const stats = lstatSync(path, { bigint: true });
+    const mode = Number(stats.mode) & 0o7777;
+    if (stats.isSymbolicLink()) return { type: "link", target: readlinkSync(path) };
+    if (stats.isDirectory() && !dependencyFolders.has(name) && !this.#caches.has(path)) {
+      return { type: "folder", mode, children: this.#saveFolder(path) };
+    }
+    if (!stats.isFile()) return { type: "untouched" };
+    let blob = this.#blobOf(path, stats);
+    if (!blob) {
+      blob = join(this.#blobDir, String(this.#blobs++));
+      copyFileSync(path, blob, constants.COPYFILE_FICLONE);
+      this.#known.set(path, { stamp: stampOf(stats), blob });
+    }
+    return { type: "file", mode, modified: stats.mtime, blob };
+  }
+
+  #restoreFolder(dir: string, children: Map<string, Entry>): void {
+    for (const name of readdirSync(dir)) {
+      if (!children.has(name) && !this.#caches.has(join(dir, name))) remove(join(dir, name));
+    }
+    for (const [name, entry] of children) this.#restoreEntry(join(dir, name), entry);
+  }
+
+  #restoreEntry(path: string, entry: Entry): void {
+    const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    if (entry.type === "folder") {
+      if (!stats?.isDirectory()) remove(path);
+      mkdirSync(path, { recursive: true });
+      chmodSync(path, entry.mode | 0o700);
+      this.#restoreFolder(path, entry.children);
+    } else if (entry.type === "link") {
+      if (stats?.isSymbolicLink() && readlinkSync(path) === entry.target) return;
+      remove(path);
+      symlinkSync(entry.target, path);
+    } else if (entry.type === "file" && !(stats && this.#blobOf(path, stats) === entry.blob)) {
+      remove(path);
+      copyFileSync(entry.blob, path, constants.COPYFILE_FICLONE);
+      chmodSync(path, entry.mode);
+      utimesSync(path, entry.modified, entry.modified);
+      this.#known.set(path, { stamp: stampOf(lstatSync(path, { bigint: true })), blob: entry.blob });
+    }
+  }
+
+  #blobOf(path: string, stats: BigIntStats): string | undefined {
+    const known = this.#known.get(path);
+    return known?.stamp === stampOf(stats) ? known.blob : undefined;
+  }
+}
+
+// A program can set a file's modification time back, but not its change time.
+const stampOf = (stats: BigIntStats) => `${stats.ino}:${stats.size}:${stats.ctimeNs}`;
+
+const remove = (path: string) => rmSync(path, { recursive: true, force: true });
