@@ -8,17 +8,29 @@ export interface ProgressDisplay {
   stop(): void;
 }
 
+const tidy = (message: string) => shorten(oneLine(message), 160);
+
 /** On standard error: a spinner on a terminal, and plain lines in a log. */
 export function createProgressDisplay(): ProgressDisplay {
+  const { isTTY, columns } = process.stderr;
+  return isTTY && columns > 0 && !process.env.CI ? spinnerDisplay() : plainDisplay();
+}
+
+function spinnerDisplay(): ProgressDisplay {
   const spinner = ora({ discardStdin: false });
+  const actions = { doing: "start", done: "succeed", failed: "fail" } as const;
   return {
-    show({ state, message }) {
-      const text = shorten(oneLine(message), 160);
-      if (state === "done") spinner.succeed(text);
-      else if (state === "failed") spinner.fail(text);
-      else spinner.start(text);
-    },
+    show: ({ state, message }) => void spinner[actions[state]](tidy(message)),
     warn: (message) => void spinner.warn(message),
     stop: () => void spinner.stop(),
+  };
+}
+
+function plainDisplay(): ProgressDisplay {
+  const marks = { doing: "·", done: "✓", failed: "✗" };
+  return {
+    show: ({ state, message }) => console.error(`${marks[state]} ${tidy(message)}`),
+    warn: (message) => console.error(`! ${message}`),
+    stop: () => {},
   };
 }

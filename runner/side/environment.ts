@@ -17,6 +17,8 @@ export function runtimeEnv({ files, home }: Folders): Env {
     "AWS_CA_BUNDLE",
     "PIP_CERT",
     "GIT_SSL_CAINFO",
+    // A toolchain that names a company's CA file to npm would otherwise trust that file alone.
+    "npm_config_cafile",
   ];
   return {
     ...Object.fromEntries(trustVariables.map((name) => [name, posix.join(files, caFile)])),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -11,7 +12,13 @@ const confinement = [
   ...["--proc", "/proc", "--dev", "/dev"],
 ];
 
-const readOnlyToolchain = () => toolchainMounts(toolchainPath()).flatMap((path) => ["--ro-bind", path, path]);
+/** Global settings of package managers, which may hold a login. */
+const hiddenFolders = ["/usr/etc", "/usr/local/etc"];
+
+const readOnlyToolchain = () => [
+  ...toolchainMounts(toolchainPath()).flatMap((path) => ["--ro-bind", path, path]),
+  ...hiddenFolders.filter((path) => existsSync(path)).flatMap((path) => ["--tmpfs", path]),
+];
 
 /** Nothing when bubblewrap works here; otherwise why not. */
 export async function bubblewrapProblem(): Promise<string | undefined> {
