@@ -39,7 +39,7 @@ sandbox:
   toolchainImage: node:24-bookworm
   # For every pod of a sandbox, such as gvisor. Without one, branch code shares its node's kernel.
   runtimeClassName: ""
-  # Limits. Memory is also reserved in full, and CPU up to 100m.
+  # Limits. A service reserves all of its memory, the others up to 256Mi, and each up to 100m of CPU.
   resources:
     # For a service that names none.
     service: { cpu: "2", memory: 1Gi }

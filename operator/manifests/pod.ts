@@ -1,7 +1,7 @@
 import { isIPv6 } from "node:net";
 import type { V1Container, V1EnvVar, V1PodSpec, V1Probe } from "@kubernetes/client-node";
 import { entryPoints, podEnv } from "../../crds/sandbox-pods.ts";
-import { millicoresOf } from "../quantity.ts";
+import { bytesOf, millicoresOf } from "../quantity.ts";
 import { type Limits, operatorPorts } from "../settings.ts";
 import { labelKeys, type Manifest, metadataFor, type PodRole, type Sandbox } from "./sandbox.ts";
 import { serviceAccountName } from "./service-account.ts";
@@ -12,6 +12,8 @@ export const isolationContainerName = "isolation-check";
 
 const userId = 1000;
 const reservedMillicores = 100;
+/** What each of our own programs needs for most of a run. */
+const usualMemory = "256Mi";
 
 interface PodOptions {
   name: string;
@@ -50,9 +52,9 @@ export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
   };
 }
 
-export function restrictedContainer(container: V1Container, limits: Limits): V1Container {
-  // Memory is reserved in full, so that a busy node evicts no side. CPU is idle for most of a run.
-  const requests = { cpu: `${Math.min(millicoresOf(limits.cpu), reservedMillicores)}m`, memory: limits.memory };
+/** CPU is idle for most of a run, so little of it is reserved. */
+export function restrictedContainer(container: V1Container, limits: Limits, reservedMemory: string): V1Container {
+  const requests = { cpu: `${Math.min(millicoresOf(limits.cpu), reservedMillicores)}m`, memory: reservedMemory };
   return {
     ...container,
     resources: { limits, requests },
@@ -71,7 +73,12 @@ export function trialrunContainer(
   const { image, imagePullPolicy } = sandbox.settings.operator;
   const command = ["node", entryPoints[program]];
   const securityContext = { readOnlyRootFilesystem: true };
-  return restrictedContainer({ name: program, image, imagePullPolicy, command, securityContext, ...overrides }, limits);
+  const container = { name: program, image, imagePullPolicy, command, securityContext, ...overrides };
+  return restrictedContainer(
+    container,
+    limits,
+    bytesOf(limits.memory) < bytesOf(usualMemory) ? limits.memory : usualMemory,
+  );
 }
 
 /** As an init container, it keeps the rest of its pod from starting until the network policy is seen to hold. */

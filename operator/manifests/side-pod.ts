@@ -8,6 +8,7 @@ export const serviceContainerName = "service";
 /** A pod for each service of the side, by the service's name. */
 export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: string): Map<string, PodManifest> {
   const pods = side.request.services.map(({ name, image, resources }, index) => {
+    const limits = { ...sandbox.settings.sandbox.resources.service, ...resources };
     const container = restrictedContainer(
       {
         name: serviceContainerName,
@@ -22,7 +23,9 @@ export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: str
         ],
         readinessProbe: readinessProbe({ tcpSocket: { port: ports.supervisor } }),
       },
-      { ...sandbox.settings.sandbox.resources.service, ...resources },
+      limits,
+      // Reserved in full, so that a busy node does not evict an app that keeps within its limit.
+      limits.memory,
     );
     const pod = sandboxPod(sandbox, {
       // The index keeps `a_b` and `a-b` apart.
