@@ -49,7 +49,8 @@ function serviceIssues(services: Record<string, unknown>): Issue[] {
   });
 }
 
-const savedBy = (step: unknown) => Object.keys(fields(fields(step).save));
+const savedBy = (step: unknown) =>
+  [step, ...items(fields(step).parallel)].flatMap((part) => Object.keys(fields(fields(part).save)));
 
 function stepIssues(steps: unknown, path: Path, services: string[], savedBefore: string[]): Issue[] {
   const saved = [...savedBefore];

@@ -1,15 +1,11 @@
 import { z } from "zod";
-import { durationPattern } from "../lib/duration.ts";
 import { hostPatternSchema, mocksSchema } from "./mock.ts";
-import { stepSchema, workflowSchema } from "./step.ts";
+import { durationSchema, stepSchema, workflowSchema } from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
 export const maxServices = 20;
 
-export const durationSchema = z
-  .string()
-  .max(32)
-  .regex(durationPattern, "must be a duration with a unit, such as 30s or 5m");
+export { durationSchema };
 
 export const serviceNameSchema = z
   .string()
@@ -78,9 +74,10 @@ export const configSchema = z.strictObject({
       build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
       start: durationSchema.optional().describe("From start to ready"),
       step: durationSchema.optional().describe("For one step of a workflow"),
+      shrink: durationSchema.optional().describe("For shrinking one finding; 0 switches it off"),
     })
     .optional(),
 });
 export type Config = z.infer<typeof configSchema>;
 
-export const defaultTimeouts = { build: "10m", start: "60s", step: "10s" } as const;
+export const defaultTimeouts = { build: "10m", start: "60s", step: "10s", shrink: "30s" } as const;

@@ -14,7 +14,8 @@ export type SideRole = z.infer<typeof sideRoleSchema>;
 const bothSides = <T extends z.ZodType>(schema: T) => z.object({ head: schema, base: schema });
 
 const evidenceSchema = z.object({
-  kind: z.enum(["screenshot", "trace", "log"]),
+  /** A `trace` is Playwright's, a `timeline` is a `Timeline`, and a `pixel-diff` marks where two screenshots differ. */
+  kind: z.enum(["screenshot", "trace", "log", "timeline", "har", "pixel-diff"]),
   side: sideRoleSchema,
   path: evidencePathSchema,
 });
@@ -27,6 +28,7 @@ export const findingKindSchema = z.enum([
   "hang",
   "server-error",
   "page-error",
+  "hydration-error",
   "broken-expectation",
 ]);
 export type FindingKind = z.infer<typeof findingKindSchema>;
@@ -36,8 +38,24 @@ export type Attribution = z.infer<typeof attributionSchema>;
 
 const count = z.int().min(0);
 
-const locationSchema = z.object({ file: z.string(), line: z.int().min(1) });
+const lineSchema = z.int().min(1);
+
+const locationSchema = z.object({
+  /** Relative to the project, in the commit that fails. */
+  file: z.string(),
+  line: lineSchema,
+  /** `stack`: a stack trace names it. `reach`: it is a changed line that ran on the way to the failure. */
+  method: z.enum(["stack", "reach"]),
+});
 export type Location = z.infer<typeof locationSchema>;
+
+const diagnosisSchema = z.object({
+  cause: z.enum(["missing-variable", "unmocked-host", "refused-download", "port", "memory", "missing-program"]),
+  text: z.string(),
+  /** YAML to paste into trialrun.yaml. */
+  snippet: z.string().optional(),
+});
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
 const findingSchema = z.object({
   id: z.string().regex(/^[a-f0-9]{10}$/),
@@ -56,6 +74,15 @@ const findingSchema = z.object({
   /** Why the failure is not blamed on the change, when the attribution alone does not say. */
   caveat: z.string().optional(),
   location: locationSchema.optional(),
+  /** The likely cause of a build or start that fails. */
+  diagnosis: diagnosisSchema.optional(),
+  /** Other routes and workflows that show the same root cause. */
+  alsoSeen: z.array(z.string()).optional(),
+  /** How many steps there were before shrinking, when it removed steps or input. */
+  shrunkFrom: count.optional(),
+  /** A shell command, where one request shows the failure. */
+  curl: z.string().optional(),
+  playwrightTest: evidencePathSchema.optional(),
   replays: bothSides(z.object({ failed: count, total: count })),
   reproduction: evidencePathSchema,
   evidence: z.array(evidenceSchema),
@@ -79,11 +106,41 @@ const workflowRunSchema = z.object({
 export type WorkflowRun = z.infer<typeof workflowRunSchema>;
 
 const notReachedSchema = z.object({
-  kind: z.enum(["unmocked-host", "refused-download", "side", "workflow"]),
+  kind: z.enum(["unmocked-host", "refused-download", "side", "workflow", "login-wall", "budget"]),
   subject: z.string(),
   detail: z.string(),
 });
 export type NotReached = z.infer<typeof notReachedSchema>;
+
+/** Something that head does otherwise than base, steadily. Most are intended, so none blocks. */
+const differenceSchema = z.object({
+  kind: z.enum(["response", "page-text", "page-structure", "screenshot", "command-output", "latency", "outbound-call"]),
+  workflow: z.string(),
+  /** The first step that shows it. */
+  step: stepSchema,
+  /** One line, such as "now calls a new host, api.tracker.example". */
+  title: z.string(),
+  /** What each side had. It may be several lines, or empty. */
+  base: z.string(),
+  head: z.string(),
+  evidence: z.array(evidenceSchema),
+});
+export type Difference = z.infer<typeof differenceSchema>;
+
+const reachMethodSchema = z.enum(["measured", "inferred", "unknown"]);
+/** First and last line, in head's file. */
+const rangesSchema = z.array(z.tuple([lineSchema, lineSchema]));
+
+const reachSchema = z.object({
+  method: reachMethodSchema,
+  /** Such as "31 of 40 changed lines ran; refund.ts 18-26 did not." */
+  summary: z.string(),
+  /** Each changed file. A changed line in neither list is not code, or could not be measured. */
+  files: z.array(z.object({ path: z.string(), method: reachMethodSchema, ran: rangesSchema, missed: rangesSchema })),
+  /** The change as a unified diff. */
+  diff: evidencePathSchema.optional(),
+});
+export type Reach = z.infer<typeof reachSchema>;
 
 const commitSchema = z.object({
   /** Empty when the run ended before the commit was known. */
@@ -104,7 +161,7 @@ export const reportSchema = z.object({
   /** The merge base. */
   base: commitSchema,
   findings: z.array(findingSchema),
-  differences: z.array(z.never()),
+  differences: z.array(differenceSchema),
   notes: z.array(z.object({ text: z.string() })),
   ran: z.object({
     services: z.array(z.object({ name: z.string(), side: sideRoleSchema, commands: z.array(z.string()) })),
@@ -113,7 +170,7 @@ export const reportSchema = z.object({
     downloads: z.array(z.object({ host: z.string(), calls: count })),
   }),
   notReached: z.array(notReachedSchema),
-  reach: z.object({ method: z.enum(["measured", "inferred", "unknown"]) }),
+  reach: reachSchema,
   /** Null when the run ended before a sandbox existed. */
   isolation: z.object({ method: z.enum(["cluster", "bubblewrap", "none"]), isolated: z.boolean() }).nullable(),
   /** Milliseconds by phase, and `total`. */
@@ -137,7 +194,7 @@ export function emptyReport(reason: Reason, summary: string, commits: Partial<Re
     notes: [],
     ran: { services: [], workflows: [], mocks: [], downloads: [] },
     notReached: [],
-    reach: { method: "unknown" },
+    reach: { method: "unknown", summary: "No code ran.", files: [] },
     isolation: null,
     timings: {},
   };

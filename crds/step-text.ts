@@ -29,6 +29,11 @@ export function describeStep(step: Step): string {
   if ("uncheck" in step) return `Untick ${describeTarget(step.uncheck)}`;
   if ("press" in step) return `Press ${step.press}`;
   if ("run" in step) return `Run ${step.run}`;
+  if ("wait" in step) return `Wait ${step.wait}`;
+  if ("parallel" in step) {
+    const requests = [...new Set(step.parallel.map((request) => describeStep(request).replace(/^Send /, "")))];
+    return `Send ${step.parallel.length} requests at once: ${requests.join("; ")}`;
+  }
   if ("request" in step) {
     const payload = "json" in step ? step.json : (step.form ?? step.body);
     return `Send ${step.request}${payload === undefined ? "" : ` with ${quote(payload)}`}`;

@@ -1,4 +1,10 @@
 import { z } from "zod";
+import { durationPattern, parseDuration } from "../lib/duration.ts";
+
+export const durationSchema = z
+  .string()
+  .max(32)
+  .regex(durationPattern, "must be a duration with a unit, such as 30s or 5m");
 
 const someText = z.string().min(1);
 
@@ -25,6 +31,8 @@ const pageExpectationSchema = z
   .strictObject({ text: someText.optional(), noText: someText.optional(), url: someText.optional() })
   .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText or url");
 
+const statusSchema = z.int().min(100).max(599);
+
 const requestStepSchema = z
   .strictObject({
     request: z.string().regex(requestLinePattern, "must be a method and a path, such as POST /api/orders"),
@@ -35,7 +43,7 @@ const requestStepSchema = z
     body: z.string().optional(),
     expect: z
       .strictObject({
-        status: z.int().min(100).max(599).optional(),
+        status: statusSchema.optional(),
         json: z.unknown().optional().describe("Matches a subset"),
         text: someText.optional().describe("Must be in the body"),
       })
@@ -61,6 +69,19 @@ const runStepSchema = z.strictObject({
   save: save(/^(json([.[].+)?|stdout)$/, "stdout or json.id"),
 });
 
+const parallelStepSchema = z.strictObject({
+  parallel: z.array(requestStepSchema).min(2).max(50).describe("Requests that are sent at the same moment"),
+  expect: z
+    .strictObject({ statuses: z.array(statusSchema).describe("The statuses of the replies, in any order") })
+    .optional(),
+});
+
+const waitStepSchema = z.strictObject({
+  wait: durationSchema
+    .refine((text) => !durationPattern.test(text) || parseDuration(text) <= 60_000, "must be at most 1m")
+    .describe("Lets time pass, for what an app does by itself"),
+});
+
 /** A step is known by its first key here. Steps are stored as users write them, so a report's steps can be pasted. */
 export const stepSchema = z.union([
   z.strictObject({ visit: someText, service }),
@@ -72,16 +93,20 @@ export const stepSchema = z.union([
   z.strictObject({ press: someText }),
   requestStepSchema,
   runStepSchema,
+  parallelStepSchema,
+  waitStepSchema,
   z.strictObject({ expect: pageExpectationSchema }),
 ]);
 
 export type Step = z.infer<typeof stepSchema>;
 export type RequestStep = z.infer<typeof requestStepSchema>;
 export type RunStep = z.infer<typeof runStepSchema>;
-export type BrowserStep = Exclude<Step, RequestStep | RunStep>;
+export type ParallelStep = z.infer<typeof parallelStepSchema>;
+export type BrowserStep = Exclude<Step, RequestStep | RunStep | ParallelStep | { wait: string }>;
 export type PageExpectation = z.infer<typeof pageExpectationSchema>;
 
-export const isBrowserStep = (step: Step): step is BrowserStep => !("request" in step) && !("run" in step);
+export const isBrowserStep = (step: Step): step is BrowserStep =>
+  ["request", "run", "parallel", "wait"].every((key) => !(key in step));
 
 export function parseRequestLine(line: string): { method: string; path: string } {
   const [, method = "GET", path = "/"] = requestLinePattern.exec(line) ?? [];

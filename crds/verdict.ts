@@ -15,6 +15,7 @@ export const reasons = {
   HeadConfigInvalid: "Failed",
   NeitherSideStarts: "Inconclusive",
   NothingExercised: "Inconclusive",
+  NoChangedCodeRan: "Inconclusive",
   Unresolved: "Inconclusive",
   BadUsage: "Error",
   InvalidConfig: "Error",

@@ -163,6 +163,7 @@ spec:
                     - HeadConfigInvalid
                     - NeitherSideStarts
                     - NothingExercised
+                    - NoChangedCodeRan
                     - Unresolved
                     - BadUsage
                     - InvalidConfig
@@ -278,6 +279,7 @@ spec:
                           - hang
                           - server-error
                           - page-error
+                          - hydration-error
                           - broken-expectation
                       attribution:
                         type: string

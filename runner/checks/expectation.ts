@@ -44,6 +44,7 @@ function findUnmet(observation: Observation): Unmet | undefined {
   const { resolved: step, reply, command, page } = observation;
   if ("request" in step) return reply && (ofReply(step, reply) ?? ofSave(step, observation));
   if ("run" in step) return command && (ofCommand(step, command) ?? ofSave(step, observation));
+  if ("parallel" in step) return undefined;
   return "expect" in step && page ? ofPage(step.expect, page) : undefined;
 }
 

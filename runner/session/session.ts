@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser } from "playwright-core";
 import { isBrowserStep, parseRequestLine, type RunStep, type Step } from "../../crds/step.ts";
 import { variablesIn } from "../../crds/variables.ts";
+import { parseDuration } from "../../lib/duration.ts";
 import type { Service } from "../side/service.ts";
 import type { Side } from "../side/side.ts";
 import { textOf } from "../supervisor/client.ts";
@@ -78,6 +79,8 @@ export class Session {
     const name = "service" in step ? step.service : undefined;
     const service = this.#side.service(name);
     if (!service) return { blocked: `This commit has no service ${name}` };
+    if ("wait" in step) return sleep(parseDuration(step.wait), {});
+    if ("parallel" in step) return {};
     if ("run" in step) return this.#run(step, service, limits.deadlineMs);
 
     const address = "request" in step ? parseRequestLine(step.request).path : "visit" in step ? step.visit : undefined;
