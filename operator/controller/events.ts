@@ -30,7 +30,7 @@ export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
     events.push({ type: passes(verdict) ? "Normal" : "Warning", reason, message: `${verdict}: ${message}` });
   }
   const published = conditionOf(after, "Published");
-  if (published?.status === "False" && published.reason !== conditionOf(before, "Published")?.reason) {
+  if (after.headSha && published?.status === "False" && published.reason !== conditionOf(before, "Published")?.reason) {
     events.push({ type: "Warning", reason: "NotPublished", message: published.message });
   }
   return events;

@@ -1,0 +1,54 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { settingsSchema } from "../../operator/settings.ts";
+import { helm, kubectl } from "./harness/clients.ts";
+import { chartDir, type Installation, install, operatorNamespace, release } from "./support/installation.ts";
+
+const render = (...args: string[]) => helm(["template", "ci", chartDir, "-n", "tools", ...args]);
+
+test("the default values give valid settings, under which only the release's namespace may start runs", async () => {
+  const configMap = parse(await render("--show-only=templates/configmap.yaml"));
+  expect(settingsSchema.parse(JSON.parse(configMap.data["settings.json"]))).toMatchObject({
+    github: { apiUrl: "https://api.github.com" },
+    policy: { access: [{ namespaces: ["tools"], repositories: ["https://github.com/*/*"] }] },
+  });
+});
+
+test.for([
+  ["policy.acess=x", "acess"],
+  ["sandbox.resources.service.memory=1G", "memory"],
+])("the value %s is refused", async ([value = "", complaint]) => {
+  await expect(render("--set", value)).rejects.toThrow(new RegExp(`specifications of the schema.*${complaint}`, "s"));
+});
+
+describe("once installed", () => {
+  let installation: Installation;
+  beforeAll(async () => {
+    installation = await install();
+  });
+  afterAll(() => installation.close());
+
+  test.for([
+    ["create namespaces", "yes"],
+    ["patch namespaces", "no"],
+    ["list secrets --all-namespaces", "no"],
+    [`get secrets -n ${operatorNamespace}`, "no"],
+    ["list pods --all-namespaces", "no"],
+    ["create pods -n default", "no"],
+    ["bind clusterroles/cluster-admin", "no"],
+  ])("may the operator %s? %s", async ([question = "", answer]) => {
+    const operator = `--as=system:serviceaccount:${operatorNamespace}:${release}`;
+    // A "no" comes with exit code 1.
+    expect(await kubectl(["auth", "can-i", ...question.split(" "), operator]).catch(({ stdout }) => stdout)).toBe(
+      answer,
+    );
+  });
+
+  test("uninstalling removes the operator and keeps the definition", async () => {
+    await helm(["uninstall", release, "-n", operatorNamespace, "--wait"]);
+    expect(await kubectl(["get", "deployments,clusterroles", "-n", operatorNamespace, "-o", "name"])).not.toContain(
+      release,
+    );
+    expect(await kubectl(["get", "crds", "-o", "name"])).toContain("pullrequestruns.trialrun.dev");
+  });
+});
