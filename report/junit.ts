@@ -1,6 +1,120 @@
-import type { Report } from "../crds/report.ts";
+import { html as xml } from "hono/html";
+import type { Finding, Report, WorkflowRun } from "../crds/report.ts";
 import { passes } from "../crds/verdict.ts";
+import { oneLine, printable, truncate } from "../lib/text.ts";
+import { headline } from "./headline.ts";
+import { attributionWords, locationWords, outcomeWords, replayCommand, replayWords, stepWords } from "./words.ts";
 
-export function renderJunit({ verdict }: Report): string {
-  return `<testsuite name="trialrun"><testcase name="verdict">${passes(verdict) ? "" : "<failure/>"}</testcase></testsuite>\n`;
+interface Case {
+  group: string;
+  name: string;
+  /** Absent when it passed. */
+  result?: { tag: "failure" | "error" | "skipped"; message: string };
+  details: string;
 }
+
+/** A case for the verdict, each workflow and each finding outside one. None is red unless the verdict is. */
+export function renderJunit(report: Report): string {
+  const isRed = !passes(report.verdict);
+  const findingsOf = findingsByWorkflow(report);
+  const cases = [
+    verdictCase(report),
+    ...report.ran.workflows.map((workflow) => workflowCase(workflow, findingsOf.get(workflow) ?? [], isRed)),
+    ...(findingsOf.get(undefined) ?? []).map((finding) => findingCase(finding, isRed)),
+  ];
+  const count = (tag: string) => cases.filter(({ result }) => result?.tag === tag).length;
+  const seconds = (Math.max(0, report.timings.total ?? 0) / 1000).toFixed(3);
+  const totals = xml`tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}" time="${seconds}"`;
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="trialrun" ${totals}>
+  <testsuite name="trialrun" ${totals}>
+${cases.map((each) => `    ${caseElement(each)}`).join("\n")}
+  </testsuite>
+</testsuites>
+`;
+}
+
+function findingsByWorkflow({ findings, ran }: Report): Map<WorkflowRun | undefined, Finding[]> {
+  // Base and head may each declare a workflow of one name. A finding belongs to the one that failed.
+  const failedLast = ran.workflows.toSorted((a, b) => Number(a.head === "failed") - Number(b.head === "failed"));
+  const named = new Map<string | undefined, WorkflowRun>(failedLast.map((workflow) => [workflow.name, workflow]));
+  const groups = new Map<WorkflowRun | undefined, Finding[]>();
+  for (const finding of findings) {
+    const workflow = named.get(finding.workflow);
+    const group = groups.get(workflow) ?? [];
+    group.push(finding);
+    groups.set(workflow, group);
+  }
+  return groups;
+}
+
+function verdictCase(report: Report): Case {
+  const tags = {
+    Passed: undefined,
+    Skipped: "skipped",
+    Failed: "failure",
+    Inconclusive: "error",
+    Error: "error",
+  } as const;
+  const tag = tags[report.verdict];
+  return {
+    group: "trialrun",
+    name: "verdict",
+    result: tag && { tag, message: headline(report) },
+    details: `${report.summary}\n${report.reach.summary}`,
+  };
+}
+
+function workflowCase({ name, origin, waived, head, base }: WorkflowRun, findings: Finding[], isRed: boolean): Case {
+  const outcomes = `head ${outcomeWords[head]}, base ${outcomeWords[base]}${waived ? ", expectations waived" : ""}`;
+  const blocking = findings.find((finding) => finding.blocking);
+  // A root cause is filed under one workflow, although it may break several.
+  const brokeByAnother = findings.length === 0 && head === "failed" && base === "passed" && !waived;
+  const passed = { group: `trialrun.workflows.${origin}`, name, details: findings.map(findingDetails).join("\n\n") };
+  if (isRed && (blocking || brokeByAnother))
+    return { ...passed, result: { tag: "failure", message: blocking?.title ?? outcomes } };
+  return head === "passed" ? passed : { ...passed, result: { tag: "skipped", message: outcomes } };
+}
+
+function findingCase(finding: Finding, isRed: boolean): Case {
+  const passed = { group: "trialrun.findings", name: finding.title, details: findingDetails(finding) };
+  if (finding.attribution === "fixed") return passed;
+  const tag = isRed && finding.blocking ? "failure" : "skipped";
+  return { ...passed, result: { tag, message: `${attributionWords[finding.attribution]}: ${finding.actual}` } };
+}
+
+function findingDetails(finding: Finding): string {
+  const { location, diagnosis, curl, log } = finding;
+  return [
+    finding.title,
+    `${attributionWords[finding.attribution]}: ${replayWords(finding)}`,
+    finding.caveat,
+    `Expected: ${finding.expected}`,
+    `Actual: ${finding.actual}`,
+    location && `At: ${locationWords(location)}`,
+    diagnosis && `Likely cause: ${diagnosis.text}`,
+    diagnosis?.snippet,
+    `Repeat: ${replayCommand(finding.reproduction)}`,
+    curl && `Or: ${curl}`,
+    ...finding.steps.map((step, index) => `${index + 1}. ${stepWords(step)}`),
+    log && `App output:\n${log}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function caseElement({ group, name, result, details }: Case) {
+  const text = legal(truncate(details, 20_000));
+  const content = result
+    ? xml`<${result.tag} message="${attribute(result.message)}">${text}</${result.tag}>`
+    : text && xml`<system-out>${text}</system-out>`;
+  return xml`<testcase classname="${group}" name="${attribute(name)}">${content}</testcase>`;
+}
+
+const attribute = (text: string) => legal(oneLine(truncate(text, 500)));
+
+/** XML cannot hold these characters even escaped. Jenkins and GitLab would publish a file named by [[ATTACHMENT|…]]. */
+const legal = (text: string) =>
+  printable(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD")
+    .replaceAll("[[ATTACHMENT", "[ [ATTACHMENT");

@@ -1,4 +1,5 @@
 import { oneLine, printable, truncate } from "../lib/text.ts";
+import { type FitOptions, fit } from "./fit.ts";
 
 // GitHub finds mentions, issue references, emoji and bare links after it has undone backslash escapes. Only code keeps
 // them inert as they are, so prose gets an invisible joiner inside each.
@@ -24,12 +25,34 @@ export function code(text: string, limit = 500): string {
   return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
-export function codeBlock(text: string, limit = 3000): string {
+export function codeBlock(text: string, limit = 3000, language: "text" | "sh" | "yaml" = "text"): string {
   const body = truncate(printable(text).trimEnd(), limit);
   const fence = "`".repeat(Math.max(3, longestBackticks(body) + 1));
-  return `${fence}text\n${body}\n${fence}`;
+  return `${fence}${language}\n${body}\n${fence}`;
 }
 
 /** `summary` is ours, never the branch's. */
 export const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+
+type Part = string | false | undefined;
+
+export const paragraphs = (parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+
+export const bullets = (parts: Part[]): string => parts.flatMap((part) => (part ? [`- ${part}`] : [])).join("\n");
+
+/** A line for each item that there is room for, and a count of the others. */
+export function rows<Item>(
+  items: Item[],
+  options: FitOptions<Item>,
+  render: (item: Item, index: number) => string,
+): string {
+  const { shown, omitted } = fit(items, options, render);
+  return paragraphs([shown.join("\n"), omitted > 0 && `and ${omitted} more`]);
+}
+
+/** Like `rows`, on one line. */
+export function series<Item>(items: Item[], room: number, render: (item: Item) => string): string {
+  const { shown, omitted } = fit(items, { room }, render);
+  return [...shown, ...(omitted > 0 ? [`and ${omitted} more`] : [])].join(", ");
+}

@@ -1,10 +1,21 @@
 import { styleText } from "node:util";
 import type { Finding, Outcome, Report } from "../crds/report.ts";
-import { describeStep } from "../crds/step-text.ts";
 import type { Verdict } from "../crds/verdict.ts";
 import { formatDuration } from "../lib/duration.ts";
-import { oneLine, printable } from "../lib/text.ts";
-import { attributionWords, isolationWords, replayCounts, shortSha } from "./headline.ts";
+import { oneLine, printable, shorten } from "../lib/text.ts";
+import { triedAnything } from "./select.ts";
+import {
+  attributionWords,
+  isolationWords,
+  locationMethodWords,
+  locationWords,
+  outcomeWords,
+  replayCommand,
+  replayWords,
+  shortSha,
+  shrinkingWords,
+  stepWords,
+} from "./words.ts";
 
 export interface TerminalOptions {
   colour: boolean;
@@ -29,6 +40,11 @@ const outcomeMarks: Record<Outcome, [Style, string]> = {
   "not-run": ["dim", "-"],
 };
 
+const maxListed = 10;
+
+/** GitHub Actions and Azure Pipelines obey `::name`, `##[name]` and `##vso[name]` in a job's output. */
+const ciCommand = /^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)/gm;
+
 /** The verdict comes last, where a terminal leaves the eye. */
 export function renderTerminal(report: Report, { colour, pathOf }: TerminalOptions): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
@@ -36,55 +52,101 @@ export function renderTerminal(report: Report, { colour, pathOf }: TerminalOptio
     lines.length > 0 ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
 
   const workflows = report.ran.workflows.map(({ name, head, base, waived }) => {
-    const sides = head === "passed" && base === "passed" ? [] : [`head ${head}`, `base ${base}`];
+    const sides =
+      head === "passed" && base === "passed" ? [] : [`head ${outcomeWords[head]}`, `base ${outcomeWords[base]}`];
     const remarks = [...sides, ...(waived ? ["expectations waived"] : [])].join(", ");
     return `${paint(...outcomeMarks[head])} ${oneLine(name)}${remarks && paint("dim", ` (${remarks})`)}`;
   });
+  const { findings } = report;
+  const others = findings.filter(({ blocking }) => !blocking);
   const blocks = [
     section("Workflows", workflows),
-    ...report.findings.map((finding) => findingLines(finding, paint, pathOf)),
+    section("Differences from base", listed(report.differences.map(({ title, workflow }) => `${title} (${workflow})`))),
     section(
-      "Not reached",
-      report.notReached.map(({ subject, detail }) => oneLine(`${subject}: ${detail}`)),
+      "Findings that do not block",
+      others.flatMap((finding) => briefLines(finding, paint, pathOf)),
     ),
-    section(
-      "Notes",
-      report.notes.map(({ text }) => oneLine(text)),
-    ),
+    ...findings.filter(({ blocking }) => blocking).map((finding) => fullLines(finding, paint, pathOf)),
+    section("Reach", triedAnything(report) ? listed([report.reach.summary]) : []),
+    section("Not reached", listed(report.notReached.map(({ subject, detail }) => `${subject}: ${detail}`))),
+    section("Notes", listed(report.notes.map(({ text }) => text))),
     verdictLines(report, paint),
   ];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
-    .join("\n\n");
+    .join("\n\n")
+    .replace(ciCommand, "$& ");
 }
 
-function findingLines(finding: Finding, paint: Paint, pathOf: TerminalOptions["pathOf"]): string[] {
-  const field = (label: string, lines: string[]) =>
-    lines.map((line, index) => `  ${paint("dim", (index === 0 ? label : "").padEnd(12))}${line}`);
-  const textLines = (text: string | undefined) => (text ? printable(text).trimEnd().split("\n") : []);
+function listed(texts: string[]): string[] {
+  const more = texts.length > maxListed ? [`and ${texts.length - maxListed} more in the report`] : [];
+  return [...texts.slice(0, maxListed).map((text) => `- ${shorten(oneLine(text), 600)}`), ...more];
+}
+
+const textLines = (text: string | undefined) => (text ? printable(text).trimEnd().split("\n") : []);
+
+/** The bar keeps the branch's text from the start of a line, where it could pass for ours. */
+const barred = (lines: string[]) => lines.map((line) => `│ ${line}`);
+
+const quoted = (text: string | undefined) => {
+  const lines = textLines(text);
+  return lines.length > 1 ? barred(lines) : lines;
+};
+
+const field = (paint: Paint, label: string, lines: string[]) =>
+  lines.map((line, index) => `  ${paint("dim", (index === 0 ? label : "").padEnd(12))}${line}`);
+
+const attributionLine = (finding: Finding, paint: Paint) =>
+  `  ${attributionWords[finding.attribution]}: ${replayWords(finding)} ${paint("dim", `[${finding.id}]`)}`;
+
+/** Even a brief finding has its diagnosis: when neither side starts, nothing blocks and it is all there is to act on. */
+const explanationLines = ({ caveat, diagnosis }: Finding, paint: Paint) => [
+  ...field(paint, "Caveat", quoted(caveat)),
+  ...field(paint, "Cause", quoted(diagnosis?.text)),
+  // Without a bar, so that it can be pasted.
+  ...field(paint, "Config", textLines(diagnosis?.snippet)),
+];
+
+function briefLines(finding: Finding, paint: Paint, pathOf: TerminalOptions["pathOf"]): string[] {
+  const isFixed = finding.attribution === "fixed";
+  return [
+    `${isFixed ? paint("green", "✓") : paint("yellow", "•")} ${oneLine(finding.title)}`,
+    attributionLine(finding, paint),
+    ...explanationLines(finding, paint),
+    ...field(
+      paint,
+      "App output",
+      finding.steps.length === 0 && !isFixed ? barred(textLines(finding.log).slice(-5)) : [],
+    ),
+    ...field(paint, "Replay", isFixed ? [] : [replayCommand(pathOf(finding.reproduction))]),
+  ];
+}
+
+function fullLines(finding: Finding, paint: Paint, pathOf: TerminalOptions["pathOf"]): string[] {
+  const { location, playwrightTest } = finding;
   const files = (kind: string) =>
     finding.evidence.filter((item) => item.kind === kind).map(({ side, path }) => `${pathOf(path)} (${side})`);
-  const { location } = finding;
+  const steps = finding.steps.map((step, index) => `${index + 1}. ${oneLine(stepWords(step))}`);
+  const shrinking = shrinkingWords(finding);
+  const place =
+    location && `${oneLine(locationWords(location))} ${paint("dim", `(${locationMethodWords[location.method]})`)}`;
   return [
-    `${finding.blocking ? paint("red", "✗") : paint("yellow", "•")} ${paint("bold", oneLine(finding.title))}`,
-    `  ${attributionWords[finding.attribution]}: failed on ${replayCounts(finding)} ${paint("dim", `[${finding.id}]`)}`,
-    ...textLines(finding.caveat).map((line) => `  ${line}`),
-    ...field(
-      "Steps",
-      finding.steps.map((step, index) => `${index + 1}. ${oneLine(describeStep(step))}`),
-    ),
-    ...field("Expected", textLines(finding.expected)),
-    ...field("Actual", textLines(finding.actual)),
-    ...field("At", location ? [oneLine(`${location.file}:${location.line}`)] : []),
-    ...field(
-      "App output",
-      textLines(finding.log).map((line) => `│ ${line}`),
-    ),
-    ...field("Screenshot", files("screenshot")),
-    ...field("Trace", files("trace")),
-    ...field("Log", files("log")),
-    ...field("Replay file", [pathOf(finding.reproduction)]),
+    `${paint("red", "✗")} ${paint("bold", oneLine(finding.title))}`,
+    attributionLine(finding, paint),
+    ...field(paint, "Steps", shrinking ? [...steps, paint("dim", `(${shrinking})`)] : steps),
+    ...field(paint, "Expected", quoted(finding.expected)),
+    ...field(paint, "Actual", quoted(finding.actual)),
+    ...field(paint, "At", place ? [place] : []),
+    ...field(paint, "Also in", listed(finding.alsoSeen ?? [])),
+    ...field(paint, "App output", barred(textLines(finding.log))),
+    ...explanationLines(finding, paint),
+    ...field(paint, "Screenshot", files("screenshot")),
+    ...field(paint, "Trace", files("trace")),
+    ...field(paint, "Log", files("log")),
+    ...field(paint, "Test", playwrightTest ? [pathOf(playwrightTest)] : []),
+    ...field(paint, "Request", quoted(finding.curl)),
+    ...field(paint, "Replay", [replayCommand(pathOf(finding.reproduction))]),
   ];
 }
 

@@ -1,12 +1,62 @@
-import { html } from "hono/html";
+import { createHash } from "node:crypto";
+import { raw } from "hono/html";
 import type { Report } from "../../crds/report.ts";
+import { shorten } from "../../lib/text.ts";
 import { headline } from "../headline.ts";
+import { triedAnything } from "../select.ts";
+import { notesSection, notReachedSection, whatRanSection } from "./account.ts";
+import { changeSection } from "./diff.ts";
+import { differencesSection } from "./differences.ts";
+import { findingsSection } from "./finding.ts";
+import { html } from "./markup.ts";
+import { type ReadEvidence, readRecordings } from "./recordings.ts";
+import { componentStyles } from "./styles/components.ts";
+import { evidenceStyles } from "./styles/evidence.ts";
+import { theme } from "./styles/theme.ts";
+import { overview, verdictBanner } from "./verdict.ts";
+import { workflowsSection } from "./workflows.ts";
 
-export const pagePolicy = "default-src 'none'; img-src 'self'; base-uri 'none'; form-action 'none'";
+const styles = theme + componentStyles + evidenceStyles;
 
-export async function renderPage(
-  report: Report,
-  _read: (path: string) => Promise<Buffer | undefined>,
-): Promise<string> {
-  return String(await html`<!doctype html><meta charset="utf-8"><h1>${headline(report)}</h1>`);
+/**
+ * Allows the page's one stylesheet and the images beside it. A server that adds `sandbox` needs `allow-downloads` for
+ * the traces, and `allow-same-origin` if it sends images with `Cross-Origin-Resource-Policy: same-origin`.
+ */
+export const pagePolicy = [
+  "default-src 'none'",
+  `style-src 'sha256-${createHash("sha256").update(styles).digest("base64")}'`,
+  "img-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** One static file, to be placed beside report.json. It stays under 5 million characters for any valid report. */
+export async function renderPage(report: Report, read: ReadEvidence): Promise<string> {
+  const recordings = await readRecordings(report, read);
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${pagePolicy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>${shorten(headline(report), 120)} · Trialrun</title>
+<style>${raw(styles)}</style>
+</head>
+<body>
+${verdictBanner(report)}
+<main class="column">
+${overview(report)}
+${findingsSection(report, recordings)}
+${differencesSection(report)}
+${workflowsSection(report, recordings)}
+${triedAnything(report) && changeSection(report.reach, recordings)}
+${notReachedSection(report)}
+${whatRanSection(report)}
+${notesSection(report)}
+</main>
+<footer class="column">Text and screenshots from the app are shown as recorded. The same report as data: <a href="report.json">report.json</a></footer>
+</body>
+</html>
+`.toString();
 }

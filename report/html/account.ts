@@ -1,0 +1,52 @@
+import type { Report } from "../../crds/report.ts";
+import { formatDuration } from "../../lib/duration.ts";
+import { plural, truncate } from "../../lib/text.ts";
+import { triedAnything } from "../select.ts";
+import { bounded, type Content, type Html, html, remark } from "./markup.ts";
+import { badge, plainList, section, spaced } from "./parts.ts";
+
+const list = <Item>(items: Item[], render: (item: Item) => Html) =>
+  bounded(items, { room: 60_000 }, (item) => html`<li>${render(item)}</li>`, plainList);
+
+const card = (title: string, body: Content) => body && html`<div class="card"><h3>${title}</h3>${body}</div>`;
+
+export function notReachedSection(report: Report): Content {
+  const gaps = list(
+    report.notReached,
+    ({ kind, subject, detail }) => html`<div><b>${subject}</b> ${badge("warn", spaced(kind))}${remark(detail)}</div>`,
+  );
+  if (!gaps && !triedAnything(report)) return undefined;
+  const none = remark("No host, login or budget stood in the way. What no workflow exercises was still not tried.");
+  return section("not-reached", "Not reached", html`<div class="card">${gaps ?? none}</div>`);
+}
+
+export function whatRanSection(report: Report): Content {
+  if (!triedAnything(report)) return undefined;
+  const { services, mocks, downloads } = report.ran;
+  const hosts = (tallies: typeof mocks) =>
+    list(
+      tallies,
+      ({ host, calls }) => html`<code>${host}</code><span class="duration">${plural(calls, "call")}</span>`,
+    );
+  const timings = list(
+    Object.entries(report.timings),
+    ([phase, ms]) => html`<span>${phase}</span><span class="duration">${formatDuration(ms)}</span>`,
+  );
+  const cards = [
+    card("Services", list(services, service)),
+    card("Time", timings),
+    card("Mocked", hosts(mocks) ?? remark("No call was answered by a mock.")),
+    card("Downloaded from", hosts(downloads) ?? remark("Nothing was downloaded.")),
+  ];
+  return section("ran", "What ran", html`<div class="pair">${cards}</div>`);
+}
+
+function service({ name, side, commands }: Report["ran"]["services"][number]): Html {
+  const lines = bounded(commands, { room: 10_000 }, (command) => html`<code>${truncate(command, 500)}</code>`);
+  return html`<div><b>${name}</b> <span class="muted">on ${side}</span><div class="commands">${lines}</div></div>`;
+}
+
+export function notesSection({ notes }: Report): Content {
+  const items = list(notes, ({ text }) => html`${text}`);
+  return items && section("notes", "Notes", html`<div class="card">${items}</div>`);
+}

@@ -1,0 +1,61 @@
+// The phrases that every format shares. Some hold text from the branch, which each format escapes in its own way.
+import type { Finding, Location, Outcome, Report } from "../crds/report.ts";
+import type { Step } from "../crds/step.ts";
+import { describeStep } from "../crds/step-text.ts";
+import { plural } from "../lib/text.ts";
+
+export const shortSha = (sha: string): string => sha.slice(0, 7);
+
+export const attributionWords: Record<Finding["attribution"], string> = {
+  introduced: "Introduced by this change",
+  preexisting: "Also fails on base",
+  fixed: "Fixed by this change",
+  flaky: "Too unsteady to tell",
+  unattributed: "Not attributed",
+};
+
+export const outcomeWords: Record<Outcome, string> = {
+  passed: "passed",
+  failed: "failed",
+  blocked: "blocked",
+  "not-run": "not run",
+};
+
+/** Such as "failed on head 5/5, base 0/5". A side that was not replayed has no count. */
+export function replayWords({ replays }: Finding): string {
+  const counts = (["head", "base"] as const)
+    .filter((side) => replays[side].total > 0)
+    .map((side) => `${side} ${replays[side].failed}/${replays[side].total}`);
+  return counts.length > 0 ? `failed on ${counts.join(", ")}` : "not replayed";
+}
+
+export const locationWords = ({ file, line }: Location): string => `${file}:${line}`;
+
+export const locationMethodWords: Record<Location["method"], string> = {
+  stack: "from a stack trace",
+  reach: "a changed line that ran on the way",
+};
+
+export function shrinkingWords({ shrunkFrom, steps }: Finding): string | undefined {
+  if (shrunkFrom === undefined) return undefined;
+  return shrunkFrom > steps.length ? `shrunk from ${plural(shrunkFrom, "step")}` : "input shrunk";
+}
+
+export function stepWords(step: Step): string {
+  try {
+    return describeStep(step);
+  } catch {
+    // JSON.parse takes deeper nesting than JSON.stringify gives back.
+    return "Send a request that is nested too deeply to show";
+  }
+}
+
+export function replayCommand(path: string): string {
+  return `trialrun replay ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+}
+
+export function isolationWords({ isolation }: Report): string | undefined {
+  if (!isolation) return undefined;
+  if (!isolation.isolated) return "not isolated: the app ran with your user's access to files and the network";
+  return isolation.method === "cluster" ? "isolated by a checked network policy" : "isolated by bubblewrap";
+}
