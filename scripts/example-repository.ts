@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { cp, mkdir, readdir } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join, relative, resolve } from "node:path";
@@ -9,6 +10,8 @@ export interface ExamplePull {
   branch: string;
   title: string;
   headSha: string;
+  /** The pull request with its fault mended, where the example has a fix for it. */
+  fixBranch?: string;
 }
 
 export interface ExampleRepository {
@@ -17,9 +20,8 @@ export interface ExampleRepository {
   pulls: ExamplePull[];
 }
 
-const storeDir = fileURLToPath(new URL("../examples/store", import.meta.url));
-const patchesDir = fileURLToPath(new URL("../examples/store-pulls", import.meta.url));
-const leftByRunningTheStore = new Set(["node_modules", "dist", "data", "trialrun-out"]);
+const examplesDir = fileURLToPath(new URL("../examples", import.meta.url));
+const leftByRunningAnExample = new Set(["node_modules", "dist", "data", "trialrun-out"]);
 
 // Without HOME, git finds none of the user's settings. Fixed names and dates give the same SHAs every time.
 const gitEnvironment = {
@@ -34,12 +36,20 @@ const gitEnvironment = {
   GIT_COMMITTER_DATE: "2025-01-06T09:00:00Z",
 };
 
-/** Makes the example store a git repository in a new or empty folder: `main` checked out, and a branch per patch. */
-export async function createStoreRepository(target: string): Promise<ExampleRepository> {
+export const createStoreRepository = (target: string): Promise<ExampleRepository> =>
+  createExampleRepository("store", target);
+
+/**
+ * Makes examples/NAME a git repository in a new or empty folder: `main` checked out, a branch per patch in
+ * examples/NAME-pulls, and on top of it BRANCH-fixed where `fixes/` has a patch of the same name.
+ */
+export async function createExampleRepository(name: string, target: string): Promise<ExampleRepository> {
+  const source = join(examplesDir, name);
+  const patchesDir = join(examplesDir, `${name}-pulls`);
   const dir = resolve(target);
   await mkdir(dir, { recursive: true });
   if ((await readdir(dir)).length > 0) throw new Error(`${dir} is not empty.`);
-  await cp(storeDir, dir, { recursive: true, filter: (path) => !leftByRunningTheStore.has(relative(storeDir, path)) });
+  await cp(source, dir, { recursive: true, filter: (path) => !leftByRunningAnExample.has(relative(source, path)) });
 
   await git(dir, "init", "--initial-branch=main");
   await git(dir, "add", "--all");
@@ -47,21 +57,28 @@ export async function createStoreRepository(target: string): Promise<ExampleRepo
   const baseSha = await git(dir, "rev-parse", "HEAD");
 
   const pulls: ExamplePull[] = [];
-  for (const { number, branch, path } of await listPatches()) {
+  for (const { number, branch, file } of await listPatches(patchesDir)) {
     await git(dir, "switch", "--create", branch, "main");
-    await git(dir, "am", path);
+    await git(dir, "am", join(patchesDir, file));
     const title = await git(dir, "log", "-1", "--format=%s");
-    pulls.push({ number, branch, title, headSha: await git(dir, "rev-parse", "HEAD") });
+    const pull: ExamplePull = { number, branch, title, headSha: await git(dir, "rev-parse", "HEAD") };
+    pulls.push(pull);
+
+    const fix = join(patchesDir, "fixes", file);
+    if (!existsSync(fix)) continue;
+    pull.fixBranch = `${branch}-fixed`;
+    await git(dir, "switch", "--create", pull.fixBranch);
+    await git(dir, "am", fix);
   }
   await git(dir, "switch", "main");
   return { dir, baseSha, pulls };
 }
 
 /** A patch is named NUMBER-BRANCH.patch. */
-async function listPatches(): Promise<{ number: number; branch: string; path: string }[]> {
+async function listPatches(patchesDir: string): Promise<{ number: number; branch: string; file: string }[]> {
   const patches = (await readdir(patchesDir)).flatMap((file) => {
     const [, number, branch] = /^(\d+)-(.+)\.patch$/.exec(file) ?? [];
-    return branch ? [{ number: Number(number), branch, path: join(patchesDir, file) }] : [];
+    return branch ? [{ number: Number(number), branch, file }] : [];
   });
   return patches.sort((first, second) => first.number - second.number);
 }

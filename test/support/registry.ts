@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import type { IncomingHttpHeaders, IncomingMessage, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { runServer } from "verdaccio";
 
-const exampleStore = fileURLToPath(new URL("../../examples/store", import.meta.url));
+const examplesDir = fileURLToPath(new URL("../../examples", import.meta.url));
 const cacheDir = fileURLToPath(new URL("../../.cache/registry", import.meta.url));
 
 export interface RegistryRequest {
@@ -31,22 +31,26 @@ export interface ListenOptions {
   port?: number;
 }
 
-/** Serves the example store's dependencies. It has no uplink, so any other package is a 404. */
+/** Serves every example's dependencies. It has no uplink, so any other package is a 404. */
 export async function startRegistry(listen: ListenOptions = {}): Promise<Registry> {
   return serve(await warmRegistry(), listen);
 }
 
-/** Downloads the example store's dependencies, once per lockfile, and returns the folder that holds them. */
+/** Downloads every example's dependencies, once per set of lockfiles, and returns the folder that holds them. */
 export async function warmRegistry(): Promise<string> {
-  const lockfile = await readFile(join(exampleStore, "package-lock.json"));
-  const storage = join(cacheDir, createHash("sha256").update(lockfile).digest("hex").slice(0, 16));
+  const examples = (await readdir(examplesDir))
+    .sort()
+    .map((name) => join(examplesDir, name))
+    .filter((example) => existsSync(join(example, "package-lock.json")));
+  const lockfiles = await Promise.all(examples.map((example) => readFile(join(example, "package-lock.json"))));
+  const storage = join(cacheDir, createHash("sha256").update(Buffer.concat(lockfiles)).digest("hex").slice(0, 16));
   if (existsSync(storage)) return storage;
 
   // The folder gets its name only once it is complete, so a second process never sees half of it.
   await mkdir(cacheDir, { recursive: true });
   const partial = await mkdtemp(`${storage}.partial-`);
   try {
-    await fill(partial);
+    for (const example of examples) await fill(partial, example);
     await rename(partial, storage).catch((error) => {
       if (!existsSync(storage)) throw error;
     });
@@ -56,13 +60,13 @@ export async function warmRegistry(): Promise<string> {
   return storage;
 }
 
-async function fill(storage: string): Promise<void> {
+async function fill(storage: string, example: string): Promise<void> {
   const { stdout: uplink } = await execa("npm", ["config", "get", "registry"]);
   const registry = await serve(storage, {}, uplink);
   const project = await mkdtemp(join(tmpdir(), "trialrun-warm-"));
   try {
     for (const file of ["package.json", "package-lock.json"]) {
-      await copyFile(join(exampleStore, file), join(project, file));
+      await copyFile(join(example, file), join(project, file));
     }
     // An empty npm cache makes every download pass through the registry.
     const options = [`--registry=${registry.url}`, `--cache=${join(project, "cache")}`, "--include=dev"];
