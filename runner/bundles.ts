@@ -5,6 +5,7 @@ export const bundles = {
   "supervisor.mjs": "runner/supervisor/main.ts",
   "side-host.mjs": "runner/sandbox/local/side-host.ts",
   "preload.cjs": "runner/sandbox/local/preload.ts",
+  "probe.cjs": "runner/reach/probe/main.ts",
 } as const;
 
 export const bundlePath = (name: keyof typeof bundles): string =>

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Readable } from "node:stream";
 import type { Commit } from "../../crds/report.ts";
+import { type FileChange, listChanges, unifiedDiff } from "./changes.ts";
 import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.ts";
 
 export interface SourceFile {
@@ -16,6 +17,11 @@ export interface Source {
   tree: string;
   /** Follows a symbolic link that stays inside the project. */
   file(path: string): Promise<SourceFile | undefined>;
+  /** The path of each file, with git's id of its content. */
+  blobIds(): Promise<Map<string, string>>;
+  /** `base` is of the same repository. */
+  changesSince(base: Source): Promise<FileChange[]>;
+  diffSince(base: Source, maxBytes: number): Promise<string>;
   tarball(): Readable;
 }
 
@@ -53,8 +59,16 @@ export class ObjectStore {
       commit,
       tree,
       file: (path) => this.#file(tree, path, maxLinks),
+      blobIds: () => this.#blobIds(tree),
+      changesSince: (base) => listChanges({ base: base.tree, head: tree }, this.options),
+      diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
       tarball: () => gitStream(["archive", "--format=tar", tree], this.options),
     };
+  }
+
+  async #blobIds(tree: string): Promise<Map<string, string>> {
+    const listing = await git(["ls-tree", "-r", "-z", tree], this.options);
+    return new Map([...listing.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g)].map(([, id = "", path = ""]) => [path, id]));
   }
 
   async #file(tree: string, path: string, linksLeft: number): Promise<SourceFile | undefined> {

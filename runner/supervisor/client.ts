@@ -5,7 +5,10 @@ import type { ControlClient } from "../net/control-client.ts";
 import { type Exit, eventSchema, exitSchema, type Folders, foldersSchema, type SpawnRequest } from "./protocol.ts";
 
 const done = z.object({});
+const texts = z.array(z.string().nullable());
 const longestPollMs = 20_000;
+/** As base64, this still fits in a reply. */
+const maxFileBytes = 20 * 1024 * 1024;
 
 export interface Output {
   time: number;
@@ -36,6 +39,27 @@ export class SupervisorClient {
 
   async uploadFile(name: string, content: string): Promise<void> {
     await this.#control.send("PUT", `/files/${name}`, done, content);
+  }
+
+  /** Nothing unless it is a regular file within the service's folders, and small enough. */
+  async readFile(path: string, maxBytes = maxFileBytes): Promise<string | undefined> {
+    const base64 = await this.#control.call("POST", "/read", z.string().nullable(), { path, maxBytes });
+    return base64 === null ? undefined : Buffer.from(base64, "base64").toString();
+  }
+
+  /** The paths of the app's files of this name, outside its dependencies. */
+  findFiles(name: string): Promise<string[]> {
+    return this.#control.call("POST", "/find", z.array(z.string().max(4096)).max(100), { name });
+  }
+
+  /** An answer from the probe in each live process, or null from one that gave none in time. */
+  askProbes(question: string, waitMs: number): Promise<(string | null)[]> {
+    return this.#control.call("POST", "/probes/ask", texts, { question, waitMs });
+  }
+
+  /** What probes recorded since the last call or restore. A record that could not be read is null. */
+  takeProbeRecords(): Promise<(string | null)[]> {
+    return this.#control.call("POST", "/probes/records", texts);
   }
 
   async spawn(request: SpawnRequest): Promise<RemoteProcess> {

@@ -6,6 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { createControlServer } from "../net/control-server.ts";
 import { dial, serveTunnels, splice } from "../net/sockets.ts";
+import { findByName, readBounded } from "./files.ts";
+import { Probes } from "./probes.ts";
 import { Processes } from "./processes.ts";
 import type { Folders, SpawnRequest } from "./protocol.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -26,6 +28,7 @@ export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions):
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TRIALRUN|KUBERNETES)_/.test(name));
   const processes = new Processes(folders.app, { ...Object.fromEntries(inherited), HOME: folders.home, TMPDIR: tmp });
   const snapshots = new Snapshots(folders, join(root, "snapshots"));
+  const probes = new Probes(folders.files);
   const { app, server } = createControlServer(tokenDigest);
 
   app.get("/folders", (context) => context.json(folders));
@@ -37,6 +40,18 @@ export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions):
     await writeFile(join(folders.files, basename(context.req.param("name"))), await context.req.text());
     return context.json({});
   });
+  app.post("/read", async (context) => {
+    const { path, maxBytes } = await context.req.json<{ path: string; maxBytes: number }>();
+    return context.json((await readBounded(path, Object.values(folders), maxBytes))?.toString("base64") ?? null);
+  });
+  app.post("/find", async (context) =>
+    context.json(await findByName(folders.app, (await context.req.json<{ name: string }>()).name)),
+  );
+  app.post("/probes/ask", async (context) => {
+    const { question, waitMs } = await context.req.json<{ question: string; waitMs: number }>();
+    return context.json(await probes.ask(question, waitMs));
+  });
+  app.post("/probes/records", async (context) => context.json(await probes.takeRecords()));
   app.post("/processes", async (context) => context.json(processes.spawn(await context.req.json<SpawnRequest>())));
   app.get("/processes/:id/exit", async (context) =>
     context.json(await processes.exitOf(Number(context.req.param("id")), Number(context.req.query("waitMs")))),
@@ -53,6 +68,7 @@ export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions):
   app.put("/snapshots/:name", (context) => context.json(snapshots.save(context.req.param("name"))));
   app.post("/snapshots/:name/restore", (context) => {
     snapshots.restore(context.req.param("name"));
+    probes.clear();
     return context.json({});
   });
 
