@@ -3,7 +3,15 @@ import type { Finding, Report, WorkflowRun } from "../crds/report.ts";
 import { passes } from "../crds/verdict.ts";
 import { oneLine, printable, truncate } from "../lib/text.ts";
 import { headline } from "./headline.ts";
-import { attributionWords, locationWords, outcomeWords, replayCommand, replayWords, stepWords } from "./words.ts";
+import {
+  attributionWords,
+  locationWords,
+  logEnd,
+  outcomeWords,
+  replayCommand,
+  replayWords,
+  stepWords,
+} from "./words.ts";
 
 interface Case {
   group: string;
@@ -97,7 +105,7 @@ function findingDetails(finding: Finding): string {
     `Repeat: ${replayCommand(finding.reproduction)}`,
     curl && `Or: ${curl}`,
     ...finding.steps.map((step, index) => `${index + 1}. ${stepWords(step)}`),
-    log && `App output:\n${log}`,
+    log && `App output:\n${logEnd(log, 5000)}`,
   ]
     .filter(Boolean)
     .join("\n");

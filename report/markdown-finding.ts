@@ -2,7 +2,15 @@ import type { Finding } from "../crds/report.ts";
 import { plural } from "../lib/text.ts";
 import { bullets, code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
 import { evidencePath, pageFile } from "./select.ts";
-import { attributionWords, locationWords, replayCommand, replayWords, shrinkingWords, stepWords } from "./words.ts";
+import {
+  attributionWords,
+  locationWords,
+  logEnd,
+  replayCommand,
+  replayWords,
+  shrinkingWords,
+  stepWords,
+} from "./words.ts";
 
 export type EvidenceUrl = (path: string) => string;
 
@@ -19,7 +27,7 @@ export function findingSection(finding: Finding, evidenceUrl: EvidenceUrl | unde
     diagnosis?.snippet && `For \`trialrun.yaml\`:\n\n${codeBlock(diagnosis.snippet, 1500, "yaml")}`,
     steps(finding),
     evidenceUrl && screenshot && `![The page on head](${evidenceUrl(screenshot)})`,
-    log && folded("What the app printed", codeBlock(log)),
+    log && folded("What the app printed", codeBlock(logEnd(log, 2900))),
     folded("Repeat it", repetition(finding, evidenceUrl)),
   ]);
   return finding.blocking ? body : folded(`${attributionWords[finding.attribution]} (not blocking)`, body);

@@ -2,7 +2,6 @@
 import type { Finding, Location, Outcome, Report } from "../crds/report.ts";
 import type { Step } from "../crds/step.ts";
 import { describeStep } from "../crds/step-text.ts";
-import { plural } from "../lib/text.ts";
 
 export const shortSha = (sha: string): string => sha.slice(0, 7);
 
@@ -38,7 +37,7 @@ export const locationMethodWords: Record<Location["method"], string> = {
 
 export function shrinkingWords({ shrunkFrom, steps }: Finding): string | undefined {
   if (shrunkFrom === undefined) return undefined;
-  return shrunkFrom > steps.length ? `shrunk from ${plural(shrunkFrom, "step")}` : "input shrunk";
+  return shrunkFrom > steps.length ? `shrunk from ${shrunkFrom}` : "input shrunk";
 }
 
 export function stepWords(step: Step): string {
@@ -48,6 +47,12 @@ export function stepWords(step: Step): string {
     // JSON.parse takes deeper nesting than JSON.stringify gives back.
     return "Send a request that is nested too deeply to show";
   }
+}
+
+/** The cause of a failure is at the end of a log, so a long one loses its start. */
+export function logEnd(log: string, limit: number): string {
+  if (log.length <= limit) return log;
+  return `[${log.length - limit} earlier characters] …${log.slice(-limit).replace(/^[\uDC00-\uDFFF]/, "")}`;
 }
 
 export function replayCommand(path: string): string {

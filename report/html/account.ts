@@ -16,7 +16,7 @@ export function notReachedSection(report: Report): Content {
     ({ kind, subject, detail }) => html`<div><b>${subject}</b> ${badge("warn", spaced(kind))}${remark(detail)}</div>`,
   );
   if (!gaps && !triedAnything(report)) return undefined;
-  const none = remark("No host, login or budget stood in the way. What no workflow exercises was still not tried.");
+  const none = remark("No obstacle was recorded. Only what the workflows do was tried.");
   return section("not-reached", "Not reached", html`<div class="card">${gaps ?? none}</div>`);
 }
 

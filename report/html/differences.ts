@@ -7,7 +7,9 @@ import { badge, downloads, screenshots, section, sideNames, sides, spaced } from
 
 export function differencesSection({ differences }: Report): Content {
   const cards = bounded(differences, { room: 300_000 }, card);
-  const intro = remark("What head steadily does otherwise than base. Most differences are intended, so none blocks.");
+  const intro = remark(
+    "Where head and base steadily behave differently. Most differences are intended, so none blocks.",
+  );
   return cards && section("differences", "Differences", [intro, cards]);
 }
 

@@ -5,6 +5,7 @@ import {
   attributionWords,
   locationMethodWords,
   locationWords,
+  logEnd,
   replayCommand,
   shrinkingWords,
   stepWords,
@@ -29,9 +30,7 @@ import { timeline } from "./timeline.ts";
 const maxReplayMarks = 12;
 
 export function findingsSection(report: Report, recordings: Recordings): Content {
-  const cards = bounded(blockingFirst(report.findings), { room: 1_500_000 }, (finding) =>
-    card(finding, report, recordings),
-  );
+  const cards = bounded(blockingFirst(report.findings), { room: 1_500_000 }, (finding) => card(finding, recordings));
   return cards && section("findings", "Findings", cards);
 }
 
@@ -40,11 +39,11 @@ function toneOf({ blocking, attribution }: Finding): Tone {
   return attribution === "fixed" ? "good" : "warn";
 }
 
-function card(finding: Finding, { reach }: Report, recordings: Recordings): Html {
+function card(finding: Finding, recordings: Recordings): Html {
   const { id, workflow, location, caveat, log, evidence, alsoSeen = [] } = finding;
   const tone = toneOf(finding);
   // A fixed failure's line is in base's file, and the diff is numbered by head's.
-  const code = location && finding.attribution !== "fixed" && excerpt(location, reach, recordings);
+  const code = location && finding.attribution !== "fixed" && excerpt(location, recordings);
   const place =
     location &&
     html`<p><code class="location">${locationWords(location)}</code> <span class="muted">${locationMethodWords[location.method]}</span></p>`;
@@ -69,7 +68,7 @@ ${block(
 </div></div>
 ${block("Where", place && [place, code])}
 ${screenshots(evidence)}
-${block("What the app printed", log && html`<pre>${log}</pre>`)}
+${block("What the app printed", log && html`<pre>${logEnd(log, 3500)}</pre>`)}
 ${block("Timeline", timeline(evidence, recordings))}
 ${block("Repeat it", repetition(finding))}
 </article>`;

@@ -55,7 +55,7 @@ ${notReachedSection(report)}
 ${whatRanSection(report)}
 ${notesSection(report)}
 </main>
-<footer class="column">Text and screenshots from the app are shown as recorded. The same report as data: <a href="report.json">report.json</a></footer>
+<footer class="column">The same report as data: <a href="report.json">report.json</a></footer>
 </body>
 </html>
 `.toString();

@@ -66,7 +66,9 @@ export function overview(report: Report): Content {
       differences.length,
       differences.length === 1 ? "difference" : "differences",
     ),
-    tile(ran.workflows.length > 0 && "workflows", `${passed}/${ran.workflows.length}`, "workflows passed"),
+    ran.workflows.length > 0
+      ? tile("workflows", `${passed}/${ran.workflows.length}`, "workflows passed")
+      : tile(false, 0, "workflows ran"),
     tile("change", ...reachFigure(reach)),
     tile("not-reached", notReached.length, "not reached"),
   ]}</ul></nav>`;
@@ -76,5 +78,6 @@ function reachFigure({ method, files }: Report["reach"]): [figure: string, label
   if (method !== "measured") return ["–", "reach not measured"];
   const measured = files.filter((file) => file.method === "measured");
   const ran = lineCount(measured.flatMap((file) => file.ran));
-  return [`${ran}/${ran + lineCount(measured.flatMap((file) => file.missed))}`, "changed lines ran"];
+  const total = ran + lineCount(measured.flatMap((file) => file.missed));
+  return total > 0 ? [`${ran}/${total}`, "changed lines ran"] : ["0", "changed lines to measure"];
 }

@@ -60,8 +60,8 @@ h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); 
   text-decoration: none; }
 .downloads a:hover { border-color: var(--accent); }
 
-.workflow { display: grid; grid-template-columns: 1fr 1fr; gap: 14px var(--gap); }
+.workflow { display: grid; grid-auto-flow: column; grid-auto-columns: 1fr; gap: 14px var(--gap); }
 .fold > summary { padding-block: 2px; color: var(--accent); font-size: 14px; }
 .fold[open] > summary { margin-bottom: 8px; }
-@media (max-width: 720px) { .workflow { grid-template-columns: 1fr; } }
+@media (max-width: 720px) { .workflow { grid-auto-flow: row; } }
 `;

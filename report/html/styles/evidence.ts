@@ -1,7 +1,7 @@
 /** Screenshots, timelines and diffs. */
 export const evidenceStyles = `
 .shots { display: grid; grid-auto-flow: column; grid-auto-columns: 1fr; gap: 10px; }
-.finding > .shots { gap: var(--gap); }
+.card > .shots { gap: var(--gap); }
 figcaption { margin-bottom: 6px; }
 figure a { display: block; }
 img, .blank { display: block; width: 100%; aspect-ratio: 16 / 10; border: 1px solid var(--line); border-radius: 8px;
@@ -15,12 +15,13 @@ ins { background: var(--good-tint); color: var(--good); }
 .timeline { --result: 84px; }
 .timeline-heading, .timeline summary { display: grid; grid-template-columns: 1fr var(--result) var(--result);
   align-items: start; gap: 8px; padding: 6px 12px; }
-.timeline-heading { background: var(--sunken); color: var(--muted); font-size: 12px; font-weight: 600; }
+.timeline-heading { background: var(--sunken); color: var(--muted); font-size: 12px; font-weight: 600; white-space: nowrap; }
 .timeline details { border-top: 1px solid var(--line); }
 .timeline summary { font-size: 14px; list-style: none; }
 .timeline summary::-webkit-details-marker { display: none; }
 .timeline summary:hover { background: var(--sunken); }
 .timeline .wrong > summary { background: var(--bad-tint); font-weight: 600; }
+.wrong > summary :is(.badge, .mark).bad { background: var(--bad); color: var(--card); }
 .step, .result { display: flex; align-items: baseline; gap: 6px; }
 .result { position: relative; font-weight: 400; }
 .step::before { content: ""; flex: none; width: 6px; height: 6px; border: solid var(--muted);
@@ -53,15 +54,16 @@ ins { background: var(--good-tint); color: var(--good); }
 .diff td:last-child { width: auto; color: var(--text); text-align: left; white-space: pre-wrap; }
 .diff .hunk td { padding-block: 2px; background: var(--sunken); color: var(--muted); }
 .diff .add { background: var(--accent-tint); }
-.diff .del td:last-child { color: var(--muted); text-decoration: line-through; }
+.diff .del td:last-child { color: var(--muted); }
 .diff .ran { background: var(--good-tint); }
 .diff .ran td:nth-child(2) { color: var(--good); }
 .diff .missed { background: var(--warn-tint); }
 .diff .missed td:nth-child(2) { color: var(--warn); }
+.diff .culprit td:nth-child(2) { color: var(--bad); }
 .diff .culprit { background: var(--bad-tint); font-weight: 700; box-shadow: inset 3px 0 var(--bad); }
 
 @media (max-width: 720px) {
-  .timeline { --result: 32px; }
+  .timeline { --result: 36px; }
   .timeline-heading, .timeline summary { gap: 4px; padding: 8px; }
   .timeline .pair { padding: 8px; }
   .result .duration { display: none; }
