@@ -11,7 +11,7 @@ export interface OutboundRequest {
   url: URL;
   headers: Headers;
   /** Its start only. */
-  body: string;
+  body: Buffer;
 }
 
 interface Answer {
@@ -26,7 +26,7 @@ export async function answer(request: OutboundRequest, side: SideState, relay: R
   if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
-  const { outcome, response, detail = request.body } = await decide(request, side, relay);
+  const { outcome, response, detail = request.body.toString() } = await decide(request, side, relay);
   const line = `${method} ${url.pathname}${url.search}`;
   side.record({ from, host: url.host, request: line, outcome, status: response.status, detail });
   return from === "browser" ? allowOrigin(response, headers) : response;

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { z } from "zod";
 import type { Mocks } from "../../crds/mock.ts";
 import type { ControlClient } from "../net/control-client.ts";
-import { type Call, callSchema, type DownloadGrant } from "./protocol.ts";
+import { type Call, callSchema, type DownloadGrant, type Span, spanSchema } from "./protocol.ts";
 
 const done = z.object({});
 
@@ -42,6 +42,11 @@ export class GatewayClient {
     const calls = await this.#control.call("GET", `/sides/${this.#side}/calls?since=${this.#seq}`, z.array(callSchema));
     this.#seq = calls.at(-1)?.seq ?? this.#seq;
     return calls;
+  }
+
+  /** The spans that the side's apps exported since this was last asked. */
+  readSpans(): Promise<Span[]> {
+    return this.#control.call("DELETE", `/sides/${this.#side}/spans`, z.array(spanSchema));
   }
 
   /** A connection on which the browser can speak HTTP or TLS to any outside host. */

@@ -28,6 +28,7 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
   app.get("/sides/:side/calls", (context) =>
     context.json(gateway.side(context.req.param("side")).callsSince(Number(context.req.query("since")))),
   );
+  app.delete("/sides/:side/spans", (context) => context.json(gateway.side(context.req.param("side")).takeSpans()));
 
   // The browser's outbound calls arrive through the runner, which names the side.
   serveTunnels(server, tokenDigest, async (target) => {

@@ -1,5 +1,6 @@
 import { isIPv6 } from "node:net";
 import dnsPacket, { type Answer, type Packet } from "dns-packet";
+import { otlpHost } from "./protocol.ts";
 import type { SideState } from "./side-state.ts";
 
 /** A service's name is the side's own copy. Every other name is the gateway. No query goes any further. */
@@ -15,7 +16,9 @@ export function answerDns(message: Buffer, side: SideState, gatewayAddress: stri
   const answers: Answer[] = question.type === type ? [{ type, name: question.name, ttl: 0, data: address }] : [];
   // Resolvers ask for both address families at once: one record is enough.
   const isTwinQuery = answers.length === 0 && ["A", "AAAA"].includes(question.type);
-  if (!own && !isTwinQuery) side.record({ from: "server", host: name, request: "", outcome: "looked-up" });
+  // A resolver may try its search domains after the name.
+  const isOtlp = `${name}.`.startsWith(`${otlpHost}.`);
+  if (!own && !isTwinQuery && !isOtlp) side.record({ from: "server", host: name, request: "", outcome: "looked-up" });
 
   const flags = dnsPacket.AUTHORITATIVE_ANSWER | dnsPacket.RECURSION_DESIRED | dnsPacket.RECURSION_AVAILABLE;
   return dnsPacket.encode({ type: "response", id: query.id, flags, questions: [question], answers });

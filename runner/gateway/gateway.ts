@@ -9,7 +9,8 @@ import { answer } from "./answer.ts";
 import type { Authority } from "./authority.ts";
 import { answerDns } from "./dns.ts";
 import type { Relay } from "./download-rules.ts";
-import type { Caller } from "./protocol.ts";
+import { maxOtlpBytes, receiveOtlp } from "./otlp.ts";
+import { type Caller, otlpHost } from "./protocol.ts";
 import { SideState } from "./side-state.ts";
 
 const tlsHandshake = 0x16;
@@ -108,11 +109,23 @@ export class Gateway {
     const headers = new Headers(
       Object.entries(request.headers).map(([name, value]): [string, string] => [name, `${value}`]),
     );
-    let body = "";
-    for await (const chunk of request) if (body.length < recordedBodyBytes) body += chunk;
+    const isOtlp = url.hostname === otlpHost;
+    const body = await readStart(request, isOtlp ? maxOtlpBytes + 1 : recordedBodyBytes);
 
-    const reply = await answer({ from: origin.from, method, url, headers, body }, origin.side, this.relay);
+    const outbound = { from: origin.from, method, url, headers, body };
+    const reply = await (isOtlp ? receiveOtlp(outbound, origin.side) : answer(outbound, origin.side, this.relay));
     response.writeHead(reply.status, [...reply.headers].flat());
     await pipeline(reply.body ? Readable.fromWeb(reply.body as ReadableStream) : [], response);
   }
+}
+
+/** Reads the whole body, so that the connection can be used again, and keeps its first bytes. */
+async function readStart(body: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    if (size < limit) chunks.push(chunk);
+    size += chunk.length;
+  }
+  return Buffer.concat(chunks, Math.min(size, limit));
 }

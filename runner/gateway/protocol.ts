@@ -35,3 +35,24 @@ export interface DownloadGrant {
   /** Host patterns from base's `downloads:`. */
   configHosts: string[];
 }
+
+/** Where a side's apps send OpenTelemetry data. Like every outside name, it leads to the gateway. */
+export const otlpHost = "otlp.trialrun.internal";
+export const otlpEndpoint = `http://${otlpHost}`;
+
+export const spanSchema = z.object({
+  /** Ids are lower-case hex, as in a `traceparent` header. */
+  traceId: z.string(),
+  spanId: z.string(),
+  parentSpanId: z.string().optional(),
+  name: z.string(),
+  service: z.string().optional(),
+  /** Since 1970, by the app's clock. */
+  startMs: z.number(),
+  durationMs: z.number(),
+  isError: z.boolean(),
+  /** The status message, or the exception that the span recorded. */
+  message: z.string().optional(),
+  attributes: z.record(z.string(), z.string()),
+});
+export type Span = z.infer<typeof spanSchema>;

@@ -1,9 +1,11 @@
 import type { Mocks } from "../../crds/mock.ts";
 import { truncate } from "../../lib/text.ts";
 import type { DownloadRules } from "./download-rules.ts";
-import type { Call } from "./protocol.ts";
+import type { Call, Span } from "./protocol.ts";
 
 const keptCalls = 10_000;
+/** As JSON, so that they always fit one reply to the runner. */
+const keptSpanBytes = 8 * 1024 * 1024;
 
 /** All that the gateway knows of one side. */
 export class SideState {
@@ -14,6 +16,8 @@ export class SideState {
   downloads: DownloadRules | undefined;
   #calls: Call[] = [];
   #seq = 0;
+  #spans: Span[] = [];
+  #spanBytes = 0;
 
   record({ host, request, detail, ...rest }: Omit<Call, "seq" | "time">): void {
     this.#calls.push({
@@ -29,5 +33,19 @@ export class SideState {
 
   callsSince(seq: number): Call[] {
     return this.#calls.filter((call) => call.seq > seq);
+  }
+
+  /** Once the store is full, spans are dropped until it is emptied. */
+  keepSpans(spans: Span[]): void {
+    for (const span of spans) {
+      this.#spanBytes += Buffer.byteLength(JSON.stringify(span));
+      if (this.#spanBytes > keptSpanBytes) return;
+      this.#spans.push(span);
+    }
+  }
+
+  takeSpans(): Span[] {
+    this.#spanBytes = 0;
+    return this.#spans.splice(0);
   }
 }
