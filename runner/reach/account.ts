@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import type { Reach } from "../../crds/report.ts";
 import type { ChangedFile } from "./change/changed-file.ts";
 import { kindOf } from "./change/file-kind.ts";
-import { stemOf } from "./change/preparation.ts";
 import type { Tally } from "./coverage/tally.ts";
 import type { SideView } from "./side-view.ts";
 
@@ -21,7 +20,8 @@ export function accountFor(view: SideView, tally: Tally, isPreparation: (path: s
     .map(({ service }) => service.spec)
     .filter(({ name, commands, isMain, dir }) => commands.start && (isMain || dir !== ".") && !tally.probed.has(name))
     .map(({ dir }) => posix.join("/", dir, "/"));
-  const sawEverything = tally.samples > 0 && !tally.hasGaps && tally.untraced.size === 0;
+  const { sawEverything } = tally;
+  const loadedUntraced = new Set([...tally.untraced].map((script) => view.repository.likelySourceOf(script)));
   const wouldHaveBeenSeen = (path: string) =>
     sawEverything &&
     kindOf(path) === "script" &&
@@ -32,9 +32,9 @@ export function accountFor(view: SideView, tally: Tally, isPreparation: (path: s
   function accountOf({ path, lines, hasOtherEffect }: ChangedFile): FileAccount {
     const numbers = [...lines.keys()].sort((a, b) => a - b);
     const counts = tally.loaded.get(path);
-    const hasUntracedTwin = numbers.length > 0 && tally.untraced.has(stemOf(path));
     if (numbers.length === 0 || (!counts && !wouldHaveBeenSeen(path))) {
-      return { path, method: hasUntracedTwin ? "inferred" : "unknown", ran: [], missed: [], isComplete: false };
+      const method = numbers.length > 0 && loadedUntraced.has(path) ? "inferred" : "unknown";
+      return { path, method, ran: [], missed: [], isComplete: false };
     }
     const ran = numbers.filter((line) => counts?.get(line));
     // A line that a compiler dropped or folded into another is in neither list.

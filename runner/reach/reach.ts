@@ -75,7 +75,7 @@ export class Reach {
     const specs = view.services.map(({ service }) => service.spec);
     const files = accountFor(view, tally, await preparationFiles(head, specs));
     return {
-      reach: summarise(files, tally.hasGaps),
+      reach: summarise(files, !tally.sawEverything),
       diff: await head.diffSince(base, maxDiffBytes),
       noChangedCodeRan: files.length > 0 && files.every(({ ran, isComplete }) => isComplete && ran.length === 0),
     };

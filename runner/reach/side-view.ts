@@ -10,8 +10,8 @@ export interface MeasuredSide {
   services: readonly MeasuredService[];
 }
 
-/** A script that a page loaded. One in a script element starts part of the way into its URL's text. */
-export interface PageScript {
+/** A script that a meter saw. One in a script element starts part of the way into its URL's text. */
+export interface SeenScript {
   start: Position;
   origin: Origin;
 }
@@ -19,27 +19,30 @@ export interface PageScript {
 /** What is known of one side's code. It outlives sessions, so that each script is traced once. */
 export interface SideView {
   changed: ChangedFile[];
+  repository: Repository;
   origins: Origins;
   /** The main one first. */
   services: ServiceFiles[];
   /** By a script's hash and URL. */
   traced: Map<string, Promise<Origin | undefined>>;
-  /** By URL. */
-  pageScripts: Map<string, PageScript[]>;
+  /** Those that are no file on disk: a page's, and modules that a dev server evaluates. */
+  scriptsByUrl: Map<string, SeenScript[]>;
 }
 
 const maxTracedScripts = 20_000;
 
 export async function viewSide(sources: Sources, role: SideRole, side: MeasuredSide): Promise<SideView> {
   const [changed, blobIds] = await Promise.all([readChangedFiles(sources, role), sources[role].blobIds()]);
+  const repository = new Repository(blobIds);
   return {
     changed,
-    origins: new Origins(new Repository(blobIds), changed),
+    repository,
+    origins: new Origins(repository, changed),
     services: side.services
       .toSorted((a, b) => Number(b.spec.isMain) - Number(a.spec.isMain))
       .map((service) => new ServiceFiles(service)),
     traced: new Map(),
-    pageScripts: new Map(),
+    scriptsByUrl: new Map(),
   };
 }
 

@@ -27,7 +27,7 @@ export function summarise(files: FileAccount[], hasGaps: boolean): Omit<Reach, "
   const misses = list(withMisses, (file) => `${nameOf(file)} ${describeRanges(file.missed)}`);
   const sentences = [
     total > 0 && `${ran} of ${plural(total, "changed line")} ran${misses && `; ${misses} did not`}.`,
-    misses && hasGaps && "Some code ran where it could not be counted.",
+    misses && hasGaps && "Some of the app's code could not be measured.",
     inferred.length > 0 && `The compiled form of ${list(inferred, nameOf)} was loaded, but has no source map.`,
     unknown.length > 0 && `Not measured: ${list(unknown, nameOf)}.`,
   ].filter(Boolean);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readBounded } from "./files.ts";
 import { probeFolders } from "./probe-folder.ts";
 
-const maxProbes = 64;
+const maxProbes = 256;
 const maxAnswerLength = 64 * 1024;
 const maxRecordBytes = 8 * 1024 * 1024;
 const maxRecords = 1000;

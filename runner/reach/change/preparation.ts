@@ -33,4 +33,4 @@ async function preparationCommands(source: Source, { dir, commands }: ServiceSpe
 const wordsOf = (command: string) => command.split(/[\s"';&|]+/).filter(Boolean);
 
 /** The same for a source file and what it is compiled to. */
-export const stemOf = (path: string): string => posix.parse(path).name;
+const stemOf = (path: string): string => posix.parse(path).name;

@@ -82,15 +82,15 @@ export class BrowserCoverage {
   }
 
   async #trace(parsed: ParsedScript): Promise<Origin | undefined> {
-    const { origins, services, pageScripts } = this.#view;
+    const { origins, services, scriptsByUrl } = this.#view;
     const { url, start } = parsed;
     const origin = await traceOnce(this.#view, parsed, async () => {
       const text = await parsed.readText();
       if (text === undefined) return undefined;
       return isInline(parsed) ? origins.embedded({ url, text }) : origins.of({ url, text }, services);
     });
-    const others = pageScripts.get(url)?.filter((other) => other.start.line !== start.line) ?? [];
-    if (origin) pageScripts.set(url, [...others, { start, origin }]);
+    const others = scriptsByUrl.get(url)?.filter((other) => other.start.line !== start.line) ?? [];
+    if (origin) scriptsByUrl.set(url, [...others, { start, origin }]);
     return origin;
   }
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { type CoverageRecord, type Question, scriptFolder } from "../probe/protocol.ts";
+import { type CoverageRecord, cannotAnswer, type Question, scriptFolder } from "../probe/protocol.ts";
 import { pathOf, type ServiceFiles } from "../scripts/service-files.ts";
 import { type SideView, traceOnce } from "../side-view.ts";
 import { orNothing, parseJson } from "../untrusted.ts";
@@ -21,8 +21,10 @@ const answerMs = 2500;
 /** For tracing the scripts of one reading. A large app's first one takes seconds. */
 const tracingMs = 30_000;
 
+/** Null for a process that gave no answer. */
 export async function askProbes({ service }: ServiceFiles, question: Question): Promise<(string | null)[]> {
-  return (await orNothing(service.supervisor.askProbes(question, answerMs))) ?? [null];
+  const answers = (await orNothing(service.supervisor.askProbes(question, answerMs))) ?? [null];
+  return answers.map((answer) => (answer === cannotAnswer ? null : answer));
 }
 
 /** What ran in a service's Node processes, living or ended. `hasProbe` is whether any of them runs now. */
@@ -44,6 +46,7 @@ export async function readNodeCoverage(view: SideView, files: ServiceFiles): Pro
         return text === undefined ? undefined : view.origins.of({ url, text }, [files]);
       });
       const path = pathOf(url);
+      if (origin && !url.startsWith("file:")) view.scriptsByUrl.set(url, [{ start: { line: 1, column: 0 }, origin }]);
       if (origin) reading.scripts.push({ origin, ranges, isStartUp });
       else if ([folders.app, folders.tmp].some((folder) => path.includes(`${folder}/`))) reading.untraced.push(path);
     }

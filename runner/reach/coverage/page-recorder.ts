@@ -72,7 +72,11 @@ export class PageRecorder {
 
   /** Passes on what ran since the last time. */
   async collect(): Promise<void> {
-    if (!this.#isCounting) return;
+    if (this.#opener) {
+      const [ours, theirs] = await Promise.all([this.#isolateId(), this.#opener.#isolateId()]);
+      if (ours !== theirs) this.#listener.onGap();
+      return;
+    }
     const taken = this.#takeCounts().then(() => true);
     if (await orNothing(taken, answerMs)) return;
     // A frozen page answers only once it is halted.

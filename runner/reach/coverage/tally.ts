@@ -1,4 +1,3 @@
-import { stemOf } from "../change/preparation.ts";
 import type { Line } from "../scripts/origins.ts";
 import type { Reading } from "./reading.ts";
 
@@ -8,12 +7,16 @@ const maxUntraced = 10_000;
 export class Tally {
   /** For each changed file that was loaded: whether each line that could be found in a script ran. */
   readonly loaded = new Map<string, Map<number, boolean>>();
-  /** The names, without extension, of compiled scripts that ran and have no source map. */
+  /** The paths of compiled scripts that ran and have no source map. */
   readonly untraced = new Set<string>();
   /** The services in which a Node process was seen. */
   readonly probed = new Set<string>();
   samples = 0;
-  hasGaps = false;
+  #hasGaps = false;
+
+  get sawEverything(): boolean {
+    return this.samples > 0 && !this.#hasGaps && this.untraced.size === 0;
+  }
 
   add({ scripts, untraced, hasGaps }: Reading, ran: Line[]): void {
     for (const { files, marks } of new Set(scripts.map(({ origin }) => origin))) {
@@ -24,7 +27,7 @@ export class Tally {
       }
     }
     for (const { file, line } of ran) this.loaded.get(file)?.set(line, true);
-    for (const path of untraced) if (this.untraced.size < maxUntraced) this.untraced.add(stemOf(path));
-    this.hasGaps ||= hasGaps;
+    for (const path of untraced) if (this.untraced.size < maxUntraced) this.untraced.add(path);
+    this.#hasGaps ||= hasGaps;
   }
 }

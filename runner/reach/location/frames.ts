@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 export interface Frame {
   name: string;
   line: number;
-  column: number;
+  column?: number;
 }
 
 const keptAtEachEnd = 128 * 1024;
@@ -41,13 +41,13 @@ export function framesIn(text: string): Frame[] {
   const unescaped = stripVTControlCharacters(kept).replace(/\\t/g, "\t").replace(/\\"/g, '"');
   const frames: Frame[] = [];
   let tracebackStart = 0;
-  for (const whole of unescaped.split(/\r?\n|\\n|"(?=[,}]["}\n]|\}$)/)) {
+  for (const whole of unescaped.split(/\r?\n|\\n|"(?=\}|,")/)) {
     const row = whole.slice(0, maxLineLength);
     if (row.includes("Traceback (most recent call last)")) tracebackStart = frames.length;
     const format = formats.find((candidate) => candidate.test(row));
-    const { name, line, column = "1" } = format?.exec(row)?.groups ?? {};
+    const { name, line, column } = format?.exec(row)?.groups ?? {};
     if (!name || !(Number(line) >= 1 && Number.isSafeInteger(Number(line)))) continue;
-    const frame = { name, line: Number(line), column: Math.max(Number(column), 1) };
+    const frame = { name, line: Number(line), column: Number(column) || undefined };
     frames.splice(format === python ? tracebackStart : frames.length, 0, frame);
   }
   return frames;

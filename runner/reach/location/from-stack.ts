@@ -7,13 +7,16 @@ import { type Frame, framesIn } from "./frames.ts";
 const maxFrames = 100;
 const javaScript = /\.[cm]?js$/;
 
+/** Positions under these names are in a compiled script that is no file on disk. */
+const isServed = (name: string) => isWebUrl(name) || name.startsWith("webpack-internal:");
+
 /** The repository's frame nearest the throw, or the nearest on a changed line where there is one. */
 export async function lineFromStacks(view: SideView, stacks: string[]): Promise<Line | undefined> {
   const frames = stacks.flatMap(framesIn).filter(({ name }) => !name.startsWith("node:") && !isDependency(name));
   const distinct = new Map(frames.map((frame) => [JSON.stringify(frame), frame]));
   let nearest: Line | undefined;
   for (const frame of [...distinct.values()].slice(0, maxFrames)) {
-    const line = await (isWebUrl(frame.name) ? lineOfUrl(view, frame) : lineOfPath(view, frame)).catch(() => undefined);
+    const line = await (isServed(frame.name) ? lineOfUrl(view, frame) : lineOfPath(view, frame)).catch(() => undefined);
     if (line && isChanged(view, line)) return line;
     nearest ??= line;
   }
@@ -34,15 +37,16 @@ async function lineOfPath(view: SideView, frame: Frame): Promise<Line | undefine
     if (!isOnDisk && frame.name.replace(/^file:\/\//, "").startsWith("/")) continue;
     // A frame in any other language, TypeScript too, already names the source.
     const origin = isOnDisk && javaScript.test(path) ? await originOnDisk(view, path, files) : undefined;
-    if (origin) return origin.lineAt({ line: frame.line, column: frame.column - 1 });
+    // One line of compiled code may hold many of the source.
+    if (origin && frame.column) return origin.lineAt({ line: frame.line, column: frame.column - 1 });
     const file = await view.origins.fileNamed(path, files);
     if (file) return { file, line: frame.line };
   }
   return undefined;
 }
 
-async function lineOfUrl(view: SideView, { name, line, column }: Frame): Promise<Line | undefined> {
-  const loaded = view.pageScripts.get(name)?.filter(({ start }) => start.line <= line);
+async function lineOfUrl(view: SideView, { name, line, column = 1 }: Frame): Promise<Line | undefined> {
+  const loaded = view.scriptsByUrl.get(name)?.filter(({ start }) => start.line <= line);
   const [script] = loaded?.sort((a, b) => b.start.line - a.start.line) ?? [];
   if (script) return script.origin.lineAt({ line: line - script.start.line + 1, column: column - 1 });
   return (await originOfUnmetered(view, name))?.lineAt({ line, column: column - 1 });
@@ -50,6 +54,7 @@ async function lineOfUrl(view: SideView, { name, line, column }: Frame): Promise
 
 /** No meter saw the script, so it is found on disk or, as a dev server compiles it, asked for. */
 async function originOfUnmetered(view: SideView, url: string): Promise<Origin | undefined> {
+  if (!isWebUrl(url)) return undefined;
   const path = pathOf(url);
   for (const files of view.services) {
     const [file] = /\.([cm]?js|html)$/.test(path) ? await files.servedAs(path) : [];
@@ -61,7 +66,7 @@ async function originOfUnmetered(view: SideView, url: string): Promise<Origin | 
 }
 
 function originOnDisk(view: SideView, path: string, files: ServiceFiles): Promise<Origin | undefined> {
-  return traceOnce(view, { hash: "", url: path }, async () => {
+  return traceOnce(view, { hash: files.service.spec.name, url: path }, async () => {
     const text = await files.read(path);
     return text === undefined ? undefined : view.origins.of({ url: path, text }, [files]);
   });

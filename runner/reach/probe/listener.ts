@@ -4,7 +4,7 @@ import { Session } from "node:inspector";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
-import type { Question } from "./protocol.ts";
+import { cannotAnswer, type Question } from "./protocol.ts";
 
 /** The name of the symbol under which the main thread keeps its `answer` function on `process`. */
 export const answerKey = "trialrun.probe";
@@ -17,7 +17,7 @@ export interface ListenerData {
 
 /** An event loop that does not turn for this long is blocked. */
 const blockedMs = 400;
-/** Native code, such as a synchronous child process, cannot be interrupted. */
+/** Native code cannot be interrupted. */
 const interruptMs = 1500;
 
 /** Runs in a thread of its own, so that it can answer for a main thread that is stuck. */
@@ -26,13 +26,18 @@ export function listen(main: MessagePort, { socketPath, listening }: ListenerDat
     Atomics.store(listening, 0, 1);
     Atomics.notify(listening, 0);
   };
+  // A launcher may wait for its child for good, and is not waited for twice.
+  let isOutOfReach = false;
+  main.on("message", () => {
+    isOutOfReach = false;
+  });
   rmSync(socketPath, { force: true });
   createServer((socket) => {
     socket.on("error", () => {});
     socket.once("data", async (text) => {
-      const answer = await ask(main, String(text) === "stack" ? "stack" : "coverage");
-      // With no answer the supervisor's wait runs out, and the sample counts as incomplete.
-      if (answer !== undefined) socket.end(answer);
+      const answer = isOutOfReach ? undefined : await ask(main, String(text) === "stack" ? "stack" : "coverage");
+      isOutOfReach = answer === undefined;
+      socket.end(answer ?? cannotAnswer);
     });
   })
     .on("error", done)

@@ -1,6 +1,9 @@
 /** `coverage` makes a probe leave a record. `stack` is answered only by a process whose event loop is blocked. */
 export type Question = "coverage" | "stack";
 
+/** The answer of a process that waits in native code, such as a synchronous child process. */
+export const cannotAnswer = "?";
+
 /** Start offset, end offset and count. Of the ranges around an offset, the innermost says whether it ran. */
 export type CountedRange = [start: number, end: number, count: number];
 

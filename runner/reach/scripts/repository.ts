@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 
 const dependency = /(^|\/)(node_modules|site-packages|dist-packages|pkg\/mod)\//;
+const sourceExtensions = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 
 export const isDependency = (path: string): boolean => dependency.test(path);
 
@@ -32,6 +33,14 @@ export class Repository {
       .update(text)
       .digest("hex");
     return mostAlike(this.#byBlob.get(id) ?? [], name)[0];
+  }
+
+  /** The file that a script with no source map was probably compiled from, going by their paths. */
+  likelySourceOf(script: string): string | undefined {
+    const { name } = posix.parse(script);
+    const namesakes = sourceExtensions.flatMap((extension) => this.#byName.get(name + extension) ?? []);
+    const [folder, ...others] = mostAlike(namesakes.map(posix.dirname), posix.dirname(script));
+    return others.length === 0 ? namesakes.find((path) => posix.dirname(path) === folder) : undefined;
   }
 
   /**
