@@ -33,14 +33,14 @@ ins { background: var(--good-tint); color: var(--good); }
 .timeline h5 { color: var(--text); }
 .timeline .shots { grid-template-columns: 1fr 1fr; }
 .timeline figcaption { margin-bottom: 2px; font-size: 12px; font-weight: 400; }
-.events li { position: relative; display: grid; grid-template-columns: 84px 1fr 112px; align-items: center; gap: 1px 8px;
+.events li { position: relative; display: grid; grid-template-columns: 96px 1fr 112px; align-items: center; gap: 1px 8px;
   padding: 5px 8px; border-top: 1px solid var(--line); --tone: var(--accent); }
 .events .error { border-left: 3px solid var(--bad); padding-left: 5px; background: var(--bad-tint); --tone: var(--bad); }
 .events .kind { color: var(--muted); font-size: 12px; }
 .events .error .kind { color: var(--bad); font-weight: 700; }
 .events svg { width: 100%; height: 6px; border-radius: 3px; background: var(--line); fill: var(--tone); }
 .events .duration { overflow: hidden; text-align: right; }
-.events code { grid-column: 1 / -1; font-size: 12px; }
+.events code { grid-column: 1 / -1; font-size: 12px; word-break: break-all; }
 
 .file > summary { padding: 9px 12px; }
 .file > summary > * { margin-right: 4px; }
