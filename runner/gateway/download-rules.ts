@@ -39,7 +39,9 @@ export class DownloadRules {
   noteReply(url: URL, response: Response): void {
     const location = response.headers.get("location");
     const fromRegistry = this.#grant.registries.some((registry) => new URL(registry.url).origin === url.origin);
-    if (fromRegistry && location && URL.canParse(location, url)) this.#redirects.add(new URL(location, url).href);
+    if (!fromRegistry || !location || !URL.canParse(location, url)) return;
+    // A client does not send the fragment, which often holds a checksum.
+    this.#redirects.add(new URL(location, url).href.replace(/#.*/, ""));
   }
 
   async #probe({ kind, url }: Registry): Promise<string[]> {

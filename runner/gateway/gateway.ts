@@ -39,10 +39,11 @@ export class Gateway {
       this.#serve(request, response).catch(() => response.destroy());
     });
     // A proxy's tunnel ends here too.
-    this.#http.on("connect", (request: IncomingMessage, socket: Socket) => {
+    this.#http.on("connect", (request: IncomingMessage, socket: Socket, early: Buffer) => {
       const origin = this.#origins.get(socket);
       if (!origin) return void socket.destroy();
       socket.write("HTTP/1.1 200 Open\r\n\r\n");
+      if (early.length > 0) socket.unshift(early);
       this.accept(socket, origin, request.url?.replace(/:\d+$/, ""));
     });
   }

@@ -36,6 +36,8 @@ export function mockResponse({ reply }: Mock): Response {
   const isJson = "json" in reply;
   const headers = new Headers({ "content-type": isJson ? "application/json" : "text/plain; charset=utf-8" });
   for (const [name, value] of Object.entries(reply.headers ?? {})) headers.set(name, value);
+  // Pasted from a real reply, these would describe another body than the mock's.
+  for (const name of ["content-length", "content-encoding", "transfer-encoding"]) headers.delete(name);
   const body = isJson ? JSON.stringify(reply.json) : (reply.body ?? "");
   return new Response([204, 205, 304].includes(status) ? null : body, { status, headers });
 }
