@@ -1,0 +1,128 @@
+/** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
+export const browserHelper = String.raw`const ROLES = {
+  click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
+  fill: ["textbox", "searchbox", "spinbutton", "combobox"],
+  select: ["combobox", "listbox"],
+  check: ["checkbox", "radio", "switch"],
+};
+
+/** An exact name wins over a part of one, and a control over plain text. */
+function candidates(page, target, purpose) {
+  if (target.css) return [page.locator("css=" + target.css)];
+  if (target.testId) return [page.getByTestId(target.testId)];
+  if (target.role) return [true, false].map((exact) => page.getByRole(target.role, { name: target.name, exact }));
+  const named = (exact) => {
+    const byRole = ROLES[purpose].map((role) => page.getByRole(role, { name: target, exact }));
+    const labelled = page.getByLabel(target, { exact }).or(page.getByPlaceholder(target, { exact }));
+    const field = labelled.and(page.locator("input, textarea, select, [contenteditable]"));
+    return [...byRole, ...(purpose === "click" ? [] : [field])].reduce((a, b) => a.or(b));
+  };
+  const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
+  return [named(true), named(false), ...(purpose === "click" ? [text] : [])];
+}
+
+/** Runs in a frame, and reads its open shadow roots too. */
+function visibleText() {
+  const parts = [document.body?.innerText ?? ""];
+  const roots = [document];
+  for (const root of roots) {
+    for (const { shadowRoot } of root.querySelectorAll("*")) {
+      if (!shadowRoot) continue;
+      roots.push(shadowRoot);
+      for (const child of shadowRoot.children) if (child.getClientRects().length > 0) parts.push(child.innerText);
+    }
+  }
+  return parts.join(" ");
+}
+
+const comparable = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+
+/** Collects 5xx replies and uncaught errors, and keeps the requests to the app that have no reply yet. */
+function watch(context) {
+  const faults = [];
+  const waiting = new Set();
+  const isOwn = (url) => APP_HOSTS.includes(new URL(url).hostname);
+  context.on("dialog", (dialog) => dialog.accept());
+  context.on("weberror", (event) => faults.push("The page throws " + event.error().message));
+  context.on("console", (message) => {
+    const isMismatch = /hydration (failed|completed but)|hydrated but|did not match|hydration \w+ mismatch/i;
+    if (FAILS_ON_HYDRATION && isMismatch.test(message.text())) faults.push(message.text());
+  });
+  context.on("request", (request) => {
+    if (!isOwn(request.url())) return;
+    waiting.add(request);
+    const { authorization } = request.headers();
+    if (authorization) authorizations.set(new URL(request.url()).origin, authorization);
+  });
+  context.on("response", (response) => {
+    waiting.delete(response.request());
+    if (isOwn(response.url()) && response.status() >= 500) faults.push(response.url() + " answers " + response.status());
+  });
+  context.on("requestfailed", (request) => {
+    waiting.delete(request);
+    const isDropped = /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/.test(request.failure()?.errorText);
+    if (isOwn(request.url()) && isDropped) faults.push(request.url() + " closes the connection with no answer");
+  });
+  return { faults, waiting };
+}
+
+async function openBrowser(context) {
+  const { faults, waiting } = watch(context);
+  const page = () => context.pages().at(-1);
+  const eventually = (check) => expect(check).toPass({ timeout: STEP_TIMEOUT, intervals: [50] });
+  const expectNoFaults = () => expect(faults, "No 5xx reply and no uncaught error").toEqual([]);
+  context.setDefaultTimeout(STEP_TIMEOUT);
+  await context.newPage();
+
+  /** Gives the requests of an action two seconds, since a long poll never ends. */
+  async function act(action) {
+    waiting.clear();
+    await action();
+    const limit = Date.now() + 2000;
+    do await sleep(100);
+    while (waiting.size > 0 && Date.now() < limit);
+    expectNoFaults();
+  }
+
+  async function find(target, purpose) {
+    let control;
+    await eventually(async () => {
+      const all = candidates(page(), target, purpose).map((match) => match.filter({ visible: true }).first());
+      const counts = await Promise.all(all.map((match) => match.count()));
+      control = all[counts.indexOf(1)];
+      expect(control, "A visible control for " + JSON.stringify(target)).toBeDefined();
+    });
+    return control;
+  }
+
+  async function sees({ text, noText, url }) {
+    await eventually(async () => {
+      const read = (frame) => frame.evaluate(visibleText).catch((error) => (frame.parentFrame() ? "" : Promise.reject(error)));
+      const shown = comparable((await Promise.all(page().frames().map(read))).join(" "));
+      if (url) expect(page().url()).toContain(page().url().includes(url) ? url : encodeURI(url));
+      if (text) expect(shown).toContain(comparable(text));
+      if (noText) expect(shown).not.toContain(comparable(noText));
+    });
+    expectNoFaults();
+  }
+
+  /** A download, or an error status with no body, is an answer although no page comes of it. */
+  async function open(url) {
+    await page().goto(url, { waitUntil: "domcontentloaded" }).catch((error) => {
+      if (!/Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(error.message)) throw error;
+    });
+  }
+
+  return {
+    visit: (url) => act(() => open(url)),
+    click: (target) => act(async () => (await find(target, "click")).click()),
+    fill: (target, value) => act(async () => (await find(target, "fill")).fill(value)),
+    select: (target, value) => act(async () => (await find(target, "select")).selectOption(value)),
+    check: (target) => act(async () => (await find(target, "check")).check()),
+    uncheck: (target) => act(async () => (await find(target, "check")).uncheck()),
+    press: (key) => act(() => page().keyboard.press(key)),
+    sees,
+    /** Leaves time for an error that the last step set off. */
+    finish: () => sleep(300).then(expectNoFaults),
+  };
+}`;
