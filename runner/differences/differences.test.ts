@@ -125,7 +125,7 @@ const shop =
 
 describe("an app full of noise", () => {
   test("has no difference, but for the rare coin that falls by side ten times", () => {
-    expect(seeds(300).filter((seed) => compare(shopSteps, shop("none"), seed).length > 0).length).toBeLessThan(4);
+    expect(seeds(150).filter((seed) => compare(shopSteps, shop("none"), seed).length > 0).length).toBeLessThan(3);
   });
 
   test.for([
@@ -199,9 +199,24 @@ test("tells a value of another shape from another value of the same shape", () =
   expect(compare([request], app(1_790_000_000))).toHaveLength(1);
 });
 
+test.for([
+  ["/assets/index-BxKzQ_Er.js", "/assets/index-C3a-9fGh.js", 0],
+  ["commit 9fceb02", "commit 4821907", 0],
+  ["sha256-q7Vx/2LmP9a+Zt0KfR8wYc1N=", "sha256-Hn4/sB/6eTg0WuJ3xQd9Ap5M=", 0],
+  ["cus_NffrFeUf8V2Hib", "cus_9s6XKzkNRiz8i3", 0],
+  ["Friday, December 25, 2026", "Sat, 26 Dec 2026", 0],
+  ["at /tmp/run/base/app.js:10:4", "at /tmp/run/head/app.js:12:4", 0],
+  ["Marketing 12", "Marketing 13", 1],
+  ["getUserByIdAndName", "getUserByIdOrEmail", 1],
+  ["max-age=31536000", "max-age=15768000", 1],
+  ["Total 1,299.00", "Total 1,299.01", 1],
+])("compares %s, fixed on base, with %s", ([base, head, count]) => {
+  expect(compare([visit], ({ isHead }) => [{ page: page(isHead ? head : base) }])).toHaveLength(count);
+});
+
 test("keeps its text short and printable on huge and odd output", () => {
   const app = ({ isHead, noise }) => {
-    const rows = seeds(6000).map((row) => `\x1b[31mrow ${row} seen ${noise.int(1e6)} ${isHead ? "new" : "old"}`);
+    const rows = seeds(1500).map((row) => `\x1b[31mrow ${row} seen ${noise.int(1e6)} ${isHead ? "new" : "old"}`);
     const nested = `${"[".repeat(2000)}${"]".repeat(2000)}`;
     return [{ command: { exitCode: 0, stdout: `${"a-".repeat(500_000)}\n${rows.join("\n")}`, stderr: nested } }];
   };

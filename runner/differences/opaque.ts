@@ -1,7 +1,8 @@
 // Repeating a pass cannot show that a value is noise when it is fixed for a build, a side or a day. Such values are
 // known by their shape. Every repetition is bounded or anchored, since the text comes from the branch.
 
-const month = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?";
+const month =
+  "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sept?|Oct|Nov|Dec|(?:Septem|Octo|Novem|Decem)ber)\\.?";
 const weekday = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?";
 const day = "\\d{1,2}(?:st|nd|rd|th)?";
 const assetExtension = "(?:m?js|css|map|wasm|woff2?|ttf|png|jpe?g|gif|svg|webp|avif|ico)";
@@ -27,11 +28,16 @@ const isHex = (word: string) => /^[0-9a-f]{7,}$/i.test(word) && /\d/.test(word) 
 
 /** Words and names change between digits, small letters and capitals far less often than random text does. */
 function looksRandom(word: string): boolean {
+  if (/^[a-z]*([A-Z][a-z]+)+$/.test(word)) return false;
+  if (/^[A-Za-z\d]{20,}$/.test(word) && /\d[A-Za-z]+\d/.test(word)) return true;
   const runs = word.match(/[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|\d+/g) ?? [];
   const characters = runs.join("").length;
   const pieces = word.split(/[^A-Za-z\d]+/).filter(Boolean).length;
   return characters >= 12 && runs.length - pieces >= characters / 4;
 }
+
+/** Without padding, a plus or great length, it could be a path. */
+const isBase64 = (word: string) => (/\+|=$/.test(word) || word.length >= 60) && looksRandom(word.replace(/\W/g, ""));
 
 const maskedId = "‹id›";
 
@@ -39,9 +45,10 @@ const maskedId = "‹id›";
 export function maskOpaque(text: string): string {
   return shapes
     .reduce((masked, [name, pattern]) => masked.replace(pattern, `‹${name}›`), text)
+    .replace(/[A-Za-z\d+/]{20,}={0,2}/g, (word) => (isBase64(word) ? maskedId : word))
     .replace(/[A-Za-z\d]{7,}/g, (word) => (isHex(word) ? maskedId : word))
     .replace(/[\w-]{12,}={0,2}/g, (word) => (looksRandom(word) ? maskedId : word))
-    .replace(/[A-Za-z\d]{12,}/g, (word) => (looksRandom(word) ? maskedId : word));
+    .replace(/(?:\b[a-z]{1,8}_)?([A-Za-z\d]{12,})/g, (whole, word) => (looksRandom(word) ? maskedId : whole));
 }
 
 /** By chance an id can look like a number or a word, and then only its counterpart gives it away. */
