@@ -1,4 +1,26 @@
 const shortestSecret = 8;
+/** Text is cut to size before it leaves, so this much of a secret's start or end counts as the secret. */
+const tellingLength = 16;
+const mark = "[redacted]";
+
+/** Credentials that their issuers made easy to recognise. */
+const knownFormats = new RegExp(
+  [
+    /\bgh[pousr]_[\w.-]{30,1000}/,
+    /\bgithub_pat_\w{30,255}/,
+    /\bglpat-[\w-]{20,255}/,
+    /\bnpm_[A-Za-z0-9]{36}\b/,
+    /\bsk-(?=[\w-]{0,60}[A-Z])[\w-]{32,255}/,
+    /\b[sr]k_live_\w{16,255}/,
+    /\bxox[abprs]-[\w-]{20,255}/,
+    /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w\s+/=]|\\[nr]){0,10000}/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+const secretName = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|API_?KEY|_KEY$|_AUTH$/i;
 
 /** Knows the secrets that a process has loaded, and scrubs them wherever text leaves it. */
 export class Redactor {
@@ -9,17 +31,54 @@ export class Redactor {
     const bytes = Buffer.from(secret);
     const forms = [
       secret,
+      bytes.toString("latin1"),
       encodeURIComponent(secret),
       JSON.stringify(secret).slice(1, -1),
       bytes.toString("hex"),
       ...base64Cores(bytes),
     ];
-    this.#forms = [...new Set([...this.#forms, ...forms])].sort((a, b) => b.length - a.length);
+    this.#forms = [...new Set([...this.#forms, ...forms])];
+  }
+
+  /** Takes what looks like a credential. A plain word, such as a password of "postgres", would garble a report. */
+  addFromEnvironment(env: NodeJS.ProcessEnv): void {
+    for (const [name, value = ""] of Object.entries(env)) {
+      const secret = /^\w+:\/\/[^/:@]*:([^/@]+)@/.exec(value)?.[1] ?? (secretName.test(name) ? value : "");
+      if (!/^([/~]|https?:|[a-z]{0,15}$|\d{0,15}$)/.test(secret)) this.add(secret);
+    }
   }
 
   redact(text: string): string {
-    return this.#forms.reduce((result, form) => result.replaceAll(form, "[redacted]"), text);
+    return this.find(text).reduce((result, secret) => result.replaceAll(secret, mark), text);
   }
+
+  /** A copy of plain data with every string redacted. */
+  redactValue<T>(value: T): T {
+    return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? this.redact(item) : item));
+  }
+
+  /** The secrets in a text, as they are spelt there, longest first. */
+  find(text: string): string[] {
+    const found = [...this.#forms.flatMap((form) => piecesOf(form, text)), ...(text.match(knownFormats) ?? [])];
+    return [...new Set(found)].sort((a, b) => b.length - a.length);
+  }
+}
+
+function piecesOf(form: string, text: string): string[] {
+  const pieces = new Set<string>();
+  const length = Math.min(form.length, tellingLength);
+  const [start, end] = [form.slice(0, length), form.slice(-length)];
+  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + length)) {
+    let size = length;
+    while (size < form.length && text[at + size] === form[size]) size += 1;
+    pieces.add(form.slice(0, size));
+  }
+  for (let at = text.indexOf(end); at >= 0; at = text.indexOf(end, at + length)) {
+    let size = length;
+    while (size < form.length && text[at + length - size - 1] === form.at(-size - 1)) size += 1;
+    pieces.add(form.slice(-size));
+  }
+  return [...pieces];
 }
 
 /** Inside a longer text, such as `user:secret`, base64 spells the secret in one of three ways. */
