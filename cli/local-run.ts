@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { RunError } from "../crds/verdict.ts";
 import { maxYamlBytes } from "../crds/yaml-file.ts";
+import { Redactor } from "../lib/redact.ts";
 import { messageOf } from "../lib/text.ts";
 import type { RunEnvironment } from "../runner/engine/context.ts";
 import { bubblewrapProblem } from "../runner/sandbox/local/bubblewrap.ts";
@@ -17,13 +18,21 @@ export interface LocalOptions {
   allowDownload?: string[];
 }
 
-export type LocalEnvironment = Omit<RunEnvironment, "evidence"> & { signal: AbortSignal };
+export type LocalEnvironment = RunEnvironment & { signal: AbortSignal };
 
 const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** No side is given the user's variables, but a file in the project may hold the same secret. */
+export function localRedactor(): Redactor {
+  const redactor = new Redactor();
+  redactor.addFromEnvironment(process.env);
+  return redactor;
+}
 
 /** Lends `work` a sandbox and a scratch folder, and removes both however it ends, Ctrl-C included. */
 export async function withLocalSandbox<T>(
   options: LocalOptions,
+  redactor: Redactor,
   work: (environment: LocalEnvironment) => Promise<T>,
 ): Promise<T> {
   const downloadHosts = options.allowDownload ?? [];
@@ -46,7 +55,8 @@ export async function withLocalSandbox<T>(
     });
     // Closing the sandbox is what ends a step that is waiting on the browser.
     signal.addEventListener("abort", () => sandbox.close().catch(() => {}));
-    return await work({ sandbox, scratch, signal, progress: display.show }).finally(() => sandbox.close());
+    const progress: RunEnvironment["progress"] = (event) => display.show(redactor.redactValue(event));
+    return await work({ sandbox, scratch, signal, redactor, progress }).finally(() => sandbox.close());
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {

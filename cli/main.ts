@@ -12,21 +12,34 @@ const program = new Command("trialrun")
   .showHelpAfterError("Run with --help to see the options.")
   .exitOverride();
 
+/** A command that starts the app on this machine. */
+const localCommand = (name: string) =>
+  program
+    .command(name)
+    .option("--head <ref>", "the commit to try (default: the working tree)")
+    .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
+    .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network");
+
 // Each command is loaded when it is used, so that --help stays quick.
-program
-  .command("run")
+localCommand("run")
   .description("Build and start head and base, drive both, and report what the change broke")
   .argument("[dir]", "the project's folder", ".")
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
-  .option("--head <ref>", "the commit to try (default: the working tree)")
   .option("--config <file>", "a config for both sides, in place of their trialrun.yaml")
   .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
   .option("--json", "print only the report, as JSON")
-  .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
-  .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network")
   .addHelpText("after", "\nExit codes: 0 passed or skipped, 1 failed, 2 inconclusive, 3 error.")
   .action(async (dir, options) => {
     process.exitCode = await (await import("./run.ts")).runCommand(dir, options);
+  });
+
+localCommand("replay")
+  .description("Replay a finding's reproduction, to see whether it is mended")
+  .argument("<file>", "the finding's reproduction.yaml")
+  .argument("[dir]", "the project's folder", ".")
+  .addHelpText("after", "\nExit codes: 0 the failure is gone, 1 it stands, 2 an earlier step is blocked, 3 error.")
+  .action(async (file, dir, options) => {
+    process.exitCode = await (await import("./replay.ts")).replayCommand(file, dir, options);
   });
 
 try {

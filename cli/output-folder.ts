@@ -1,13 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, mkdir, rm, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import type { Report } from "../crds/report.ts";
 import { RunError } from "../crds/verdict.ts";
 import { messageOf } from "../lib/text.ts";
-import type { EvidenceSink } from "../runner/engine/context.ts";
-import { evidenceFolder } from "../runner/engine/finding.ts";
+import { renderPage } from "../report/html/page.ts";
+import { renderJunit } from "../report/junit.ts";
+import { type EvidenceSink, evidenceFolder } from "../runner/evidence/sink.ts";
 
-export const reportFile = "report.json";
+export const reportFiles = { json: "report.json", page: "index.html", junit: "junit.xml" } as const;
+
+export const reportJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
 
 /** Where a local run's files go. Unless the user names it, it exists only once there is something to keep. */
 export class OutputFolder implements EvidenceSink {
@@ -21,7 +25,7 @@ export class OutputFolder implements EvidenceSink {
   }
 
   get ownFiles(): string[] {
-    return [reportFile, evidenceFolder].map((name) => join(this.dir, name));
+    return [...Object.values(reportFiles), evidenceFolder].map((name) => join(this.dir, name));
   }
 
   get isUsed(): boolean {
@@ -45,6 +49,13 @@ export class OutputFolder implements EvidenceSink {
     const file = join(this.dir, path);
     await mkdir(dirname(file), { recursive: true, mode: this.isNamed ? undefined : 0o700 });
     await writeFile(file, content);
+  }
+
+  async putReport(report: Report): Promise<void> {
+    const page = await renderPage(report, (path) => readFile(join(this.dir, path)).catch(() => undefined));
+    await this.put(reportFiles.json, Buffer.from(reportJson(report)));
+    await this.put(reportFiles.page, Buffer.from(page));
+    await this.put(reportFiles.junit, Buffer.from(renderJunit(report)));
   }
 
   /** Removes what a run that broke off had written, unless the folder is the user's. */

@@ -2,14 +2,15 @@ import { join, relative } from "node:path";
 import { parseConfigFile } from "../crds/config-file.ts";
 import type { Report } from "../crds/report.ts";
 import { exitCodes } from "../crds/verdict.ts";
+import type { Redactor } from "../lib/redact.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { runTrial } from "../runner/engine/run.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
 import type { Sources } from "../runner/project/source.ts";
-import { type LocalOptions, readUserFile, withLocalSandbox } from "./local-run.ts";
-import { OutputFolder, reportFile } from "./output-folder.ts";
+import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
+import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 
 export interface RunOptions extends LocalOptions {
   base?: string;
@@ -20,31 +21,31 @@ export interface RunOptions extends LocalOptions {
 
 export async function runCommand(dir: string, options: RunOptions): Promise<number> {
   const out = new OutputFolder(options.out);
-  const report = await produceReport(dir, options, out);
-  const json = `${JSON.stringify(report, null, 2)}\n`;
-  if (out.isUsed) await out.put(reportFile, Buffer.from(json));
+  const redactor = localRedactor();
+  const report = redactor.redactValue(await produceReport(dir, options, out, redactor));
+  if (out.isUsed) await out.putReport(report);
 
   const pathOf = (path: string) => nearPath(join(out.dir, path));
   if (options.json) {
-    process.stdout.write(json);
+    process.stdout.write(reportJson(report));
   } else {
     const stream = report.verdict === "Error" ? process.stderr : process.stdout;
     stream.write(`\n${renderTerminal(report, { colour: stream.isTTY && stream.hasColors(), pathOf })}\n`);
   }
-  if (out.isUsed) process.stderr.write(`Report: ${pathOf(reportFile)}\n`);
+  if (out.isUsed) process.stderr.write(`Report: ${pathOf(reportFiles.page)}\n`);
   return exitCodes[report.verdict];
 }
 
-async function produceReport(dir: string, options: RunOptions, out: OutputFolder): Promise<Report> {
+async function produceReport(dir: string, options: RunOptions, out: OutputFolder, redactor: Redactor): Promise<Report> {
   let sources: Sources | undefined;
   try {
     await out.check();
     const { config } = options;
     const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
-    return await withLocalSandbox(options, async (environment) => {
+    return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
-      return runTrial({ ...environment, evidence: out }, sources, { replacement });
+      return runTrial(environment, { sources, evidence: out, replacement });
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

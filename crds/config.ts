@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { hostPatternSchema, mocksSchema } from "./mock.ts";
-import { durationSchema, stepSchema, workflowSchema } from "./step.ts";
+import { durationSchema, stepSchema, waitSchema, workflowSchema } from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
 export const maxServices = 20;
@@ -74,10 +74,11 @@ export const configSchema = z.strictObject({
       build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
       start: durationSchema.optional().describe("From start to ready"),
       step: durationSchema.optional().describe("For one step of a workflow"),
+      watch: waitSchema.optional().describe("How long a server is watched after it is ready; 0 switches it off"),
       shrink: durationSchema.optional().describe("For shrinking one finding; 0 switches it off"),
     })
     .optional(),
 });
 export type Config = z.infer<typeof configSchema>;
 
-export const defaultTimeouts = { build: "10m", start: "60s", step: "10s", shrink: "30s" } as const;
+export const defaultTimeouts = { build: "10m", start: "60s", step: "10s", watch: "3s", shrink: "20s" } as const;

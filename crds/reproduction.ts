@@ -19,6 +19,8 @@ export const reproductionSchema = z.strictObject({
   services: configSchema.shape.services,
   timeouts: configSchema.shape.timeouts,
   mocks: configSchema.shape.mocks,
+  /** The change edited this workflow, so its expectations do not count. */
+  waived: z.boolean().optional(),
   /** Absent when the app fails before any step. */
   workflow: z.strictObject({ name: z.string(), steps: z.array(stepSchema).min(1) }).optional(),
 });

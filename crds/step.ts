@@ -76,11 +76,10 @@ const parallelStepSchema = z.strictObject({
     .optional(),
 });
 
-const waitStepSchema = z.strictObject({
-  wait: durationSchema
-    .refine((text) => !durationPattern.test(text) || parseDuration(text) <= 60_000, "must be at most 1m")
-    .describe("Lets time pass, for what an app does by itself"),
-});
+export const waitSchema = durationSchema.refine(
+  (text) => !durationPattern.test(text) || parseDuration(text) <= 60_000,
+  "must be at most 1m",
+);
 
 /** A step is known by its first key here. Steps are stored as users write them, so a report's steps can be pasted. */
 export const stepSchema = z.union([
@@ -94,7 +93,7 @@ export const stepSchema = z.union([
   requestStepSchema,
   runStepSchema,
   parallelStepSchema,
-  waitStepSchema,
+  z.strictObject({ wait: waitSchema.describe("Lets time pass, for what an app does by itself") }),
   z.strictObject({ expect: pageExpectationSchema }),
 ]);
 

@@ -33,19 +33,22 @@ let sending = Promise.resolve();
 function progress({ state, message }: ProgressEvent): void {
   log.info({ state }, message);
   if (state !== "doing") return;
-  const update = { message: shorten(oneLine(message), 200), mergeBaseSha: sources?.base.commit.sha };
+  const update = { message: shorten(oneLine(redactor.redact(message)), 200), mergeBaseSha: sources?.base.commit.sha };
   sending = sending.then(() => api.putProgress(update)).catch((error) => log.warn({ err: error }, "progress not sent"));
 }
 
 async function run(): Promise<Report> {
   const plan = await api.plan();
+  redactor.add(plan.gateway.token);
   const overlay = plan.config == null ? undefined : orThrow(parseConfigValue(plan.config, "spec.config"));
   const scratch = await mkdtemp(join(tmpdir(), "trialrun-"));
   progress({ state: "doing", message: "Fetching the source" });
   sources = await fetchSources(api.gitRemote, plan, scratch, signal);
   const sandbox = new ClusterSandbox(api, plan, signal);
   const evidence = { put: (path: string, content: Buffer) => api.putEvidence(path, content) };
-  return runTrial({ sandbox, evidence, scratch, progress }, sources, { overlay }).finally(() => sandbox.close());
+  return runTrial({ sandbox, scratch, redactor, progress }, { sources, evidence, overlay }).finally(() =>
+    sandbox.close(),
+  );
 }
 
 const report = await run().catch((error) => {
@@ -53,6 +56,6 @@ const report = await run().catch((error) => {
   return errorReport(error, sources);
 });
 await sending;
-await api.putReport(report);
+await api.putReport(redactor.redactValue(report));
 log.info({ verdict: report.verdict, reason: report.reason }, "reported");
 process.exit(0);

@@ -1,17 +1,20 @@
 import type { Observation } from "../session/observation.ts";
+import { textOf } from "../supervisor/client.ts";
 import { commandCrash, serverCrash } from "./crash.ts";
 import { brokenExpectation } from "./expectation.ts";
 import type { Check, Failure } from "./failure.ts";
 import { hang } from "./hang.ts";
+import { hydrationError } from "./hydration-error.ts";
 import { pageError } from "./page-error.ts";
 import { serverError } from "./server-error.ts";
 
 /** After one of these, whatever else the step shows is its effect. */
 const fatalChecks: Check[] = [serverCrash, commandCrash, hang];
 /** Likeliest cause first. */
-const otherChecks: Check[] = [serverError, pageError, brokenExpectation];
+const otherChecks: Check[] = [serverError, hydrationError, pageError, brokenExpectation];
 
-export function runChecks(observation: Observation): Failure[] {
+export function runChecks(seen: Observation): Failure[] {
+  const observation = { ...seen, log: textOf(seen.output) };
   const fatal = fatalChecks.map((check) => check(observation)).find((failures) => failures.length > 0);
   return fatal ?? otherChecks.flatMap((check) => check(observation));
 }

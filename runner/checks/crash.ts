@@ -14,6 +14,8 @@ export const serverCrash: Check = ({ outages, log }) =>
       expected: "The server keeps running",
       actual: withError(exit ? `It ${describeExit(exit)}` : "It stopped listening", error),
       log: lastLines(log),
+      error,
+      stack: lastLines(log, 200),
     };
   });
 
@@ -34,6 +36,8 @@ export const commandCrash: Check = ({ step, command }) => {
       expected: `It exits with code ${step.expect?.exitCode ?? 0}`,
       actual: withError(`It ${describeExit(exit)}`, error),
       log: lastLines(stderr),
+      error,
+      stack: lastLines(stderr, 200),
     },
   ];
 };

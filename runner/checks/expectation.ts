@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { PageExpectation, RequestStep, RunStep } from "../../crds/step.ts";
+import type { PageExpectation, ParallelStep, RequestStep, RunStep } from "../../crds/step.ts";
 import { describePageExpectation, describeStep } from "../../crds/step-text.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
 import { type PageState, unmetPart } from "../session/browser/page-state.ts";
@@ -40,12 +40,28 @@ export const brokenExpectation: Check = (observation) => {
   ];
 };
 
-function findUnmet(observation: Observation): Unmet | undefined {
-  const { resolved: step, reply, command, page } = observation;
-  if ("request" in step) return reply && (ofReply(step, reply) ?? ofSave(step, observation));
-  if ("run" in step) return command && (ofCommand(step, command) ?? ofSave(step, observation));
-  if ("parallel" in step) return undefined;
+function findUnmet({ resolved: step, replies = [], command, page }: Observation): Unmet | undefined {
+  const ofRequest = (request: RequestStep, reply: Reply | undefined) =>
+    reply && (ofReply(request, reply) ?? ofSave(request, { reply }));
+  if ("request" in step) return ofRequest(step, replies[0]);
+  if ("run" in step) return command && (ofCommand(step, command) ?? ofSave(step, { command }));
+  if ("parallel" in step) {
+    return (
+      ofStatuses(step, replies) ??
+      step.parallel.map((request, index) => ofRequest(request, replies[index])).find(Boolean)
+    );
+  }
   return "expect" in step && page ? ofPage(step.expect, page) : undefined;
+}
+
+function ofStatuses({ expect }: ParallelStep, replies: (Reply | undefined)[]): Unmet | undefined {
+  if (!expect) return undefined;
+  const [wanted, got] = [expect.statuses, replies.map((reply) => reply?.status ?? "none")].map((list) =>
+    list.toSorted().join(", "),
+  );
+  return wanted === got
+    ? undefined
+    : { part: "statuses", expected: `The statuses are ${wanted}`, actual: `They are ${got}` };
 }
 
 function ofReply({ expect = {} }: RequestStep, { status, text, truncated }: Reply): Unmet | undefined {
@@ -91,9 +107,9 @@ function ofCommand({ expect = {} }: RunStep, command: NonNullable<Observation["c
   );
 }
 
-function ofSave({ save = {} }: RequestStep | RunStep, observation: Observation): Unmet | undefined {
-  const source = Object.values(save).find((item) => savedValue(item, observation) === undefined);
-  const output = observation.reply?.text ?? observation.command?.stdout ?? "";
+function ofSave({ save = {} }: RequestStep | RunStep, result: Parameters<typeof savedValue>[1]): Unmet | undefined {
+  const source = Object.values(save).find((item) => savedValue(item, result) === undefined);
+  const output = result.reply?.text ?? result.command?.stdout ?? "";
   return source === undefined
     ? undefined
     : {

@@ -11,14 +11,20 @@ export interface Failure {
   actual: string;
   /** What the app printed about it. */
   log?: string;
+  /** The error behind it, where the app gave one. */
+  error?: string;
+  /** Text in which to look for a stack trace. */
+  stack?: string;
   /** The step could not be carried out at all. */
   blocked?: boolean;
 }
 
-export type Check = (observation: Observation) => Failure[];
+export type FailureKey = Pick<Failure, "kind" | "key">;
 
-export const isSameFailure = (a: Pick<Failure, "kind" | "key">, b: Pick<Failure, "kind" | "key">): boolean =>
-  a.kind === b.kind && a.key === b.key;
+/** `log` is what the servers printed during the step. */
+export type Check = (observation: Observation & { log: string }) => Failure[];
 
-export const idOf = ({ kind, key }: Failure): string =>
+export const isSameFailure = (a: FailureKey, b: FailureKey): boolean => a.kind === b.kind && a.key === b.key;
+
+export const idOf = ({ kind, key }: FailureKey): string =>
   createHash("sha256").update(`${kind}\n${key}`).digest("hex").slice(0, 10);

@@ -1,15 +1,20 @@
 import type { Check } from "./failure.ts";
+import { isHydrationError } from "./hydration-error.ts";
 import { lastLines, normaliseError } from "./normalise.ts";
 
 export const pageError: Check = ({ pageErrors = [] }) =>
-  pageErrors.map(({ message, stack }) => {
-    const [line = ""] = message.split("\n");
-    return {
-      kind: "page-error",
-      key: normaliseError(line),
-      title: `The page throws ${line}`,
-      expected: "No uncaught error in the page",
-      actual: message,
-      log: lastLines(stack),
-    };
-  });
+  pageErrors
+    .filter(({ message }) => !isHydrationError(message))
+    .map(({ message, stack }) => {
+      const [line = ""] = message.split("\n");
+      return {
+        kind: "page-error",
+        key: normaliseError(line),
+        title: `The page throws ${line}`,
+        expected: "No uncaught error in the page",
+        actual: message,
+        log: lastLines(stack),
+        error: line,
+        stack,
+      };
+    });

@@ -3,10 +3,16 @@ import { errorLine, lastLines, pathOf, routeOf } from "./normalise.ts";
 
 // The error's text is no part of the key: a reworded message on a route that was broken before is no new failure.
 export const serverError: Check = ({ step, exchanges = [], log }) => {
-  const wanted = "request" in step ? step.expect?.status : undefined;
+  const requests = "parallel" in step ? step.parallel : "request" in step ? [step] : [];
+  const wanted = [
+    ...requests.map(({ expect }) => expect?.status),
+    ...(("parallel" in step && step.expect?.statuses) || []),
+  ];
   const error = errorLine(log);
   return exchanges
-    .filter(({ result }) => result === "dropped" || (typeof result === "number" && result >= 500 && result !== wanted))
+    .filter(
+      ({ result }) => result === "dropped" || (typeof result === "number" && result >= 500 && !wanted.includes(result)),
+    )
     .map((exchange) => {
       const what =
         exchange.result === "dropped" ? "closes the connection with no answer" : `answers ${exchange.result}`;
@@ -14,9 +20,11 @@ export const serverError: Check = ({ step, exchanges = [], log }) => {
         kind: "server-error",
         key: `${routeOf(exchange)} ${exchange.result}`,
         title: `${routeOf(exchange)} ${what}`,
-        expected: wanted ? `Status ${wanted}` : "A status below 500",
+        expected: "request" in step && wanted[0] ? `Status ${wanted[0]}` : "A status below 500",
         actual: `${exchange.method} ${pathOf(exchange.url)} ${what}${error ? `: ${error}` : ""}`,
         log: lastLines(log),
+        error,
+        stack: lastLines(log, 200),
       };
     });
 };

@@ -1,13 +1,14 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Browser } from "playwright-core";
 import { runChecks } from "../checks/checks.ts";
-import { type Failure, isSameFailure } from "../checks/failure.ts";
+import { type Failure, type FailureKey, isSameFailure } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
-import type { Limits, Observation } from "../session/observation.ts";
-import { Session } from "../session/session.ts";
+import type { Meter, Ran } from "../reach/reach.ts";
+import { bounded } from "../session/bounded.ts";
+import type { Limits, Observation, View } from "../session/observation.ts";
+import { Session, type SessionOptions } from "../session/session.ts";
 import type { Side } from "../side/side.ts";
 import type { ReplayResult } from "./confirm.ts";
 
@@ -21,8 +22,11 @@ export interface StepFailure extends Failure {
 }
 
 export interface StepRecord {
-  durationMs: number;
-  calls: Call[];
+  /** Cut to size, after the checks have seen all of it. */
+  observation: Observation;
+  failed: boolean;
+  view?: View;
+  ran?: Ran;
 }
 
 /** One pass through a workflow, from fresh data. */
@@ -34,18 +38,19 @@ export interface Attempt {
   startupCalls: Call[];
   /** It stopped at a step that could not be done. */
   blocked: boolean;
-  screenshot?: Buffer;
   trace?: Buffer;
 }
 
-export interface AttemptOptions {
-  browser(): Promise<Browser>;
+export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"> {
   scratch: string;
   limits(stepIndex: number): Limits;
   /** How long to watch after the last step. A failure that is `awaited` ends the watch. */
   lingerMs: number;
-  awaited?: Pick<Failure, "kind" | "key">;
-  record: "nothing" | "screenshot" | "trace";
+  awaited?: FailureKey;
+  /** `views` takes a screenshot after each browser step, and `trace` a Playwright trace as well. */
+  record: "nothing" | "views" | "trace";
+  /** Measures which changed lines run. */
+  meter?: () => Meter;
 }
 
 export async function attempt(side: Side, workflow: PlannedWorkflow, options: AttemptOptions): Promise<Attempt> {
@@ -53,7 +58,12 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
   if (failure)
     return { steps: [], failures: [{ ...startupFailure(failure), stepIndex: -1 }], startupCalls, blocked: false };
 
-  const session = new Session(side, { browser: options.browser, traced: options.record === "trace" });
+  const meter = options.meter?.();
+  const session = new Session(side, {
+    ...options,
+    traced: options.record === "trace",
+    onPage: async (page) => meter?.attach(page),
+  });
   try {
     const result: Attempt = { steps: [], failures: [], startupCalls, blocked: false };
     for (const [stepIndex, step] of workflow.steps.entries()) {
@@ -61,23 +71,29 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
       if (stepIndex === workflow.steps.length - 1) observation = await linger(session, observation, options);
       const failures = runChecks(observation).filter(({ kind }) => !workflow.waived || kind !== "broken-expectation");
       for (const found of failures) {
-        const isNew = !result.failures.some((known) => isSameFailure(known, found));
-        if (isNew && result.failures.length < maxFailures) result.failures.push({ ...found, stepIndex });
+        if (!failureIn(result, found) && result.failures.length < maxFailures)
+          result.failures.push({ ...found, stepIndex });
       }
-      result.steps.push({ durationMs: observation.durationMs, calls: observation.calls.slice(0, 200) });
+      const view = options.record === "nothing" ? undefined : await session.view(observation);
+      result.steps.push({
+        observation: bounded(observation),
+        failed: failures.length > 0,
+        view,
+        ran: await meter?.sample(),
+      });
       result.blocked = observation.blocked !== undefined;
       if (result.blocked || failures.some(endsWorkflow)) break;
     }
-    if (options.record !== "nothing") result.screenshot = await session.screenshot();
     result.trace = await takeTrace(session, join(options.scratch, `${side.name}-trace.zip`));
     return result;
   } finally {
+    await meter?.close();
     await session.close();
   }
 }
 
-/** A page error or a 5xx in the background need not keep a user from going on. */
-const endsWorkflow = ({ kind }: Failure) => kind !== "page-error" && kind !== "server-error";
+/** An error in the page or a 5xx in the background need not keep a user from going on. */
+const endsWorkflow = ({ kind }: Failure) => !["page-error", "hydration-error", "server-error"].includes(kind);
 
 async function linger(
   session: Session,
@@ -100,8 +116,11 @@ async function takeTrace(session: Session, path: string): Promise<Buffer | undef
   return trace;
 }
 
+export const failureIn = (result: Attempt | undefined, failure: FailureKey): StepFailure | undefined =>
+  result?.failures.find((found) => isSameFailure(found, failure));
+
 /** What an attempt at `stepCount` steps says about one failure. */
-export function replayResult(result: Attempt, failure: Pick<Failure, "kind" | "key">, stepCount: number): ReplayResult {
-  if (result.failures.some((found) => isSameFailure(found, failure))) return "failed";
+export function replayResult(result: Attempt, failure: FailureKey, stepCount: number): ReplayResult {
+  if (failureIn(result, failure)) return "failed";
   return result.blocked || result.steps.length < stepCount ? "blocked" : "passed";
 }

@@ -1,7 +1,12 @@
-import type { NotReached, Report } from "../../crds/report.ts";
+import type { NotReached, Report, SideRole, WorkflowRun } from "../../crds/report.ts";
+import { errorLine } from "../checks/normalise.ts";
 import { describeRefusal, refusedCalls } from "../confirm/refused-calls.ts";
+import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
+import type { ServiceSpec } from "../project/services.ts";
 import type { Side } from "../side/side.ts";
+import { sideRoles } from "./context.ts";
+import type { Down } from "./startup-trial.ts";
 
 /** What the sides asked of the outside world: what was answered, and what was not. */
 export function accountForCalls(
@@ -27,4 +32,23 @@ export function accountForCalls(
       detail: describeRefusal(call),
     })),
   };
+}
+
+export function notRun({ name, origin, waived, steps }: PlannedWorkflow): WorkflowRun {
+  return { name, origin, waived, steps: steps.length, head: "not-run", base: "not-run", evidence: [] };
+}
+
+export function describeServices(specs: Record<SideRole, ServiceSpec[]>): Report["ran"]["services"] {
+  return sideRoles.flatMap((side) =>
+    specs[side].map(({ name, commands }) => ({ name, side, commands: Object.values(commands) })),
+  );
+}
+
+export function sidesNotUp(down: Down): NotReached[] {
+  return sideRoles.flatMap((role) => {
+    const failure = down[role];
+    if (!failure) return [];
+    const detail = [`"${failure.command}" ${failure.what}`, errorLine(failure.log)].filter(Boolean).join(": ");
+    return [{ kind: "side" as const, subject: role, detail }];
+  });
 }

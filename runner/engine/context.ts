@@ -1,13 +1,11 @@
 import type { SideRole } from "../../crds/report.ts";
+import type { Redactor } from "../../lib/redact.ts";
+import type { Recorder } from "../evidence/recorder.ts";
 import type { Configs } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
+import type { Reach } from "../reach/reach.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Side, Timeouts } from "../side/side.ts";
-
-/** Where a run's files go: a folder, or the operator. */
-export interface EvidenceSink {
-  put(path: string, content: Buffer): Promise<void>;
-}
 
 export interface ProgressEvent {
   /** `doing` replaces the last such line; the others are results worth keeping on screen. */
@@ -18,9 +16,9 @@ export interface ProgressEvent {
 /** What a run needs from whoever starts it. */
 export interface RunEnvironment {
   sandbox: Sandbox;
-  evidence: EvidenceSink;
   /** A folder of the run's own. */
   scratch: string;
+  redactor: Redactor;
   progress(event: ProgressEvent): void;
 }
 
@@ -30,13 +28,23 @@ export interface RunContext extends RunEnvironment {
   configs: Configs;
   timeouts: Timeouts;
   sides: Record<SideRole, Side>;
+  recorder: Recorder;
+  reach: Reach;
 }
 
 export const sideRoles = ["head", "base"] as const;
+
+export const otherSide = (role: SideRole): SideRole => (role === "head" ? "base" : "head");
 
 /** Waits for both even when one throws, so that nothing is still at work while the run is cleaned up. */
 export async function onBothSides<T>(act: (role: SideRole) => Promise<T>): Promise<Record<SideRole, T>> {
   const [head, base] = [act("head"), act("base")];
   await Promise.allSettled([head, base]);
   return { head: await head, base: await base };
+}
+
+/** A function that says whether any of `ms` is left, counted from now. */
+export function budgetOf(ms: number): () => boolean {
+  const deadline = Date.now() + ms;
+  return () => Date.now() < deadline;
 }

@@ -1,24 +1,27 @@
 import { stringify } from "yaml";
-import type { Evidence, Finding, SideRole } from "../../crds/report.ts";
+import type { Diagnosis, Finding, Location } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { oneLine, shorten, truncate } from "../../lib/text.ts";
-import { type Failure, idOf } from "../checks/failure.ts";
-import type { Attempt } from "../confirm/attempt.ts";
+import type { Failure } from "../checks/failure.ts";
 import type { Confirmation } from "../confirm/confirm.ts";
+import { logPath, type Recordings } from "../evidence/recorder.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { curlLine } from "../export/curl.ts";
+import { playwrightTest } from "../export/playwright-test.ts";
 import { type RunContext, sideRoles } from "./context.ts";
 
-export const evidenceFolder = "evidence";
-export const logPath = (role: SideRole): string => `${evidenceFolder}/${role}.log`;
-
-export type Recordings = Partial<Record<SideRole, Pick<Attempt, "screenshot" | "trace">>>;
-
+/** All that is known of one failure. */
 export interface Case {
   failure: Failure;
   /** Cut off after the failing step. */
   workflow?: PlannedWorkflow;
   confirmation: Confirmation;
   recordings?: Recordings;
+  location?: Location;
+  diagnosis?: Diagnosis;
+  shrunkFrom?: number;
+  /** Shrinking stopped at its time limit. */
+  shrinkRanOut?: boolean;
   /** Why head is not blamed although it alone fails. */
   excuse?: string;
 }
@@ -28,72 +31,62 @@ const cutShort = {
   blocked: "Replays did not get as far as this step on both sides.",
 };
 
-/** Stores a case's evidence and reproduction, and returns its entry in the report. */
-export async function fileFinding(
-  context: RunContext,
-  { failure, workflow, confirmation, recordings = {}, excuse }: Case,
-): Promise<Finding> {
-  const id = idOf(failure);
-  const folder = `${evidenceFolder}/${id}`;
-  const attribution = excuse ? "unattributed" : confirmation.attribution;
-  const isExpectation = failure.kind === "broken-expectation" && workflow;
-  const title = shorten(oneLine(isExpectation ? `Broken workflow: ${workflow.name}` : failure.title), 200);
-
-  const reproduction = `${folder}/reproduction.yaml`;
-  const { sources, configs } = context;
-  const file: Reproduction = {
-    version: 1,
-    finding: { id, kind: failure.kind, title, key: failure.key },
-    head: sources.head.commit.sha,
-    base: sources.base.commit.sha,
-    services: configs.headIsAsCommitted ? undefined : configs.head.services,
-    timeouts: configs.base.timeouts,
-    mocks: workflow?.mocks ?? configs.head.mocks,
-    workflow: workflow && { name: workflow.name, steps: workflow.steps },
-  };
-  await context.evidence.put(
-    reproduction,
-    Buffer.from(stringify(file, { aliasDuplicateObjects: false, lineWidth: 0 })),
+export function titleOf(failure: Failure, workflow: PlannedWorkflow | undefined): string {
+  return shorten(
+    oneLine(failure.kind === "broken-expectation" && workflow ? `Broken workflow: ${workflow.name}` : failure.title),
+    200,
   );
+}
 
+/** Stores a case's evidence and reproduction, and returns its entry in the report. */
+export async function fileFinding(context: RunContext, id: string, found: Case): Promise<Finding> {
+  const { failure, workflow, confirmation, recordings = {}, excuse } = found;
+  const { recorder, sides } = context;
+  const attribution = excuse ? "unattributed" : confirmation.attribution;
+  const reproduction = reproductionOf(context, id, found);
+  const steps = workflow?.steps ?? [];
+  const [first] = steps;
+  const originOf = (service?: string) => sides.head.service(service)?.origin ?? "http://localhost";
+  const spec = playwrightTest(reproduction, originOf());
   return {
     id,
     kind: failure.kind,
     attribution,
     blocking: attribution === "introduced",
-    title,
+    title: reproduction.finding.title,
     workflow: workflow?.name,
-    steps: workflow?.steps ?? [],
+    steps,
     expected: truncate(failure.expected, 1000),
     actual: truncate(failure.actual, 1000),
     log: failure.log,
     caveat: excuse ?? (confirmation.stoppedBy && cutShort[confirmation.stoppedBy]),
+    location: found.location,
+    diagnosis: found.diagnosis,
+    shrunkFrom: found.shrunkFrom,
     replays: confirmation.replays,
-    reproduction,
+    reproduction: await recorder.file(
+      `${id}/reproduction.yaml`,
+      stringify(reproduction, { aliasDuplicateObjects: false, lineWidth: 0 }),
+    ),
+    curl: curlLine(steps, originOf(first && "service" in first ? first.service : undefined)),
+    playwrightTest: spec && (await recorder.file(`${id}/reproduction.spec.ts`, spec)),
     evidence: [
-      ...(await fileRecordings(context, folder, recordings)),
+      ...(await recorder.fileAttempts(id, recordings, steps.length - 1)),
       ...sideRoles.map((side) => ({ kind: "log" as const, side, path: logPath(side) })),
     ],
   };
 }
 
-export async function fileRecordings(
-  { evidence }: RunContext,
-  folder: string,
-  recordings: Recordings,
-): Promise<Evidence[]> {
-  const filed: Evidence[] = [];
-  for (const [kind, suffix] of [
-    ["screenshot", ".png"],
-    ["trace", "-trace.zip"],
-  ] as const) {
-    for (const side of sideRoles) {
-      const content = recordings[side]?.[kind];
-      if (!content) continue;
-      const path = `${folder}/${side}${suffix}`;
-      await evidence.put(path, content);
-      filed.push({ kind, side, path });
-    }
-  }
-  return filed;
+function reproductionOf({ sources, configs }: RunContext, id: string, { failure, workflow }: Case): Reproduction {
+  return {
+    version: 1,
+    finding: { id, kind: failure.kind, title: titleOf(failure, workflow), key: failure.key },
+    head: sources.head.commit.sha,
+    base: sources.base.commit.sha,
+    services: configs.headIsAsCommitted ? undefined : configs.head.services,
+    timeouts: configs.base.timeouts,
+    mocks: workflow?.mocks ?? configs.head.mocks,
+    waived: workflow?.waived || undefined,
+    workflow: workflow && { name: workflow.name, steps: workflow.steps },
+  };
 }

@@ -10,6 +10,8 @@ export interface Facts {
   down: Partial<Record<SideRole, StageFailure>>;
   /** Why workflows left the verdict open. */
   unresolved: string[];
+  /** Measured, not guessed. */
+  noChangedCodeRan: boolean;
 }
 
 type Ruling = [Reason, string];
@@ -46,6 +48,11 @@ const nothingExercised: Rule = ({ workflows }) =>
         "Nothing could be tried. Give services.web.start, or a workflow with a run: step, in trialrun.yaml.",
       ];
 
+const changeNotReached: Rule = ({ noChangedCodeRan }) =>
+  noChangedCodeRan
+    ? ["NoChangedCodeRan", "Nothing broke, but none of the changed code ran. Add a workflow that reaches it."]
+    : undefined;
+
 const passed = ({ workflows, findings }: Facts): Ruling => {
   const count = (attribution: string) => findings.filter((finding) => finding.attribution === attribution).length;
   const remarks = [
@@ -58,7 +65,7 @@ const passed = ({ workflows, findings }: Facts): Ruling => {
   ];
 };
 
-const rules = [blockingFindings, neitherStarts, unresolvedFailure, nothingExercised];
+const rules = [blockingFindings, neitherStarts, unresolvedFailure, nothingExercised, changeNotReached];
 
 export function judge(facts: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
   const [reason, sentence] = rules.map((rule) => rule(facts)).find(Boolean) ?? passed(facts);

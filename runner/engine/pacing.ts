@@ -1,31 +1,23 @@
 import type { FindingKind } from "../../crds/report.ts";
-import { type Failure, isSameFailure } from "../checks/failure.ts";
-import type { Attempt, AttemptOptions, StepFailure } from "../confirm/attempt.ts";
-import type { RunContext } from "./context.ts";
+import type { FailureKey } from "../checks/failure.ts";
+import { type Attempt, type AttemptOptions, failureIn, type StepFailure } from "../confirm/attempt.ts";
 
-type Pacing = Omit<AttemptOptions, "record">;
-type Setting = Pick<RunContext, "sandbox" | "scratch" | "timeouts">;
+/** How long an attempt waits for what. */
+export type Pacing = Pick<AttemptOptions, "limits" | "lingerMs" | "awaited">;
 
 /** These may come a moment after the step that set them off. */
-const lateKinds: FindingKind[] = ["crash", "page-error", "server-error"];
+const lateKinds: FindingKind[] = ["crash", "page-error", "hydration-error", "server-error"];
 const leastPatienceMs = 1000;
 
-export function firstPass({ sandbox, scratch, timeouts: { stepMs } }: Setting): Pacing {
-  return {
-    browser: () => sandbox.browser(),
-    scratch,
-    limits: () => ({ deadlineMs: stepMs, patienceMs: stepMs / 2 }),
-    lingerMs: 200,
-  };
+export function firstPass(stepMs: number): Pacing {
+  return { limits: () => ({ deadlineMs: stepMs, patienceMs: stepMs / 2 }), lingerMs: 200 };
 }
 
 /** For an attempt that looks for one known failure. A hang must outlast a tripled deadline. */
-export function seekingPass(setting: Setting, failure: Pick<Failure, "kind" | "key">): Pacing {
-  const { stepMs } = setting.timeouts;
+export function seekingPass(stepMs: number, failure: FailureKey): Pacing {
   return {
-    ...firstPass(setting),
     limits: () => ({ deadlineMs: failure.kind === "hang" ? 3 * stepMs : stepMs, patienceMs: stepMs / 2 }),
-    lingerMs: lateKinds.includes(failure.kind) ? 600 : 0,
+    lingerMs: lateKinds.includes(failure.kind) ? 400 : 0,
     awaited: failure,
   };
 }
@@ -34,20 +26,23 @@ export function seekingPass(setting: Setting, failure: Pick<Failure, "kind" | "k
  * The first pass gave an idle page its full time to meet the expectation. Replays give both sides three times what
  * the passing side needed, so that five failures do not cost five full waits.
  */
-export function replayPass(setting: Setting, failure: StepFailure, discovery: Attempt[]): Pacing {
-  const pacing = seekingPass(setting, failure);
+export function replayPass(stepMs: number, failure: StepFailure, seen: Attempt[]): Pacing {
+  const pacing = seekingPass(stepMs, failure);
   if (failure.kind !== "broken-expectation") return pacing;
-  const neededMs = discovery.map(({ failures, steps }) =>
-    failures.some((other) => isSameFailure(other, failure)) ? 0 : (steps[failure.stepIndex]?.durationMs ?? Infinity),
+  const neededMs = seen.map((result) =>
+    failureIn(result, failure) ? 0 : (result.steps[failure.stepIndex]?.observation.durationMs ?? Infinity),
   );
-  const patienceMs = Math.max(leastPatienceMs, 3 * Math.max(...neededMs));
+  const patienceMs = Math.min(stepMs / 2, Math.max(leastPatienceMs, 3 * Math.max(...neededMs)));
   return {
     ...pacing,
-    limits: (stepIndex) => {
-      const limits = pacing.limits(stepIndex);
-      return stepIndex === failure.stepIndex
-        ? { ...limits, patienceMs: Math.min(patienceMs, limits.patienceMs) }
-        : limits;
-    },
+    limits: (index) => ({ deadlineMs: stepMs, patienceMs: index === failure.stepIndex ? patienceMs : stepMs / 2 }),
+  };
+}
+
+/** For a failure that is already confirmed, where giving up too soon costs only a longer reproduction. */
+export function hastyPass(stepMs: number, failure: FailureKey): Pacing {
+  return {
+    ...seekingPass(stepMs, failure),
+    limits: () => ({ deadlineMs: stepMs, patienceMs: Math.min(stepMs / 2, leastPatienceMs) }),
   };
 }

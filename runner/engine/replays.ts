@@ -1,8 +1,10 @@
 import type { SideRole } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
-import type { Failure } from "../checks/failure.ts";
+import { type Attempt, type AttemptOptions, attempt } from "../confirm/attempt.ts";
 import { type Confirmation, type ConfirmOptions, confirm } from "../confirm/confirm.ts";
-import type { RunContext } from "./context.ts";
+import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { budgetOf, otherSide, type RunContext, type RunEnvironment } from "./context.ts";
+import type { Pacing } from "./pacing.ts";
 
 /** For one failure. It lets a slow build end as unresolved, not as a run that timed out. */
 const budgetMs = 10 * 60_000;
@@ -12,23 +14,42 @@ export const noReplays: Confirmation = {
   replays: { head: { failed: 0, total: 0 }, base: { failed: 0, total: 0 } },
 };
 
+export interface PassOptions extends Pacing, Pick<AttemptOptions, "record"> {
+  /** Whether head's changed lines are measured. */
+  metered?: boolean;
+}
+
+export function attemptOn(
+  { sandbox, scratch, redactor, reach, sides }: RunEnvironment & Pick<RunContext, "reach" | "sides">,
+  role: SideRole,
+  workflow: PlannedWorkflow,
+  options: PassOptions,
+): Promise<Attempt> {
+  return attempt(sides[role], workflow, {
+    ...options,
+    scratch,
+    browser: () => sandbox.browser(),
+    findSecrets: (text) => redactor.find(text),
+    frozenStack: () => reach.frozenStack(role),
+    meter: options.metered && role === "head" ? () => reach.meter(role) : undefined,
+  });
+}
+
 /** Confirms a failure with the other side stopped during each replay, so that neither can starve the other. */
 export function confirmOnSides(
   { sides, progress }: RunContext,
-  failure: Failure,
+  title: string,
   { replay, baseMayBeBlocked }: Pick<ConfirmOptions, "replay" | "baseMayBeBlocked">,
 ): Promise<Confirmation> {
-  const deadline = Date.now() + budgetMs;
-  const say = (counts: string) =>
-    progress({ state: "doing", message: `Replaying${counts}: ${shorten(failure.title, 80)}` });
+  const say = (counts: string) => progress({ state: "doing", message: `Replaying${counts}: ${shorten(title, 80)}` });
   say("");
   return confirm({
     baseMayBeBlocked,
-    hasTimeLeft: () => Date.now() < deadline,
+    hasTimeLeft: budgetOf(budgetMs),
     onPair: ({ head, base }) =>
       say(` (failed on head ${head.failed}/${head.total}, base ${base.failed}/${base.total})`),
-    replay: async (role: SideRole) => {
-      await sides[role === "head" ? "base" : "head"].stop();
+    replay: async (role) => {
+      await sides[otherSide(role)].stop();
       return replay(role);
     },
   });

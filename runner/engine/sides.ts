@@ -3,15 +3,22 @@ import type { SideRole } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { layerMocks } from "../explorers/workflow.ts";
+import type { DownloadGrant } from "../gateway/protocol.ts";
 import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
+import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 import { Side, type Startup, type Timeouts } from "../side/side.ts";
 import { onBothSides, type RunEnvironment } from "./context.ts";
 
 export function timeoutsOf(config: Config): Timeouts {
-  const { build, start, step } = { ...defaultTimeouts, ...config.timeouts };
-  return { buildMs: parseDuration(build), startMs: parseDuration(start), stepMs: parseDuration(step) };
+  const { build, start, step, shrink } = { ...defaultTimeouts, ...config.timeouts };
+  return {
+    buildMs: parseDuration(build),
+    startMs: parseDuration(start),
+    stepMs: parseDuration(step),
+    shrinkMs: parseDuration(shrink),
+  };
 }
 
 /** Gives each side a place and its source. No branch code has run when this returns. */
@@ -22,11 +29,7 @@ export async function createSides(
 ): Promise<Record<SideRole, Side>> {
   const { sources, configs, specs } = project;
   const hosts = await onBothSides((role) => sandbox.ensureSide(role, specs[role]));
-  const downloads = {
-    registries: needsDownloads([...specs.head, ...specs.base]) ? await sandbox.registries(hosts.base) : [],
-    adminHosts: sandbox.downloadHosts,
-    configHosts: configs.trusted.downloads ?? [],
-  };
+  const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
   return onBothSides((role) =>
     Side.create({
       name: role,
@@ -42,8 +45,20 @@ export async function createSides(
   );
 }
 
-export const needsDownloads = (specs: ServiceSpec[]): boolean =>
-  specs.some(({ commands }) => commands.install || commands.build);
+/** `host` and `config` are the trusted side's. */
+export async function grantDownloads(
+  sandbox: Sandbox,
+  host: SideHost,
+  specs: ServiceSpec[],
+  config: Config,
+): Promise<DownloadGrant> {
+  const builds = specs.some(({ commands }) => commands.install || commands.build);
+  return {
+    registries: builds ? await sandbox.registries(host) : [],
+    adminHosts: sandbox.downloadHosts,
+    configHosts: config.downloads ?? [],
+  };
+}
 
 /** A build that failed while downloads were out of order says nothing about the commit. */
 export async function bringUp(side: Side, from?: Stage): Promise<Startup> {

@@ -1,45 +1,42 @@
-import type { Finding, SideRole } from "../../crds/report.ts";
+import type { SideRole } from "../../crds/report.ts";
+import { diagnose } from "../checks/diagnose.ts";
 import { startupFailure } from "../checks/startup.ts";
 import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import type { StageFailure } from "../side/service.ts";
 import type { Startup } from "../side/side.ts";
-import { onBothSides, type RunContext, sideRoles } from "./context.ts";
-import { fileFinding } from "./finding.ts";
+import { onBothSides, otherSide, type RunContext, sideRoles } from "./context.ts";
+import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
 import { bringUp } from "./sides.ts";
 
-export interface StartupTrial {
-  /** The sides that are not up. */
-  failures: Partial<Record<SideRole, StageFailure>>;
-  findings: Finding[];
-}
+/** The sides that are not up. */
+export type Down = Partial<Record<SideRole, StageFailure>>;
 
 /** Brings both sides up at once, and finds out whose fault it is when head does not come up. */
-export async function tryStartup(context: RunContext): Promise<StartupTrial> {
-  const { sides } = context;
+export async function tryStartup(context: RunContext, docket: Docket): Promise<Down> {
+  const { sides, reach } = context;
   const startups = await onBothSides((role) => bringUp(sides[role]));
   for (const role of sideRoles) {
-    const other = role === "head" ? "base" : "head";
     // When neither comes up in time, the timeout is too short or the config is wrong.
-    if (startups[role].failure && !startups[other].failure)
-      startups[role] = await secondChance(context, role, startups[role]);
+    if (!startups[otherSide(role)].failure) startups[role] = await secondChance(context, role, startups[role]);
+  }
+  const down = { head: startups.head.failure, base: startups.base.failure };
+  if (!down.head) return down;
+
+  const { stage, service, log } = down.head;
+  const failure = startupFailure(down.head);
+  const facts = {
+    failure,
+    diagnosis: diagnose(down.head, startups.head.calls),
+    location: await reach.locate("head", { stacks: [log], ran: [] }),
+  };
+  const excuse = excuseFor(startups);
+  if (excuse) {
+    await docket.add({ ...facts, confirmation: noReplays, excuse });
+    return down;
   }
 
-  const failures = { head: startups.head.failure, base: startups.base.failure };
-  if (!failures.head) return { failures, findings: [] };
-  const failure = startupFailure(failures.head);
-  if (failures.base) {
-    const excuse = `Base does not ${failures.base.stage} either: "${failures.base.command}" ${failures.base.what}.`;
-    return { failures, findings: [await fileFinding(context, { failure, confirmation: noReplays, excuse })] };
-  }
-  const refused = excusingCall({ all: startups.head.calls, inFailingStep: [] }, startups.base.calls);
-  if (refused) {
-    const excuse = `Head alone called ${refused.host}, and ${describeRefusal(refused)}`;
-    return { failures, findings: [await fileFinding(context, { failure, confirmation: noReplays, excuse })] };
-  }
-
-  const { stage, service } = failures.head;
-  const confirmation = await confirmOnSides(context, failure, {
+  const confirmation = await confirmOnSides(context, failure.title, {
     baseMayBeBlocked: false,
     replay: async (role) => {
       const again = (await bringUp(sides[role], stage)).failure;
@@ -47,11 +44,17 @@ export async function tryStartup(context: RunContext): Promise<StartupTrial> {
       return again.stage === stage && again.service === service ? "failed" : "blocked";
     },
   });
-  const findings = [await fileFinding(context, { failure, confirmation })];
-  if (confirmation.attribution === "introduced") return { failures, findings };
+  await docket.add({ ...facts, failure: { ...failure, expected: `${failure.expected}, as on base` }, confirmation });
+  if (confirmation.attribution === "introduced") return down;
   // It was unsteady, so the workflows may still get their turn.
   const last = await onBothSides((role) => bringUp(sides[role], stage));
-  return { failures: { head: last.head.failure, base: last.base.failure }, findings };
+  return { head: last.head.failure, base: last.base.failure };
+}
+
+function excuseFor({ head, base }: Record<SideRole, Startup>): string | undefined {
+  if (base.failure) return `Base does not come up either: "${base.failure.command}" ${base.failure.what}.`;
+  const refused = excusingCall({ all: head.calls, inFailingStep: [] }, base.calls);
+  return refused && `Base starts, but head alone called ${refused.host}, and ${describeRefusal(refused)}`;
 }
 
 /** A start that timed out may only be slow: it gets three times as long, with the other side idle. */
@@ -62,7 +65,7 @@ async function secondChance(
 ): Promise<Startup> {
   if (!first.failure?.timedOut || first.failure.stage !== "start") return first;
   progress({ state: "doing", message: `Giving ${role} three times as long to start` });
-  await sides[role === "head" ? "base" : "head"].stop();
+  await sides[otherSide(role)].stop();
   sides[role].startMs = 3 * timeouts.startMs;
   const second = await bringUp(sides[role], "start");
   if (second.failure) sides[role].startMs = timeouts.startMs;

@@ -1,56 +1,53 @@
-import type { Finding, NotReached, Outcome, SideRole, WorkflowRun } from "../../crds/report.ts";
-import { idOf, isSameFailure } from "../checks/failure.ts";
-import { type Attempt, attempt, replayResult, type StepFailure } from "../confirm/attempt.ts";
-import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
+import type { Finding, NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
+import { pathOf } from "../checks/normalise.ts";
+import { type Attempt, failureIn, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
-import { type Case, evidenceFolder, fileFinding, fileRecordings, type Recordings } from "./finding.ts";
-import { firstPass, replayPass } from "./pacing.ts";
-import { confirmOnSides, noReplays } from "./replays.ts";
+import type { Docket } from "./docket.ts";
+import type { Discovery } from "./examine.ts";
+import { firstPass } from "./pacing.ts";
+import { attemptOn } from "./replays.ts";
 
-export interface WorkflowTrial {
+export interface WorkflowTrial extends Comparison {
   run: WorkflowRun;
-  findings: Finding[];
-  notReached: NotReached[];
   /** Why this workflow leaves the verdict open, if it does. */
   unresolved?: string;
 }
 
-interface Discovery {
-  head: Attempt;
-  /** Absent when base is not up. */
-  base?: Attempt;
-}
-
 export interface TrialState {
-  index: number;
+  number: number;
   baseIsUp: boolean;
-  /** From earlier workflows. One root cause is confirmed once. */
-  known: Finding[];
+  docket: Docket;
 }
 
-/** Runs a workflow on both sides, and confirms what fails. */
+type Settled = [StepFailure, Finding][];
+
+/** Runs a workflow on both sides, confirms what fails, and compares the rest. */
 export async function tryWorkflow(
   context: RunContext,
   workflow: PlannedWorkflow,
-  state: TrialState,
+  { number, baseIsUp, docket }: TrialState,
 ): Promise<WorkflowTrial> {
-  const options = { ...firstPass(context), record: "screenshot" as const };
-  const { head, base } = await onBothSides(async (role) =>
-    role === "head" || state.baseIsUp ? attempt(context.sides[role], workflow, options) : undefined,
-  );
-  if (!head) throw new Error("head always runs");
+  const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const, metered: true };
+  const pass = (role: "head" | "base") => attemptOn(context, role, workflow, options);
+  const seen: Discovery = baseIsUp ? await onBothSides(pass) : { head: await pass("head") };
+  const { head, base } = seen;
 
-  const findings = await settleFailures(context, workflow, { head, base }, state.known);
+  const settled = await settleFailures(docket, workflow, seen);
+  // Base was never meant to get through head's new workflows, and a broken one has its finding.
+  const isComparable = base && workflow.origin !== "head" && !settled.some(([, { blocking }]) => blocking);
+  const comparison = isComparable
+    ? await compareSides(context, workflow, { head, base })
+    : { differences: [], notReached: [] };
+
   const { name, origin, waived, steps } = workflow;
-  const evidence = await fileRecordings(context, `${evidenceFolder}/workflow-${state.index + 1}`, { head, base });
-  const missed = steps.length - head.steps.length;
-  const detail = `head stopped at step ${head.steps.length} of ${steps.length}`;
+  const evidence = await context.recorder.fileAttempts(`workflow-${number}`, seen);
   return {
     run: { name, origin, waived, steps: steps.length, head: outcomeOf(head), base: outcomeOf(base), evidence },
-    findings,
-    notReached: missed > 0 ? [{ kind: "workflow", subject: name, detail }] : [],
-    unresolved: unresolvedBy(workflow, head, [...state.known, ...findings]),
+    differences: comparison.differences,
+    notReached: [...notReachedBy(workflow, head), ...comparison.notReached],
+    unresolved: unresolvedBy(workflow, settled),
   };
 }
 
@@ -60,106 +57,69 @@ function outcomeOf(result: Attempt | undefined): Outcome {
   return result.blocked ? "blocked" : "passed";
 }
 
+function notReachedBy({ name, origin, steps }: PlannedWorkflow, head: Attempt): NotReached[] {
+  const { observation, view } = head.steps.at(-1) ?? {};
+  const stoppedEarly = head.steps.length < steps.length;
+  const isRefused = observation?.exchanges?.some(({ result }) => result === 401);
+  const meetsLogin = (view?.asksForPassword || isRefused) && (origin === "explorer" || head.blocked);
+  const place = pathOf(observation?.page?.url ?? observation?.exchanges?.at(-1)?.url ?? "");
+  return [
+    ...(stoppedEarly
+      ? [
+          {
+            kind: "workflow" as const,
+            subject: name,
+            detail: `head stopped at step ${head.steps.length} of ${steps.length}`,
+          },
+        ]
+      : []),
+    ...(meetsLogin
+      ? [{ kind: "login-wall" as const, subject: place, detail: "it asks for a login; give the steps under users:" }]
+      : []),
+  ];
+}
+
 /** A failure that base shares is no fault of the change, but some of them mean that the change was not tried. */
-function unresolvedBy({ name, origin }: PlannedWorkflow, head: Attempt, findings: Finding[]): string | undefined {
-  const shared = head.failures.filter((failure) =>
-    findings.some(({ id, attribution }) => id === idOf(failure) && attribution === "preexisting"),
-  );
+function unresolvedBy({ name, origin }: PlannedWorkflow, settled: Settled): string | undefined {
+  const shared = settled.filter(([, { attribution }]) => attribution === "preexisting").map(([failure]) => failure);
   if (shared.some((failure) => failure.blocked || failure.stepIndex < 0))
     return `"${name}" cannot be carried out on either side`;
   const isUnmet = origin === "head" && shared.some(({ kind }) => kind === "broken-expectation");
   return isUnmet ? `the new workflow "${name}" fails on both sides` : undefined;
 }
 
-async function settleFailures(
-  context: RunContext,
-  workflow: PlannedWorkflow,
-  seen: Discovery,
-  known: Finding[],
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  const causes: StepFailure[] = [];
+async function settleFailures(docket: Docket, workflow: PlannedWorkflow, seen: Discovery): Promise<Settled> {
+  const settled: Settled = [];
   for (const failure of candidates(workflow, seen)) {
-    // What follows from a failure that is already explained is not a second finding.
-    const isEffect = causes.some(
-      ({ stepIndex }) => failure.kind === "broken-expectation" || stepIndex === failure.stepIndex,
-    );
-    if (isEffect) continue;
-    let finding = known.find(({ id }) => id === idOf(failure));
-    if (!finding) {
-      finding = await fileFinding(context, await examine(context, workflow, failure, seen));
-      findings.push(finding);
-    }
-    const isOneSided =
-      !seen.base?.failures.some((other) => isSameFailure(other, failure)) || !seen.head.failures.includes(failure);
-    if (finding.attribution !== "flaky" && (isOneSided || bothFailAlike(seen))) causes.push(failure);
+    const cause = settled.find(([earlier, finding]) => follows(failure, earlier, finding, seen));
+    settled.push([failure, cause?.[1] ?? (await docket.settle(workflow, failure, seen))]);
   }
-  return findings;
+  return settled;
 }
 
-const bothFailAlike = ({ head, base }: Discovery) =>
-  head.failures.every((failure) => base?.failures.some((other) => isSameFailure(other, failure)));
-
-/** Head's failures. Base's count only when head has none, and base is not expected to meet head's new workflows. */
-function candidates({ origin, waived }: PlannedWorkflow, { head, base }: Discovery): StepFailure[] {
-  if (head.failures.length > 0) return head.failures;
-  if (waived || head.blocked) return [];
-  return (base?.failures ?? []).filter(({ kind }) => origin !== "head" || kind !== "broken-expectation");
-}
-
-async function examine(
-  context: RunContext,
-  whole: PlannedWorkflow,
+/** An unmet expectation after a hard failure is its effect, and so is a second failure of the same step. */
+function follows(
   failure: StepFailure,
-  seen: Discovery,
-): Promise<Case> {
-  const workflow = { ...whole, steps: whole.steps.slice(0, Math.max(failure.stepIndex, 0) + 1) };
-  let recordings: Recordings = seen;
-  if (!seen.base) {
-    return {
-      failure,
-      workflow,
-      confirmation: noReplays,
-      recordings,
-      excuse: "Base does not start, so there is nothing to compare with.",
-    };
-  }
-
-  const pacing = replayPass(context, failure, [seen.head, seen.base]);
-  // Both sides are traced, so that both are slowed alike, until a trace shows the failure.
-  let pair: Recordings = {};
-  let shown = false;
-  let done = false;
-  let latest = failure;
-  const confirmation = await confirmOnSides(context, failure, {
-    baseMayBeBlocked: whole.origin === "head",
-    replay: async (role: SideRole) => {
-      const result = await attempt(context.sides[role], workflow, { ...pacing, record: done ? "nothing" : "trace" });
-      const outcome = replayResult(result, failure, workflow.steps.length);
-      if (done) return outcome;
-      latest = result.failures.find((found) => isSameFailure(found, failure)) ?? latest;
-      pair[role] = result;
-      shown ||= outcome === "failed";
-      if (pair.head && pair.base) {
-        if (shown) [recordings, done] = [pair, true];
-        pair = {};
-      }
-      return outcome;
-    },
-  });
-  const excuse = confirmation.attribution === "introduced" ? excuseFor(failure, seen.head, seen.base) : undefined;
-  return { failure: latest, workflow, confirmation, recordings, excuse };
+  earlier: StepFailure,
+  { attribution }: Finding,
+  { head, base }: Discovery,
+): boolean {
+  const strikesSameSides = [head, base].every(
+    (side) => Boolean(failureIn(side, failure)) === Boolean(failureIn(side, earlier)),
+  );
+  const isSameStep = failure.stepIndex === earlier.stepIndex;
+  if (failure.kind === "broken-expectation" && attribution === "introduced") return true;
+  return attribution !== "flaky" && strikesSameSides && (isSameStep || failure.kind === "broken-expectation");
 }
 
-function excuseFor({ stepIndex }: StepFailure, head: Attempt, base: Attempt): string | undefined {
-  const callsOf = (result: Attempt, steps = result.steps) => [
-    ...result.startupCalls,
-    ...steps.flatMap(({ calls }) => calls),
-  ];
-  const upToFailure = head.steps.slice(0, stepIndex + 1);
-  const refused = excusingCall(
-    { all: callsOf(head, upToFailure), inFailingStep: upToFailure.at(-1)?.calls ?? [] },
-    callsOf(base),
+/** Head's failures, then base's in steps that head got through. Base need not meet head's new expectations. */
+function candidates({ origin, waived }: PlannedWorkflow, { head, base }: Discovery): StepFailure[] {
+  const mended = (base?.failures ?? []).filter(
+    (failure) =>
+      !failureIn(head, failure) &&
+      head.steps[failure.stepIndex]?.failed === false &&
+      !waived &&
+      (origin !== "head" || failure.kind !== "broken-expectation"),
   );
-  return refused && `It follows a call to ${refused.host}, and ${describeRefusal(refused)}`;
+  return [...head.failures, ...mended];
 }

@@ -28,5 +28,8 @@ export function declaredWorkflows({ trusted, head, headHasOwn }: Configs): Plann
 }
 
 function expand({ workflows = [], users = {} }: Config) {
-  return workflows.map(({ name, as, steps }) => ({ name, steps: [...(as ? (users[as] ?? []) : []), ...steps] }));
+  return workflows.map(({ name, as, steps }) => {
+    const login = as ? (users[as] ?? []) : [];
+    return { name, steps: [...login, ...steps], loginLength: login.length };
+  });
 }

@@ -8,6 +8,8 @@ export interface PlannedWorkflow {
   origin: WorkflowRun["origin"];
   /** Login included. */
   steps: Step[];
+  /** How many of the first steps are the login. */
+  loginLength?: number;
   mocks: Mocks;
   /** Only hard failures count. */
   waived: boolean;

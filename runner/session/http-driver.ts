@@ -46,19 +46,31 @@ export class HttpDriver {
     });
   }
 
-  async perform(step: RequestStep, url: URL, deadlineMs: number): Promise<Performed> {
+  async perform(step: RequestStep, target: URL, deadlineMs: number): Promise<Performed> {
     const wantsRedirect =
       Math.floor((step.expect?.status ?? 0) / 100) === 3 ||
       /"headers\.location"/i.test(JSON.stringify(step.save ?? {}));
     const signal = AbortSignal.timeout(deadlineMs);
     const exchanges: Exchange[] = [];
-    let outgoing = firstRequest(step, url);
+    let outgoing = firstRequest(step, target);
     for (let redirects = 0; ; redirects += 1) {
-      const note = (result: Exchange["result"]) =>
-        exchanges.push({ method: outgoing.method, url: outgoing.url.href, result });
+      const startedAt = Date.now();
+      const { method, url, body } = outgoing;
+      const headers = { ...(await this.#sharedHeaders(url)), ...outgoing.headers };
+      const note = (result: Exchange["result"], reply?: Reply) =>
+        exchanges.push({
+          method,
+          url: url.href,
+          headers,
+          body,
+          startedAt,
+          durationMs: Date.now() - startedAt,
+          result,
+          reply,
+        });
       let reply: Reply;
       try {
-        reply = await this.#send(outgoing, signal);
+        reply = await this.#send({ ...outgoing, headers }, signal);
       } catch (error) {
         if (error instanceof RunError) throw error;
         if (error instanceof errors.InvalidArgumentError)
@@ -66,9 +78,9 @@ export class HttpDriver {
         note(signal.aborted ? "unanswered" : "dropped");
         return { exchanges };
       }
-      note(reply.status);
+      note(reply.status, reply);
       const next = wantsRedirect || redirects === maxRedirects ? undefined : this.#redirect(outgoing, reply);
-      if (!next) return { exchanges, reply };
+      if (!next) return { exchanges, replies: [reply] };
       outgoing = next;
     }
   }
@@ -77,19 +89,19 @@ export class HttpDriver {
     return this.#agent.destroy();
   }
 
-  async #send({ method, url, headers, body }: Outgoing, signal: AbortSignal): Promise<Reply> {
-    const shared = {
-      cookie: await this.#identity.cookieHeader(url),
-      authorization: this.#identity.authorization.get(url.origin),
+  async #sharedHeaders(url: URL): Promise<Record<string, string>> {
+    const cookie = await this.#identity.cookieHeader(url);
+    const authorization = this.#identity.authorization.get(url.origin);
+    return {
+      traceparent: this.#identity.traceparent,
+      ...(cookie && { cookie }),
+      ...(authorization && { authorization }),
     };
-    const response = await this.#agent.request({
-      origin: url.origin,
-      path: `${url.pathname}${url.search}`,
-      method,
-      headers: { ...Object.fromEntries(Object.entries(shared).filter(([, value]) => value)), ...headers },
-      body,
-      signal,
-    });
+  }
+
+  async #send({ method, url, headers, body }: Outgoing, signal: AbortSignal): Promise<Reply> {
+    const path = `${url.pathname}${url.search}`;
+    const response = await this.#agent.request({ origin: url.origin, path, method, headers, body, signal });
     await this.#identity.keepCookies(url, [response.headers["set-cookie"] ?? []].flat());
     return {
       status: response.statusCode,

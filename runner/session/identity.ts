@@ -3,16 +3,21 @@ import { Cookie, CookieJar } from "tough-cookie";
 
 const sameSites = { strict: "Strict", lax: "Lax", none: "None" } as const;
 
-/** The cookies and tokens that a user's browser and requests share. */
+/** The cookies and headers that a user's browser and requests share. */
 export class Identity {
   /** The last Authorization header that the page sent, by origin. */
   readonly authorization = new Map<string, string>();
+  /** Names the current step to an app that has OpenTelemetry. */
+  traceparent = "";
   #jar = new CookieJar(undefined, { looseMode: true });
   #newerIn: "jar" | "browser" | undefined;
   #context: BrowserContext | undefined;
+  #pulled: Promise<void> | undefined;
 
   async cookieHeader(url: URL): Promise<string> {
-    if (this.#newerIn === "browser") await this.#pull();
+    // Requests that are sent at once share one reading of the browser's cookies.
+    if (this.#newerIn === "browser") [this.#pulled, this.#newerIn] = [this.#pull(), undefined];
+    await this.#pulled;
     return this.#jar.getCookieString(url.href);
   }
 
@@ -40,7 +45,6 @@ export class Identity {
       });
       await this.#jar.store.putCookie(cookie);
     }
-    this.#newerIn = undefined;
   }
 
   async #push(context: BrowserContext): Promise<void> {

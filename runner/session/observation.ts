@@ -1,15 +1,6 @@
 import type { Step } from "../../crds/step.ts";
-import type { Call } from "../gateway/protocol.ts";
-import type { Outage } from "../side/service.ts";
+import type { SideActivity } from "../side/side.ts";
 import type { Exit } from "../supervisor/protocol.ts";
-
-/** A request to the app, from a step or from its page. */
-export interface Exchange {
-  method: string;
-  url: string;
-  /** `dropped`: the connection ended with no reply. `unanswered`: none came before the deadline. */
-  result: number | "dropped" | "unanswered";
-}
 
 export interface Reply {
   status: number;
@@ -18,9 +9,30 @@ export interface Reply {
   truncated: boolean;
 }
 
+/** A request to the app, from a step or from its page. */
+export interface Exchange {
+  method: string;
+  url: string;
+  /** `dropped`: the connection ended with no reply. `unanswered`: none came before the deadline. */
+  result: number | "dropped" | "unanswered";
+  startedAt: number;
+  durationMs: number;
+  headers: Record<string, string>;
+  body?: string;
+  /** A page's replies have no text here: the Playwright trace holds it. */
+  reply?: Pick<Reply, "headers"> & Partial<Reply>;
+}
+
 export interface PageError {
+  time: number;
   message: string;
   stack: string;
+}
+
+export interface ConsoleLine {
+  time: number;
+  level: string;
+  text: string;
 }
 
 /** What a driver saw while it did its part of a step. */
@@ -30,24 +42,35 @@ export interface Performed {
   /** The page or the command outlasted the deadline. */
   stuck?: "page" | "command";
   exchanges?: Exchange[];
-  reply?: Reply;
+  /** One for a request; for a parallel step, one for each of its requests in order. Absent where none came. */
+  replies?: (Reply | undefined)[];
   command?: { exit?: Exit; stdout: string; stderr: string };
   page?: { url: string; text: string };
   pageErrors?: PageError[];
+  console?: ConsoleLine[];
 }
 
 /** Facts only: checks decide what they mean. */
-export interface Observation extends Performed {
+export interface Observation extends Performed, SideActivity {
   /** As written. */
   step: Step;
   /** With its variables filled in. */
   resolved: Step;
-  deadlineMs: number;
+  /** Sent in `traceparent`, so that the app's spans name their step. */
+  traceId: string;
+  startedAt: number;
   durationMs: number;
-  outages: Outage[];
-  /** What the servers printed. */
-  log: string;
-  calls: Call[];
+  deadlineMs: number;
+  /** Where a server's event loop was stuck when a request got no answer. */
+  frozenStack?: string;
+}
+
+/** What a person would see after a browser step. */
+export interface View {
+  screenshot?: Buffer;
+  /** Roles and names, as Playwright's ARIA snapshot. */
+  structure: string;
+  asksForPassword: boolean;
 }
 
 export interface Limits {

@@ -1,22 +1,22 @@
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser } from "playwright-core";
-import { isBrowserStep, parseRequestLine, type RunStep, type Step } from "../../crds/step.ts";
+import { isBrowserStep, parseRequestLine, type RequestStep, type RunStep, type Step } from "../../crds/step.ts";
 import { variablesIn } from "../../crds/variables.ts";
 import { parseDuration } from "../../lib/duration.ts";
-import type { Service } from "../side/service.ts";
-import type { Side } from "../side/side.ts";
+import type { Side, SideActivity } from "../side/side.ts";
 import { textOf } from "../supervisor/client.ts";
-import { BrowserDriver } from "./browser/browser-driver.ts";
+import { BrowserDriver, type BrowserOptions } from "./browser/browser-driver.ts";
 import { HttpDriver } from "./http-driver.ts";
 import { Identity } from "./identity.ts";
-import type { Limits, Observation, Performed } from "./observation.ts";
+import type { Limits, Observation, Performed, View } from "./observation.ts";
 import { fillCommand, resolveStep, savedValue, type Variables } from "./variables.ts";
 
-export interface SessionOptions {
-  /** Called at the first browser step, so that a run without one needs no browser. */
-  browser(): Promise<Browser>;
-  traced: boolean;
+export interface SessionOptions extends BrowserOptions {
+  /** Where the side's server is stuck, if it is. */
+  frozenStack(): Promise<string | undefined>;
 }
+
+const quiet: SideActivity = { outages: [], output: [], calls: [], spans: [] };
 
 /** One user on one side. A side has one session at a time, so every log line and call belongs to a step. */
 export class Session {
@@ -27,6 +27,7 @@ export class Session {
   /** Names that a step should have saved, and could not. */
   readonly #unsaved = new Set<string>();
   readonly #http: HttpDriver;
+  /** Opened at the first browser step, so that a run without one needs no browser. */
   #browser: BrowserDriver | undefined;
 
   constructor(side: Side, options: SessionOptions) {
@@ -36,35 +37,42 @@ export class Session {
   }
 
   async perform(step: Step, limits: Limits): Promise<Observation> {
-    if (isBrowserStep(step)) {
-      this.#browser ??= await BrowserDriver.open(
-        await this.#options.browser(),
-        this.#side,
-        this.#identity,
-        this.#options.traced,
-      );
-    }
+    if (isBrowserStep(step)) this.#browser ??= await BrowserDriver.open(this.#side, this.#identity, this.#options);
+    const traceId = randomBytes(16).toString("hex");
+    this.#identity.traceparent = `00-${traceId}-${randomBytes(8).toString("hex")}-01`;
     const startedAt = Date.now();
     const resolved = resolveStep(step, this.#variables);
     const missing = variablesIn(step).find((name) => this.#unsaved.has(name));
     const performed = missing
       ? { blocked: `An earlier step could not save \${${missing}}` }
       : await this.#drive(resolved, limits);
-    const durationMs = Date.now() - startedAt;
+    const timing = { startedAt, durationMs: Date.now() - startedAt, deadlineMs: limits.deadlineMs };
     this.#save(step, performed);
-    const background = isBrowserStep(step) ? {} : this.#browser?.take();
-    const base = { step, resolved, deadlineMs: limits.deadlineMs, durationMs, outages: [], log: "", calls: [] };
-    return joined({ ...base, ...performed }, { ...background, ...(await this.#side.observe()) });
+
+    const isUnanswered = performed.exchanges?.some(({ result }) => result === "unanswered");
+    const frozenStack = isUnanswered ? await this.#options.frozenStack() : undefined;
+    return this.linger({ step, resolved, traceId, ...timing, ...quiet, ...performed, frozenStack }, 0);
   }
 
   /** Adds what a step set off but did not wait for, such as a crash just after the reply. */
   async linger(last: Observation, ms: number): Promise<Observation> {
-    await sleep(ms);
-    return joined(last, { ...(await this.#side.observe()), ...this.#browser?.take() });
+    if (ms > 0) await sleep(ms);
+    const side = await this.#side.observe();
+    const page = this.#browser?.take();
+    return {
+      ...last,
+      exchanges: [...(last.exchanges ?? []), ...(page?.exchanges ?? [])],
+      pageErrors: [...(last.pageErrors ?? []), ...(page?.pageErrors ?? [])],
+      console: [...(last.console ?? []), ...(page?.console ?? [])],
+      outages: side.outages,
+      output: [...last.output, ...side.output],
+      calls: [...last.calls, ...side.calls],
+      spans: [...last.spans, ...side.spans],
+    };
   }
 
-  async screenshot(): Promise<Buffer | undefined> {
-    return this.#browser?.screenshot();
+  async view({ step, page, stuck }: Observation): Promise<View | undefined> {
+    return isBrowserStep(step) && !stuck ? this.#browser?.view(page?.text ?? "") : undefined;
   }
 
   async saveTrace(path: string): Promise<boolean> {
@@ -76,54 +84,61 @@ export class Session {
   }
 
   async #drive(step: Step, limits: Limits): Promise<Performed> {
-    const name = "service" in step ? step.service : undefined;
-    const service = this.#side.service(name);
-    if (!service) return { blocked: `This commit has no service ${name}` };
     if ("wait" in step) return sleep(parseDuration(step.wait), {});
-    if ("parallel" in step) return {};
-    if ("run" in step) return this.#run(step, service, limits.deadlineMs);
-
-    const address = "request" in step ? parseRequestLine(step.request).path : "visit" in step ? step.visit : undefined;
-    const url = address === undefined ? undefined : urlOn(service, address);
-    if (typeof url === "string") return { blocked: url };
-    if (isBrowserStep(step)) return (await this.#browser?.perform(step, url, limits)) ?? {};
-    return url ? this.#http.perform(step, url, limits.deadlineMs) : {};
+    if ("run" in step) return this.#run(step, limits.deadlineMs);
+    if ("request" in step) return this.#request(step, limits.deadlineMs);
+    if ("parallel" in step) {
+      const all = await Promise.all(step.parallel.map((request) => this.#request(request, limits.deadlineMs)));
+      const exchanges = all.flatMap((one) => one.exchanges ?? []);
+      return {
+        blocked: all.find((one) => one.blocked)?.blocked,
+        exchanges,
+        replies: all.map((one) => one.replies?.[0]),
+      };
+    }
+    const url = "visit" in step ? this.#urlOf(step.visit, step.service) : undefined;
+    return typeof url === "string" ? { blocked: url } : ((await this.#browser?.perform(step, url, limits)) ?? {});
   }
 
-  async #run(step: RunStep, service: Service, deadlineMs: number): Promise<Performed> {
+  async #request(step: RequestStep, deadlineMs: number): Promise<Performed> {
+    const url = this.#urlOf(parseRequestLine(step.request).path, step.service);
+    return typeof url === "string" ? { blocked: url } : this.#http.perform(step, url, deadlineMs);
+  }
+
+  async #run(step: RunStep, deadlineMs: number): Promise<Performed> {
+    const service = this.#side.service(step.service);
+    if (!service) return { blocked: `This commit has no service ${step.service}` };
     const { command, env } = fillCommand(step.run, this.#variables);
-    const { exit, output } = await service.run(command, deadlineMs, { ...this.#side.runEnv, ...env }, step.stdin);
+    const { exit, output } = await service.runStep(
+      command,
+      deadlineMs,
+      { ...env, TRACEPARENT: this.#identity.traceparent },
+      step.stdin,
+    );
     const result = { exit, stdout: textOf(output, "stdout"), stderr: textOf(output, "stderr") };
     return { command: result, stuck: exit ? undefined : "command" };
   }
 
-  #save(step: Step, performed: Performed): void {
-    for (const [name, source] of Object.entries(("save" in step && step.save) || {})) {
-      const value = savedValue(source, performed);
-      if (value === undefined) this.#unsaved.add(name);
-      else this.#unsaved.delete(name);
-      this.#variables.set(name, value ?? null);
+  /** The URL, or why there is none. */
+  #urlOf(address: string, serviceName: string | undefined): URL | string {
+    const service = this.#side.service(serviceName);
+    if (!service) return `This commit has no service ${serviceName}`;
+    const isWhole = /^https?:\/\//i.test(address);
+    if (!isWhole && !service.spec.listens)
+      return `The service ${service.spec.name} has no server: give it start and port`;
+    // Joined as text, so that a path with two leading slashes stays a path.
+    const text = isWhole ? address : `${service.origin}${address.startsWith("/") ? "" : "/"}${address}`;
+    return URL.canParse(text) ? new URL(text) : `${address} is not an address`;
+  }
+
+  #save(step: Step, { replies, command }: Performed): void {
+    for (const [index, part] of ("parallel" in step ? step.parallel : [step]).entries()) {
+      for (const [name, source] of Object.entries(("save" in part && part.save) || {})) {
+        const value = savedValue(source, { reply: replies?.[index], command });
+        if (value === undefined) this.#unsaved.add(name);
+        else this.#unsaved.delete(name);
+        this.#variables.set(name, value ?? null);
+      }
     }
   }
-}
-
-/** The URL, or why there is none. */
-function urlOn(service: Service, address: string): URL | string {
-  const origin = `http://localhost:${service.publicPort}`;
-  // Joined as text, so that a path with two leading slashes stays a path.
-  const text = /^https?:\/\//i.test(address) ? address : `${origin}${address.startsWith("/") ? "" : "/"}${address}`;
-  if (!URL.canParse(text)) return `${address} is not an address`;
-  if (service.spec.listens || !text.startsWith(origin)) return new URL(text);
-  return `The service ${service.spec.name} has no server: give it start and port`;
-}
-
-function joined(first: Observation, later: Partial<Observation>): Observation {
-  return {
-    ...first,
-    exchanges: [...(first.exchanges ?? []), ...(later.exchanges ?? [])],
-    pageErrors: [...(first.pageErrors ?? []), ...(later.pageErrors ?? [])],
-    outages: later.outages ?? first.outages,
-    log: first.log + (later.log ?? ""),
-    calls: [...first.calls, ...(later.calls ?? [])],
-  };
 }

@@ -1,7 +1,7 @@
 import { isMap } from "../../crds/lenient-read.ts";
 import type { Step } from "../../crds/step.ts";
 import { variablePattern } from "../../crds/variables.ts";
-import type { Performed } from "./observation.ts";
+import type { Performed, Reply } from "./observation.ts";
 
 export type Variables = Map<string, unknown>;
 
@@ -63,7 +63,10 @@ export function parseJson(text: string): unknown {
 }
 
 /** The value that a `save:` entry names, such as `json.items[0].id`. */
-export function savedValue(source: string, { reply, command }: Performed): unknown {
+export function savedValue(
+  source: string,
+  { reply, command }: { reply?: Reply } & Pick<Performed, "command">,
+): unknown {
   if (source.startsWith("headers.")) return reply?.headers[source.slice("headers.".length).toLowerCase()];
   if (source === "status") return reply?.status;
   const text = reply?.text ?? command?.stdout;

@@ -1,8 +1,21 @@
 import { posix } from "node:path";
-import type { Registry } from "../gateway/protocol.ts";
+import { otlpEndpoint, type Registry } from "../gateway/protocol.ts";
 import type { Folders } from "../supervisor/protocol.ts";
 
-type Env = Record<string, string>;
+export type Env = Record<string, string>;
+
+/** Later layers win, except that Node's options add up. */
+export function layerEnv(...layers: Env[]): Env {
+  const nodeOptions = layers.flatMap((layer) => layer.NODE_OPTIONS ?? []).join(" ");
+  return Object.assign({}, ...layers, nodeOptions ? { NODE_OPTIONS: nodeOptions } : {});
+}
+
+/** An app that has OpenTelemetry sends its spans to the gateway, without the usual five seconds of batching. */
+export const telemetryEnv: Env = {
+  OTEL_EXPORTER_OTLP_ENDPOINT: otlpEndpoint,
+  OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf",
+  OTEL_BSP_SCHEDULE_DELAY: "50",
+};
 
 export const caFile = "ca.pem";
 export const npmSettingsFile = "npmrc";

@@ -7,12 +7,14 @@ import type { ServiceHost } from "../sandbox/sandbox.ts";
 import {
   type CommandResult,
   describeExit,
+  type Output,
   type RemoteProcess,
   type SupervisorClient,
   textOf,
 } from "../supervisor/client.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 import type { BoundedLog } from "./bounded-log.ts";
+import { type Env, layerEnv } from "./environment.ts";
 
 const defaultPort = 3000;
 const pollMs = 25;
@@ -35,29 +37,39 @@ export interface Outage {
   exit?: Exit;
 }
 
+export interface ServiceEnv {
+  always: Env;
+  afterBuild: Env;
+  /** For what the steps exercise: the server, and commands. */
+  observed: Env;
+}
+
 /** One service of one side. */
 export class Service {
   readonly spec: ServiceSpec;
   readonly supervisor: SupervisorClient;
   readonly #host: ServiceHost;
   readonly #log: BoundedLog;
-  readonly #env: Record<string, string>;
+  readonly #env: ServiceEnv;
   #server: RemoteProcess | undefined;
   /** Where a server that was given no port, and ignores PORT, turned out to listen. */
   #foundPort: number | undefined;
 
-  constructor(spec: ServiceSpec, host: ServiceHost, env: Record<string, string>, log: BoundedLog) {
+  constructor(spec: ServiceSpec, host: ServiceHost, env: ServiceEnv, log: BoundedLog) {
     this.spec = spec;
     this.supervisor = host.supervisor;
     this.#host = host;
     this.#log = log;
-    const nodeOptions = [env.NODE_OPTIONS, spec.env.NODE_OPTIONS].filter(Boolean).join(" ");
-    this.#env = { ...env, ...spec.env, ...(nodeOptions && { NODE_OPTIONS: nodeOptions }) };
+    this.#env = env;
   }
 
   /** The port in the browser's address bar, which is the same on both sides. */
   get publicPort(): number {
     return this.#foundPort ?? this.spec.port ?? (Number(this.spec.env.PORT) || defaultPort);
+  }
+
+  get origin(): string {
+    return `http://localhost:${this.publicPort}`;
   }
 
   get #port(): number {
@@ -68,47 +80,44 @@ export class Service {
     return this.supervisor.tunnel(port === this.publicPort ? this.#port : port);
   }
 
-  async run(
-    command: string,
-    timeoutMs: number,
-    env: Record<string, string> = {},
-    stdin?: string,
-  ): Promise<CommandResult> {
-    const result = await this.supervisor.run({ ...this.#request(command, env), stdin }, timeoutMs);
-    this.#log.add(`[${this.spec.name}] $ ${command}\n${textOf(result.output)}`);
-    return result;
+  runStep(command: string, timeoutMs: number, env: Env, stdin?: string): Promise<CommandResult> {
+    return this.#run(command, timeoutMs, layerEnv(this.#env.afterBuild, this.#env.observed, env), stdin);
   }
 
-  async runStage(stage: Stage, timeoutMs: number, env?: Record<string, string>): Promise<StageFailure | undefined> {
+  async runStage(stage: Stage, timeoutMs: number, env = this.#env.afterBuild): Promise<StageFailure | undefined> {
     const command = this.spec.commands[stage];
     if (!command) return undefined;
-    const { exit, output } = await this.run(command, timeoutMs, env);
+    const { exit, output } = await this.#run(command, timeoutMs, env);
     if (exit?.code === 0) return undefined;
     const what = exit ? describeExit(exit) : `did not finish in ${formatDuration(timeoutMs)}`;
     return { service: this.spec.name, stage, command, what, timedOut: !exit, log: textOf(output) };
   }
 
   /** Starts the server and waits until it is ready. */
-  async start(timeoutMs: number, env: Record<string, string>): Promise<StageFailure | undefined> {
+  async start(timeoutMs: number): Promise<StageFailure | undefined> {
     const command = this.spec.commands.start;
     if (!command) return undefined;
     this.#log.add(`[${this.spec.name}] $ ${command}\n`);
-    this.#server = await this.supervisor.spawn(this.#request(command, env));
+    this.#server = await this.supervisor.spawn(
+      this.#request(command, layerEnv(this.#env.afterBuild, this.#env.observed)),
+    );
     const problem = this.spec.listens ? await this.#awaitReady(this.#server, timeoutMs) : undefined;
-    return problem && { service: this.spec.name, stage: "start", command, ...problem, log: await this.readLog() };
+    // Read in any case, so that what a start prints is not taken for the first step's.
+    const log = textOf(await this.readOutput());
+    return problem && { service: this.spec.name, stage: "start", command, ...problem, log };
   }
 
   async stop(graceMs: number): Promise<void> {
-    await this.readLog();
+    await this.readOutput();
     this.#server = undefined;
     await this.supervisor.killAll(graceMs);
   }
 
   /** What the server printed since this was last asked. */
-  async readLog(): Promise<string> {
-    const text = textOf((await this.#server?.readOutput()) ?? []);
-    this.#log.add(text);
-    return text;
+  async readOutput(): Promise<Output[]> {
+    const output = (await this.#server?.readOutput()) ?? [];
+    this.#log.add(textOf(output));
+    return output;
   }
 
   async outage(): Promise<Outage | undefined> {
@@ -126,8 +135,18 @@ export class Service {
     return undefined;
   }
 
-  #request(command: string, env: Record<string, string> = {}) {
-    return { command, dir: this.spec.dir, env: { ...env, ...this.#env, PORT: String(this.#port) } };
+  async #run(command: string, timeoutMs: number, env: Env, stdin?: string): Promise<CommandResult> {
+    const result = await this.supervisor.run({ ...this.#request(command, env), stdin }, timeoutMs);
+    this.#log.add(`[${this.spec.name}] $ ${command}\n${textOf(result.output)}`);
+    return result;
+  }
+
+  #request(command: string, env: Env) {
+    return {
+      command,
+      dir: this.spec.dir,
+      env: layerEnv(this.#env.always, env, this.spec.env, { PORT: String(this.#port) }),
+    };
   }
 
   async #isOpen(): Promise<boolean> {
@@ -170,7 +189,7 @@ export class Service {
     const path = this.spec.ready;
     return new Promise<string | undefined>((resolve) => {
       if (!path) return resolve(undefined);
-      const url = new URL(`http://localhost:${this.publicPort}${path}`);
+      const url = new URL(`${this.origin}${path}`);
       const signal = AbortSignal.timeout(Math.max(timeoutMs, 1));
       get(url, { createConnection: () => socket, signal }, ({ statusCode = 500 }) =>
         resolve(statusCode < 500 ? undefined : `GET ${path} answers ${statusCode}`),

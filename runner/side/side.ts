@@ -1,19 +1,30 @@
 import type { Socket } from "node:net";
 import type { Mocks } from "../../crds/mock.ts";
 import { RunError } from "../../crds/verdict.ts";
-import type { Call, DownloadGrant } from "../gateway/protocol.ts";
+import type { Call, DownloadGrant, Span } from "../gateway/protocol.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
+import { instrument } from "../reach/instrument.ts";
 import type { SideHost } from "../sandbox/sandbox.ts";
+import type { Output } from "../supervisor/client.ts";
 import { BoundedLog } from "./bounded-log.ts";
 import { CallTally } from "./call-tally.ts";
-import { caFile, downloadEnv, npmSettings, npmSettingsFile, proxyEnv, runtimeEnv } from "./environment.ts";
+import {
+  caFile,
+  downloadEnv,
+  npmSettings,
+  npmSettingsFile,
+  proxyEnv,
+  runtimeEnv,
+  telemetryEnv,
+} from "./environment.ts";
 import { type Outage, Service, type StageFailure } from "./service.ts";
 
 export interface Timeouts {
   buildMs: number;
   startMs: number;
   stepMs: number;
+  shrinkMs: number;
 }
 
 export interface SideSetup {
@@ -27,6 +38,14 @@ export interface SideSetup {
   downloads: DownloadGrant;
   timeouts: Timeouts;
   onStage(stage: Stage): void;
+}
+
+export interface SideActivity {
+  outages: Outage[];
+  /** What the servers printed. */
+  output: Output[];
+  calls: Call[];
+  spans: Span[];
 }
 
 export interface Startup {
@@ -72,7 +91,12 @@ export class Side {
         await place.supervisor.uploadSource(source.tarball());
         await place.supervisor.uploadFile(caFile, certificate);
         await place.supervisor.uploadFile(npmSettingsFile, npmSettings(downloads.registries));
-        const env = { ...runtimeEnv(await place.supervisor.folders()), ...host.env };
+        const env = {
+          always: { ...runtimeEnv(await place.supervisor.folders()), ...host.env },
+          // Without DNS of its own, a side finds the gateway only as a proxy.
+          afterBuild: setup.isolated ? {} : proxyEnv(host.proxyUrl),
+          observed: { ...telemetryEnv, ...(await instrument(place.supervisor)) },
+        };
         return new Service(spec, place, env, side.log);
       }),
     );
@@ -100,9 +124,14 @@ export class Side {
     this.#freshWith = undefined;
     if (isFresh) return { calls: [] };
     await this.#restore("data");
-    await this.#readCalls();
+    await this.observe();
     await this.#setup.host.gateway.setMocks(mocks);
     return { failure: await this.#start(), calls: await this.#readCalls() };
+  }
+
+  /** Makes the data anew, so that what a seed picks at random shows as noise. */
+  async reseed(): Promise<void> {
+    if (this.#preparesData) await this.bringUp("migrate");
   }
 
   async stop(graceMs = 0): Promise<void> {
@@ -111,14 +140,18 @@ export class Side {
   }
 
   /** What happened since this was last asked. */
-  async observe(): Promise<{ outages: Outage[]; log: string; calls: Call[] }> {
+  async observe(): Promise<SideActivity> {
     const outages = await Promise.all(this.#services.map((service) => service.outage()));
-    const logs = await Promise.all(this.#services.map((service) => service.readLog()));
-    return {
-      outages: outages.filter((outage) => outage !== undefined),
-      log: logs.join(""),
-      calls: await this.#readCalls(),
-    };
+    const [output, calls, spans] = await Promise.all([
+      Promise.all(this.#services.map((service) => service.readOutput())),
+      this.#readCalls(),
+      this.#setup.host.gateway.readSpans(),
+    ]);
+    return { outages: outages.filter((outage) => outage !== undefined), output: output.flat(), calls, spans };
+  }
+
+  get services(): Service[] {
+    return this.#services;
   }
 
   service(name?: string): Service | undefined {
@@ -143,9 +176,8 @@ export class Side {
     return undefined;
   }
 
-  /** For what runs after the build. Without DNS of its own, a side finds the gateway only as a proxy. */
-  get runEnv(): Record<string, string> {
-    return this.#setup.isolated ? {} : proxyEnv(this.#setup.host.proxyUrl);
+  get #preparesData(): boolean {
+    return this.#services.some(({ spec }) => spec.commands.migrate || spec.commands.seed);
   }
 
   async #make(stage: "install" | "build"): Promise<StageFailure | undefined> {
@@ -159,8 +191,7 @@ export class Side {
   }
 
   async #launch(): Promise<StageFailure | undefined> {
-    const preparesData = this.#services.some(({ spec }) => spec.commands.migrate || spec.commands.seed);
-    if (preparesData) {
+    if (this.#preparesData) {
       const failure = await this.#each(
         async (service) =>
           (await this.#runStage(service, "migrate")) ??
@@ -194,10 +225,10 @@ export class Side {
 
   #startOne(service: Service): Promise<StageFailure | undefined> {
     if (service.spec.commands.start) this.#setup.onStage("start");
-    return service.start(this.startMs, this.runEnv);
+    return service.start(this.startMs);
   }
 
-  #runStage(service: Service, stage: Stage, env = this.runEnv): Promise<StageFailure | undefined> {
+  #runStage(service: Service, stage: Stage, env?: Record<string, string>): Promise<StageFailure | undefined> {
     if (service.spec.commands[stage]) this.#setup.onStage(stage);
     return service.runStage(stage, this.#setup.timeouts.buildMs, env);
   }

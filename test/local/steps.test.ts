@@ -25,7 +25,11 @@ const server = serverSource({
 });
 
 async function outcomesOf(services, workflows, files = {}) {
-  const config = { services, workflows: Object.entries(workflows).map(([name, steps]) => ({ name, steps })) };
+  const config = {
+    timeouts: { watch: "0" },
+    services,
+    workflows: Object.entries(workflows).map(([name, steps]) => ({ name, steps })),
+  };
   const project = await createProject({ "server.js": server, "trialrun.yaml": config, ...files }, { "a.txt": "a" });
   const { report } = await project.run();
   expect(report.findings).toEqual([]);

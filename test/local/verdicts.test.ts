@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { configWith, createProject, serverSource } from "../support/project.ts";
 
-const quickly = { timeouts: { step: "2s", shrink: "0" } };
 const confirmed = {
   attribution: "introduced",
   blocking: true,
@@ -12,7 +11,7 @@ const orders = (code) => ({ "server.js": serverSource({ "GET /orders/7": code })
 const sound = "json({ id: 7 })";
 const broken = "json(state.order.id)";
 
-async function runChange(base, change, config = configWith(getOrder, quickly)) {
+async function runChange(base, change, config = configWith(getOrder)) {
   return (await createProject({ ...base, "trialrun.yaml": config }, change)).run();
 }
 
@@ -73,7 +72,7 @@ describe("the change is blamed for", () => {
   });
 
   test("a 5xx on a route and in a workflow that only head has", async () => {
-    const config = configWith([{ request: "POST /refunds", expect: { status: 201 } }], quickly);
+    const config = configWith([{ request: "POST /refunds", expect: { status: 201 } }]);
     const change = { "server.js": serverSource({ "POST /refunds": broken }), "trialrun.yaml": config };
     const { report } = await runChange(orders(sound), change, { ...config, workflows: [] });
     expect(report.findings).toMatchObject([{ ...confirmed, kind: "server-error" }]);
@@ -101,7 +100,7 @@ describe("the change is not blamed for", () => {
   });
 
   test("an expectation that it edits, which the headline mentions", async () => {
-    const edited = configWith([{ request: "GET /orders/7", expect: { status: 202 } }], quickly);
+    const edited = configWith([{ request: "GET /orders/7", expect: { status: 202 } }]);
     const { report } = await runChange(orders(sound), { ...orders("json({}, 202)"), "trialrun.yaml": edited });
     expect(report).toMatchObject({
       verdict: "Passed",

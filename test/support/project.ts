@@ -104,7 +104,12 @@ require("node:http").createServer(async (request, response) => {
 `;
 }
 
-/** A config for `serverSource` in server.js, with one workflow of these steps. */
-export function configWith(steps, more = {}) {
-  return { services: { web: { start: "node server.js" } }, workflows: [{ name: "main", steps }], ...more };
+/** A config for `serverSource` in server.js, with one workflow of these steps. The watch and shrinking are off. */
+export function configWith(steps, { timeouts = {}, ...more } = {}) {
+  return {
+    services: { web: { start: "node server.js" } },
+    workflows: [{ name: "main", steps }],
+    timeouts: { watch: "0", shrink: "0", ...timeouts },
+    ...more,
+  };
 }

@@ -7,18 +7,28 @@ import { messageOf, printable } from "../../../lib/text.ts";
 import type { Listening } from "../../net/sockets.ts";
 import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
-import type { Limits, Performed } from "../observation.ts";
+import type { Limits, Performed, View } from "../observation.ts";
 import { actionOf } from "./actions.ts";
 import { locate } from "./locate.ts";
 import { type PageState, readPage, unmetPart } from "./page-state.ts";
 import { PageWatch } from "./page-watch.ts";
 import { startBrowserProxy } from "./proxy.ts";
+import { sendTraceparent } from "./trace-header.ts";
+import { takeView } from "./view.ts";
 
 const pollMs = 40;
 /** After an action, its requests get this long. A long poll never ends, and a later step can still wait. */
 const settleMs = 2000;
 /** A page that cannot say what it shows in this time is frozen. */
 const frozenMs = 5000;
+
+export interface BrowserOptions {
+  browser(): Promise<Browser>;
+  traced: boolean;
+  /** Called for each window, and for the first one before it loads anything. */
+  onPage(page: Page): Promise<void>;
+  findSecrets(text: string): string[];
+}
 
 interface Wait {
   deadline: number;
@@ -31,8 +41,16 @@ export class BrowserDriver {
   readonly #proxy: Listening;
   readonly #identity: Identity;
   readonly #watch: PageWatch;
+  readonly #options: BrowserOptions;
 
-  private constructor(context: BrowserContext, proxy: Listening, side: Side, identity: Identity) {
+  private constructor(
+    context: BrowserContext,
+    proxy: Listening,
+    side: Side,
+    identity: Identity,
+    options: BrowserOptions,
+  ) {
+    this.#options = options;
     this.#context = context;
     this.#proxy = proxy;
     this.#identity = identity;
@@ -40,7 +58,8 @@ export class BrowserDriver {
     context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
   }
 
-  static async open(browser: Browser, side: Side, identity: Identity, traced: boolean): Promise<BrowserDriver> {
+  static async open(side: Side, identity: Identity, options: BrowserOptions): Promise<BrowserDriver> {
+    const browser = await options.browser();
     const proxy = await startBrowserProxy(side);
     try {
       const context = await browser.newContext({
@@ -52,9 +71,14 @@ export class BrowserDriver {
         timezoneId: "UTC",
         reducedMotion: "reduce",
       });
-      const driver = new BrowserDriver(context, proxy, side, identity);
-      if (traced) await context.tracing.start({ screenshots: true, snapshots: true });
-      await context.newPage();
+      const driver = new BrowserDriver(context, proxy, side, identity, options);
+      // Without Playwright's film strip, whose frames could not be redacted.
+      if (options.traced) await context.tracing.start({ snapshots: true });
+      const prepare = (page: Page) =>
+        Promise.all([options.onPage(page), sendTraceparent(page, () => identity.traceparent)]);
+      await prepare(await context.newPage());
+      // A window that the app opens may close again before it is prepared.
+      context.on("page", (page) => prepare(page).catch(() => {}));
       return driver;
     } catch (error) {
       await proxy.close();
@@ -74,21 +98,19 @@ export class BrowserDriver {
     const result: Performed = (await within(limits.deadlineMs + frozenMs, attempt)) ?? { stuck: "page" };
     if (!this.#context.browser()?.isConnected()) throw lostBrowser("it has quit");
 
-    const { exchanges, pageErrors } = this.#watch.take();
     const isUnmet = "expect" in step && result.page !== undefined && unmetPart(step.expect, result.page) !== undefined;
     const gaveUp = Date.now() >= deadline && (result.blocked || result.stuck || isUnmet);
-    const unanswered = gaveUp ? this.#watch.unanswered(deadline - limits.deadlineMs / 2) : [];
-    return { ...result, exchanges: [...exchanges, ...unanswered], pageErrors };
+    return { ...result, exchanges: gaveUp ? this.#watch.unanswered(deadline - limits.deadlineMs / 2) : [] };
   }
 
-  /** What the pages did since the last step. */
+  /** What the pages did since this was last asked. */
   take(): Performed {
     return this.#watch.take();
   }
 
-  async screenshot(): Promise<Buffer | undefined> {
+  async view(shownText: string): Promise<View | undefined> {
     const page = this.#context.pages().at(-1);
-    return page?.screenshot({ timeout: frozenMs, animations: "disabled" }).catch(() => undefined);
+    return page && within(2 * frozenMs, takeView(page, this.#options.findSecrets, shownText));
   }
 
   /** Says whether the trace could be written. */

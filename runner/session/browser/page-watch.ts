@@ -2,7 +2,7 @@ import type { BrowserContext, Request } from "playwright-core";
 import { truncate } from "../../../lib/text.ts";
 import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
-import type { Exchange, PageError } from "../observation.ts";
+import type { ConsoleLine, Exchange, PageError, Performed } from "../observation.ts";
 
 const keptPerStep = 500;
 /** The server ended the connection. Other failures are the page's own doing, such as leaving mid-request. */
@@ -15,6 +15,7 @@ export class PageWatch {
   readonly #waiting = new Map<Request, number>();
   #exchanges: Exchange[] = [];
   #errors: PageError[] = [];
+  #console: ConsoleLine[] = [];
   #lastActivity = 0;
   #navigatedAt = 0;
 
@@ -26,7 +27,11 @@ export class PageWatch {
       const { authorization } = request.headers();
       if (authorization) identity.authorization.set(new URL(request.url()).origin, authorization);
     });
-    context.on("response", (response) => this.#end(response.request(), response.status()));
+    context.on("response", (response) => this.#end(response.request(), response.status(), response.headers()));
+    context.on("console", (line) => {
+      const isKept = this.#console.length < (line.type() === "error" ? 2 * keptPerStep : keptPerStep);
+      if (isKept) this.#console.push({ time: Date.now(), level: line.type(), text: truncate(line.text(), 2000) });
+    });
     context.on("requestfailed", (request) =>
       this.#end(request, droppedConnection.test(request.failure()?.errorText ?? "") ? "dropped" : undefined),
     );
@@ -50,13 +55,17 @@ export class PageWatch {
   /** Requests that have waited since before `time`. */
   unanswered(time: number): Exchange[] {
     return [...this.#waiting].flatMap(([request, sentAt]) =>
-      sentAt <= time ? [exchangeOf(request, "unanswered")] : [],
+      sentAt <= time ? [exchangeOf(request, sentAt, "unanswered")] : [],
     );
   }
 
   /** What happened since this was last asked. */
-  take(): { exchanges: Exchange[]; pageErrors: PageError[] } {
-    return { exchanges: this.#exchanges.splice(0), pageErrors: this.#errors.splice(0) };
+  take(): Pick<Performed, "exchanges" | "pageErrors" | "console"> {
+    return {
+      exchanges: this.#exchanges.splice(0),
+      pageErrors: this.#errors.splice(0),
+      console: this.#console.splice(0),
+    };
   }
 
   #isOwn(request: Request): boolean {
@@ -66,26 +75,34 @@ export class PageWatch {
     );
   }
 
-  #end(request: Request, result: Exchange["result"] | undefined): void {
+  #end(request: Request, result: Exchange["result"] | undefined, headers?: Record<string, string>): void {
     const sentAt = this.#waiting.get(request);
     if (sentAt === undefined) return;
     this.#waiting.delete(request);
     this.#lastActivity = Date.now();
     if (request.isNavigationRequest() && isTopLevel(request)) this.#navigatedAt = sentAt;
-    if (result !== undefined && this.#exchanges.length < keptPerStep) this.#exchanges.push(exchangeOf(request, result));
+    if (result !== undefined && this.#exchanges.length < keptPerStep)
+      this.#exchanges.push({ ...exchangeOf(request, sentAt, result), reply: headers && { headers } });
   }
 
   #threw(message: string, stack: string): void {
     if (this.#errors.length < keptPerStep)
-      this.#errors.push({ message: truncate(message, 2000), stack: truncate(stack, 8000) });
+      this.#errors.push({ time: Date.now(), message: truncate(message, 2000), stack: truncate(stack, 8000) });
   }
 }
 
-const exchangeOf = (request: Request, result: Exchange["result"]): Exchange => ({
-  method: request.method(),
-  url: truncate(request.url(), 2000),
-  result,
-});
+function exchangeOf(request: Request, startedAt: number, result: Exchange["result"]): Exchange {
+  const body = request.postData();
+  return {
+    method: request.method(),
+    url: truncate(request.url(), 2000),
+    headers: request.headers(),
+    body: body === null ? undefined : truncate(body, 10_000),
+    startedAt,
+    durationMs: Date.now() - startedAt,
+    result,
+  };
+}
 
 function isTopLevel(request: Request): boolean {
   try {

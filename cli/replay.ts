@@ -1,0 +1,41 @@
+import { reproductionSchema } from "../crds/reproduction.ts";
+import { exitCodes } from "../crds/verdict.ts";
+import { parseYamlFile } from "../crds/yaml-file.ts";
+import { oneLine, printable } from "../lib/text.ts";
+import { errorReport } from "../runner/engine/error-report.ts";
+import { type Replay, replayOn } from "../runner/engine/replay.ts";
+import { Checkout } from "../runner/project/checkout.ts";
+import { configError } from "../runner/project/configs.ts";
+import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
+
+const endings = {
+  passed: { exitCode: exitCodes.Passed, words: "Gone" },
+  failed: { exitCode: exitCodes.Failed, words: "Still fails" },
+  blocked: { exitCode: exitCodes.Inconclusive, words: "Blocked before it could tell" },
+};
+
+export async function replayCommand(file: string, dir: string, options: LocalOptions): Promise<number> {
+  const redactor = localRedactor();
+  try {
+    const { value: reproduction, problems } = parseYamlFile(await readUserFile(file), file, reproductionSchema);
+    if (problems) throw configError("BadUsage", `${file} is not a reproduction`, problems);
+    const replay = await withLocalSandbox(options, redactor, async (environment) => {
+      const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
+      return replayOn(environment, reproduction, await checkout.head(options.head, []));
+    });
+    console.log(redactor.redact(describe(replay, reproduction.finding.title)));
+    return endings[replay.result].exitCode;
+  } catch (error) {
+    console.error(redactor.redact(printable(`Error: ${errorReport(error).summary}`)));
+    return exitCodes.Error;
+  }
+}
+
+function describe({ result, failure, step }: Replay, title: string): string {
+  const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual };
+  return [
+    `${endings[result].words}: ${oneLine(title)}`,
+    ...Object.entries(fields).flatMap(([label, text]) => (text ? [`  ${label.padEnd(10)}${oneLine(text)}`] : [])),
+    ...(failure?.log?.split("\n").map((line) => `  │ ${line}`) ?? []),
+  ].join("\n");
+}

@@ -1,0 +1,115 @@
+import type { Difference, Evidence, NotReached } from "../../crds/report.ts";
+import { truncate } from "../../lib/text.ts";
+import type { Attempt } from "../confirm/attempt.ts";
+import { type Found, findDifferences, type Pass } from "../differences/differences.ts";
+import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { budgetOf, onBothSides, type RunContext, sideRoles } from "./context.ts";
+import { firstPass } from "./pacing.ts";
+import { attemptOn } from "./replays.ts";
+
+/** A value that is picked at random can agree with itself by chance, so an app that shows noise gets more passes. */
+const passesWhenSteady = 3;
+const passesWhenNoisy = 5;
+const budgetMs = 60_000;
+const maxPerWorkflow = 20;
+
+export interface Comparison {
+  differences: Difference[];
+  notReached: NotReached[];
+}
+
+type FirstPasses = Record<"head" | "base", Attempt>;
+
+/** What head does otherwise than base. Noise is learned by running each side again, on data that is seeded anew. */
+export async function compareSides(
+  context: RunContext,
+  whole: PlannedWorkflow,
+  seen: FirstPasses,
+): Promise<Comparison> {
+  const workflow = { ...whole, steps: whole.steps.slice(0, comparableSteps(seen)) };
+  const passes = { head: [passOf(seen.head)], base: [passOf(seen.base)] };
+  const find = () => findDifferences(workflow.steps, passes.base, passes.head);
+  const hasTimeLeft = budgetOf(budgetMs);
+
+  let found = find();
+  const atFirst = JSON.stringify(found);
+  while (
+    found.length > 0 &&
+    passes.head.length < (JSON.stringify(found) === atFirst ? passesWhenSteady : passesWhenNoisy)
+  ) {
+    if (passes.head.length >= 2 && !hasTimeLeft()) break;
+    context.progress({
+      state: "doing",
+      message: `Telling differences from noise (pass ${passes.head.length + 1}): ${whole.name}`,
+    });
+    const again = await onBothSides(async (role) => {
+      await context.sides[role].reseed();
+      return attemptOn(context, role, workflow, { ...firstPass(context.timeouts.stepMs), record: "views" });
+    });
+    if (sideRoles.some((role) => again[role].steps.length < workflow.steps.length)) {
+      return {
+        differences: [],
+        notReached: [{ kind: "workflow", subject: whole.name, detail: "it is too unsteady to compare the sides" }],
+      };
+    }
+    for (const role of sideRoles) passes[role].push(passOf(again[role]));
+    found = find();
+  }
+
+  const differences: Difference[] = [];
+  for (const one of found.slice(0, maxPerWorkflow)) {
+    const { kind, title, stepIndex } = one;
+    const step = workflow.steps[stepIndex];
+    const texts = { base: truncate(one.base, 2000), head: truncate(one.head, 2000) };
+    if (step)
+      differences.push({
+        kind,
+        workflow: whole.name,
+        step,
+        title,
+        ...texts,
+        evidence: await filePictures(context, one, seen),
+      });
+  }
+  return { differences, notReached: [] };
+}
+
+async function filePictures(
+  { recorder }: RunContext,
+  { kind, stepIndex, pixelDiff }: Found,
+  seen: FirstPasses,
+): Promise<Evidence[]> {
+  if (!/^(page|screenshot)/.test(kind)) return [];
+  const pictures = [
+    ...sideRoles.map((side) => ({
+      kind: "screenshot" as const,
+      side,
+      image: seen[side].steps[stepIndex]?.view?.screenshot,
+    })),
+    { kind: "pixel-diff", side: "head", image: pixelDiff } as const,
+  ];
+  const evidence: Evidence[] = [];
+  for (const { image, ...picture } of pictures) {
+    const path = await recorder.fileScreenshot(image);
+    if (path) evidence.push({ ...picture, path });
+  }
+  return evidence;
+}
+
+/** Up to the first step that fails on one side alone. From there on, a finding says what differs. */
+function comparableSteps({ head, base }: FirstPasses): number {
+  const shared = Math.min(head.steps.length - Number(head.blocked), base.steps.length - Number(base.blocked));
+  const diverges = head.steps.findIndex(({ failed }, index) => failed !== base.steps[index]?.failed);
+  return diverges < 0 ? shared : Math.min(shared, diverges);
+}
+
+function passOf({ steps }: Attempt): Pass {
+  return steps.map(({ observation: { durationMs, replies, page, command, calls }, view }) => ({
+    durationMs,
+    replies: replies?.filter((reply) => reply !== undefined),
+    page: page && { ...page, structure: view?.structure ?? "" },
+    screenshot: view?.screenshot,
+    command: command && { exitCode: command.exit?.code, stdout: command.stdout, stderr: command.stderr },
+    calls,
+  }));
+}

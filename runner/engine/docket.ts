@@ -1,0 +1,81 @@
+import type { Attribution, Finding, Location, NotReached } from "../../crds/report.ts";
+import { idOf, isSameFailure } from "../checks/failure.ts";
+import { normaliseError } from "../checks/normalise.ts";
+import { failureIn, type StepFailure } from "../confirm/attempt.ts";
+import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import type { RunContext } from "./context.ts";
+import { type Discovery, examine, locate } from "./examine.ts";
+import { type Case, fileFinding, titleOf } from "./finding.ts";
+
+interface Entry {
+  finding: Finding;
+  failure: Case["failure"];
+  /** Equal for failures that have one root cause. */
+  causes: string[];
+}
+
+const maxAlsoSeen = 20;
+
+/** A run's findings. One root cause is confirmed once and is one finding, however many routes or workflows show it. */
+export class Docket {
+  readonly notReached: NotReached[] = [];
+  readonly #context: RunContext;
+  readonly #entries: Entry[] = [];
+
+  constructor(context: RunContext) {
+    this.#context = context;
+  }
+
+  /** Blocking ones first. */
+  get findings(): Finding[] {
+    return this.#entries.map(({ finding }) => finding).sort((a, b) => Number(b.blocking) - Number(a.blocking));
+  }
+
+  /** The finding that a failure of a first pass belongs to, old or new. */
+  async settle(workflow: PlannedWorkflow, failure: StepFailure, seen: Discovery): Promise<Finding> {
+    const causes = causeOf(failure, await locate(this.#context, failure, seen));
+    const matching = (attribution: Attribution) =>
+      this.#entries.find(
+        (entry) =>
+          entry.finding.attribution === attribution &&
+          (isSameFailure(entry.failure, failure) || entry.causes.some((cause) => causes.includes(cause))),
+      );
+
+    // The same failure can be old in one workflow and new in another, so a verdict carries over only where it fits.
+    let known = matching(likelyAttribution(failure, seen));
+    if (!known) {
+      const found = await examine(this.#context, workflow, failure, seen);
+      causes.push(...causeOf(failure, found.location));
+      known = matching(found.excuse ? "unattributed" : found.confirmation.attribution);
+      if (!known) return this.add(found, causes);
+    }
+    const { finding } = known;
+    const sighting =
+      failure.kind === "broken-expectation" ? workflow.name : `${titleOf(failure, workflow)}, in "${workflow.name}"`;
+    finding.alsoSeen = [...new Set([...(finding.alsoSeen ?? []), sighting])].slice(0, maxAlsoSeen);
+    return finding;
+  }
+
+  async add(found: Case, causes: string[] = []): Promise<Finding> {
+    const { failure, workflow, confirmation, shrinkRanOut } = found;
+    const isTaken = this.#entries.some(({ finding }) => finding.id === idOf(failure));
+    const id = idOf(isTaken ? { ...failure, key: `${failure.key} ${workflow?.name}` } : failure);
+    const finding = await fileFinding(this.#context, id, found);
+    this.#entries.push({ finding, failure, causes });
+
+    const ranOut = (detail: string) => this.notReached.push({ kind: "budget", subject: finding.title, detail });
+    if (confirmation.stoppedBy === "budget") ranOut("the time for replays ran out");
+    if (shrinkRanOut) ranOut("the time for shrinking ran out, so fewer steps may show it too");
+    return finding;
+  }
+}
+
+function likelyAttribution(failure: StepFailure, { head, base }: Discovery): Attribution {
+  if (!base) return "unattributed";
+  if (!failureIn(head, failure)) return "fixed";
+  return failureIn(base, failure) ? "preexisting" : "introduced";
+}
+
+/** The same error from the same line. */
+const causeOf = ({ error = "" }: StepFailure, location: Location | undefined): string[] =>
+  location ? [`${location.file}:${location.line} ${normaliseError(error)}`] : [];

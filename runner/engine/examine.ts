@@ -1,0 +1,143 @@
+import type { Location } from "../../crds/report.ts";
+import type { Step } from "../../crds/step.ts";
+import { shorten } from "../../lib/text.ts";
+import { normaliseError } from "../checks/normalise.ts";
+import { type Attempt, failureIn, replayResult, type StepFailure } from "../confirm/attempt.ts";
+import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
+import { shrink } from "../confirm/shrink.ts";
+import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { budgetOf, onBothSides, type RunContext } from "./context.ts";
+import { type Case, titleOf } from "./finding.ts";
+import { hastyPass, replayPass } from "./pacing.ts";
+import { attemptOn, confirmOnSides, noReplays } from "./replays.ts";
+
+/** The first pass through a workflow. */
+export interface Discovery {
+  head: Attempt;
+  /** Absent when base is not up. */
+  base?: Attempt;
+}
+
+/** A failure that the change is known to have introduced. */
+interface Culprit {
+  context: RunContext;
+  workflow: PlannedWorkflow;
+  failure: StepFailure;
+  /** Base's first pass, if it got through the steps and so can vouch that fewer of them still make sense. */
+  control?: Attempt;
+}
+
+/** Confirms a failure. One that the change introduced is then shrunk and recorded in full. */
+export async function examine(
+  context: RunContext,
+  whole: PlannedWorkflow,
+  failure: StepFailure,
+  seen: Discovery,
+): Promise<Case> {
+  const workflow = { ...whole, steps: whole.steps.slice(0, Math.max(failure.stepIndex, 0) + 1) };
+  const asSeen = { failure, workflow, recordings: seen, location: await locate(context, failure, seen) };
+  if (!seen.base)
+    return { ...asSeen, confirmation: noReplays, excuse: "Base does not start, so there is nothing to compare with." };
+
+  const options = {
+    ...replayPass(context.timeouts.stepMs, failure, [seen.head, seen.base]),
+    record: "nothing" as const,
+  };
+  let confirmed = failure;
+  const confirmation = await confirmOnSides(context, titleOf(failure, workflow), {
+    baseMayBeBlocked: whole.origin === "head",
+    replay: async (role) => {
+      const result = await attemptOn(context, role, workflow, options);
+      confirmed = failureIn(result, failure) ?? confirmed;
+      return replayResult(result, failure, workflow.steps.length);
+    },
+  });
+  if (confirmation.attribution !== "introduced") return { ...asSeen, confirmation };
+  const excuse = excuseFor(failure, seen.head, seen.base);
+  if (excuse) return { ...asSeen, confirmation, excuse };
+
+  const control = getsThrough(seen.base, workflow.steps.length, seen.head) ? seen.base : undefined;
+  const culprit = { context, workflow, failure: confirmed, control };
+  const { steps, finished } = await shrinkSteps(culprit);
+  const shrunk = steps === workflow.steps ? undefined : await record(culprit, steps);
+  const proof = shrunk ?? (await record(culprit, workflow.steps));
+  return {
+    ...asSeen,
+    failure: confirmed,
+    ...proof,
+    confirmation,
+    shrunkFrom: shrunk && workflow.steps.length,
+    shrinkRanOut: !finished,
+  };
+}
+
+/** Whether `result` did `count` steps, with no failure but hard ones that `before` had too. */
+function getsThrough(result: Attempt, count: number, before: Attempt): boolean {
+  const failures = result.failures.filter(({ stepIndex }) => stepIndex < count);
+  const done = result.steps.length - Number(result.blocked);
+  return (
+    done >= count && failures.every((failure) => failure.kind !== "broken-expectation" && failureIn(before, failure))
+  );
+}
+
+/** Head fails in the same way and for the same reason, and base still gets through. */
+function proves({ failure, control }: Culprit, steps: Step[], { head, base }: Discovery): boolean {
+  const found = failureIn(head, failure);
+  if (!found || head.steps.length < steps.length || failureIn(base, failure)) return false;
+  const isSameReason = failure.kind === "hang" || normaliseError(found.actual) === normaliseError(failure.actual);
+  return isSameReason && (!control || (base !== undefined && getsThrough(base, steps.length, control)));
+}
+
+async function shrinkSteps(culprit: Culprit): Promise<{ steps: Step[]; finished: boolean }> {
+  const { context, workflow, failure, control } = culprit;
+  const { shrinkMs, stepMs } = context.timeouts;
+  // With no side on which it holds, any steps at all would leave an expectation unmet.
+  if (shrinkMs === 0 || (!control && failure.kind === "broken-expectation"))
+    return { steps: workflow.steps, finished: true };
+  context.progress({ state: "doing", message: `Shrinking: ${shorten(titleOf(failure, workflow), 80)}` });
+  const options = { ...hastyPass(stepMs, failure), record: "nothing" as const };
+  return shrink(workflow.steps, {
+    hasTimeLeft: budgetOf(shrinkMs),
+    loginLength: workflow.loginLength,
+    stillShows: async (steps) => {
+      const pass = (role: "head" | "base") => attemptOn(context, role, { ...workflow, steps }, options);
+      return proves(culprit, steps, control ? await onBothSides(pass) : { head: await pass("head") });
+    },
+  });
+}
+
+/** One more pass with everything recorded. Nothing when it does not show the failure, as a race may not. */
+async function record(culprit: Culprit, steps: Step[]): Promise<Partial<Case> | undefined> {
+  const { context, failure } = culprit;
+  const workflow = { ...culprit.workflow, steps };
+  // It waits on after the failure, for the log lines and spans that follow it.
+  const pacing = { ...hastyPass(context.timeouts.stepMs, failure), awaited: undefined, lingerMs: 400 };
+  const recordings = await onBothSides((role) =>
+    attemptOn(context, role, workflow, { ...pacing, record: "trace", metered: true }),
+  );
+  const found = failureIn(recordings.head, failure);
+  if (!found || (steps !== culprit.workflow.steps && !proves(culprit, steps, recordings))) return undefined;
+  const location = await locate(context, found, recordings);
+  // Only the confirmed hang has outlasted the tripled deadline.
+  return { workflow, recordings, failure: failure.kind === "hang" ? failure : found, ...(location && { location }) };
+}
+
+export function locate({ reach }: RunContext, failure: StepFailure, seen: Discovery): Promise<Location | undefined> {
+  // Changed lines explain only a failure that base does not have.
+  const steps = failureIn(seen.base, failure) ? [] : seen.head.steps.slice(0, failure.stepIndex + 1);
+  const clues = { stacks: failure.stack ? [failure.stack] : [], ran: steps.map(({ ran = [] }) => ran) };
+  return reach.locate(failureIn(seen.head, failure) ? "head" : "base", clues);
+}
+
+function excuseFor({ stepIndex }: StepFailure, head: Attempt, base: Attempt): string | undefined {
+  const callsOf = (result: Attempt, steps = result.steps) => [
+    ...result.startupCalls,
+    ...steps.flatMap(({ observation }) => observation.calls),
+  ];
+  const upToFailure = head.steps.slice(0, stepIndex + 1);
+  const refused = excusingCall(
+    { all: callsOf(head, upToFailure), inFailingStep: upToFailure.at(-1)?.observation.calls ?? [] },
+    callsOf(base),
+  );
+  return refused && `It follows a call to ${refused.host}, and ${describeRefusal(refused)}`;
+}
