@@ -3,6 +3,8 @@ import { Readable } from "node:stream";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
+import { pagePolicy, renderPage } from "../../report/html/page.ts";
+import { pageFile } from "../../report/select.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { operatorPorts, type Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
@@ -18,6 +20,12 @@ const contentTypes: Record<string, string> = {
   ".zip": "application/zip",
 };
 
+const filePolicy = "sandbox; default-src 'none'";
+/** Still no script. Its own origin lets the page show its screenshots. */
+const ownPagePolicy = `sandbox allow-same-origin allow-downloads; ${pagePolicy}`;
+/** More than the page takes of any one file. */
+const maxInlinedBytes = 4 * 1024 * 1024;
+
 export function evidenceUrl({ settings, signer }: { settings: Settings; signer: Signer }, id: AttemptId, path: string) {
   const { service, namespace } = settings.operator;
   const base = settings.evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`;
@@ -27,12 +35,14 @@ export function evidenceUrl({ settings, signer }: { settings: Settings; signer: 
 /** Whoever has an attempt's link can read all of its evidence, and nobody else any. */
 export function createEvidenceServer({ signer, store }: { signer: Signer; store: Store }): Hono {
   return new Hono()
-    .use(
-      secureHeaders({
-        contentSecurityPolicy: { sandbox: [], defaultSrc: ["'none'"] },
-        strictTransportSecurity: false,
-      }),
-    )
+    .use(secureHeaders({ strictTransportSecurity: false }))
+    .use(async (c, next) => {
+      await next();
+      c.header(
+        "content-security-policy",
+        c.res.headers.get("content-type")?.startsWith("text/html") ? ownPagePolicy : filePolicy,
+      );
+    })
     .get("/healthz", (c) => c.text("ok"))
     .get("/evidence/:uid/:attempt{[0-9]+}/:signature/:path{.+}", async (c) => {
       const { uid, attempt, signature, path } = c.req.param();
@@ -41,9 +51,13 @@ export function createEvidenceServer({ signer, store }: { signer: Signer; store:
         return c.notFound();
 
       const files = store.attempt(id);
-      if (path === reportFileName) {
+      if (path === reportFileName || path === pageFile) {
         const report = await files.report.read();
-        return report ? c.json(report) : c.notFound();
+        if (!report) return c.notFound();
+        // The page is made here, from the validated report, so that a sandbox cannot supply its markup.
+        return path === pageFile
+          ? c.html(await renderPage(report, (file) => files.evidence.read(file, maxInlinedBytes)))
+          : c.json(report);
       }
       const content = await files.evidence.open(path);
       if (!content) return c.notFound();

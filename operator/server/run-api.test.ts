@@ -188,6 +188,18 @@ describe("evidence", () => {
     expect(await statusOf(read(evidenceUrl(api, id, "..%2Fgrant.json")))).toBe(404);
   });
 
+  test("the page is made from the report, and an upload cannot stand in for it", async () => {
+    await api.runner("PUT", "/v1/evidence/index.html", "<script>alert(1)</script>");
+    await api.files.report.write(failedReport());
+    const reply = await read(evidenceUrl(api, id, "index.html"));
+    expect(reply.headers.get("content-security-policy")).toMatch(
+      /^sandbox allow-same-origin allow-downloads; default-src 'none'/,
+    );
+    const page = await reply.text();
+    expect(page).toContain("Failed");
+    expect(page).not.toContain("alert");
+  });
+
   test("an upload cannot stand in for the report", async () => {
     await api.runner("PUT", "/v1/evidence/report.json", { verdict: "Passed" });
     await api.files.report.write(failedReport());

@@ -1,6 +1,7 @@
 import { open, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { evidencePathSchema } from "../../crds/report.ts";
 import { ifMissing, namesIn, writeAtomically } from "./files.ts";
 
@@ -34,8 +35,16 @@ export class EvidenceFolder {
     await writeAtomically(join(this.#dir, name), counted());
   }
 
-  async open(path: string): Promise<Readable | undefined> {
-    return (await open(join(this.#dir, fileName(path))).catch(ifMissing(undefined)))?.createReadStream();
+  /** The start of a file. */
+  async read(path: string, maxBytes: number): Promise<Buffer | undefined> {
+    const content = await this.open(path, maxBytes);
+    return content && buffer(content);
+  }
+
+  async open(path: string, maxBytes = Infinity): Promise<Readable | undefined> {
+    return (await open(join(this.#dir, fileName(path))).catch(ifMissing(undefined)))?.createReadStream({
+      end: maxBytes - 1,
+    });
   }
 }
 

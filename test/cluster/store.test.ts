@@ -1,8 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type { RunStatus } from "../../crds/pull-request-run.ts";
 import { reportSchema } from "../../crds/report.ts";
+import { operatorPorts } from "../../operator/settings.ts";
+import { launchOptions } from "../../runner/browser/launch.ts";
 import type { ExampleRepository } from "../../scripts/example-repository.ts";
-import { deleteAllRuns, type Installation, install } from "./support/installation.ts";
+import { deleteAllRuns, type Installation, install, operatorNamespace, release } from "./support/installation.ts";
 import { fetchFromOperator } from "./support/operator.ts";
 import { conditionIn, Run, sandboxesLeftBy } from "./support/runs.ts";
 
@@ -76,6 +79,24 @@ describe("the pull request that empties the cart", () => {
     };
     expect(await firstBytesOf("screenshot")).toBe("\x89PNG");
     expect(await firstBytesOf("trace")).toBe("PK\x03\x04");
+    expect(report.reach.method).toBe("measured");
+  });
+
+  test("has a page that a browser shows, with its screenshots", async () => {
+    const { url, close } = await installation.cluster.portForward(
+      operatorNamespace,
+      `service/${release}`,
+      operatorPorts.evidence,
+    );
+    onTestFinished(close);
+    const browser = await chromium.launch(launchOptions());
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(url + new URL("index.html", status.reportUrl).pathname);
+    expect(await page.getByRole("heading", { level: 1 }).textContent()).toContain("Failed");
+    const screenshot = page.locator("img:visible").first();
+    await screenshot.scrollIntoViewIfNeeded();
+    await expect.poll(() => screenshot.evaluate((image) => image.naturalWidth), { timeout: 60_000 }).toBe(1280);
   });
 });
 
