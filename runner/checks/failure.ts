@@ -15,6 +15,8 @@ export interface Failure {
   error?: string;
   /** Text in which to look for a stack trace. */
   stack?: string;
+  /** What the source of the line at fault tends to have. */
+  telltale?: RegExp;
   /** The step could not be carried out at all. */
   blocked?: boolean;
 }

@@ -6,6 +6,9 @@ import { lastLines, routeOf } from "./normalise.ts";
 const mismatch =
   /Minified React error #(418|419|421|422|423|425)\b|Hydration failed|error while hydrating|tree hydrated but|Text content d(oes|id) not match|Hydration (\w+ )+mismatch|hydration_mismatch/i;
 
+/** What a server and a browser answer differently: the environment, the clock, chance and the locale. */
+const telltale = /\b(window|document|navigator|localStorage|sessionStorage|Date|Intl|random\w*|toLocale\w+)\b/;
+
 export const isHydrationError = (text: string): boolean => mismatch.test(text.slice(0, 1000));
 
 /** One mismatch makes a framework report several errors, so a page has one failure. */
@@ -23,6 +26,7 @@ export const hydrationError: Check = ({ pageErrors = [], console = [], page }) =
       expected: "The browser renders what the server sent",
       actual: truncate(text, 400),
       log: lastLines(thrown?.stack ?? ""),
+      telltale,
     },
   ];
 };

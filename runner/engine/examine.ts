@@ -125,7 +125,11 @@ async function record(culprit: Culprit, steps: Step[]): Promise<Partial<Case> | 
 export function locate({ reach }: RunContext, failure: StepFailure, seen: Discovery): Promise<Location | undefined> {
   // Changed lines explain only a failure that base does not have.
   const steps = failureIn(seen.base, failure) ? [] : seen.head.steps.slice(0, failure.stepIndex + 1);
-  const clues = { stacks: failure.stack ? [failure.stack] : [], ran: steps.map(({ ran = [] }) => ran) };
+  const clues = {
+    stacks: failure.stack ? [failure.stack] : [],
+    ran: steps.map(({ ran = [] }) => ran),
+    telltale: failure.telltale,
+  };
   return reach.locate(failureIn(seen.head, failure) ? "head" : "base", clues);
 }
 

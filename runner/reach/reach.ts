@@ -18,6 +18,8 @@ export interface Clues {
   stacks: string[];
   /** One sample for each step. The last is the step that failed. */
   ran: Ran[];
+  /** What the source of a line that causes this kind of failure tends to have. */
+  telltale?: RegExp;
 }
 
 export interface ReachResult {
@@ -55,11 +57,11 @@ export class Reach {
     return new Meter(this.#views[role], this.#tallies[role]);
   }
 
-  async locate(role: SideRole, { stacks, ran }: Clues): Promise<Location | undefined> {
+  async locate(role: SideRole, { stacks, ran, telltale }: Clues): Promise<Location | undefined> {
     const view = this.#views[role];
     const named = await orNothing(lineFromStacks(view, stacks), locatingMs);
     if (named) return { ...named, method: "stack" };
-    const suspect = lineFromReach(view.changed, ran);
+    const suspect = lineFromReach(view.changed, ran, telltale);
     return suspect && { ...suspect, method: "reach" };
   }
 

@@ -17,14 +17,18 @@ const effectWeights = { waits: 1.5, acts: 1.25, declares: 1 };
 const topLevelWeight = 0.4;
 
 /** The changed line most likely to have caused a failure in the last of these steps. */
-export function lineFromReach(changed: ChangedFile[], ran: Ran[]): Line | undefined {
+export function lineFromReach(changed: ChangedFile[], ran: Ran[], telltale?: RegExp): Line | undefined {
   const steps = ran.filter((lines) => lines.some(({ atStartUp }) => !atStartUp));
   const suspects = suspectsOf(changed, ran, steps);
   const inSteps = suspects.filter((suspect) => suspect.steps.length > 0);
   // Nothing ties start-up code to this failure, so it is named only when one file has all of it.
   const isOneFile = new Set(suspects.map(({ file }) => file)).size === 1;
   const candidates = inSteps.length > 0 || !isOneFile ? inSteps : suspects;
-  const [best] = candidates.toSorted((a, b) => suspicion(b, steps.length) - suspicion(a, steps.length));
+  const texts = new Map(changed.map(({ path, text }) => [path, telltale ? text.split("\n") : []]));
+  const telling = candidates.filter(({ file, line }) => telltale?.test(texts.get(file)?.[line - 1] ?? ""));
+  const [best] = (telling.length > 0 ? telling : candidates).toSorted(
+    (a, b) => suspicion(b, steps.length) - suspicion(a, steps.length),
+  );
   return best && { file: best.file, line: best.line };
 }
 
