@@ -37,7 +37,8 @@ export function findDifferences(steps: Step[], base: Pass[], head: Pass[]): Foun
     const samples = partOf(passes, (pass) => pass[stepIndex]);
     const byKind: ByKind = [
       ...(samples ? compareStep(step, samples, screenshots) : []),
-      ["outbound-call", calls.filter((call) => call.stepIndex === stepIndex)],
+      // Each stands alone: a new host must not hide behind another change of the same step.
+      ...calls.flatMap((call): ByKind => (call.stepIndex === stepIndex ? [["outbound-call", [call]]] : [])),
     ];
     return byKind.flatMap(([kind, details]) => {
       const fresh = details.filter(({ key }) => !seen.has(`${kind} ${key}`));

@@ -10,13 +10,13 @@ const pathOf = ({ evidence }, kind) => evidence.find((item) => item.kind === kin
 
 test("one timeline has a step's console, requests, log lines, calls, spans and screenshots", async () => {
   const server = serverSource({
-    "GET /": `html('<button onclick="console.log(\\\\'paying\\\\'); fetch(\\\\'/pay\\\\', { method: \\\\'POST\\\\' }).then(() => this.after(\\\\'Paid\\\\'))">Pay</button>')`,
+    "GET /": `html('<button onclick="console.log(&quot;paying&quot;); fetch(&quot;/pay&quot;, { method: &quot;POST&quot; }).then(() => this.after(&quot;Paid&quot;))">Pay</button>')`,
     "POST /pay": `console.log("charging");
       await fetch("https://pay.example/charges", { method: "POST" });
       const now = Date.now() + "000000";
       const span = { traceId: request.headers.traceparent.split("-")[1], spanId: "00000000000000a1", name: "charge", startTimeUnixNano: now, endTimeUnixNano: now };
-      const body2 = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] });
-      const send = () => fetch(process.env.OTEL_EXPORTER_OTLP_ENDPOINT + "/v1/traces", { method: "POST", headers: { "content-type": "application/json" }, body: body2 });
+      const spans = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] });
+      const send = () => fetch(process.env.OTEL_EXPORTER_OTLP_ENDPOINT + "/v1/traces", { method: "POST", headers: { "content-type": "application/json" }, body: spans });
       state.flush = send;
       json({})`,
     "POST /flush": "await state.flush(); json({})",
