@@ -28,7 +28,12 @@ export async function createSides(
   onStage: (role: SideRole, stage: Stage) => void,
 ): Promise<Record<SideRole, Side>> {
   const { sources, configs, specs } = project;
-  const hosts = await onBothSides((role) => sandbox.ensureSide(role, specs[role]));
+  // A side with less CPU or memory would lose races and deadlines that the other wins.
+  const equalised = (spec: ServiceSpec) => ({
+    ...spec,
+    resources: (specs.head.find(({ name }) => name === spec.name) ?? spec).resources,
+  });
+  const hosts = await onBothSides((role) => sandbox.ensureSide(role, specs[role].map(equalised)));
   const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
   return onBothSides((role) =>
     Side.create({

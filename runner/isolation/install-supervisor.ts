@@ -4,6 +4,8 @@ import { bundlePath } from "../bundles.ts";
 
 /** Copies the supervisor with this Node, its loader and its libraries, in the layout that `supervisorCommand` runs. */
 export async function installSupervisor(dir: string): Promise<void> {
+  // The report would look up the names of open sockets, and wait on a name server that does not know this pod yet.
+  Object.assign(process.report, { excludeNetwork: true });
   const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
   const libraries = sharedObjects.filter((path) => path.startsWith("/"));
   const placeOf = (library: string) => (/^ld-/.test(basename(library)) ? "ld.so" : join("lib", basename(library)));

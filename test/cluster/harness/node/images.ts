@@ -22,7 +22,14 @@ export interface BuiltImage {
 }
 
 async function build(name: string, ...args: string[]): Promise<BuiltImage> {
-  const options = ["--layers", "--isolation=chroot", "--pull=never", `--tag=localhost/${name}`];
+  // buildah lowers the limit on open files to 1024, which npm can exceed.
+  const options = [
+    "--layers",
+    "--isolation=chroot",
+    "--ulimit=nofile=8192:8192",
+    "--pull=never",
+    `--tag=localhost/${name}`,
+  ];
   const output = await step(`Building the ${name} image`, () => buildah("build", ...options, ...args));
   const id = output.slice(output.lastIndexOf("\n") + 1);
   return { name, id, reference: `${imageRegistry}/${name}:${tagOf(id)}` };
