@@ -7,9 +7,10 @@ import { RunError } from "../crds/verdict.ts";
 import { messageOf } from "../lib/text.ts";
 import { renderPage } from "../report/html/page.ts";
 import { renderJunit } from "../report/junit.ts";
+import { pageFile } from "../report/select.ts";
 import { type EvidenceSink, evidenceFolder } from "../runner/evidence/sink.ts";
 
-export const reportFiles = { json: "report.json", page: "index.html", junit: "junit.xml" } as const;
+export const reportFiles = { json: "report.json", page: pageFile, junit: "junit.xml" } as const;
 
 export const reportJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
 
