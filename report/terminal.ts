@@ -110,9 +110,12 @@ const explanationLines = ({ caveat, diagnosis }: Finding, paint: Paint) => [
 
 function briefLines(finding: Finding, paint: Paint, pathOf: TerminalOptions["pathOf"]): string[] {
   const isFixed = finding.attribution === "fixed";
+  const last = isFixed ? undefined : finding.steps.at(-1);
   return [
     `${isFixed ? paint("green", "✓") : paint("yellow", "•")} ${oneLine(finding.title)}`,
     attributionLine(finding, paint),
+    ...field(paint, "At step", last ? [`${finding.steps.length}. ${oneLine(stepWords(last))}`] : []),
+    ...field(paint, "Actual", isFixed ? [] : [shorten(oneLine(finding.actual), 200)]),
     ...explanationLines(finding, paint),
     ...field(
       paint,

@@ -18,7 +18,8 @@ function candidates(page, target, purpose) {
     return [...byRole, ...(purpose === "click" ? [] : [field])].reduce((a, b) => a.or(b));
   };
   const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
-  return [named(true), named(false), ...(purpose === "click" ? [text] : [])];
+  const button = page.getByRole("button", { name: target, exact: true });
+  return purpose === "click" ? [button, named(true), named(false), text] : [named(true), named(false)];
 }
 
 /** Runs in a frame, and reads its open shadow roots too. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createProject, serverSource } from "../support/project.ts";
 
-const form = `<h1>Sign in</h1>
+const form = `<a href="/">Sign in</a><h1>Sign in</h1>
 <form method="post" action="/login">
   <input name="user" placeholder="Your name">
   <label>Size <select name="size"><option value="s">Small</option><option value="l">Large</option></select></label>

@@ -34,5 +34,7 @@ function candidates(page: Page, target: Target, purpose: Purpose): Locator[] {
   };
   // A heading often repeats the name of the button below it, and must not stand in when the button is gone.
   const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
-  return [named(true), named(false), ...(purpose === "click" ? [text] : [])];
+  // A menu often has a link of the same name as a form's button.
+  const button = page.getByRole("button", { name: target, exact: true });
+  return purpose === "click" ? [button, named(true), named(false), text] : [named(true), named(false)];
 }
