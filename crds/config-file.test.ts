@@ -27,6 +27,10 @@ describe("a file as people save it reads like a clean one", () => {
     ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le")],
     ["big-endian UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le").swap16()],
     ["Windows-1252", Buffer.from(clean, "latin1")],
+    [
+      "no-break spaces from a web page",
+      clean.replace(/^ +|(?<=^ *\w+:) /gm, (spaces) => "\u00A0".repeat(spaces.length)),
+    ],
     ["document markers", `---\n${clean}---\n`],
     ["unquoted numbers and booleans", clean.replaceAll('"', "")],
     ["a quoted port", clean.replace("3000", '"3000"')],
@@ -81,7 +85,8 @@ workflows:
   });
 
   test.each([
-    ["a tab", "services:\n\tweb: {}\n", /^trialrun.yaml:2: Tabs/],
+    ["a tab", "services:\n\tweb: {}\n", /^trialrun.yaml:2: is indented with a tab/],
+    ["a Markdown fence", "```yaml\nversion: 1\n```\n", /^trialrun.yaml:1: has a Markdown fence/],
     ["a repeated key", "version: 1\nversion: 1\n", /^trialrun.yaml:2: .*unique/],
     ["two documents", "version: 1\n---\nversion: 1\n", /second YAML document/],
     ["a list", "- a\n", /must be a map of keys and values, not a list/],

@@ -6,6 +6,12 @@ import { type Issue, lenientRead, type Path } from "./lenient-read.ts";
 export const maxYamlBytes = 1024 * 1024;
 const maxProblemsShown = 50;
 
+/** Each of these sets off a run of parser errors, none of which names it. */
+const habits = [
+  { pattern: /^```/m, message: "has a Markdown fence. Remove the lines of backticks." },
+  { pattern: /^ *\t[ \t]*[^\s#]/m, message: "is indented with a tab, and YAML takes only spaces." },
+];
+
 export interface Problem extends Issue {
   origin: string;
   line?: number;
@@ -22,7 +28,7 @@ export function parseYamlFile<T>(
 ): Parsed<T> {
   const refuse = (message: string, line?: number) => ({ problems: [{ origin, line, path: [], message }] });
   if (bytes.length > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
-  const text = decode(bytes).replace(/\r\n?/g, "\n");
+  const text = withPlainSpaces(decode(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) return refuse("is not a text file");
 
   const lineCounter = new LineCounter();
@@ -30,6 +36,8 @@ export function parseYamlFile<T>(
   const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: "error", lineCounter });
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
+    const habit = habits.find(({ pattern }) => pattern.test(text));
+    if (habit) return refuse(habit.message, lineAt(text.search(habit.pattern)));
     return { problems: errors.map(({ pos, message }) => ({ origin, line: lineAt(pos[0]), path: [], message })) };
   }
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
@@ -60,6 +68,10 @@ export function formatProblems(problems: Problem[]): string {
   if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
   return lines.join("\n");
 }
+
+/** Text copied from a web page has no-break spaces, which YAML does not take as indentation or after a key. */
+const withPlainSpaces = (text: string) =>
+  text.replace(/^[ \u00A0-]*(?:[\w.-]+:\u00A0+)?/gm, (start) => start.replaceAll("\u00A0", " "));
 
 function decode(bytes: Uint8Array): string {
   if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] && bytes[1] === 0)) {
