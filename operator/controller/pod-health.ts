@@ -10,6 +10,9 @@ type Check = (name: string, pod: V1Pod | undefined) => Outcome | undefined;
 
 const pullFailures = ["ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"];
 
+/** The kubelet tries again by itself, until the run times out. */
+const passingPullFailure = /toomanyrequests|429 Too Many|50[0234] [A-Z]|TLS handshake timeout|connection reset/;
+
 const containersOf = (pod: V1Pod | undefined): V1ContainerStatus[] => [
   ...(pod?.status?.initContainerStatuses ?? []),
   ...(pod?.status?.containerStatuses ?? []),
@@ -31,9 +34,9 @@ const notIsolated: Check = (name, pod) => {
 
 const imageMissing: Check = (_name, pod) => {
   const stuck = containersOf(pod).find(({ state }) => pullFailures.includes(state?.waiting?.reason ?? ""));
-  return (
-    stuck && ended("ImageNotFound", `The image ${stuck.image} could not be pulled: ${stuck.state?.waiting?.message}`)
-  );
+  const message = stuck?.state?.waiting?.message ?? "";
+  if (!stuck || passingPullFailure.test(message)) return undefined;
+  return ended("ImageNotFound", `The image ${stuck.image} could not be pulled: ${message}`);
 };
 
 const outOfMemory: Check = (name, pod) => {

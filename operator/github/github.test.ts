@@ -163,7 +163,7 @@ describe("publishing", () => {
       ...deps,
       settings: { ...deps.settings, evidence: { publicUrl: "https://evidence.example/" } },
     });
-    expect(lastStatus()?.targetUrl).toMatch(/^https:\/\/evidence\.example\/evidence\/.*\/report\.json$/);
+    expect(lastStatus()?.targetUrl).toMatch(/^https:\/\/evidence\.example\/evidence\/.*\/index\.html$/);
     expect(comments()[0]?.body).toContain(lastStatus()?.targetUrl);
   });
 

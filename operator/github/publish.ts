@@ -4,6 +4,7 @@ import type { Verdict } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
 import { headline } from "../../report/headline.ts";
 import { renderComment, renderPendingComment } from "../../report/markdown.ts";
+import { pageFile } from "../../report/select.ts";
 import { canonicalRepository } from "../repository.ts";
 import type { CommitStatus, GitHubApi } from "./api.ts";
 
@@ -42,6 +43,6 @@ export async function publish(github: GitHubApi, { spec, headSha, report, eviden
     context,
     state: report ? states[report.verdict] : "pending",
     description: report ? shorten(headline(report), maxDescriptionLength) : "Running",
-    targetUrl: report && evidenceUrl?.("report.json"),
+    targetUrl: report && evidenceUrl?.(pageFile),
   });
 }
