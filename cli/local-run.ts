@@ -40,12 +40,15 @@ export async function withLocalSandbox<T>(
   if (wrong !== undefined)
     throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
 
+  const scratch = await makeScratchFolder();
   const stop = new AbortController();
   const { signal } = stop;
   const interrupt = () => stop.abort(new RunError("Interrupted", "The run was stopped before it had a verdict."));
   for (const name of stopSignals) process.on(name, interrupt);
   const display = createProgressDisplay();
-  const scratch = await mkdtemp(join(tmpdir(), "trialrun-"));
+  // Node would exit with 1, which means a failed change, and leave the sides behind.
+  const breakOff = (error: unknown) => stop.abort(error);
+  process.on("uncaughtException", breakOff);
   try {
     const sandbox = new LocalSandbox({
       dir: scratch,
@@ -63,7 +66,16 @@ export async function withLocalSandbox<T>(
     await removeFolder(scratch);
     display.stop();
     for (const name of stopSignals) process.off(name, interrupt);
+    process.off("uncaughtException", breakOff);
   }
+}
+
+/** The folder holds unix sockets, whose paths may have about 100 bytes. */
+async function makeScratchFolder(): Promise<string> {
+  const parent = Buffer.byteLength(tmpdir()) <= 60 ? tmpdir() : "/tmp";
+  return mkdtemp(join(parent, "trialrun-")).catch((error) => {
+    throw new RunError("BadUsage", `No temporary folder can be made in ${parent}. Check TMPDIR: ${messageOf(error)}`);
+  });
 }
 
 /** The working tree is the user's own code. Any other head may be a stranger's. */

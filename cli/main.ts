@@ -6,6 +6,9 @@ import { exitCodes } from "../crds/verdict.ts";
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
+// A reader that leaves early, such as `head`, must change neither the exit code nor the clean-up.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
 const program = new Command("trialrun")
   .description("Runs a change and its merge base, and reports what broke, with proof.")
   .version(version)

@@ -31,8 +31,8 @@ export async function replayCommand(file: string, dir: string, options: LocalOpt
   }
 }
 
-function describe({ result, failure, step }: Replay, title: string): string {
-  const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual };
+function describe({ result, failure, obstacle, step }: Replay, title: string): string {
+  const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual, Cause: obstacle };
   return [
     `${endings[result].words}: ${oneLine(title)}`,
     ...Object.entries(fields).flatMap(([label, text]) => (text ? [`  ${label.padEnd(10)}${oneLine(text)}`] : [])),

@@ -96,6 +96,7 @@ workflows:
     ["a binary file", "abc\0", /not a text file/],
     ["a huge file", `#${" ".repeat(1024 * 1024)}`, /limit of 1 MiB/],
     ["a folder outside the project", "services: {web: {dir: ../x}}", /inside the project/],
+    ["one port for two services", "services: {a: {port: 80}, b: {port: 80}}", /b.port is the port of "a" too/],
     ["a circle of needs", "services: {a: {needs: [b]}, b: {needs: [a]}}", /leads back to "a"/],
     ["a URL as a mock's host", "mocks: {'https://a.example': []}", /with no scheme or path/],
     ["a duration with no unit", "timeouts: {step: 30}", /with a unit/],

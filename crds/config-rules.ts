@@ -42,7 +42,14 @@ function serviceIssues(services: Record<string, unknown>): Issue[] {
     const path = ["services", name, "needs"];
     const reachable = new Set(needsOf(name));
     for (const need of reachable) for (const next of needsOf(need)) reachable.add(next);
+    const { port } = fields(services[name]);
+    const rival = names
+      .slice(0, names.indexOf(name))
+      .find((other) => port !== undefined && fields(services[other]).port === port);
     return [
+      ...(rival
+        ? [{ path: ["services", name, "port"], message: `is the port of "${rival}" too, and they share localhost` }]
+        : []),
       ...needsOf(name).flatMap((need, index) => unknownName(need, names, "service", [...path, index])),
       ...(reachable.has(name) ? [{ path, message: `leads back to "${name}", so it could never start` }] : []),
     ];

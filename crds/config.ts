@@ -55,6 +55,10 @@ const serviceSchema = z.strictObject({
     .optional()
     .describe("A path that answers below 500 once the server is ready. Without it, an open port is enough"),
   seed: command("Fills in test data, once the server is ready"),
+  seedEachTime: z
+    .boolean()
+    .optional()
+    .describe("Whether seed runs after every reset, for an app that keeps its data in memory"),
   needs: z.array(z.string()).optional().describe("Services that must be ready first"),
   env: z.record(z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name"), z.string()).optional(),
   resources: resourcesSchema.optional().describe("Limits in a cluster"),

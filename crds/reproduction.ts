@@ -10,9 +10,13 @@ export const reproductionSchema = z.strictObject({
     id: z.string(),
     kind: findingKindSchema,
     title: z.string(),
-    /** With `kind`, tells this failure from another. */
-    key: z.string(),
+    /** A digest that tells this failure from another. */
+    signature: z.string(),
+    /** It did not strike in every replay. */
+    unsteady: z.boolean().optional(),
   }),
+  /** What base did, so that a replay can tell an old failure from a new one, and a mended route from a removed one. */
+  onBase: z.strictObject({ signatures: z.array(z.string()), status: z.int().optional() }).optional(),
   head: z.string().optional(),
   base: z.string().optional(),
   /** Only when they did not come from head's own config. */

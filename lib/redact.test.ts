@@ -37,6 +37,13 @@ test("only what looks like a credential is taken from the environment", () => {
   );
 });
 
+test.each([
+  ["AWS_SECRET_ACCESS_KEY", "/k9Zq2mPw9Hk7+bT4", "[redacted]"],
+  ["CHAT_WEBHOOK", "https://chat.example/hooks/k9Zq2mPw9Hk7", "https://chat.example/hooks/[redacted]"],
+])("%s is a secret although it looks like a place", (name, value, redacted) => {
+  expect(knowing({ [name]: value }).redact(value)).toBe(redacted);
+});
+
 test("well-known formats are removed without being told, and look-alikes stay", () => {
   const text = `ghs_12_${"a.B".repeat(20)} AKIA${"A1".repeat(8)} sk-folding-cube-with-a-rather-long-class-name`;
   expect(new Redactor().redactValue({ text })).toEqual({

@@ -1,7 +1,7 @@
 const shortestSecret = 8;
 /** Text is cut to size before it leaves, so this much of a secret's start or end counts as the secret. */
 const tellingLength = 16;
-const mark = "[redacted]";
+export const redactionMark = "[redacted]";
 
 /** Credentials that their issuers made easy to recognise. */
 const knownFormats = new RegExp(
@@ -20,7 +20,8 @@ const knownFormats = new RegExp(
     .join("|"),
   "g",
 );
-const secretName = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|API_?KEY|_KEY$|_AUTH$/i;
+const secretName = /TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|API_?KEY|WEBHOOK|_KEY$|_AUTH$/i;
+const placeName = /_(FILE|PATH|DIR|SOCK)$/i;
 
 /** Knows the secrets that a process has loaded, and scrubs them wherever text leaves it. */
 export class Redactor {
@@ -43,13 +44,16 @@ export class Redactor {
   /** Takes what looks like a credential. A plain word, such as a password of "postgres", would garble a report. */
   addFromEnvironment(env: NodeJS.ProcessEnv): void {
     for (const [name, value = ""] of Object.entries(env)) {
-      const secret = /^\w+:\/\/[^/:@]*:([^/@]+)@/.exec(value)?.[1] ?? (secretName.test(name) ? value : "");
-      if (!/^([/~]|https?:|[a-z]{0,15}$|\d{0,15}$)/.test(secret)) this.add(secret);
+      const password = /^\w+:\/\/[^/:@]*:([^/@]+)@/.exec(value)?.[1];
+      const named = secretName.test(name) && !placeName.test(name) ? value : "";
+      // Of a secret URL, only the end is secret: its start is in every other link to that host.
+      const secret = password ?? named.replace(/^https?:\/\/.*[/=]/, "");
+      if (!/^([a-z_.]{0,15}|\d{0,15}|https?:.*)$/.test(secret)) this.add(secret);
     }
   }
 
   redact(text: string): string {
-    return this.find(text).reduce((result, secret) => result.replaceAll(secret, mark), text);
+    return this.find(text).reduce((result, secret) => result.replaceAll(secret, redactionMark), text);
   }
 
   /** A copy of plain data with every string redacted. */

@@ -3,7 +3,9 @@ import { stripVTControlCharacters } from "node:util";
 /** Keeps the start of a text, and says how much is missing. */
 export function truncate(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `${withoutSplitCharacter(text.slice(0, limit))}… [${text.length - limit} more characters]`;
+  // A copy, since a slice would keep the whole of a long text alive.
+  const start = structuredClone(withoutSplitCharacter(text.slice(0, limit)));
+  return `${start}… [${text.length - limit} more characters]`;
 }
 
 /** Fits a text into exactly `limit` characters, for fields with a hard size. */

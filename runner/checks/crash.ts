@@ -25,6 +25,8 @@ const uncaught = /^\s+at .+:\d+:\d+\)?$|^Traceback \(most recent call last\)|^go
 export const commandCrash: Check = ({ step, command }) => {
   if (!("run" in step) || !command?.exit || command.exit.code === (step.expect?.exitCode ?? 0)) return [];
   const { exit, stderr } = command;
+  // Node prints a stack for a script that is not there, but nothing ran that could crash.
+  if (stderr.includes("requireStack: []")) return [];
   const signalled = exit.code === null || [134, 139].includes(exit.code);
   if (!signalled && (exit.code === 0 || !uncaught.test(stderr.slice(-20_000)))) return [];
   const error = errorLine(stderr);

@@ -17,6 +17,9 @@ interface Unmet {
   actual: string;
 }
 
+/** No part of a failure's key, so that they can be shrunk. */
+const inputKeys = ["json", "form", "body", "headers", "stdin"];
+
 const show = (value: unknown) => (value === undefined ? "missing" : shorten(JSON.stringify(value), 300));
 const excerpt = (text: string) => (text.trim() === "" ? "empty" : show(oneLine(text.slice(0, 2000))));
 
@@ -30,7 +33,7 @@ export const brokenExpectation: Check = (observation) => {
   return [
     {
       kind: "broken-expectation",
-      key: `${JSON.stringify(step)} ${part}`,
+      key: `${JSON.stringify(step, (name, value) => (inputKeys.includes(name) ? undefined : value))} ${part}`,
       title: blocked ? "A step cannot be done" : "An expectation is not met",
       expected,
       actual,

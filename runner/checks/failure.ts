@@ -28,5 +28,6 @@ export type Check = (observation: Observation & { log: string }) => Failure[];
 
 export const isSameFailure = (a: FailureKey, b: FailureKey): boolean => a.kind === b.kind && a.key === b.key;
 
+/** A digest, so that it can be stored although the key may hold a secret. */
 export const idOf = ({ kind, key }: FailureKey): string =>
   createHash("sha256").update(`${kind}\n${key}`).digest("hex").slice(0, 10);

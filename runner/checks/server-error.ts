@@ -1,7 +1,7 @@
 import type { Check } from "./failure.ts";
 import { errorLine, lastLines, pathOf, routeOf } from "./normalise.ts";
 
-// The error's text is no part of the key: a reworded message on a route that was broken before is no new failure.
+// The status and the error are no part of the key: a route that was broken before may fail in better words.
 export const serverError: Check = ({ step, exchanges = [], log }) => {
   const requests = "parallel" in step ? step.parallel : "request" in step ? [step] : [];
   const wanted = [
@@ -18,7 +18,7 @@ export const serverError: Check = ({ step, exchanges = [], log }) => {
         exchange.result === "dropped" ? "closes the connection with no answer" : `answers ${exchange.result}`;
       return {
         kind: "server-error",
-        key: `${routeOf(exchange)} ${exchange.result}`,
+        key: routeOf(exchange),
         title: `${routeOf(exchange)} ${what}`,
         expected: "request" in step && wanted[0] ? `Status ${wanted[0]}` : "A status below 500",
         actual: `${exchange.method} ${pathOf(exchange.url)} ${what}${error ? `: ${error}` : ""}`,

@@ -1,7 +1,9 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import type { SideRole } from "../../crds/report.ts";
+import { isBrowserStep } from "../../crds/step.ts";
 import { runChecks } from "../checks/checks.ts";
-import { type Failure, type FailureKey, isSameFailure } from "../checks/failure.ts";
+import { type Failure, type FailureKey, idOf, isSameFailure } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
@@ -13,12 +15,14 @@ import type { Side } from "../side/side.ts";
 import type { ReplayResult } from "./confirm.ts";
 
 const maxTraceBytes = 30 * 1024 * 1024;
-const maxFailures = 20;
+const maxFailures = 100;
 const lingerStepMs = 100;
 
 export interface StepFailure extends Failure {
   /** -1 when the side did not come up again. */
   stepIndex: number;
+  /** It is the step's own result. Others, such as an error in a page, may come a step sooner or later. */
+  isPinned?: boolean;
 }
 
 export interface StepRecord {
@@ -44,9 +48,9 @@ export interface Attempt {
 export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"> {
   scratch: string;
   limits(stepIndex: number): Limits;
-  /** How long to watch after the last step. A failure that is `awaited` ends the watch. */
+  /** How long to watch after the last step. A failure with the id `awaited` ends the watch. */
   lingerMs: number;
-  awaited?: FailureKey;
+  awaited?: string;
   /** `views` takes a screenshot after each browser step, and `trace` a Playwright trace as well. */
   record: "nothing" | "views" | "trace";
   /** Measures which changed lines run. */
@@ -71,8 +75,10 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
       if (stepIndex === workflow.steps.length - 1) observation = await linger(session, observation, options);
       const failures = runChecks(observation).filter(({ kind }) => !workflow.waived || kind !== "broken-expectation");
       for (const found of failures) {
-        if (!failureIn(result, found) && result.failures.length < maxFailures)
-          result.failures.push({ ...found, stepIndex });
+        const isPinned = found.kind === "broken-expectation" || (found.kind === "server-error" && !isBrowserStep(step));
+        const isKept = result.failures.length < maxFailures || endsWorkflow(found);
+        if (isKept && !failureIn(result, { ...found, stepIndex }))
+          result.failures.push({ ...found, stepIndex, isPinned });
       }
       const view = options.record === "nothing" ? undefined : await session.view(observation);
       result.steps.push({
@@ -93,7 +99,7 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
 }
 
 /** An error in the page or a 5xx in the background need not keep a user from going on. */
-const endsWorkflow = ({ kind }: Failure) => !["page-error", "hydration-error", "server-error"].includes(kind);
+export const endsWorkflow = ({ kind }: Failure) => !["page-error", "hydration-error", "server-error"].includes(kind);
 
 async function linger(
   session: Session,
@@ -101,7 +107,7 @@ async function linger(
   { lingerMs, awaited }: AttemptOptions,
 ): Promise<Observation> {
   const deadline = Date.now() + lingerMs;
-  const isOver = (failure: Failure) => failure.kind === "crash" || (awaited && isSameFailure(failure, awaited));
+  const isOver = (failure: Failure) => failure.kind === "crash" || idOf(failure) === awaited;
   let observation = last;
   while (Date.now() < deadline && !runChecks(observation).some(isOver)) {
     observation = await session.linger(observation, lingerStepMs);
@@ -116,11 +122,26 @@ async function takeTrace(session: Session, path: string): Promise<Buffer | undef
   return trace;
 }
 
-export const failureIn = (result: Attempt | undefined, failure: FailureKey): StepFailure | undefined =>
-  result?.failures.find((found) => isSameFailure(found, failure));
+/** With a `stepIndex`, a step's own failure must be at that step: an old 500 must not hide a new one on its route. */
+export function failureIn(
+  result: Attempt | undefined,
+  failure: FailureKey & { stepIndex?: number },
+): StepFailure | undefined {
+  const isInPlace = ({ isPinned, stepIndex }: StepFailure) =>
+    !isPinned || stepIndex === (failure.stepIndex ?? stepIndex);
+  return result?.failures.find((found) => isSameFailure(found, failure) && isInPlace(found));
+}
 
-/** What an attempt at `stepCount` steps says about one failure. */
-export function replayResult(result: Attempt, failure: FailureKey, stepCount: number): ReplayResult {
-  if (failureIn(result, failure)) return "failed";
-  return result.blocked || result.steps.length < stepCount ? "blocked" : "passed";
+/** Base has the failure, or at the same step one that is worse: turning a crash into a 500 breaks nothing. */
+export function isOnBase(base: Attempt | undefined, failure: StepFailure): boolean {
+  const isFatal = ({ kind }: Failure) => kind === "crash" || kind === "hang";
+  const isWorse = (other: StepFailure) => other.stepIndex === failure.stepIndex && isFatal(other);
+  const canBeOutdone = isFatal(failure) || failure.kind === "server-error";
+  return failureIn(base, failure) !== undefined || (canBeOutdone && base?.failures.some(isWorse) === true);
+}
+
+/** What an attempt says about a failure of its last step. */
+export function replayResult(result: Attempt, failure: StepFailure, side: SideRole): ReplayResult {
+  if (side === "base" ? isOnBase(result, failure) : failureIn(result, failure)) return "failed";
+  return result.blocked || result.steps.length <= failure.stepIndex ? "blocked" : "passed";
 }

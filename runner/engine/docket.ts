@@ -1,7 +1,7 @@
 import type { Attribution, Finding, Location, NotReached } from "../../crds/report.ts";
 import { idOf, isSameFailure } from "../checks/failure.ts";
 import { normaliseError } from "../checks/normalise.ts";
-import { failureIn, type StepFailure } from "../confirm/attempt.ts";
+import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { RunContext } from "./context.ts";
 import { type Discovery, examine, locate } from "./examine.ts";
@@ -33,7 +33,7 @@ export class Docket {
 
   /** The finding that a failure of a first pass belongs to, old or new. */
   async settle(workflow: PlannedWorkflow, failure: StepFailure, seen: Discovery): Promise<Finding> {
-    const causes = causeOf(failure, await locate(this.#context, failure, seen));
+    const causes = causeOf(failure, await locate(this.#context, failure, seen), seen);
     const matching = (attribution: Attribution) =>
       this.#entries.find(
         (entry) =>
@@ -45,7 +45,7 @@ export class Docket {
     let known = matching(likelyAttribution(failure, seen));
     if (!known) {
       const found = await examine(this.#context, workflow, failure, seen);
-      causes.push(...causeOf(failure, found.location));
+      causes.push(...causeOf(failure, found.location, seen));
       known = matching(found.excuse ? "unattributed" : found.confirmation.attribution);
       if (!known) return this.add(found, causes);
     }
@@ -57,9 +57,9 @@ export class Docket {
   }
 
   async add(found: Case, causes: string[] = []): Promise<Finding> {
-    const { failure, workflow, confirmation, shrinkRanOut } = found;
-    const isTaken = this.#entries.some(({ finding }) => finding.id === idOf(failure));
-    const id = idOf(isTaken ? { ...failure, key: `${failure.key} ${workflow?.name}` } : failure);
+    const { failure, confirmation, shrinkRanOut } = found;
+    const namesakes = this.#entries.filter((entry) => isSameFailure(entry.failure, failure)).length;
+    const id = idOf(namesakes > 0 ? { ...failure, key: `${failure.key} ${namesakes}` } : failure);
     const finding = await fileFinding(this.#context, id, found);
     this.#entries.push({ finding, failure, causes });
 
@@ -73,9 +73,20 @@ export class Docket {
 function likelyAttribution(failure: StepFailure, { head, base }: Discovery): Attribution {
   if (!base) return "unattributed";
   if (!failureIn(head, failure)) return "fixed";
-  return failureIn(base, failure) ? "preexisting" : "introduced";
+  return isOnBase(base, failure) ? "preexisting" : "introduced";
 }
 
-/** The same error from the same line. */
-const causeOf = ({ error = "" }: StepFailure, location: Location | undefined): string[] =>
-  location ? [`${location.file}:${location.line} ${normaliseError(error)}`] : [];
+/**
+ * A stack names the cause. A line found by reach is a guess, so it joins failures only when they also have the same
+ * error, or when the same changed lines ran for both and so nothing tells them apart.
+ */
+function causeOf({ error, stepIndex }: StepFailure, location: Location | undefined, { head }: Discovery): string[] {
+  if (!location) return [];
+  const place = `${location.file}:${location.line}`;
+  if (location.method === "stack") return [`${place} ${/\w*(Error|Exception)/.exec(error ?? "")?.[0]}`];
+  if (error) return [`${place} ${normaliseError(error)}`];
+  const ran = head.steps.slice(0, stepIndex + 1).flatMap((step) => step.ran ?? []);
+  const linesOf = (list: typeof ran) => [...new Set(list.map(({ file, line }) => `${file}:${line}`))].sort();
+  const inSteps = linesOf(ran.filter(({ atStartUp }) => !atStartUp));
+  return inSteps.length > 0 || linesOf(ran).length === 1 ? [`${place} after ${inSteps}`] : [];
+}

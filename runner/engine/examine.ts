@@ -1,8 +1,9 @@
 import type { Location } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 import { shorten } from "../../lib/text.ts";
+import { isSameFailure } from "../checks/failure.ts";
 import { normaliseError } from "../checks/normalise.ts";
-import { type Attempt, failureIn, replayResult, type StepFailure } from "../confirm/attempt.ts";
+import { type Attempt, failureIn, isOnBase, replayResult, type StepFailure } from "../confirm/attempt.ts";
 import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import { shrink } from "../confirm/shrink.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
@@ -49,9 +50,11 @@ export async function examine(
     replay: async (role) => {
       const result = await attemptOn(context, role, workflow, options);
       confirmed = failureIn(result, failure) ?? confirmed;
-      return replayResult(result, failure, workflow.steps.length);
+      return replayResult(result, failure, role);
     },
   });
+  const { head, base } = confirmation.replays;
+  if (head.failed + base.failed === 0) return { ...asSeen, confirmation, location: undefined };
   if (confirmation.attribution !== "introduced") return { ...asSeen, confirmation };
   const excuse = excuseFor(failure, seen.head, seen.base);
   if (excuse) return { ...asSeen, confirmation, excuse };
@@ -76,14 +79,18 @@ function getsThrough(result: Attempt, count: number, before: Attempt): boolean {
   const failures = result.failures.filter(({ stepIndex }) => stepIndex < count);
   const done = result.steps.length - Number(result.blocked);
   return (
-    done >= count && failures.every((failure) => failure.kind !== "broken-expectation" && failureIn(before, failure))
+    done >= count &&
+    failures.every(
+      (failure) => failure.kind !== "broken-expectation" && before.failures.some((old) => isSameFailure(old, failure)),
+    )
   );
 }
 
 /** Head fails in the same way and for the same reason, and base still gets through. */
 function proves({ failure, control }: Culprit, steps: Step[], { head, base }: Discovery): boolean {
-  const found = failureIn(head, failure);
-  if (!found || head.steps.length < steps.length || failureIn(base, failure)) return false;
+  const atLastStep = { ...failure, stepIndex: steps.length - 1 };
+  const found = failureIn(head, atLastStep);
+  if (!found || head.steps.length < steps.length || isOnBase(base, atLastStep)) return false;
   const isSameReason = failure.kind === "hang" || normaliseError(found.actual) === normaliseError(failure.actual);
   return isSameReason && (!control || (base !== undefined && getsThrough(base, steps.length, control)));
 }
@@ -91,12 +98,11 @@ function proves({ failure, control }: Culprit, steps: Step[], { head, base }: Di
 async function shrinkSteps(culprit: Culprit): Promise<{ steps: Step[]; finished: boolean }> {
   const { context, workflow, failure, control } = culprit;
   const { shrinkMs, stepMs } = context.timeouts;
-  // With no side on which it holds, any steps at all would leave an expectation unmet.
-  if (shrinkMs === 0 || (!control && failure.kind === "broken-expectation"))
-    return { steps: workflow.steps, finished: true };
+  const start = control ? workflow.steps : withoutLastExpectation(workflow.steps, failure);
+  if (shrinkMs === 0 || !start) return { steps: workflow.steps, finished: true };
   context.progress({ state: "doing", message: `Shrinking: ${shorten(titleOf(failure, workflow), 80)}` });
   const options = { ...hastyPass(stepMs, failure), record: "nothing" as const };
-  return shrink(workflow.steps, {
+  const shrunk = await shrink(start, {
     hasTimeLeft: budgetOf(shrinkMs),
     loginLength: workflow.loginLength,
     stillShows: async (steps) => {
@@ -104,6 +110,19 @@ async function shrinkSteps(culprit: Culprit): Promise<{ steps: Step[]; finished:
       return proves(culprit, steps, control ? await onBothSides(pass) : { head: await pass("head") });
     },
   });
+  return shrunk.steps === start ? { ...shrunk, steps: workflow.steps } : shrunk;
+}
+
+/**
+ * With no side on which it holds, nothing vouches that a fix would meet the last step's expectation after a cut. A hard
+ * failure of a request needs none. Nothing when the expectation cannot go.
+ */
+function withoutLastExpectation(steps: Step[], { kind }: StepFailure): Step[] | undefined {
+  const last = steps.at(-1);
+  if (!last || kind === "broken-expectation" || "run" in last) return undefined;
+  if (!("request" in last)) return "expect" in last || "parallel" in last ? undefined : steps;
+  const { expect: _expect, save: _save, ...bare } = last;
+  return steps.with(-1, bare);
 }
 
 /** One more pass with everything recorded. Nothing when it does not show the failure, as a race may not. */
@@ -115,7 +134,7 @@ async function record(culprit: Culprit, steps: Step[]): Promise<Partial<Case> | 
   const recordings = await onBothSides((role) =>
     attemptOn(context, role, workflow, { ...pacing, record: "trace", metered: true }),
   );
-  const found = failureIn(recordings.head, failure);
+  const found = failureIn(recordings.head, { ...failure, stepIndex: steps.length - 1 });
   if (!found || (steps !== culprit.workflow.steps && !proves(culprit, steps, recordings))) return undefined;
   const location = await locate(context, found, recordings);
   // Only the confirmed hang has outlasted the tripled deadline.
@@ -124,7 +143,7 @@ async function record(culprit: Culprit, steps: Step[]): Promise<Partial<Case> | 
 
 export function locate({ reach }: RunContext, failure: StepFailure, seen: Discovery): Promise<Location | undefined> {
   // Changed lines explain only a failure that base does not have.
-  const steps = failureIn(seen.base, failure) ? [] : seen.head.steps.slice(0, failure.stepIndex + 1);
+  const steps = isOnBase(seen.base, failure) ? [] : seen.head.steps.slice(0, failure.stepIndex + 1);
   const clues = {
     stacks: failure.stack ? [failure.stack] : [],
     ran: steps.map(({ ran = [] }) => ran),

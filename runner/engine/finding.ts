@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import type { Diagnosis, Finding, Location } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { oneLine, shorten, truncate } from "../../lib/text.ts";
-import type { Failure } from "../checks/failure.ts";
+import { type Failure, idOf } from "../checks/failure.ts";
 import type { Confirmation } from "../confirm/confirm.ts";
 import { logPath, type Recordings } from "../evidence/recorder.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
@@ -43,7 +43,8 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
   const { failure, workflow, confirmation, recordings = {}, excuse } = found;
   const { recorder, sides } = context;
   const attribution = excuse ? "unattributed" : confirmation.attribution;
-  const reproduction = reproductionOf(context, id, found);
+  // Redacted as values, since a mark put into the finished YAML could change its meaning.
+  const reproduction = context.redactor.redactValue(reproductionOf(context, id, found));
   const steps = workflow?.steps ?? [];
   const [first] = steps;
   const originOf = (service?: string) => sides.head.service(service)?.origin ?? "http://localhost";
@@ -77,10 +78,23 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
   };
 }
 
-function reproductionOf({ sources, configs }: RunContext, id: string, { failure, workflow }: Case): Reproduction {
+function reproductionOf({ sources, configs }: RunContext, id: string, found: Case): Reproduction {
+  const { failure, workflow, recordings: { base } = {} } = found;
+  const { failed, total } = found.confirmation.replays.head;
+  const status = base?.steps[(workflow?.steps.length ?? 0) - 1]?.observation.exchanges?.[0]?.result;
   return {
     version: 1,
-    finding: { id, kind: failure.kind, title: titleOf(failure, workflow), key: failure.key },
+    finding: {
+      id,
+      kind: failure.kind,
+      title: titleOf(failure, workflow),
+      signature: idOf(failure),
+      unsteady: failed < total || undefined,
+    },
+    onBase: base && {
+      signatures: [...new Set(base.failures.map(idOf))],
+      status: typeof status === "number" ? status : undefined,
+    },
     head: sources.head.commit.sha,
     base: sources.base.commit.sha,
     services: configs.headIsAsCommitted ? undefined : configs.head.services,

@@ -1,5 +1,5 @@
 import type { FindingKind } from "../../crds/report.ts";
-import type { FailureKey } from "../checks/failure.ts";
+import { idOf } from "../checks/failure.ts";
 import { type Attempt, type AttemptOptions, failureIn, type StepFailure } from "../confirm/attempt.ts";
 
 /** How long an attempt waits for what. */
@@ -14,11 +14,11 @@ export function firstPass(stepMs: number): Pacing {
 }
 
 /** For an attempt that looks for one known failure. A hang must outlast a tripled deadline. */
-export function seekingPass(stepMs: number, failure: FailureKey): Pacing {
+export function seekingPass(stepMs: number, kind: FindingKind, id: string): Pacing {
   return {
-    limits: () => ({ deadlineMs: failure.kind === "hang" ? 3 * stepMs : stepMs, patienceMs: stepMs / 2 }),
-    lingerMs: lateKinds.includes(failure.kind) ? 400 : 0,
-    awaited: failure,
+    limits: () => ({ deadlineMs: kind === "hang" ? 3 * stepMs : stepMs, patienceMs: stepMs / 2 }),
+    lingerMs: lateKinds.includes(kind) ? 400 : 0,
+    awaited: id,
   };
 }
 
@@ -27,7 +27,7 @@ export function seekingPass(stepMs: number, failure: FailureKey): Pacing {
  * the passing side needed, so that five failures do not cost five full waits.
  */
 export function replayPass(stepMs: number, failure: StepFailure, seen: Attempt[]): Pacing {
-  const pacing = seekingPass(stepMs, failure);
+  const pacing = seekingPass(stepMs, failure.kind, idOf(failure));
   if (failure.kind !== "broken-expectation") return pacing;
   const neededMs = seen.map((result) =>
     failureIn(result, failure) ? 0 : (result.steps[failure.stepIndex]?.observation.durationMs ?? Infinity),
@@ -40,9 +40,9 @@ export function replayPass(stepMs: number, failure: StepFailure, seen: Attempt[]
 }
 
 /** For a failure that is already confirmed, where giving up too soon costs only a longer reproduction. */
-export function hastyPass(stepMs: number, failure: FailureKey): Pacing {
+export function hastyPass(stepMs: number, failure: StepFailure): Pacing {
   return {
-    ...seekingPass(stepMs, failure),
+    ...seekingPass(stepMs, failure.kind, idOf(failure)),
     limits: () => ({ deadlineMs: stepMs, patienceMs: Math.min(stepMs / 2, leastPatienceMs) }),
   };
 }

@@ -1,8 +1,9 @@
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { describeStep } from "../../crds/step-text.ts";
-import { type Failure, isSameFailure } from "../checks/failure.ts";
+import { redactionMark } from "../../lib/redact.ts";
+import { type Failure, idOf } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
-import { type Attempt, failureIn } from "../confirm/attempt.ts";
+import type { Attempt } from "../confirm/attempt.ts";
 import type { ReplayResult } from "../confirm/confirm.ts";
 import { orThrow, readConfig } from "../project/configs.ts";
 import { resolveServices } from "../project/services.ts";
@@ -15,12 +16,15 @@ import { attemptOn } from "./replays.ts";
 import { bringUp, grantDownloads, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
-const passesNeeded = 3;
+const passesWhenSteady = 3;
+const passesWhenUnsteady = 10;
 
 export interface Replay {
   result: ReplayResult;
   /** What failed, or what was in the way. */
   failure?: Failure;
+  /** What was in the way, when it is no failure. */
+  obstacle?: string;
   /** The step at which it did. */
   step?: string;
 }
@@ -33,6 +37,12 @@ export async function replayOn(
 ): Promise<Replay> {
   const { sandbox, progress } = environment;
   const { finding, workflow, mocks = {}, waived = false } = reproduction;
+  if (JSON.stringify([workflow?.steps, mocks, reproduction.services]).includes(redactionMark)) {
+    return {
+      result: "blocked",
+      obstacle: `A secret was taken out of this file. Put a value in place of ${redactionMark}`,
+    };
+  }
   const own = orThrow((await readConfig(source)) ?? { config: {} });
   const config = { ...own, services: reproduction.services ?? own.services, timeouts: reproduction.timeouts };
   const specs = await resolveServices(config, source);
@@ -54,13 +64,14 @@ export async function replayOn(
   const startup = await bringUp(side);
   if (startup.failure) {
     const failure = startupFailure(startup.failure);
-    return { result: !workflow || isSameFailure(failure, finding) ? "failed" : "blocked", failure };
+    return { result: !workflow || idOf(failure) === finding.signature ? "failed" : "blocked", failure };
   }
   if (!workflow) return { result: "passed" };
 
   const sides = { head: side, base: side };
   const context = { ...environment, sides, reach: await Reach.create({ head: source, base: source }, sides) };
-  const options = { ...seekingPass(timeouts.stepMs, finding), record: "nothing" as const };
+  const options = { ...seekingPass(timeouts.stepMs, finding.kind, finding.signature), record: "nothing" as const };
+  const passesNeeded = finding.unsteady ? passesWhenUnsteady : passesWhenSteady;
   for (let pass = 1; pass <= passesNeeded; pass += 1) {
     progress({ state: "doing", message: `Replaying (${pass} of ${passesNeeded}): ${finding.title}` });
     const replay = interpret(
@@ -72,23 +83,27 @@ export async function replayOn(
   return { result: "passed" };
 }
 
-/** A step that now fails in another way is not mended. An error elsewhere in the page may always have been there. */
-function interpret(result: Attempt, { finding, workflow }: Reproduction): Replay {
+/** A step that now fails in a way that base did not is not mended, and nor is one whose route is gone. */
+function interpret(result: Attempt, { finding, workflow, onBase }: Reproduction): Replay {
   const steps = workflow?.steps ?? [];
   const at = (stepIndex: number) => {
     const step = steps[stepIndex];
     return step && `${stepIndex + 1}. ${describeStep(step)}`;
   };
-  const same = failureIn(result, finding);
+  const same = result.failures.find(
+    (failure) => idOf(failure) === finding.signature && (!failure.isPinned || failure.stepIndex === steps.length - 1),
+  );
   if (same) return { result: "failed", failure: same, step: at(same.stepIndex) };
 
   const reached = result.steps.length - 1;
-  const isInPage = result.steps.at(-1)?.observation.page !== undefined;
-  const other = result.failures.find(
-    ({ kind, stepIndex }) =>
-      stepIndex === reached && (!isInPage || ["crash", "hang", "broken-expectation"].includes(kind)),
-  );
-  const detail = { failure: other, step: at(reached) };
-  if (result.blocked || result.steps.length < steps.length) return { result: "blocked", ...detail };
-  return other ? { result: "failed", ...detail } : { result: "passed" };
+  const step = at(reached);
+  const here = result.failures.filter(({ stepIndex }) => stepIndex === reached);
+  if (result.blocked || result.steps.length < steps.length) return { result: "blocked", failure: here[0], step };
+  const other = here.find((failure) => !onBase?.signatures.includes(idOf(failure)));
+  if (other) return { result: "failed", failure: other, step };
+
+  const isGone = (status: unknown) => status === 404 || status === 405;
+  const status = result.steps.at(-1)?.observation.exchanges?.[0]?.result;
+  if (!isGone(status) || (onBase?.status ?? 500) >= 400) return { result: "passed" };
+  return { result: "blocked", step, obstacle: `It now answers ${status}, where base answered ${onBase?.status}` };
 }

@@ -27,6 +27,10 @@ export function attemptOn(
 ): Promise<Attempt> {
   return attempt(sides[role], workflow, {
     ...options,
+    limits: (stepIndex) => {
+      const limits = options.limits(stepIndex);
+      return workflow.isSlow ? { ...limits, deadlineMs: 3 * limits.deadlineMs } : limits;
+    },
     scratch,
     browser: () => sandbox.browser(),
     findSecrets: (text) => redactor.find(text),

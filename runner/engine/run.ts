@@ -28,8 +28,13 @@ export async function runTrial(environment: RunEnvironment, { sources, evidence,
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
   const configs = await loadConfigs(sources, choice);
-  if (sources.head.tree === sources.base.tree)
-    return emptyReport("NothingChanged", "Head has the same files as base.", commits);
+  if (sources.head.tree === sources.base.tree) {
+    const summary =
+      commits.head.sha === commits.base.sha
+        ? "Head is its own merge base, so there is no change to try. Is the base the branch that you meant?"
+        : "In the project's folder, head has the same files as base.";
+    return emptyReport("NothingChanged", summary, commits);
+  }
   const specs = await onBothSides((role) => resolveServices(configs[role], sources[role]));
 
   const stages = new StageProgress(environment.progress);

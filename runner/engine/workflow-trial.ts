@@ -1,6 +1,7 @@
 import type { Finding, NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
+import { isSameFailure } from "../checks/failure.ts";
 import { pathOf } from "../checks/normalise.ts";
-import { type Attempt, failureIn, type StepFailure } from "../confirm/attempt.ts";
+import { type Attempt, endsWorkflow, failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
@@ -8,6 +9,7 @@ import type { Docket } from "./docket.ts";
 import type { Discovery } from "./examine.ts";
 import { firstPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
+import { wayPast } from "./way-past.ts";
 
 export interface WorkflowTrial extends Comparison {
   run: WorkflowRun;
@@ -23,33 +25,49 @@ export interface TrialState {
 
 type Settled = [StepFailure, Finding][];
 
+/** Each further pass gets past one obstacle that is not the change's. */
+const maxPasses = 4;
+
 /** Runs a workflow on both sides, confirms what fails, and compares the rest. */
 export async function tryWorkflow(
   context: RunContext,
-  workflow: PlannedWorkflow,
+  declared: PlannedWorkflow,
   { number, baseIsUp, docket }: TrialState,
 ): Promise<WorkflowTrial> {
   const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const, metered: true };
-  const pass = (role: "head" | "base") => attemptOn(context, role, workflow, options);
-  const seen: Discovery = baseIsUp ? await onBothSides(pass) : { head: await pass("head") };
+  const settled: Settled = [];
+  async function passThrough(workflow: PlannedWorkflow, passesLeft: number): Promise<[PlannedWorkflow, Discovery]> {
+    const pass = (role: "head" | "base") => attemptOn(context, role, workflow, options);
+    const seen: Discovery = baseIsUp ? await onBothSides(pass) : { head: await pass("head") };
+    await settleFailures(docket, workflow, seen, settled);
+    const [obstacle, finding] = settled.find(([failure]) => isLastWord(failure, seen.head)) ?? [];
+    const next = passesLeft > 1 && obstacle && finding && wayPast(workflow, seen.head, obstacle, finding.attribution);
+    return next ? passThrough(next, passesLeft - 1) : [workflow, seen];
+  }
+  const [workflow, seen] = await passThrough(declared, maxPasses);
   const { head, base } = seen;
 
-  const settled = await settleFailures(docket, workflow, seen);
   // Base was never meant to get through head's new workflows, and a broken one has its finding.
   const isComparable = base && workflow.origin !== "head" && !settled.some(([, { blocking }]) => blocking);
   const comparison = isComparable
     ? await compareSides(context, workflow, { head, base })
     : { differences: [], notReached: [] };
 
-  const { name, origin, waived, steps } = workflow;
+  const { name, origin, waived, steps } = declared;
+  const outcomes =
+    workflow.steps === steps
+      ? { head: outcomeOf(head), base: outcomeOf(base) }
+      : ({ head: "failed", base: "failed" } as const);
   const evidence = await context.recorder.fileAttempts(`workflow-${number}`, seen);
   return {
-    run: { name, origin, waived, steps: steps.length, head: outcomeOf(head), base: outcomeOf(base), evidence },
+    run: { name, origin, waived, steps: steps.length, ...outcomes, evidence },
     differences: comparison.differences,
     notReached: [...notReachedBy(workflow, head), ...comparison.notReached],
-    unresolved: unresolvedBy(workflow, settled),
+    unresolved: unresolvedBy(workflow, head, settled),
   };
 }
+
+const isLastWord = (failure: StepFailure, head: Attempt) => endsWorkflow(failure) && failure === head.failures.at(-1);
 
 function outcomeOf(result: Attempt | undefined): Outcome {
   if (!result) return "not-run";
@@ -80,36 +98,47 @@ function notReachedBy({ name, origin, steps }: PlannedWorkflow, head: Attempt): 
 }
 
 /** A failure that base shares is no fault of the change, but some of them mean that the change was not tried. */
-function unresolvedBy({ name, origin }: PlannedWorkflow, settled: Settled): string | undefined {
-  const shared = settled.filter(([, { attribution }]) => attribution === "preexisting").map(([failure]) => failure);
-  if (shared.some((failure) => failure.blocked || failure.stepIndex < 0))
-    return `"${name}" cannot be carried out on either side`;
-  const isUnmet = origin === "head" && shared.some(({ kind }) => kind === "broken-expectation");
-  return isUnmet ? `the new workflow "${name}" fails on both sides` : undefined;
+function unresolvedBy(
+  { name, origin, waived, steps }: PlannedWorkflow,
+  head: Attempt,
+  settled: Settled,
+): string | undefined {
+  const isShared = ([{ kind }, { attribution }]: Settled[number]) =>
+    kind === "broken-expectation" && attribution === "preexisting";
+  if (origin === "head" && settled.some(isShared)) return `the new workflow "${name}" fails on both sides`;
+  const isUnfinished = head.blocked || head.steps.length < steps.length;
+  return isUnfinished && !waived ? `"${name}" stops at step ${head.steps.length} of ${steps.length}` : undefined;
 }
 
-async function settleFailures(docket: Docket, workflow: PlannedWorkflow, seen: Discovery): Promise<Settled> {
-  const settled: Settled = [];
+/** Adds to `settled`, which has the failures of earlier passes. */
+async function settleFailures(
+  docket: Docket,
+  workflow: PlannedWorkflow,
+  seen: Discovery,
+  settled: Settled,
+): Promise<void> {
   for (const failure of candidates(workflow, seen)) {
-    const cause = settled.find(([earlier, finding]) => follows(failure, earlier, finding, seen));
-    settled.push([failure, cause?.[1] ?? (await docket.settle(workflow, failure, seen))]);
+    const known = settled.find(
+      ([earlier, finding]) =>
+        (isSameFailure(earlier, failure) && earlier.stepIndex === failure.stepIndex) ||
+        follows(failure, earlier, finding, seen),
+    );
+    settled.push([failure, known?.[1] ?? (await docket.settle(workflow, failure, seen))]);
   }
-  return settled;
 }
 
-/** An unmet expectation after a hard failure is its effect, and so is a second failure of the same step. */
+/** An unmet expectation after a hard failure is its effect, and so is another kind of failure in the same step. */
 function follows(
   failure: StepFailure,
   earlier: StepFailure,
   { attribution }: Finding,
   { head, base }: Discovery,
 ): boolean {
-  const strikesSameSides = [head, base].every(
-    (side) => Boolean(failureIn(side, failure)) === Boolean(failureIn(side, earlier)),
-  );
-  const isSameStep = failure.stepIndex === earlier.stepIndex;
-  if (failure.kind === "broken-expectation" && attribution === "introduced") return true;
-  return attribution !== "flaky" && strikesSameSides && (isSameStep || failure.kind === "broken-expectation");
+  const isExpectation = failure.kind === "broken-expectation";
+  if (isExpectation && attribution === "introduced") return true;
+  const sidesOf = (one: StepFailure) => `${Boolean(failureIn(head, one))} ${isOnBase(base, one)}`;
+  const isSameStep = failure.stepIndex === earlier.stepIndex && failure.kind !== earlier.kind;
+  return attribution !== "flaky" && sidesOf(failure) === sidesOf(earlier) && (isSameStep || isExpectation);
 }
 
 /** Head's failures, then base's in steps that head got through. Base need not meet head's new expectations. */

@@ -13,6 +13,8 @@ export interface PlannedWorkflow {
   mocks: Mocks;
   /** Only hard failures count. */
   waived: boolean;
+  /** A step has proved slow but not stuck, so deadlines are tripled. */
+  isSlow?: boolean;
 }
 
 /** For each host, the rules of `first` are tried before those of `fallback`. */

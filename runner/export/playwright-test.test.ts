@@ -18,7 +18,7 @@ const awkward = 'a/b "\'`$(exit 9)` */ \\ \u2028\n"); process.exit(9); //';
 const reproductionOf = (steps, name = "shop", kind = "server-error") =>
   reproductionSchema.parse({
     version: 1,
-    finding: { id: "0123456789", kind, title: awkward, key: "key" },
+    finding: { id: "0123456789", kind, title: awkward, signature: "0123456789" },
     timeouts: { step: "5s" },
     mocks: { "pay.example": [] },
     workflow: steps && { name, steps },

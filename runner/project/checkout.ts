@@ -54,18 +54,36 @@ export class Checkout {
       const cure = isShallow ? " This clone is shallow: run git fetch --unshallow." : "";
       throw new RunError("NoMergeBase", `${headRef ?? "HEAD"} and ${label} have no commit in common.${cure}`);
     }
-    return { head, base: await this.#source(sha, label, sha) };
+    // A change may add the project's folder, and base is then empty.
+    const base =
+      (await this.#source(sha, label, sha)) ?? (await this.#store.source({ sha, label }, await this.#emptyTree()));
+    if (!base) throw new RunError("CommitNotFound", `${label} cannot be read.`);
+    return { head, base };
   }
 
   async head(ref: string | undefined, ownFiles: string[]): Promise<Source> {
     const sha = await this.#resolve(ref ?? "HEAD");
-    return this.#source(sha, ref ?? workingTreeLabel, ref === undefined ? await this.#workingTree(ownFiles) : sha);
-  }
-
-  async #source(sha: string, label: string, treeish: string): Promise<Source> {
-    const source = await this.#store.source({ sha, label }, treeish, this.#folder);
+    const label = ref ?? workingTreeLabel;
+    const source = await this.#source(sha, label, ref === undefined ? await this.#workingTree(ownFiles) : sha);
     if (source) return source;
     throw new RunError("CommitNotFound", `The folder ${this.#folder} has no files that git tracks in ${label}.`);
+  }
+
+  async #source(sha: string, label: string, treeish: string): Promise<Source | undefined> {
+    // A partial clone fetches files when they are first read, and only the user's own repository knows from where.
+    if (await gitOrNothing(["config", "--get-regexp", "^remote[.].*[.]promisor$"], this.#options)) {
+      await git(["diff-tree", "-r", "--shortstat", await this.#emptyTree(), sha], this.#options).catch((error) => {
+        throw new RunError(
+          "CommitNotFound",
+          `This partial clone cannot fetch the files of ${label}: ${messageOf(error)}`,
+        );
+      });
+    }
+    return this.#store.source({ sha, label }, treeish, this.#folder);
+  }
+
+  #emptyTree(): Promise<string> {
+    return git(["mktree"], this.#store.options);
   }
 
   async #resolve(ref: string): Promise<string> {
@@ -104,7 +122,19 @@ export class Checkout {
       env: { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(this.#store.dir, "objects") },
     };
     const quietly = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.hooksPath=/dev/null"];
-    await git([...quietly, "add", "--all", "--", ".", ":(exclude,glob)**/node_modules/**"], options);
+    await git(
+      [...quietly, "add", "--all", "--ignore-errors", "--", ".", ":(exclude,glob)**/node_modules/**"],
+      options,
+    ).catch((error) => {
+      if (!(error instanceof GitError)) throw error;
+      // A nested repository is no part of this one anyway.
+      const complaint = error.message
+        .split("\n")
+        .find(
+          (line) => /^(error|fatal):/.test(line) && !/have a commit checked out|unable to index file '.*\/'/.test(line),
+        );
+      if (complaint) throw new RunError("BadUsage", `The working tree cannot be read: ${complaint}`);
+    });
     const inside = ownFiles.map((path) => relative(this.#options.cwd, path)).filter((path) => !path.startsWith(".."));
     if (inside.length > 0) {
       await git([...quietly, "--literal-pathspecs", "reset", "--quiet", "HEAD", "--", ...inside], options);

@@ -2,6 +2,8 @@ import type { Config, Resources, ServiceConfig } from "../../crds/config.ts";
 import { detectCommands } from "./detect.ts";
 import type { Source } from "./source.ts";
 
+const firstPort = 3000;
+
 export type Stage = "install" | "build" | "migrate" | "start" | "seed";
 
 /** A service with nothing left to detect. */
@@ -15,7 +17,11 @@ export interface ServiceSpec {
   listens: boolean;
   /** Only when declared. */
   port?: number;
+  /** What PORT is otherwise. Each service has its own, since they all share localhost. */
+  defaultPort: number;
   ready?: string;
+  /** Only when declared. */
+  seedEachTime?: boolean;
   env: Record<string, string>;
   image?: string;
   resources?: Resources;
@@ -26,16 +32,22 @@ export async function resolveServices(config: Config, source: Source): Promise<S
   const declared = Object.keys(config.services ?? {}).length > 0 ? (config.services ?? {}) : { web: {} };
   const order = startOrder(declared);
   const main = "web" in declared ? "web" : order.at(-1);
+  const taken = Object.values(declared).map(({ port, env }: ServiceConfig) => port ?? Number(env?.PORT));
+  const free = Array.from({ length: 2 * order.length }, (_, index) => firstPort + index).filter(
+    (port) => !taken.includes(port),
+  );
+  const others = order.filter((name) => name !== main);
   return Promise.all(
     order.map(async (name) => {
       const service: ServiceConfig = declared[name] ?? {};
-      const { dir = ".", port, ready, env = {}, image, resources } = service;
+      const { dir = ".", port, ready, seedEachTime, env = {}, image, resources } = service;
       const written = { ...(await detectCommands(source, dir)), ...service };
       const stages = ["install", "build", "migrate", "start", "seed"] as const;
       const commands = Object.fromEntries(stages.flatMap((stage) => (written[stage] ? [[stage, written[stage]]] : [])));
       const isMain = name === main;
       const listens = "start" in commands && (isMain || port !== undefined || ready !== undefined);
-      return { name, isMain, dir, commands, listens, port, ready, env, image, resources };
+      const defaultPort = Number(env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort);
+      return { name, isMain, dir, commands, listens, port, defaultPort, ready, seedEachTime, env, image, resources };
     }),
   );
 }

@@ -62,7 +62,8 @@ export class ObjectStore {
       blobIds: () => this.#blobIds(tree),
       changesSince: (base) => listChanges({ base: base.tree, head: tree }, this.options),
       diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
-      tarball: () => gitStream(["archive", "--format=tar", tree], this.options),
+      // The prefix gives even an empty tree one entry, without which it is no archive.
+      tarball: () => gitStream(["archive", "--format=tar", "--prefix=./", tree], this.options),
     };
   }
 

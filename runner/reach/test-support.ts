@@ -29,7 +29,7 @@ export async function measure({ dir }: { dir: string }, commands: ServiceSpec["c
     await expect.poll(() => canDial({ host: "127.0.0.1", port }), { timeout: 60_000 }).toBe(true);
   }
 
-  const spec = { name: "web", isMain: true, dir: ".", commands, listens: true, env: {} };
+  const spec = { name: "web", isMain: true, dir: ".", commands, listens: true, defaultPort: 3000, env: {} };
   const side = { services: [{ supervisor, spec, publicPort: port, connect: () => supervisor.tunnel(port) }] };
   const reach = await Reach.create(sources, { head: side, base: side });
   const meter = reach.meter("head");

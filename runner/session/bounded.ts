@@ -23,8 +23,7 @@ export function bounded(observation: Observation): Observation {
   };
 }
 
-// A copy, since a slice would keep the whole of a long text alive.
-const cut = (text: string) => (text.length > keptText ? Buffer.from(truncate(text, keptText)).toString() : text);
+const cut = (text: string) => truncate(text, keptText);
 
 function latest(output: Output[]): Output[] {
   let room = keptText;

@@ -1,4 +1,6 @@
+import { pipeline, type Readable } from "node:stream";
 import { connect as connectTls } from "node:tls";
+import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { Agent, type Dispatcher, errors } from "undici";
 import { parseRequestLine, type RequestStep } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
@@ -136,6 +138,15 @@ function firstRequest(step: RequestStep, url: URL): Outgoing {
   return { method: parseRequestLine(step.request).method, url, headers, body };
 }
 
+function decoded(body: Readable, encoding: string): Readable {
+  // Lenient about the end, since the reply to HEAD names an encoding and has no body.
+  if (encoding === "br")
+    return pipeline(body, createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH }), () => {});
+  return /gzip|deflate/.test(encoding)
+    ? pipeline(body, createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {})
+    : body;
+}
+
 /** A body that keeps coming is cut short. One that stalls until the deadline is no answer. */
 async function readBody({ body, headers }: Dispatcher.ResponseData, deadline: AbortSignal) {
   const isEventStream = String(headers["content-type"]).startsWith("text/event-stream");
@@ -145,7 +156,7 @@ async function readBody({ body, headers }: Dispatcher.ResponseData, deadline: Ab
   let lastChunkAt = 0;
   let truncated = false;
   try {
-    for await (const chunk of body) {
+    for await (const chunk of decoded(body, String(headers["content-encoding"]))) {
       chunks.push(chunk);
       size += chunk.length;
       lastChunkAt = Date.now();

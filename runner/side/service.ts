@@ -16,9 +16,8 @@ import type { Exit } from "../supervisor/protocol.ts";
 import type { BoundedLog } from "./bounded-log.ts";
 import { type Env, layerEnv } from "./environment.ts";
 
-const defaultPort = 3000;
 const pollMs = 25;
-/** How long a server may be away: a file watcher restarts it, and a daemon's parent ends before it listens. */
+/** How long a server may be away, as when a file watcher restarts it. */
 const comebackMs = 2000;
 
 export interface StageFailure {
@@ -65,7 +64,7 @@ export class Service {
 
   /** The port in the browser's address bar, which is the same on both sides. */
   get publicPort(): number {
-    return this.#foundPort ?? this.spec.port ?? (Number(this.spec.env.PORT) || defaultPort);
+    return this.#foundPort ?? this.spec.port ?? this.spec.defaultPort;
   }
 
   get origin(): string {
@@ -123,10 +122,10 @@ export class Service {
   async outage(): Promise<Outage | undefined> {
     if (!this.#server) return undefined;
     const service = this.spec.name;
-    if (!this.spec.listens) {
-      const exit = await this.#server.waitForExit(0);
-      return exit && exit.code !== 0 ? { service, exit } : undefined;
-    }
+    // A daemon's parent ends with 0, and its server lives on.
+    const ended = await this.#server.waitForExit(0);
+    if (ended && ended.code !== 0) return { service, exit: ended };
+    if (!this.spec.listens) return undefined;
     const deadline = Date.now() + comebackMs;
     while (!(await this.#isOpen())) {
       const exit = await this.#server.waitForExit(pollMs);
@@ -158,7 +157,6 @@ export class Service {
     timeoutMs: number,
   ): Promise<{ what: string; timedOut: boolean } | undefined> {
     const startedAt = Date.now();
-    let exitedAt: number | undefined;
     let strayingSince: number | undefined;
     let state = "";
     while (Date.now() - startedAt < timeoutMs) {
@@ -176,8 +174,7 @@ export class Service {
       }
       const exit = await server.waitForExit(pollMs);
       if (!exit) continue;
-      exitedAt ??= Date.now();
-      if (exit.code !== 0 || Date.now() - exitedAt > comebackMs) {
+      if (exit.code !== 0 || !(await this.supervisor.hasProcesses())) {
         return { what: `${describeExit(exit)} before it was ready`, timedOut: false };
       }
       await sleep(pollMs);

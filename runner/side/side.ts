@@ -66,7 +66,7 @@ export class Side {
   startMs: number;
   readonly #setup: SideSetup;
   #services: Service[] = [];
-  /** Services whose seed changed no file, so that what it made is lost with each restart. */
+  /** Services that lose what their seed made with each restart. */
   readonly #seededInMemory = new Set<Service>();
   /** Set while the side runs on data that no step has touched. */
   #freshWith: Mocks | undefined;
@@ -211,7 +211,8 @@ export class Side {
     if (!service.spec.commands.seed) return undefined;
     await this.#snapshot("unseeded");
     const failure = await this.#runStage(service, "seed");
-    if (!failure && (await this.#snapshot("seeded")) === 0) this.#seededInMemory.add(service);
+    const changedNoData = (await this.#snapshot("seeded")) === 0;
+    if (service.spec.seedEachTime ?? changedNoData) this.#seededInMemory.add(service);
     return failure;
   }
 
@@ -242,7 +243,7 @@ export class Side {
     return undefined;
   }
 
-  /** Returns how many files had changed. A phase's snapshot is named for the phase that starts from it. */
+  /** Returns how many files had changed, logs aside. A phase's snapshot is named for the phase that starts from it. */
   async #snapshot(name: string): Promise<number> {
     let changed = 0;
     for (const { supervisor } of this.#services) changed += await supervisor.snapshot(name);

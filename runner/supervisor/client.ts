@@ -77,6 +77,10 @@ export class SupervisorClient {
     await this.#control.call("POST", "/kill", done, { graceMs });
   }
 
+  hasProcesses(): Promise<boolean> {
+    return this.#control.call("GET", "/alive", z.boolean());
+  }
+
   listeningPorts(): Promise<number[]> {
     return this.#control.call("GET", "/ports", z.array(z.int().min(1).max(65_535)));
   }

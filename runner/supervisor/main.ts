@@ -2,6 +2,11 @@ import { podEnv, ports, requiredEnv, workDir } from "../../crds/sandbox-pods.ts"
 import { listen } from "../net/sockets.ts";
 import { createSupervisor } from "./server.ts";
 
-const { server } = createSupervisor({ root: workDir, tmp: "/tmp", tokenDigest: requiredEnv(podEnv.tokenDigest) });
+const { server } = createSupervisor({
+  root: workDir,
+  tmp: "/tmp",
+  isolated: true,
+  tokenDigest: requiredEnv(podEnv.tokenDigest),
+});
 await listen(server, { port: ports.supervisor });
 process.on("SIGTERM", () => process.exit(0));

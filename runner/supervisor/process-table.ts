@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
+export const markerName = "TRIALRUN_PROCESS";
+
 /** Processes come and go while /proc is read, and some systems have none. */
 function orElse<T>(fallback: T, read: () => T): T {
   try {
@@ -9,12 +11,28 @@ function orElse<T>(fallback: T, read: () => T): T {
   }
 }
 
-/** Finds processes by a piece of their environment, which even a daemon that left its group inherits. */
-export function processesMarked(marker: string): number[] {
-  return orElse([], () => readdirSync("/proc"))
-    .filter((name) => /^\d+$/.test(name))
-    .filter((pid) => orElse("", () => readFileSync(`/proc/${pid}/environ`, "latin1")).includes(marker))
-    .map(Number);
+/**
+ * Finds processes by a piece of their environment, which even a daemon that left its group inherits, and their
+ * offspring. A daemon that sets its title wipes the mark: `withStrays` takes every orphan with no mark at all, which is
+ * safe only in a PID namespace of the side's own.
+ */
+export function processesMarked(marker: string, withStrays = false): number[] {
+  const all = orElse([], () => readdirSync("/proc"))
+    .filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid)
+    .map((name) => {
+      const read = (file: string) => orElse("", () => readFileSync(`/proc/${name}/${file}`, "latin1"));
+      const [state = "Z", parent] = read("stat")
+        .replace(/^.*\) /s, "")
+        .split(" ");
+      return { pid: Number(name), parent: Number(parent), isAlive: /^[^Z]/.test(state), env: read("environ") };
+    })
+    .filter(({ isAlive }) => isAlive);
+  const isStray = ({ parent, env }: (typeof all)[number]) => parent === 1 && !env.includes(`${markerName}=`);
+  const found = new Set(
+    all.filter((one) => one.env.includes(marker) || (withStrays && isStray(one))).map(({ pid }) => pid),
+  );
+  for (const pid of found) for (const one of all) if (one.parent === pid) found.add(one.pid);
+  return [...found];
 }
 
 export function portsListenedOn(pids: number[]): number[] {

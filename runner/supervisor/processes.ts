@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Journal } from "./journal.ts";
-import { portsListenedOn, processesMarked } from "./process-table.ts";
+import { markerName, portsListenedOn, processesMarked } from "./process-table.ts";
 import type { Exit, SpawnRequest } from "./protocol.ts";
 
 /** After a process ends, its last output may be in the pipe, or a child of it may hold the pipe for good. */
@@ -18,13 +18,15 @@ interface Spawned {
 /** Runs a service's commands, and can end all that they started. */
 export class Processes {
   readonly journal = new Journal();
-  readonly #marker = `TRIALRUN_PROCESS=${randomUUID()}`;
+  readonly #marker = `${markerName}=${randomUUID()}`;
   readonly #spawned = new Map<number, Spawned>();
   readonly #appDir: string;
   readonly #baseEnv: NodeJS.ProcessEnv;
+  readonly #ownsStrays: boolean;
   #lastId = 0;
 
-  constructor(appDir: string, baseEnv: NodeJS.ProcessEnv) {
+  constructor(appDir: string, baseEnv: NodeJS.ProcessEnv, ownsStrays: boolean) {
+    this.#ownsStrays = ownsStrays;
     this.#appDir = appDir;
     this.#baseEnv = baseEnv;
   }
@@ -70,17 +72,20 @@ export class Processes {
     return Promise.race([spawned.ended, sleep(waitMs, null, { ref: false })]);
   }
 
+  alive(): number[] {
+    return processesMarked(this.#marker, this.#ownsStrays);
+  }
+
   listeningPorts(): number[] {
-    return portsListenedOn(processesMarked(this.#marker));
+    return portsListenedOn(this.alive());
   }
 
   /** Ends one process and its offspring, or all of them. With `graceMs` they may first save their data. */
   async kill(id: number | undefined, graceMs: number): Promise<void> {
     const targets = [...this.#spawned].filter(([key]) => id === undefined || key === id);
     const groups = targets.flatMap(([, { child }]) => (child.pid ? [-child.pid] : []));
-    const marker = id === undefined ? this.#marker : this.#markerOf(id);
     const alive = () => [
-      ...processesMarked(marker),
+      ...(id === undefined ? this.alive() : processesMarked(this.#markerOf(id))),
       ...targets.flatMap(([, { child }]) => (child.pid && isRunning(child) ? [child.pid] : [])),
     ];
     for (const [name, patienceMs] of [

@@ -16,17 +16,23 @@ export interface SupervisorOptions {
   root: string;
   tmp: string;
   tokenDigest: string;
+  /** The side has a PID namespace of its own. */
+  isolated?: boolean;
 }
 
 /** A passive server beside one service. It decides nothing, and holds no token. */
-export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions): {
+export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: SupervisorOptions): {
   server: Server;
   stop(): Promise<void>;
 } {
   const folders: Folders = { app: join(root, "app"), home: join(root, "home"), files: join(root, "files"), tmp };
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TRIALRUN|KUBERNETES)_/.test(name));
-  const processes = new Processes(folders.app, { ...Object.fromEntries(inherited), HOME: folders.home, TMPDIR: tmp });
+  const processes = new Processes(
+    folders.app,
+    { ...Object.fromEntries(inherited), HOME: folders.home, TMPDIR: tmp },
+    isolated,
+  );
   const snapshots = new Snapshots(folders, join(root, "snapshots"));
   const probes = new Probes(folders.files);
   const { app, server } = createControlServer(tokenDigest);
@@ -64,6 +70,7 @@ export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions):
     await processes.kill(id, graceMs);
     return context.json({});
   });
+  app.get("/alive", (context) => context.json(processes.alive().length > 0));
   app.get("/ports", (context) => context.json(processes.listeningPorts()));
   app.put("/snapshots/:name", (context) => context.json(snapshots.save(context.req.param("name"))));
   app.post("/snapshots/:name/restore", (context) => {
@@ -83,7 +90,8 @@ export function createSupervisor({ root, tmp, tokenDigest }: SupervisorOptions):
 }
 
 async function unpack(archive: NodeJS.ReadableStream, cwd: string): Promise<void> {
-  const unpacker = extract({ cwd, preserveOwner: false });
+  // git has checked the paths. Without preservePaths, a link to an absolute path would be rewritten.
+  const unpacker = extract({ cwd, preserveOwner: false, preservePaths: true });
   const written = new Promise((resolve) => unpacker.on("close", resolve));
   await pipeline(archive, unpacker);
   await written;

@@ -18,6 +18,8 @@ const dependencyFolders = new Set(["node_modules", ".venv", "venv", "site-packag
 /** Package managers' caches, at the top of a home or temporary folder. They are never touched. */
 const cacheFolders = new Set([".npm", ".cache", ".m2", ".gradle", ".cargo", ".local/share/pnpm", "node-compile-cache"]);
 
+const logFile = /\.(log|pid)$|\/logs?\/[^/]+$/;
+
 type Entry =
   | { type: "folder"; mode: number; children: Map<string, Entry> }
   | { type: "file"; mode: number; modified: Date; blob: string }
@@ -33,6 +35,7 @@ export class Snapshots {
   /** For each live file: the blob that it equals for as long as its stamp stays the same. */
   readonly #known = new Map<string, { stamp: string; blob: string }>();
   #blobs = 0;
+  #changedData = 0;
 
   constructor({ app, home, tmp }: { app: string; home: string; tmp: string }, blobDir: string) {
     this.#roots = [app, home, tmp];
@@ -41,14 +44,14 @@ export class Snapshots {
     mkdirSync(blobDir, { recursive: true });
   }
 
-  /** Returns how many files were new or changed. */
+  /** Returns how many files were new or changed, logs aside. */
   save(name: string): number {
-    const before = this.#blobs;
+    this.#changedData = 0;
     this.#saved.set(
       name,
       this.#roots.map((root) => this.#saveFolder(root)),
     );
-    return this.#blobs - before;
+    return this.#changedData;
   }
 
   restore(name: string): void {
@@ -62,7 +65,9 @@ export class Snapshots {
   }
 
   #saveEntry(path: string, name: string): Entry {
-    const stats = lstatSync(path, { bigint: true });
+    const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    // It was removed a moment ago, or its name is not UTF-8.
+    if (!stats) return { type: "untouched" };
     const mode = Number(stats.mode) & 0o7777;
     if (stats.isSymbolicLink()) return { type: "link", target: readlinkSync(path) };
     if (stats.isDirectory() && !dependencyFolders.has(name) && !this.#caches.has(path)) {
@@ -72,6 +77,7 @@ export class Snapshots {
     let blob = this.#blobOf(path, stats);
     if (!blob) {
       blob = join(this.#blobDir, String(this.#blobs++));
+      if (!logFile.test(path)) this.#changedData += 1;
       copyFileSync(path, blob, constants.COPYFILE_FICLONE);
       this.#known.set(path, { stamp: stampOf(stats), blob });
     }

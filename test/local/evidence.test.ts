@@ -106,15 +106,18 @@ const measured = {
 async function runFlood(megabytes) {
   const server = serverSource({
     "GET /flood": `require("child_process").execSync("yes 'a line of the log' | head -c ${megabytes}M", { stdio: "inherit" }); json({})`,
+    "GET /": `html("<script>for (let i = 0; i < ${megabytes / 8}; i++) console.log(String(i).padEnd(2e6))</script>")`,
     "GET /endless": `const pump = () => { while (response.write("x".repeat(65536))); }; response.on("drain", pump); pump();`,
   });
-  const config = configWith([{ request: "GET /flood" }, { request: "GET /endless" }], { timeouts: { step: "4m" } });
+  const config = configWith([{ request: "GET /flood" }, { request: "GET /endless" }, { visit: "/" }], {
+    timeouts: { step: "4m" },
+  });
   const project = await createProject({ "server.js": server, "trialrun.yaml": config }, { "a.txt": "a" });
   const result = await project.run([], { env: measured });
   return { ...result, peakMegabytes: Number(/peak (\d+)/.exec(result.stderr)?.[1]) / 1024 };
 }
 
-test("a gigabyte of output and a reply without end are cut with a mark, and memory stays flat", async () => {
+test("a gigabyte of output, a flooded console and a reply without end are cut with a mark, and memory stays flat", async () => {
   const small = await runFlood(8);
   const { report, read, peakMegabytes } = await runFlood(1024);
   expect(report).toMatchObject({ verdict: "Passed", findings: [] });

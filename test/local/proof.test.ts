@@ -60,13 +60,15 @@ describe("a 5xx that two routes show", () => {
   });
 });
 
-test("a renamed button blocks a replay, which does not count as mended", async () => {
+test("a renamed button blocks a replay, and another error in its place is no cure", async () => {
   const page = (label, action) => ({
     "server.js": serverSource({ "GET /": `html('<button onclick="${action}">${label}</button>')` }),
   });
   const config = configWith([{ visit: "/" }, { click: "Save" }], { timeouts: { step: "4s" } });
   const project = await createProject({ ...page("Save", ""), "trialrun.yaml": config }, page("Save", "save()"));
   const { report, out } = await project.run();
+  await project.write(page("Save", "null.save()"));
+  expect(await cli(["replay", join(out, report.findings[0].reproduction), project.dir])).toMatchObject({ exitCode: 1 });
   await project.write(page("Keep", "save()"));
   expect(await cli(["replay", join(out, report.findings[0].reproduction), project.dir])).toMatchObject({
     exitCode: 2,
@@ -84,28 +86,31 @@ test("replay refuses a file that is not a reproduction", async () => {
   });
 });
 
-test("a failure that is old in one workflow and new in another is blamed in the second", async () => {
-  const server = (condition) => ({
-    "server.js": serverSource({
-      "POST /arm": "state.armed = true; json({})",
-      "GET /total": `json({}, ${condition} ? 500 : 200)`,
-    }),
-  });
-  const total = { request: "GET /total" };
-  const workflows = [
-    { name: "old", steps: [{ request: "POST /arm" }, total] },
-    { name: "new", steps: [total] },
-  ];
-  const project = await createProject(
-    { ...server("state.armed"), "trialrun.yaml": configWith([], { workflows }) },
-    server("true"),
-  );
-  const { findings } = (await project.run()).report;
-  expect(findings.map(({ workflow, attribution }) => [workflow, attribution])).toEqual([
-    ["new", "introduced"],
-    ["old", "preexisting"],
-  ]);
-  expect(findings[0].id).not.toBe(findings[1].id);
+test("on a route that only head has, the shrunk reproduction passes on a fix that validates", async () => {
+  const server = (code) => ({ "server.js": serverSource({ "POST /orders": code }) });
+  const validated = "body.item ? json({}, 201) : json({}, 400)";
+  const order = { request: "POST /orders", json: { item: "lamp", note: null }, expect: { status: 201 } };
+  const config = configWith([order], { timeouts: { shrink: "5m" } });
+  const base = { "server.js": serverSource({}), "trialrun.yaml": { ...config, workflows: [] } };
+  const project = await createProject(base, { ...server(`body.note.trim(); ${validated}`), "trialrun.yaml": config });
+  const { report, out } = await project.run();
+  expect(report.findings).toMatchObject([{ steps: [{ request: "POST /orders" }], shrunkFrom: 1 }]);
+  await project.write(server(validated));
+  expect(await cli(["replay", join(out, report.findings[0].reproduction), project.dir])).toMatchObject({ exitCode: 0 });
+});
+
+test("a replay is blocked when the route is gone, and when a secret was taken out of its steps", async () => {
+  const server = (code) => ({ "server.js": serverSource({ "POST /login": code }) });
+  const config = configWith([{ request: "POST /login", json: { password: "Test-password-1" } }]);
+  const project = await createProject({ ...server("json({})"), "trialrun.yaml": config }, server("json({}, 500)"));
+  const { report, out, read } = await project.run([], { env: { E2E_PASSWORD: "Test-password-1" } });
+  const file = join(out, report.findings[0].reproduction);
+  const replay = () => cli(["replay", file, project.dir]);
+  expect(await replay()).toMatchObject({ exitCode: 2, stdout: expect.stringContaining("A secret was taken out") });
+
+  await writeFile(file, (await read(report.findings[0].reproduction)).replace("[redacted]", "Test-password-1"));
+  await project.write({ "server.js": serverSource({}) });
+  expect(await replay()).toMatchObject({ exitCode: 2, stdout: expect.stringContaining("now answers 404") });
 });
 
 describe("differences", () => {

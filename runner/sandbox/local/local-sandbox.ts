@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { RunError } from "../../../crds/verdict.ts";
 import { createDownloader } from "../../../lib/download.ts";
 import { messageOf } from "../../../lib/text.ts";
 import { digestOf, newToken } from "../../../lib/token.ts";
-import { launchOptions } from "../../browser/launch.ts";
 import { createAuthority } from "../../gateway/authority.ts";
 import { GatewayClient } from "../../gateway/client.ts";
 import { createGatewayControl } from "../../gateway/control.ts";
@@ -91,6 +90,11 @@ export class LocalSandbox implements Sandbox {
   }
 
   async #launchBrowser(): Promise<Browser> {
+    // Playwright is slow to load, and many runs need no browser.
+    const [{ chromium }, { launchOptions }] = await Promise.all([
+      import("playwright-core"),
+      import("../../browser/launch.ts"),
+    ]);
     return chromium.launch(launchOptions()).catch((error) => {
       throw new RunError("MissingTool", `Chromium did not start: ${messageOf(error)}`);
     });

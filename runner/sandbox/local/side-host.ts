@@ -13,7 +13,7 @@ const { tokenDigest, tmp, services, gateway } = JSON.parse(process.argv[2] ?? ""
 
 const supervisors = await Promise.all(
   services.map(async ({ root, socket }) => {
-    const supervisor = createSupervisor({ root, tmp, tokenDigest });
+    const supervisor = createSupervisor({ root, tmp, tokenDigest, isolated: gateway !== undefined });
     await listen(supervisor.server, { path: socket });
     return supervisor;
   }),

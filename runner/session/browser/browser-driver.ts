@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, type BrowserContext, errors, type Page } from "playwright-core";
+import type { Browser, BrowserContext, Page } from "playwright-core";
 import type { BrowserStep } from "../../../crds/step.ts";
 import { describeTarget } from "../../../crds/step-text.ts";
 import { RunError } from "../../../crds/verdict.ts";
@@ -9,6 +9,7 @@ import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
 import type { Limits, Performed, View } from "../observation.ts";
 import { actionOf } from "./actions.ts";
+import { capConsoleText, maxConsoleText } from "./console-cap.ts";
 import { locate } from "./locate.ts";
 import { type PageState, readPage, unmetPart } from "./page-state.ts";
 import { PageWatch } from "./page-watch.ts";
@@ -71,6 +72,7 @@ export class BrowserDriver {
         timezoneId: "UTC",
         reducedMotion: "reduce",
       });
+      await context.addInitScript(capConsoleText, maxConsoleText);
       const driver = new BrowserDriver(context, proxy, side, identity, options);
       // Without Playwright's film strip, whose frames could not be redacted.
       if (options.traced) await context.tracing.start({ snapshots: true });
@@ -198,7 +200,8 @@ const lostBrowser = (error: unknown) => new RunError("SandboxLost", `Lost the br
 
 function explain(error: unknown): Performed {
   const [first = "", ...attempts] = printable(messageOf(error)).split("\n");
-  if (!(error instanceof errors.TimeoutError)) return { blocked: first.replace(/^[\w.]+: (Error: )?/, "") };
+  if (!(error instanceof Error && error.name === "TimeoutError"))
+    return { blocked: first.replace(/^[\w.]+: (Error: )?/, "") };
   const obstacle = attempts.findLast((line) =>
     /not (visible|enabled|editable|stable)|intercepts|did not find/.test(line),
   );
