@@ -10,7 +10,7 @@ services:
     env:
       PAYMENTS_KEY: not-a-real-key
 
-timeouts: { step: 3s }
+timeouts: { step: 3s, shrink: 8s }
 
 mocks:
   api.payments.example:
