@@ -4,7 +4,8 @@ import { normaliseError } from "../checks/normalise.ts";
 import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { RunContext } from "./context.ts";
-import { type Discovery, examine, locate } from "./examine.ts";
+import { type Discovery, locate } from "./discovery.ts";
+import { examine } from "./examine.ts";
 import { type Case, fileFinding, titleOf } from "./finding.ts";
 
 interface Entry {

@@ -1,14 +1,14 @@
-import type { Finding, NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
-import { isSameFailure } from "../checks/failure.ts";
+import type { NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
 import { pathOf } from "../checks/normalise.ts";
-import { type Attempt, endsWorkflow, failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
+import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
+import type { Discovery } from "./discovery.ts";
 import type { Docket } from "./docket.ts";
-import type { Discovery } from "./examine.ts";
 import { firstPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
+import { type Settled, settleFailures } from "./settle.ts";
 import { wayPast } from "./way-past.ts";
 
 export interface WorkflowTrial extends Comparison {
@@ -22,8 +22,6 @@ export interface TrialState {
   baseIsUp: boolean;
   docket: Docket;
 }
-
-type Settled = [StepFailure, Finding][];
 
 /** Each further pass gets past one obstacle that is not the change's. */
 const maxPasses = 4;
@@ -77,24 +75,20 @@ function outcomeOf(result: Attempt | undefined): Outcome {
 
 function notReachedBy({ name, origin, steps }: PlannedWorkflow, head: Attempt): NotReached[] {
   const { observation, view } = head.steps.at(-1) ?? {};
-  const stoppedEarly = head.steps.length < steps.length;
   const isRefused = observation?.exchanges?.some(({ result }) => result === 401);
-  const meetsLogin = (view?.asksForPassword || isRefused) && (origin === "explorer" || head.blocked);
   const place = pathOf(observation?.page?.url ?? observation?.exchanges?.at(-1)?.url ?? "");
-  return [
-    ...(stoppedEarly
-      ? [
-          {
-            kind: "workflow" as const,
-            subject: name,
-            detail: `head stopped at step ${head.steps.length} of ${steps.length}`,
-          },
-        ]
-      : []),
-    ...(meetsLogin
-      ? [{ kind: "login-wall" as const, subject: place, detail: "it asks for a login; give the steps under users:" }]
-      : []),
-  ];
+  const missed: NotReached[] = [];
+  if (head.steps.length < steps.length) {
+    missed.push({
+      kind: "workflow",
+      subject: name,
+      detail: `head stopped at step ${head.steps.length} of ${steps.length}`,
+    });
+  }
+  if ((view?.asksForPassword || isRefused) && (origin === "explorer" || head.blocked)) {
+    missed.push({ kind: "login-wall", subject: place, detail: "it asks for a login; give the steps under users:" });
+  }
+  return missed;
 }
 
 /** A failure that base shares is no fault of the change, but some of them mean that the change was not tried. */
@@ -108,47 +102,4 @@ function unresolvedBy(
   if (origin === "head" && settled.some(isShared)) return `the new workflow "${name}" fails on both sides`;
   const isUnfinished = head.blocked || head.steps.length < steps.length;
   return isUnfinished && !waived ? `"${name}" stops at step ${head.steps.length} of ${steps.length}` : undefined;
-}
-
-/** Adds to `settled`, which has the failures of earlier passes. */
-async function settleFailures(
-  docket: Docket,
-  workflow: PlannedWorkflow,
-  seen: Discovery,
-  settled: Settled,
-): Promise<void> {
-  for (const failure of candidates(workflow, seen)) {
-    const known = settled.find(
-      ([earlier, finding]) =>
-        (isSameFailure(earlier, failure) && earlier.stepIndex === failure.stepIndex) ||
-        follows(failure, earlier, finding, seen),
-    );
-    settled.push([failure, known?.[1] ?? (await docket.settle(workflow, failure, seen))]);
-  }
-}
-
-/** An unmet expectation after a hard failure is its effect, and so is another kind of failure in the same step. */
-function follows(
-  failure: StepFailure,
-  earlier: StepFailure,
-  { attribution }: Finding,
-  { head, base }: Discovery,
-): boolean {
-  const isExpectation = failure.kind === "broken-expectation";
-  if (isExpectation && attribution === "introduced") return true;
-  const sidesOf = (one: StepFailure) => `${Boolean(failureIn(head, one))} ${isOnBase(base, one)}`;
-  const isSameStep = failure.stepIndex === earlier.stepIndex && failure.kind !== earlier.kind;
-  return attribution !== "flaky" && sidesOf(failure) === sidesOf(earlier) && (isSameStep || isExpectation);
-}
-
-/** Head's failures, then base's in steps that head got through. Base need not meet head's new expectations. */
-function candidates({ origin, waived }: PlannedWorkflow, { head, base }: Discovery): StepFailure[] {
-  const mended = (base?.failures ?? []).filter(
-    (failure) =>
-      !failureIn(head, failure) &&
-      head.steps[failure.stepIndex]?.failed === false &&
-      !waived &&
-      (origin !== "head" || failure.kind !== "broken-expectation"),
-  );
-  return [...head.failures, ...mended];
 }
