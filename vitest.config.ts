@@ -13,8 +13,8 @@ export default defineConfig({
     // Tests spend much of their time waiting on apps, so there are more workers than a small machine has cores.
     maxWorkers: 3,
     projects: [
-      project("quick", 5 * minutes, { include: ["**/*.test.ts"], exclude: [...exclude, "test/{cluster,examples}/**"] }),
-      project("examples", 10 * minutes, { include: ["test/examples/**/*.test.ts"], fileParallelism: false }),
+      project("quick", 5 * minutes, { include: ["**/*.test.ts"], exclude: [...exclude, "test/{cluster,slow}/**"] }),
+      project("slow", 10 * minutes, { include: ["test/slow/**/*.test.ts"] }),
       project("cluster", 12 * minutes, { include: ["test/cluster/**/*.test.ts"], fileParallelism: false }),
     ],
   },

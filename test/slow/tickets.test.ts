@@ -1,17 +1,32 @@
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { createExampleRepository } from "../../scripts/example-repository.ts";
 import { cli, runOn, temporaryFolder } from "../support/project.ts";
 import { type Registry, startRegistry } from "../support/registry.ts";
 
-/** `from` is on the first line of the faulty statement or block, and `to` on its last. */
+/** `shownBy` names workflows. `from` is on the first line of the faulty statement or block, and `to` on its last. */
 const faults = [
-  { branch: "sweep-sessions", kind: "hang", file: "src/sweeper.ts", from: "while (", to: "}" },
-  { branch: "check-contacts", kind: "server-error", file: "src/http/check-contact.ts", from: "contact.email" },
-  { branch: "seats-after-cancelling", kind: "server-error", file: "src/bookings.ts", from: "await countSeatsLeft(" },
+  { branch: "sweep-sessions", shownBy: /buys two/, kind: "hang", file: "src/sweeper.ts", from: "while (", to: "}" },
+  {
+    branch: "check-contacts",
+    shownBy: /guest list|cancelled/,
+    kind: "server-error",
+    file: "src/http/check-contact.ts",
+    from: "contact.email",
+  },
+  {
+    branch: "seats-after-cancelling",
+    shownBy: /cancelled/,
+    kind: "server-error",
+    file: "src/bookings.ts",
+    from: "await countSeatsLeft(",
+  },
   {
     branch: "lighter-promo-lookup",
+    shownBy: /promo code/,
     kind: "server-error",
     file: "src/promos.ts",
     from: "pool.acquire(",
@@ -19,6 +34,7 @@ const faults = [
   },
   {
     branch: "pay-outside-the-lock",
+    shownBy: /paying twice/,
     kind: "broken-expectation",
     file: "src/bookings.ts",
     from: "stillHeld(await findBooking(",
@@ -26,6 +42,7 @@ const faults = [
   },
   {
     branch: "share-link",
+    shownBy: /buys two/,
     kind: "hydration-error",
     file: "src/pages/share-link.tsx",
     from: "typeof window",
@@ -39,10 +56,17 @@ beforeAll(async () => {
 });
 afterAll(() => registry.close());
 
-async function runPull(branch: string) {
+/** A faulty pull request gets only the workflows that reach its fault, to save time. */
+async function runPull(branch: string, workflowNames = /./) {
   const { dir } = await createExampleRepository("tickets", await temporaryFolder());
   const options = { env: { npm_config_registry: registry.url } };
-  return { dir, options, ...(await runOn(dir, ["--head", branch], options)) };
+  const config = parse(await readFile(join(dir, "trialrun.yaml"), "utf8"));
+  const file = join(await temporaryFolder(), "config.yaml");
+  await writeFile(
+    file,
+    stringify({ ...config, workflows: config.workflows.filter(({ name }) => workflowNames.test(name)) }),
+  );
+  return { dir, options, ...(await runOn(dir, ["--head", branch, "--config", file], options)) };
 }
 
 async function faultyLines(dir: string, { branch, file, from, to = from }: (typeof faults)[number]) {
@@ -54,7 +78,7 @@ async function faultyLines(dir: string, { branch, file, from, to = from }: (type
 }
 
 test.for(faults)("$branch is one $kind in $file, which replays until it is fixed", async (fault) => {
-  const { dir, options, report, out } = await runPull(fault.branch);
+  const { dir, options, report, out } = await runPull(fault.branch, fault.shownBy);
 
   expect(report.verdict, report.summary).toBe("Failed");
   expect(report.findings).toMatchObject([
