@@ -63,7 +63,7 @@ function stepIssues(steps: unknown, path: Path, services: string[], savedBefore:
   const saved = [...savedBefore];
   return items(steps).flatMap((step, index) => {
     // In a command, a name that no step saved is the shell's own.
-    const { run: _command, ...rest } = fields(step);
+    const { run: _command, start: _server, ...rest } = fields(step);
     const issues = [
       ...unknownName(rest.service, services, "service", [...path, index, "service"]),
       ...variablesIn(rest).flatMap((name) => unknownName(name, saved, "saved variable", [...path, index])),

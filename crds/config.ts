@@ -37,6 +37,8 @@ const command = (purpose: string) =>
     .optional()
     .describe(`${purpose}. false switches off what was detected`);
 
+const variableNameSchema = z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name");
+
 const serviceSchema = z.strictObject({
   dir: z
     .string()
@@ -59,20 +61,40 @@ const serviceSchema = z.strictObject({
     .boolean()
     .optional()
     .describe("Whether seed runs after every reset, for an app that keeps its data in memory"),
+  test: command("Runs the project's tests"),
+  lint: command("Runs the project's linter"),
+  programs: z
+    .record(z.string().regex(/^[\w.@-]+$/, "must be a program's name"), z.string().min(1))
+    .optional()
+    .describe("The project's command-line programs: the name that its README uses, and the command that runs it here"),
   needs: z.array(z.string()).optional().describe("Services that must be ready first"),
-  env: z.record(z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name"), z.string()).optional(),
+  env: z.record(variableNameSchema, z.string()).optional(),
   resources: resourcesSchema.optional().describe("Limits in a cluster"),
 });
 export type ServiceConfig = z.infer<typeof serviceSchema>;
+
+export const explorerNameSchema = z.enum(["crawler", "api", "commands", "faults", "tests"]);
+export type ExplorerName = z.infer<typeof explorerNameSchema>;
 
 /** The shape of trialrun.yaml. Rules that span keys are in `config-rules.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1, "must be 1").optional(),
   services: z.record(serviceNameSchema, serviceSchema).optional(),
   downloads: z.array(hostPatternSchema).optional().describe("More hosts that install and build may download from"),
+  decoys: z
+    .array(variableNameSchema)
+    .max(100)
+    .optional()
+    .describe("Variables filled with fake secrets that are watched for"),
   mocks: mocksSchema.optional().describe("Replies for outside hosts"),
   users: z.record(z.string().min(1), z.array(stepSchema)).optional().describe("Login steps, by user"),
   workflows: z.array(workflowSchema).max(200).optional(),
+  explore: z
+    .strictObject({
+      seed: z.int().min(0).optional().describe("The same seed gives the same choices. 1 unless given"),
+      skip: z.array(explorerNameSchema).optional().describe("Explorers that do not run"),
+    })
+    .optional(),
   timeouts: z
     .strictObject({
       build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
@@ -80,9 +102,19 @@ export const configSchema = z.strictObject({
       step: durationSchema.optional().describe("For one step of a workflow"),
       watch: waitSchema.optional().describe("How long a server is watched after it is ready; 0 switches it off"),
       shrink: durationSchema.optional().describe("For shrinking one finding; 0 switches it off"),
+      explore: durationSchema.optional().describe("For all explorers together; 0 switches them off"),
+      test: durationSchema.optional().describe("For one run of the project's tests or its linter"),
     })
     .optional(),
 });
 export type Config = z.infer<typeof configSchema>;
 
-export const defaultTimeouts = { build: "10m", start: "60s", step: "10s", watch: "3s", shrink: "20s" } as const;
+export const defaultTimeouts = {
+  build: "10m",
+  start: "60s",
+  step: "10s",
+  watch: "3s",
+  shrink: "20s",
+  explore: "2m",
+  test: "3m",
+} as const;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { requestLinePattern } from "./step.ts";
+import { requestLinePattern, waitSchema } from "./step.ts";
 
 export const hostPatternSchema = z
   .string()
@@ -23,6 +23,7 @@ export const mockSchema = z.strictObject({
       headers: headersSchema.optional(),
       json: z.unknown().optional(),
       body: z.string().optional(),
+      delay: waitSchema.optional().describe("How long the reply takes"),
     })
     .refine((reply) => !("json" in reply && "body" in reply), "takes only one of json and body"),
 });

@@ -30,6 +30,10 @@ export const findingKindSchema = z.enum([
   "page-error",
   "hydration-error",
   "broken-expectation",
+  "logged-error",
+  "missing-asset",
+  "leaked-decoy",
+  "test-failure",
 ]);
 export type FindingKind = z.infer<typeof findingKindSchema>;
 
@@ -114,7 +118,19 @@ export type NotReached = z.infer<typeof notReachedSchema>;
 
 /** Something that head does otherwise than base, steadily. Most are intended, so none blocks. */
 const differenceSchema = z.object({
-  kind: z.enum(["response", "page-text", "page-structure", "screenshot", "command-output", "latency", "outbound-call"]),
+  kind: z.enum([
+    "response",
+    "page-text",
+    "page-structure",
+    "screenshot",
+    "command-output",
+    "latency",
+    "outbound-call",
+    "behaviour",
+    "tests",
+  ]),
+  /** It would be a finding, had the change not given a sign that it means it. This says which sign. */
+  prominent: z.string().optional(),
   workflow: z.string(),
   /** The first step that shows it. */
   step: stepSchema,

@@ -23,6 +23,7 @@ export const reproductionSchema = z.strictObject({
   services: configSchema.shape.services,
   timeouts: configSchema.shape.timeouts,
   mocks: configSchema.shape.mocks,
+  decoys: configSchema.shape.decoys,
   /** The change edited this workflow, so its expectations do not count. */
   waived: z.boolean().optional(),
   /** Absent when the app fails before any step. */

@@ -9,11 +9,12 @@ export function describeTarget(target: Target): string {
   return "testId" in target ? `test id ${quote(target.testId)}` : `selector ${quote(target.css)}`;
 }
 
-export function describePageExpectation({ text, noText, url }: PageExpectation): string {
+export function describePageExpectation({ text, noText, url, download }: PageExpectation): string {
   return [
     text !== undefined && `the page shows ${quote(text)}`,
     noText !== undefined && `the page does not show ${quote(noText)}`,
     url !== undefined && `the address contains ${quote(url)}`,
+    download !== undefined && `the browser has downloaded ${quote(download)}`,
   ]
     .filter(Boolean)
     .join(" and ");
@@ -28,7 +29,9 @@ export function describeStep(step: Step): string {
   if ("check" in step) return `Tick ${describeTarget(step.check)}`;
   if ("uncheck" in step) return `Untick ${describeTarget(step.uncheck)}`;
   if ("press" in step) return `Press ${step.press}`;
-  if ("run" in step) return `Run ${step.run}`;
+  if ("upload" in step) return `Upload ${quote(step.file)} to ${describeTarget(step.upload)}`;
+  if ("run" in step) return `Run ${step.run}${step.stdin ? ` with the input ${quote(step.stdin)}` : ""}`;
+  if ("start" in step) return `Start the server with ${step.start}`;
   if ("wait" in step) return `Wait ${step.wait}`;
   if ("parallel" in step) {
     const requests = [...new Set(step.parallel.map((request) => describeStep(request).replace(/^Send /, "")))];
@@ -36,7 +39,8 @@ export function describeStep(step: Step): string {
   }
   if ("request" in step) {
     const payload = "json" in step ? step.json : (step.form ?? step.body);
-    return `Send ${step.request}${payload === undefined ? "" : ` with ${quote(payload)}`}`;
+    const sender = step.anonymous ? ", not logged in" : "";
+    return `Send ${step.request}${payload === undefined ? "" : ` with ${quote(payload)}`}${sender}`;
   }
   return `Check that ${describePageExpectation(step.expect)}`;
 }

@@ -28,8 +28,13 @@ const save = (sources: RegExp, examples: string) =>
     .describe("Variables to keep for later steps, which write them as ${name}");
 
 const pageExpectationSchema = z
-  .strictObject({ text: someText.optional(), noText: someText.optional(), url: someText.optional() })
-  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText or url");
+  .strictObject({
+    text: someText.optional(),
+    noText: someText.optional(),
+    url: someText.optional(),
+    download: someText.optional().describe("Must be in the name of a file that the browser has downloaded"),
+  })
+  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText, url or download");
 
 const statusSchema = z.int().min(100).max(599);
 
@@ -38,6 +43,7 @@ const requestStepSchema = z
     request: z.string().regex(requestLinePattern, "must be a method and a path, such as POST /api/orders"),
     service,
     headers: z.record(z.string(), z.string()).optional(),
+    anonymous: z.boolean().optional().describe("Sends none of the user's cookies and tokens, and keeps none"),
     json: z.unknown().optional(),
     form: z.record(z.string(), z.string()).optional(),
     body: z.string().optional(),
@@ -46,6 +52,7 @@ const requestStepSchema = z
         status: statusSchema.optional(),
         json: z.unknown().optional().describe("Matches a subset"),
         text: someText.optional().describe("Must be in the body"),
+        noText: someText.optional().describe("Must not be in the body"),
       })
       .optional(),
     save: save(/^(json([.[].+)?|headers\..+|text|status)$/, "json.id, headers.location or text"),
@@ -59,14 +66,27 @@ const runStepSchema = z.strictObject({
   run: someText.describe("A shell command, run in the service's folder"),
   service,
   stdin: z.string().optional(),
+  timeout: durationSchema.optional().describe("In place of timeouts.step"),
+  tests: z
+    .boolean()
+    .optional()
+    .describe("The command runs a test suite, with the server stopped. Each test that fails is a failure"),
   expect: z
     .strictObject({
-      exitCode: z.int().min(0).max(255).optional().describe("0 unless given"),
+      exitCode: z
+        .union([z.int().min(0).max(255), z.literal("any")])
+        .optional()
+        .describe("0 unless given. With any, only a crash fails"),
       stdout: someText.optional().describe("Must be in standard output"),
       stderr: someText.optional().describe("Must be in standard error"),
     })
     .optional(),
   save: save(/^(json([.[].+)?|stdout)$/, "stdout or json.id"),
+});
+
+const startStepSchema = z.strictObject({
+  start: someText.describe("A command that starts the service's server, in place of the one that runs"),
+  service,
 });
 
 const parallelStepSchema = z.strictObject({
@@ -90,8 +110,15 @@ export const stepSchema = z.union([
   z.strictObject({ check: targetSchema }),
   z.strictObject({ uncheck: targetSchema }),
   z.strictObject({ press: someText }),
+  z.strictObject({
+    upload: targetSchema,
+    file: someText.describe("The name of the file"),
+    content: z.string(),
+    encoding: z.literal("base64").optional(),
+  }),
   requestStepSchema,
   runStepSchema,
+  startStepSchema,
   parallelStepSchema,
   z.strictObject({ wait: waitSchema.describe("Lets time pass, for what an app does by itself") }),
   z.strictObject({ expect: pageExpectationSchema }),
@@ -100,12 +127,13 @@ export const stepSchema = z.union([
 export type Step = z.infer<typeof stepSchema>;
 export type RequestStep = z.infer<typeof requestStepSchema>;
 export type RunStep = z.infer<typeof runStepSchema>;
+export type StartStep = z.infer<typeof startStepSchema>;
 export type ParallelStep = z.infer<typeof parallelStepSchema>;
-export type BrowserStep = Exclude<Step, RequestStep | RunStep | ParallelStep | { wait: string }>;
+export type BrowserStep = Exclude<Step, RequestStep | RunStep | StartStep | ParallelStep | { wait: string }>;
 export type PageExpectation = z.infer<typeof pageExpectationSchema>;
 
 export const isBrowserStep = (step: Step): step is BrowserStep =>
-  ["request", "run", "parallel", "wait"].every((key) => !(key in step));
+  ["request", "run", "start", "parallel", "wait"].every((key) => !(key in step));
 
 export function parseRequestLine(line: string): { method: string; path: string } {
   const [, method = "GET", path = "/"] = requestLinePattern.exec(line) ?? [];

@@ -19,11 +19,13 @@ export const serverCrash: Check = ({ outages, log }) =>
     };
   });
 
-const uncaught = /^\s+at .+:\d+:\d+\)?$|^Traceback \(most recent call last\)|^goroutine \d+ \[running\]/m;
+export const uncaught = /^\s+at .+:\d+:\d+\)?$|^Traceback \(most recent call last\)|^goroutine \d+ \[running\]/m;
 
 /** A command may fail on purpose. Dying of a signal or with a stack trace is different. */
 export const commandCrash: Check = ({ step, command }) => {
-  if (!("run" in step) || !command?.exit || command.exit.code === (step.expect?.exitCode ?? 0)) return [];
+  if (!("run" in step) || step.tests || !command?.exit) return [];
+  const wanted = step.expect?.exitCode ?? 0;
+  if (command.exit.code === wanted) return [];
   const { exit, stderr } = command;
   // Node prints a stack for a script that is not there, but nothing ran that could crash.
   if (stderr.includes("requireStack: []")) return [];
@@ -35,7 +37,7 @@ export const commandCrash: Check = ({ step, command }) => {
       kind: "crash",
       key: `${step.run} ${normaliseError(error ?? "")}`,
       title: withError("A command crashes", error),
-      expected: `It exits with code ${step.expect?.exitCode ?? 0}`,
+      expected: wanted === "any" ? "It ends with a result or an error message" : `It exits with code ${wanted}`,
       actual: withError(`It ${describeExit(exit)}`, error),
       log: lastLines(stderr),
       error,

@@ -79,6 +79,13 @@ function ofReply({ expect = {} }: RequestStep, { status, text, truncated }: Repl
       actual: `Status ${status}, and ${body}`,
     };
   }
+  if (expect.noText !== undefined && text.includes(expect.noText)) {
+    return {
+      part: "noText",
+      expected: `The body does not contain ${show(expect.noText)}`,
+      actual: `Status ${status}, and ${body}`,
+    };
+  }
   if (!("json" in expect)) return undefined;
   const json = parseJson(text);
   if (json === undefined)
@@ -93,10 +100,10 @@ function ofReply({ expect = {} }: RequestStep, { status, text, truncated }: Repl
   };
 }
 
-function ofCommand({ expect = {} }: RunStep, command: NonNullable<Observation["command"]>): Unmet | undefined {
+function ofCommand({ expect = {}, tests }: RunStep, command: NonNullable<Observation["command"]>): Unmet | undefined {
   const { exitCode = 0 } = expect;
-  if (!command.exit) return undefined;
-  if (command.exit.code !== exitCode) {
+  if (!command.exit || tests) return undefined;
+  if (exitCode !== "any" && command.exit.code !== exitCode) {
     const actual = `It ${describeExit(command.exit)}, and its output is ${excerpt(command.stderr || command.stdout)}`;
     return { part: `exit ${command.exit.code}`, expected: `It exits with code ${exitCode}`, actual };
   }

@@ -12,12 +12,14 @@ import { Side, type Startup, type Timeouts } from "../side/side.ts";
 import { onBothSides, type RunEnvironment } from "./context.ts";
 
 export function timeoutsOf(config: Config): Timeouts {
-  const { build, start, step, shrink } = { ...defaultTimeouts, ...config.timeouts };
+  const { build, start, step, shrink, explore, test } = { ...defaultTimeouts, ...config.timeouts };
   return {
     buildMs: parseDuration(build),
     startMs: parseDuration(start),
     stepMs: parseDuration(step),
     shrinkMs: parseDuration(shrink),
+    exploreMs: parseDuration(explore),
+    testMs: parseDuration(test),
   };
 }
 

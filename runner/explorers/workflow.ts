@@ -13,6 +13,10 @@ export interface PlannedWorkflow {
   mocks: Mocks;
   /** Only hard failures count. */
   waived: boolean;
+  /** What it means when an expectation breaks, where an explorer took the expectation from base. */
+  title?: string;
+  /** The steps use a control or a command that only head has. */
+  baseMayBeBlocked?: boolean;
   /** A step has proved slow but not stuck, so deadlines are tripled. */
   isSlow?: boolean;
 }

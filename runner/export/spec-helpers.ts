@@ -15,13 +15,14 @@ const authorizations = new Map();`,
 
   variables: `const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));`,
 
-  request: `async function send(request, method, url, { headers = {}, json, form, body, maxRedirects = 10 } = {}) {
-  const authorization = authorizations.get(new URL(url).origin);
+  request: `async function send(request, method, url, { headers = {}, json, form, body, anonymous, maxRedirects = 10 } = {}) {
+  const authorization = !anonymous && authorizations.get(new URL(url).origin);
   const text = json === undefined ? body : JSON.stringify(json);
   const response = await request.fetch(url, {
     method,
     headers: {
       ...(authorization && { authorization }),
+      ...(anonymous && { cookie: "" }),
       ...(json !== undefined && { "content-type": "application/json" }),
       ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
     },
@@ -53,8 +54,8 @@ function expectSubset(actual, expected) {
 function run(command, { env, ...options } = {}) {
   const limits = { timeout: STEP_TIMEOUT, killSignal: "SIGKILL", maxBuffer: 64 * 1024 * 1024 };
   const result = spawnSync("/bin/sh", ["-c", command], {
-    ...options,
     ...limits,
+    ...options,
     encoding: "utf8",
     env: { ...process.env, ...env },
   });

@@ -1,6 +1,7 @@
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { type BrowserStep, parseRequestLine, type RequestStep, type RunStep, type Step } from "../../crds/step.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { uncaught } from "../checks/crash.ts";
 import { fillCommand } from "../session/variables.ts";
 import { literal, objectOf, Scope } from "./expressions.ts";
 import { followsRedirects } from "./request.ts";
@@ -24,6 +25,7 @@ export class StatementWriter {
   write(step: Step, number: number): string[] {
     if ("wait" in step) return [`await sleep(${parseDuration(step.wait)});`];
     if ("run" in step) return this.#run(step, `command${number}`);
+    if ("start" in step) return [`// Start the server with ${literal(step.start)}.`];
     if ("request" in step) {
       const reply = `reply${number}`;
       return [`const ${reply} = await ${this.#send(step)};`, ...this.#check(step, reply), ...this.#save(step, reply)];
@@ -52,6 +54,7 @@ export class StatementWriter {
     if ("select" in step) return call("select", step.select, step.value);
     if ("check" in step) return call("check", step.check);
     if ("uncheck" in step) return call("uncheck", step.uncheck);
+    if ("upload" in step) return call("upload", step.upload, step.file, step.content, step.encoding ?? "utf8");
     return "press" in step ? call("press", step.press) : call("sees", step.expect);
   }
 
@@ -70,6 +73,7 @@ export class StatementWriter {
       json: "json" in step ? this.#scope.json(step.json) : undefined,
       form: step.form && this.#scope.value(step.form),
       body: step.body && this.#scope.value(step.body),
+      anonymous: step.anonymous ? "true" : undefined,
       maxRedirects: followsRedirects(step) ? undefined : "0",
     });
     return `send(request, "${method}", ${this.#url(path, step.service)}${options === "{}" ? "" : `, ${options}`})`;
@@ -81,6 +85,7 @@ export class StatementWriter {
     return [
       ...(expect.status ? [`${status}.toBe(${expect.status});`] : statuses ? [] : [`${status}.toBeLessThan(500);`]),
       ...(expect.text ? [`expect(${reply}.text).toContain(${this.#scope.value(expect.text)});`] : []),
+      ...(expect.noText ? [`expect(${reply}.text).not.toContain(${this.#scope.value(expect.noText)});`] : []),
       ...("json" in expect ? [`expectSubset(JSON.parse(${reply}.text), ${this.#scope.json(expect.json)});`] : []),
     ];
   }
@@ -93,13 +98,16 @@ export class StatementWriter {
     const dir = this.#services[step.service ?? (names.length === 1 ? `${names[0]}` : "web")]?.dir;
     const options = objectOf({
       cwd: dir && literal(dir),
+      timeout: step.timeout && String(parseDuration(step.timeout)),
       input: step.stdin && this.#scope.value(step.stdin),
       env: values.length > 0 ? objectOf(Object.fromEntries(values)) : undefined,
     });
     const { exitCode = 0, ...streams } = step.expect ?? {};
     return [
       `const ${result} = run(${literal(command)}${options === "{}" ? "" : `, ${options}`});`,
-      `expect(${result}.status, ${result}.stderr).toBe(${exitCode});`,
+      exitCode === "any"
+        ? `expect(${result}.stderr).not.toMatch(${uncaught});`
+        : `expect(${result}.status, ${result}.stderr).toBe(${exitCode});`,
       ...(["stdout", "stderr"] as const)
         .filter((stream) => streams[stream] !== undefined)
         .map((stream) => `expect(${result}.${stream}).toContain(${this.#scope.value(streams[stream])});`),

@@ -29,10 +29,11 @@ export function gitStream(args: string[], options: GitOptions): Readable {
   return execa("git", args, { ...spawnOptions(options), encoding: "buffer", buffer: { stdout: false } }).readable();
 }
 
-export async function gitBytes(args: string[], options: GitOptions): Promise<Buffer> {
+export async function gitBytes(args: string[], options: GitOptions, input?: string): Promise<Buffer> {
   try {
     const { stdout } = await execa("git", args, {
       ...spawnOptions(options),
+      ...(input !== undefined && { stdin: "pipe", input }),
       encoding: "buffer",
       stripFinalNewline: false,
     });

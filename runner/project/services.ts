@@ -23,6 +23,11 @@ export interface ServiceSpec {
   /** Only when declared. */
   seedEachTime?: boolean;
   env: Record<string, string>;
+  /** Variables that the project expects to hold secrets, and that `env` leaves unset. */
+  decoys: string[];
+  /** Command-line programs: the name that users type, and the command that runs it in `dir`. */
+  programs: Record<string, string>;
+  checks: { test?: string; lint?: string };
   image?: string;
   resources?: Resources;
 }
@@ -47,7 +52,23 @@ export async function resolveServices(config: Config, source: Source): Promise<S
       const isMain = name === main;
       const listens = "start" in commands && (isMain || port !== undefined || ready !== undefined);
       const defaultPort = Number(env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort);
-      return { name, isMain, dir, commands, listens, port, defaultPort, ready, seedEachTime, env, image, resources };
+      const checks = { test: service.test || undefined, lint: service.lint || undefined };
+      const offers = { decoys: [], programs: service.programs ?? {}, checks };
+      return {
+        name,
+        isMain,
+        dir,
+        commands,
+        listens,
+        port,
+        defaultPort,
+        ready,
+        seedEachTime,
+        env,
+        image,
+        resources,
+        ...offers,
+      };
     }),
   );
 }

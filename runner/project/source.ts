@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import type { Commit } from "../../crds/report.ts";
 import { type FileChange, listChanges, unifiedDiff } from "./changes.ts";
 import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.ts";
+import { readTexts } from "./texts.ts";
 
 export interface SourceFile {
   size: number;
@@ -19,6 +20,8 @@ export interface Source {
   file(path: string): Promise<SourceFile | undefined>;
   /** The path of each file, with git's id of its content. */
   blobIds(): Promise<Map<string, string>>;
+  /** The text files that people wrote, by path, up to a limit. Dependencies, lockfiles and bundles are left out. */
+  texts(): Promise<Map<string, string>>;
   /** `base` is of the same repository. */
   changesSince(base: Source): Promise<FileChange[]>;
   diffSince(base: Source, maxBytes: number): Promise<string>;
@@ -55,11 +58,16 @@ export class ObjectStore {
   async source(commit: Commit, treeish: string, folder = ""): Promise<Source | undefined> {
     const tree = await gitOrNothing(["rev-parse", "--verify", "--quiet", `${treeish}:${folder}`], this.options);
     if (!tree) return undefined;
+    let texts: Promise<Map<string, string>> | undefined;
     return {
       commit,
       tree,
       file: (path) => this.#file(tree, path, maxLinks),
       blobIds: () => this.#blobIds(tree),
+      texts: () => {
+        texts ??= readTexts(tree, this.options);
+        return texts;
+      },
       changesSince: (base) => listChanges({ base: base.tree, head: tree }, this.options),
       diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
       // The prefix gives even an empty tree one entry, without which it is no archive.

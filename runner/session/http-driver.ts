@@ -6,7 +6,7 @@ import { parseRequestLine, type RequestStep } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { messageOf } from "../../lib/text.ts";
 import type { Side } from "../side/side.ts";
-import type { Identity } from "./identity.ts";
+import { Identity } from "./identity.ts";
 import type { Exchange, Performed, Reply } from "./observation.ts";
 
 const maxBodyBytes = 4 * 1024 * 1024;
@@ -54,11 +54,12 @@ export class HttpDriver {
       /"headers\.location"/i.test(JSON.stringify(step.save ?? {}));
     const signal = AbortSignal.timeout(deadlineMs);
     const exchanges: Exchange[] = [];
+    const identity = step.anonymous ? new Identity() : this.#identity;
     let outgoing = firstRequest(step, target);
     for (let redirects = 0; ; redirects += 1) {
       const startedAt = Date.now();
       const { method, url, body } = outgoing;
-      const headers = { ...(await this.#sharedHeaders(url)), ...outgoing.headers };
+      const headers = { ...(await this.#sharedHeaders(url, identity)), ...outgoing.headers };
       const note = (result: Exchange["result"], reply?: Reply) =>
         exchanges.push({
           method,
@@ -72,7 +73,7 @@ export class HttpDriver {
         });
       let reply: Reply;
       try {
-        reply = await this.#send({ ...outgoing, headers }, signal);
+        reply = await this.#send({ ...outgoing, headers }, identity, signal);
       } catch (error) {
         if (error instanceof RunError) throw error;
         if (error instanceof errors.InvalidArgumentError)
@@ -91,9 +92,9 @@ export class HttpDriver {
     return this.#agent.destroy();
   }
 
-  async #sharedHeaders(url: URL): Promise<Record<string, string>> {
-    const cookie = await this.#identity.cookieHeader(url);
-    const authorization = this.#identity.authorization.get(url.origin);
+  async #sharedHeaders(url: URL, identity: Identity): Promise<Record<string, string>> {
+    const cookie = await identity.cookieHeader(url);
+    const authorization = identity.authorization.get(url.origin);
     return {
       traceparent: this.#identity.traceparent,
       ...(cookie && { cookie }),
@@ -101,10 +102,10 @@ export class HttpDriver {
     };
   }
 
-  async #send({ method, url, headers, body }: Outgoing, signal: AbortSignal): Promise<Reply> {
+  async #send({ method, url, headers, body }: Outgoing, identity: Identity, signal: AbortSignal): Promise<Reply> {
     const path = `${url.pathname}${url.search}`;
     const response = await this.#agent.request({ origin: url.origin, path, method, headers, body, signal });
-    await this.#identity.keepCookies(url, [response.headers["set-cookie"] ?? []].flat());
+    await identity.keepCookies(url, [response.headers["set-cookie"] ?? []].flat());
     return {
       status: response.statusCode,
       headers: Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, `${value}`])),

@@ -1,8 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isBrowserStep, parseRequestLine, type RequestStep, type RunStep, type Step } from "../../crds/step.ts";
+import {
+  isBrowserStep,
+  parseRequestLine,
+  type RequestStep,
+  type RunStep,
+  type StartStep,
+  type Step,
+} from "../../crds/step.ts";
 import { variablesIn } from "../../crds/variables.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { errorLine } from "../checks/normalise.ts";
 import type { Side, SideActivity } from "../side/side.ts";
 import { textOf } from "../supervisor/client.ts";
 import { BrowserDriver, type BrowserOptions } from "./browser/browser-driver.ts";
@@ -36,7 +44,8 @@ export class Session {
     this.#http = new HttpDriver(side, this.#identity);
   }
 
-  async perform(step: Step, limits: Limits): Promise<Observation> {
+  async perform(step: Step, usual: Limits): Promise<Observation> {
+    const limits = "run" in step && step.timeout ? { ...usual, deadlineMs: parseDuration(step.timeout) } : usual;
     if (isBrowserStep(step)) this.#browser ??= await BrowserDriver.open(this.#side, this.#identity, this.#options);
     const traceId = randomBytes(16).toString("hex");
     this.#identity.traceparent = `00-${traceId}-${randomBytes(8).toString("hex")}-01`;
@@ -71,6 +80,11 @@ export class Session {
     };
   }
 
+  /** The browser, once a step has opened it. */
+  get browser(): BrowserDriver | undefined {
+    return this.#browser;
+  }
+
   async view({ step, page, stuck }: Observation): Promise<View | undefined> {
     return isBrowserStep(step) && !stuck ? this.#browser?.view(page?.text ?? "") : undefined;
   }
@@ -86,6 +100,7 @@ export class Session {
   async #drive(step: Step, limits: Limits): Promise<Performed> {
     if ("wait" in step) return sleep(parseDuration(step.wait), {});
     if ("run" in step) return this.#run(step, limits.deadlineMs);
+    if ("start" in step) return this.#start(step);
     if ("request" in step) return this.#request(step, limits.deadlineMs);
     if ("parallel" in step) {
       const all = await Promise.all(step.parallel.map((request) => this.#request(request, limits.deadlineMs)));
@@ -108,6 +123,8 @@ export class Session {
   async #run(step: RunStep, deadlineMs: number): Promise<Performed> {
     const service = this.#side.service(step.service);
     if (!service) return { blocked: `This commit has no service ${step.service}` };
+    // Tests start servers of their own, often on the same port.
+    if (step.tests) await service.stop(0);
     const { command, env } = fillCommand(step.run, this.#variables);
     const { exit, output } = await service.runStep(
       command,
@@ -117,6 +134,16 @@ export class Session {
     );
     const result = { exit, stdout: textOf(output, "stdout"), stderr: textOf(output, "stderr") };
     return { command: result, stuck: exit ? undefined : "command" };
+  }
+
+  async #start(step: StartStep): Promise<Performed> {
+    const service = this.#side.service(step.service);
+    if (!service?.spec.listens) return { blocked: "This commit has no such server" };
+    await service.stop(0);
+    const failure = await service.start(this.#side.startMs, step.start);
+    if (!failure) return {};
+    await service.stop(0);
+    return { blocked: [`The server ${failure.what}`, errorLine(failure.log)].filter(Boolean).join(": ") };
   }
 
   /** The URL, or why there is none. */

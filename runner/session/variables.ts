@@ -35,6 +35,7 @@ export function resolveStep(step: Step, variables: Variables): Step {
     ...("visit" in step && { visit: address(step.visit) }),
     ...("request" in step && { request: address(step.request) }),
     ...("run" in step && { run: step.run }),
+    ...("start" in step && { start: step.start }),
   };
 }
 

@@ -93,8 +93,7 @@ export class Service {
   }
 
   /** Starts the server and waits until it is ready. */
-  async start(timeoutMs: number): Promise<StageFailure | undefined> {
-    const command = this.spec.commands.start;
+  async start(timeoutMs: number, command = this.spec.commands.start): Promise<StageFailure | undefined> {
     if (!command) return undefined;
     this.#log.add(`[${this.spec.name}] $ ${command}\n`);
     this.#server = await this.supervisor.spawn(

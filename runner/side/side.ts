@@ -25,6 +25,8 @@ export interface Timeouts {
   startMs: number;
   stepMs: number;
   shrinkMs: number;
+  exploreMs: number;
+  testMs: number;
 }
 
 export interface SideSetup {

@@ -104,12 +104,12 @@ require("node:http").createServer(async (request, response) => {
 `;
 }
 
-/** A config for `serverSource` in server.js, with one workflow of these steps. The watch and shrinking are off. */
+/** A config for `serverSource` in server.js, with one workflow of these steps. The watch, shrinking and explorers are off. */
 export function configWith(steps, { timeouts = {}, ...more } = {}) {
   return {
     services: { web: { start: "node server.js" } },
     workflows: [{ name: "main", steps }],
-    timeouts: { watch: "0", shrink: "0", ...timeouts },
+    timeouts: { watch: "0", shrink: "0", explore: "0", ...timeouts },
     ...more,
   };
 }

@@ -281,6 +281,10 @@ spec:
                           - page-error
                           - hydration-error
                           - broken-expectation
+                          - logged-error
+                          - missing-asset
+                          - leaked-decoy
+                          - test-failure
                       attribution:
                         type: string
                         enum:

@@ -1,0 +1,3 @@
+import type { Check } from "./failure.ts";
+
+export const missingAsset: Check = () => [];

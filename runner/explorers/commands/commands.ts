@@ -1,0 +1,3 @@
+import type { Explorer } from "../explorer.ts";
+
+export const probeCommands: Explorer = async () => {};
