@@ -2,8 +2,8 @@ import { distance } from "fastest-levenshtein";
 import type { PageExpectation, ParallelStep, RequestStep, RunStep } from "../../crds/step.ts";
 import { describePageExpectation, describeStep } from "../../crds/step-text.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
-import { type PageState, unmetPart } from "../session/browser/page-state.ts";
-import type { Observation, Reply } from "../session/observation.ts";
+import { unmetPart } from "../session/browser/page-state.ts";
+import type { Observation, PageState, Reply } from "../session/observation.ts";
 import { parseJson, savedValue } from "../session/variables.ts";
 import { describeExit } from "../supervisor/client.ts";
 import type { Check } from "./failure.ts";
@@ -136,6 +136,10 @@ function ofPage(expectation: PageExpectation, page: PageState): Unmet | undefine
   const expected = describePageExpectation({ [part]: wanted }).replace(/^t/, "T");
   const path = pathOf(page.url);
   if (part === "url") return { part, expected, actual: `The address is ${path}` };
+  if (part === "download") {
+    const names = page.downloads?.map(show).join(", ");
+    return { part, expected, actual: names ? `It has downloaded only ${names}` : "Nothing was downloaded" };
+  }
   const near = nearestLine(wanted, page.text);
   if (part === "noText") return { part, expected, actual: `${path} shows ${show(near ?? wanted)}` };
   const instead = near ? `the nearest text is ${show(near)}` : `its text is ${excerpt(page.text)}`;

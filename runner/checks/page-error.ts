@@ -1,10 +1,11 @@
 import type { Check } from "./failure.ts";
 import { isHydrationError } from "./hydration-error.ts";
 import { lastLines, normaliseError } from "./normalise.ts";
+import { followsLack } from "./outside-lack.ts";
 
 export const pageError: Check = ({ pageErrors = [] }) =>
   pageErrors
-    .filter(({ message }) => !isHydrationError(message))
+    .filter((error) => !isHydrationError(error.message) && !followsLack(error))
     .map(({ message, stack }) => {
       const [line = ""] = message.split("\n");
       return {

@@ -2,6 +2,7 @@ import { defaultTimeouts } from "../../crds/config.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
+import { assetIn } from "../checks/missing-asset.ts";
 import { literal, objectOf } from "./expressions.ts";
 import { type Helper, helperSources } from "./spec-helpers.ts";
 import { StatementWriter } from "./statements.ts";
@@ -51,6 +52,7 @@ export function playwrightTest(reproduction: Reproduction, origin: string): stri
         uses("browser"),
         'const APP_HOSTS = ["localhost", "127.0.0.1", new URL(BASE_URL).hostname];',
         `const FAILS_ON_HYDRATION = ${finding.kind === "hydration-error"};`,
+        `const MISSING_ASSET = ${literal(finding.kind === "missing-asset" ? assetIn(finding.title) : null)};`,
       ),
       `const STEP_TIMEOUT = ${stepTimeout};`,
     ],

@@ -1,9 +1,12 @@
+import { promptAnswer } from "../session/browser/effect-watch.ts";
+
 /** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
 export const browserHelper = String.raw`const ROLES = {
   click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
   fill: ["textbox", "searchbox", "spinbutton", "combobox"],
   select: ["combobox", "listbox"],
   check: ["checkbox", "radio", "switch"],
+  upload: ["button", "link"],
 };
 
 /** An exact name wins over a part of one, and a control over plain text. */
@@ -19,7 +22,8 @@ function candidates(page, target, purpose) {
   };
   const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
   const button = page.getByRole("button", { name: target, exact: true });
-  return purpose === "click" ? [button, named(true), named(false), text] : [named(true), named(false)];
+  if (purpose === "click") return [button, named(true), named(false), text];
+  return [named(true), named(false), ...(purpose === "upload" ? [text] : [])];
 }
 
 /** Runs in a frame, and reads its open shadow roots too. */
@@ -43,7 +47,9 @@ function watch(context) {
   const faults = [];
   const waiting = new Set();
   const isOwn = (url) => APP_HOSTS.includes(new URL(url).hostname);
-  context.on("dialog", (dialog) => dialog.accept());
+  const downloads = [];
+  context.on("dialog", (dialog) => dialog.accept(/^[\d.]+$|^http/.test(dialog.defaultValue()) ? dialog.defaultValue() : "${promptAnswer}"));
+  context.on("page", (page) => page.on("download", (file) => downloads.push(file.suggestedFilename())));
   context.on("weberror", (event) => faults.push("The page throws " + event.error().message));
   context.on("console", (message) => {
     const isMismatch = /hydration (failed|completed but)|hydrated but|did not match|hydration \w+ mismatch/i;
@@ -58,21 +64,26 @@ function watch(context) {
   context.on("response", (response) => {
     waiting.delete(response.request());
     if (isOwn(response.url()) && response.status() >= 500) faults.push(response.url() + " answers " + response.status());
+    const isAsset = ["script", "stylesheet", "image", "font"].includes(response.request().resourceType());
+    const isPage = response.ok() && /html/.test(response.headers()["content-type"]);
+    const isMissing = isAsset && (isPage || [404, 410].includes(response.status()));
+    if (MISSING_ASSET && isMissing && response.url().includes(MISSING_ASSET)) faults.push(response.url() + " is missing");
   });
   context.on("requestfailed", (request) => {
     waiting.delete(request);
     const isDropped = /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/.test(request.failure()?.errorText);
     if (isOwn(request.url()) && isDropped) faults.push(request.url() + " closes the connection with no answer");
   });
-  return { faults, waiting };
+  return { faults, waiting, downloads };
 }
 
 async function openBrowser(context) {
-  const { faults, waiting } = watch(context);
+  const { faults, waiting, downloads } = watch(context);
   const page = () => context.pages().at(-1);
   const eventually = (check) => expect(check).toPass({ timeout: STEP_TIMEOUT, intervals: [50] });
   const expectNoFaults = () => expect(faults, "No 5xx reply and no uncaught error").toEqual([]);
   context.setDefaultTimeout(STEP_TIMEOUT);
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await context.newPage();
 
   /** Gives the requests of an action two seconds, since a long poll never ends. */
@@ -88,7 +99,11 @@ async function openBrowser(context) {
   async function find(target, purpose) {
     let control;
     await eventually(async () => {
-      const all = candidates(page(), target, purpose).map((match) => match.filter({ visible: true }).first());
+      const usable = (match) => {
+        const visible = match.filter({ visible: true });
+        return purpose === "upload" ? visible.or(match.and(page().locator("input[type=file]"))) : visible;
+      };
+      const all = candidates(page(), target, purpose).map((match) => usable(match).first());
       const counts = await Promise.all(all.map((match) => match.count()));
       control = all[counts.indexOf(1)];
       expect(control, "A visible control for " + JSON.stringify(target)).toBeDefined();
@@ -96,11 +111,20 @@ async function openBrowser(context) {
     return control;
   }
 
-  async function sees({ text, noText, url }) {
+  async function upload(target, name, content, encoding) {
+    const control = await find(target, "upload");
+    const file = { name, mimeType: "", buffer: Buffer.from(content, encoding) };
+    if (await control.evaluate((element) => element.matches("input[type=file]"))) return control.setInputFiles(file);
+    const [chooser] = await Promise.all([page().waitForEvent("filechooser"), control.click()]);
+    await chooser.setFiles(file);
+  }
+
+  async function sees({ text, noText, url, download }) {
     await eventually(async () => {
       const read = (frame) => frame.evaluate(visibleText).catch((error) => (frame.parentFrame() ? "" : Promise.reject(error)));
       const shown = comparable((await Promise.all(page().frames().map(read))).join(" "));
       if (url) expect(page().url()).toContain(page().url().includes(url) ? url : encodeURI(url));
+      if (download) expect(downloads.join(", "), "The downloaded files").toContain(download);
       if (text) expect(shown).toContain(comparable(text));
       if (noText) expect(shown).not.toContain(comparable(noText));
     });
@@ -122,6 +146,7 @@ async function openBrowser(context) {
     check: (target) => act(async () => (await find(target, "check")).check()),
     uncheck: (target) => act(async () => (await find(target, "check")).uncheck()),
     press: (key) => act(() => page().keyboard.press(key)),
+    upload: (...file) => act(() => upload(...file)),
     sees,
     /** Leaves time for an error that the last step set off. */
     finish: () => sleep(300).then(expectNoFaults),

@@ -19,7 +19,9 @@ export interface Exchange {
   durationMs: number;
   headers: Record<string, string>;
   body?: string;
-  /** A page's replies have no text here: the Playwright trace holds it. */
+  /** What a page wanted it for: `document`, `script`, `stylesheet`, `image`, `font`, `fetch`, `xhr` and so on. */
+  resourceType?: string;
+  /** Of a page's replies only short JSON has its text here: the Playwright trace holds the rest. */
   reply?: Pick<Reply, "headers"> & Partial<Reply>;
 }
 
@@ -27,12 +29,47 @@ export interface PageError {
   time: number;
   message: string;
   stack: string;
+  /** What the page had asked of other hosts, and not got, when it threw. */
+  lacking?: Lack[];
+}
+
+export interface Lack {
+  url: string;
+  /** A script, or data that a script asked for. */
+  kind: "script" | "data";
+  time: number;
 }
 
 export interface ConsoleLine {
   time: number;
   level: string;
   text: string;
+}
+
+/** What a page can do that shows in neither its text nor its requests. `dom` is any change to its elements. */
+export type Trace = "dom" | "canvas" | "storage" | "clipboard" | "print" | "media";
+
+/** What the browser did during a step. Its requests are the step's exchanges. */
+export interface Effects {
+  /** The names of the files. */
+  downloads: string[];
+  /** The messages of alerts, confirmations and prompts. */
+  dialogs: string[];
+  openedWindow: boolean;
+  /** The `accept` of a file chooser that was opened. */
+  chooser?: string;
+  /** Why the browser's own validation held a form back. */
+  invalid?: string;
+  traces: Trace[];
+}
+
+export interface PageState {
+  url: string;
+  text: string;
+  /** The names of all files that the browser has downloaded so far. */
+  downloads?: string[];
+  /** The addresses of images that stand on the page and did not load. */
+  brokenImages?: string[];
 }
 
 /** What a driver saw while it did its part of a step. */
@@ -45,7 +82,8 @@ export interface Performed {
   /** One for a request; for a parallel step, one for each of its requests in order. Absent where none came. */
   replies?: (Reply | undefined)[];
   command?: { exit?: Exit; stdout: string; stderr: string };
-  page?: { url: string; text: string };
+  page?: PageState;
+  effects?: Effects;
   pageErrors?: PageError[];
   console?: ConsoleLine[];
 }

@@ -7,13 +7,16 @@ import { messageOf, printable } from "../../../lib/text.ts";
 import type { Listening } from "../../net/sockets.ts";
 import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
-import type { Limits, Performed, View } from "../observation.ts";
-import { actionOf } from "./actions.ts";
+import type { Lack, Limits, PageState, Performed, View } from "../observation.ts";
+import { actionOf, isObstructed } from "./actions.ts";
 import { capConsoleText, maxConsoleText } from "./console-cap.ts";
+import { EffectWatch } from "./effect-watch.ts";
 import { locate } from "./locate.ts";
-import { type PageState, readPage, unmetPart } from "./page-state.ts";
+import { readPage, unmetPart } from "./page-state.ts";
 import { PageWatch } from "./page-watch.ts";
 import { startBrowserProxy } from "./proxy.ts";
+import { installRecorder, recorderKey } from "./recorder.ts";
+import { type Survey, takeSurvey } from "./survey/survey.ts";
 import { sendTraceparent } from "./trace-header.ts";
 import { takeView } from "./view.ts";
 
@@ -22,6 +25,7 @@ const pollMs = 40;
 const settleMs = 2000;
 /** A page that cannot say what it shows in this time is frozen. */
 const frozenMs = 5000;
+const lastTryMs = 1500;
 
 export interface BrowserOptions {
   browser(): Promise<Browser>;
@@ -42,6 +46,7 @@ export class BrowserDriver {
   readonly #proxy: Listening;
   readonly #identity: Identity;
   readonly #watch: PageWatch;
+  readonly #effects: EffectWatch;
   readonly #options: BrowserOptions;
 
   private constructor(
@@ -56,7 +61,7 @@ export class BrowserDriver {
     this.#proxy = proxy;
     this.#identity = identity;
     this.#watch = new PageWatch(context, side, identity);
-    context.on("dialog", (dialog) => dialog.accept().catch(() => {}));
+    this.#effects = new EffectWatch(context);
   }
 
   static async open(side: Side, identity: Identity, options: BrowserOptions): Promise<BrowserDriver> {
@@ -67,12 +72,15 @@ export class BrowserDriver {
         proxy: { server: `socks5://127.0.0.1:${proxy.port}`, bypass: "<-loopback>" },
         ignoreHTTPSErrors: true,
         acceptDownloads: false,
+        // A person's browser lets a click copy. A headless one would throw.
+        permissions: ["clipboard-read", "clipboard-write"],
         viewport: { width: 1280, height: 800 },
         locale: "en-US",
         timezoneId: "UTC",
         reducedMotion: "reduce",
       });
       await context.addInitScript(capConsoleText, maxConsoleText);
+      await context.addInitScript(installRecorder, recorderKey);
       const driver = new BrowserDriver(context, proxy, side, identity, options);
       // Without Playwright's film strip, whose frames could not be redacted.
       if (options.traced) await context.tracing.start({ snapshots: true });
@@ -94,7 +102,11 @@ export class BrowserDriver {
     const deadline = startedAt + limits.deadlineMs;
     await this.#identity.handTo(this.#context).catch((error) => Promise.reject(lostBrowser(error)));
     const attempt = this.#act(step, url, { deadline, patienceMs: limits.patienceMs }).then(
-      async (result) => ({ ...result, page: result.page ?? (await this.#settle(startedAt, deadline)) }),
+      async (result) => {
+        const page = result.page ?? (await this.#settle(startedAt, deadline));
+        const { effects, brokenImages } = await this.#effects.since(startedAt);
+        return { ...result, page: { ...page, brokenImages }, effects };
+      },
       async (error) => explain(error),
     );
     const result: Performed = (await within(limits.deadlineMs + frozenMs, attempt)) ?? { stuck: "page" };
@@ -113,6 +125,17 @@ export class BrowserDriver {
   async view(shownText: string): Promise<View | undefined> {
     const page = this.#context.pages().at(-1);
     return page && within(2 * frozenMs, takeView(page, this.#options.findSecrets, shownText));
+  }
+
+  /** What a person could do on the page. */
+  async survey(): Promise<Survey | undefined> {
+    const page = this.#context.pages().at(-1);
+    return page && within(frozenMs, takeSurvey(page));
+  }
+
+  /** What the page has asked of other hosts, and not got. */
+  get lacking(): Lack[] {
+    return this.#watch.lacking;
   }
 
   /** Says whether the trace could be written. */
@@ -151,7 +174,14 @@ export class BrowserDriver {
     const control = await this.#waitFor(wait, () => locate(this.#page, action.target, action.purpose));
     if (!control)
       return { blocked: `Nothing on the page matches ${describeTarget(action.target)}`, page: await this.#read() };
-    await action.act(control, options());
+    // On an idle page, a control that is covered or disabled gets little more time than one that is absent.
+    const option = "select" in step ? step.value : undefined;
+    const isFree = async () => !(await control.evaluate(isObstructed, option, options()));
+    const isUsable =
+      ["fill", "upload"].includes(action.purpose) ||
+      (await isFree().catch(() => true)) ||
+      (await this.#waitFor(wait, isFree));
+    await action.act(control, isUsable ? options() : { timeout: lastTryMs });
     return {};
   }
 
@@ -184,7 +214,7 @@ export class BrowserDriver {
   async #read(): Promise<PageState> {
     for (let tries = 0; tries < 50; tries += 1) {
       try {
-        return await readPage(this.#page);
+        return { ...(await readPage(this.#page)), downloads: this.#effects.downloads };
       } catch (error) {
         if (!isReplaced(error)) break;
         await sleep(pollMs);

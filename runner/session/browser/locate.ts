@@ -2,20 +2,26 @@ import type { Locator, Page } from "playwright-core";
 import type { Target } from "../../../crds/step.ts";
 
 type Role = Parameters<Page["getByRole"]>[0];
-export type Purpose = "click" | "fill" | "select" | "check";
+export type Purpose = "click" | "fill" | "select" | "check" | "upload";
 
 const roles: Record<Purpose, Role[]> = {
   click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
   fill: ["textbox", "searchbox", "spinbutton", "combobox"],
   select: ["combobox", "listbox"],
   check: ["checkbox", "radio", "switch"],
+  upload: ["button", "link"],
 };
 const fields = "input, textarea, select, [contenteditable]";
+const fileInputs = "input[type=file]";
 
-/** The first visible match. An exact name wins over a part of one, and a control over plain text. */
+/**
+ * The first visible match. An exact name wins over a part of one, and a control over plain text. A file input may be
+ * hidden, as most are.
+ */
 export async function locate(page: Page, target: Target, purpose: Purpose): Promise<Locator | undefined> {
   for (const candidate of candidates(page, target, purpose)) {
-    const first = candidate.filter({ visible: true }).first();
+    const visible = candidate.filter({ visible: true });
+    const first = (purpose === "upload" ? visible.or(candidate.and(page.locator(fileInputs))) : visible).first();
     if ((await first.count()) > 0) return first;
   }
   return undefined;
@@ -36,5 +42,6 @@ function candidates(page: Page, target: Target, purpose: Purpose): Locator[] {
   const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
   // A menu often has a link of the same name as a form's button.
   const button = page.getByRole("button", { name: target, exact: true });
-  return purpose === "click" ? [button, named(true), named(false), text] : [named(true), named(false)];
+  if (purpose === "click") return [button, named(true), named(false), text];
+  return [named(true), named(false), ...(purpose === "upload" ? [text] : [])];
 }

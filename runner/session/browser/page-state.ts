@@ -1,11 +1,7 @@
 // biome-ignore-all lint/performance/useDomNodeTextContent: only rendered text counts as shown
 import type { Page } from "playwright-core";
 import type { PageExpectation } from "../../../crds/step.ts";
-
-export interface PageState {
-  url: string;
-  text: string;
-}
+import type { PageState } from "../observation.ts";
 
 const maxTextLength = 2_000_000;
 
@@ -37,10 +33,12 @@ function visibleText(limit: number): string {
 }
 
 // Style sheets change case and layout changes white space, so neither counts.
-const comparable = (text: string) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+export const comparable = (text: string) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
 
-export function unmetPart({ text, noText, url }: PageExpectation, page: PageState): keyof PageExpectation | undefined {
+export function unmetPart(expectation: PageExpectation, page: PageState): keyof PageExpectation | undefined {
+  const { text, noText, url, download } = expectation;
   const shown = comparable(page.text);
+  if (download !== undefined && !page.downloads?.some((name) => name.includes(download))) return "download";
   if (url !== undefined && ![url, encodeURI(url)].some((form) => page.url.includes(form))) return "url";
   if (text !== undefined && !shown.includes(comparable(text))) return "text";
   return noText !== undefined && shown.includes(comparable(noText)) ? "noText" : undefined;

@@ -1,0 +1,60 @@
+import type { Recorder } from "../recorder.ts";
+import type { Control, Helpers, Survey } from "./survey.ts";
+
+/** Runs in the page. */
+export function listControls(helpers: Helpers, recorder: Recorder): Survey {
+  const { groupOf, kindOf, nameOf, reachability, selectorOf } = helpers;
+  const { canReach, isCovered } = reachability();
+  const elements = Array.from(document.querySelectorAll("body *"));
+  for (const { shadowRoot } of elements) {
+    if (shadowRoot && elements.length < 10_000) elements.push(...Array.from(shadowRoot.querySelectorAll("*")));
+  }
+
+  const found = new Map<Element, Control["kind"]>();
+  for (const element of elements.slice(0, 10_000)) {
+    const kind = found.size < 400 ? kindOf(element, recorder) : undefined;
+    if (!kind) continue;
+    const label = (element as HTMLInputElement).labels?.[0];
+    if (kind === "file" ? element.parentElement?.checkVisibility() : canReach(element)) found.set(element, kind);
+    // A styled checkbox hides behind its label.
+    else if ((kind === "checkbox" || kind === "radio") && label && canReach(label)) found.set(label, "area");
+  }
+
+  const groups = groupOf(found);
+  const cut = (text: unknown) => (typeof text === "string" ? text.slice(0, 2000) : "");
+  const describe = ([element, kind]: [Element, Control["kind"]]): Control => {
+    const field = element as HTMLInputElement;
+    const attribute = (name: string) => cut(element.getAttribute(name));
+    const group = groups.get(element);
+    const options = element instanceof HTMLSelectElement ? Array.from(element.options) : [];
+    return {
+      kind,
+      name: nameOf(element).slice(0, 200),
+      selector: cut(selectorOf(element)),
+      testId: attribute("data-testid"),
+      key: attribute("name") || attribute("id"),
+      type: element.matches("input, button") ? field.type : cut(element.localName),
+      group: group ? cut(selectorOf(group)) : "",
+      href: kind === "link" ? cut((element as HTMLAnchorElement).href) : "",
+      value: cut(field.isContentEditable ? element.textContent : field.value),
+      isChecked: field.checked === true || attribute("aria-checked") === "true",
+      isRequired: element.matches("[required], [aria-required=true]"),
+      isDisabled: element.matches(":disabled, [aria-disabled=true], [readonly]"),
+      options: options.flatMap(({ value, disabled }) => (disabled ? [] : [cut(value)])).slice(0, 30),
+      limits: {
+        min: attribute("min"),
+        max: attribute("max"),
+        minlength: attribute("minlength"),
+        maxlength: attribute("maxlength"),
+        accept: attribute("accept"),
+        placeholder: attribute("placeholder"),
+      },
+    };
+  };
+  return {
+    controls: [...found].map(describe),
+    hearsKeys: recorder.hearsKeys || [window, document, document.body].some((at) => at?.onkeydown ?? at?.onkeyup),
+    isCovered,
+    hasMedia: elements.some((one) => one.matches("img, svg, canvas, video, iframe, embed") && one.checkVisibility()),
+  };
+}
