@@ -1,5 +1,6 @@
 import { parseRequestLine, type RequestStep, type Step } from "../../crds/step.ts";
 import { variablesIn } from "../../crds/variables.ts";
+import { shellWord } from "../../lib/shell.ts";
 import { resolveStep } from "../session/variables.ts";
 import { followsRedirects } from "./request.ts";
 
@@ -7,8 +8,6 @@ import { followsRedirects } from "./request.ts";
 const invisible = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
 /** Narrower than HTTP needs it to be: curl would take a leading @ for a file to read. */
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
-
-const quote = (text: string) => (/^[\w@:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** One line for a POSIX shell, where the steps are a single request that needs nothing from an earlier one. */
 export function curlLine(steps: Step[], origin: string): string | undefined {
@@ -42,9 +41,9 @@ export function curlLine(steps: Step[], origin: string): string | undefined {
     ...headers.flatMap((header) => ["-H", header]),
     ...(isPiped ? ["--data-binary", "@-"] : body === undefined ? [] : ["--data-raw", body]),
   ]
-    .map(quote)
+    .map(shellWord)
     .join(" ");
-  return isPiped ? `printf %b ${quote(escapedForPrintf(body))} | ${line}` : line;
+  return isPiped ? `printf %b ${shellWord(escapedForPrintf(body))} | ${line}` : line;
 }
 
 function payloadOf(step: RequestStep): { type?: string; body?: string } {
