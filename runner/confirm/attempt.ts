@@ -55,6 +55,8 @@ export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"
   record: "nothing" | "views" | "trace";
   /** Measures which changed lines run. */
   meter?: () => Meter;
+  /** Changes the side once it is fresh, until its next reset. */
+  prepare?(): Promise<void>;
 }
 
 export async function attempt(side: Side, workflow: PlannedWorkflow, options: AttemptOptions): Promise<Attempt> {
@@ -62,6 +64,7 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
   if (failure)
     return { steps: [], failures: [{ ...startupFailure(failure), stepIndex: -1 }], startupCalls, blocked: false };
 
+  await options.prepare?.();
   const meter = options.meter?.();
   const session = new Session(side, {
     ...options,

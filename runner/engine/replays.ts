@@ -14,7 +14,7 @@ export const noReplays: Confirmation = {
   replays: { head: { failed: 0, total: 0 }, base: { failed: 0, total: 0 } },
 };
 
-export interface PassOptions extends Pacing, Pick<AttemptOptions, "record"> {
+export interface PassOptions extends Pacing, Pick<AttemptOptions, "record" | "prepare"> {
   /** Whether head's changed lines are measured. */
   metered?: boolean;
 }

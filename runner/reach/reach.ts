@@ -3,6 +3,7 @@ import type { Sources } from "../project/source.ts";
 import { accountFor } from "./account.ts";
 import { preparationFiles } from "./change/preparation.ts";
 import { askProbes } from "./coverage/node-coverage.ts";
+import { emptyReading } from "./coverage/reading.ts";
 import { Tally } from "./coverage/tally.ts";
 import { lineFromReach } from "./location/from-reach.ts";
 import { lineFromStacks } from "./location/from-stack.ts";
@@ -55,6 +56,11 @@ export class Reach {
   /** One for each session. */
   meter(role: SideRole): Meter {
     return new Meter(this.#views[role], this.#tallies[role]);
+  }
+
+  /** Some of head's code ran where it may not have been counted, so no line is known not to have run. */
+  admitGaps(): void {
+    this.#tallies.head.add({ ...emptyReading(), hasGaps: true }, []);
   }
 
   async locate(role: SideRole, { stacks, ran, telltale }: Clues): Promise<Location | undefined> {

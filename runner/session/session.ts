@@ -11,6 +11,7 @@ import {
 import { variablesIn } from "../../crds/variables.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { errorLine } from "../checks/normalise.ts";
+import { testEnv } from "../side/environment.ts";
 import type { Side, SideActivity } from "../side/side.ts";
 import { textOf } from "../supervisor/client.ts";
 import { BrowserDriver, type BrowserOptions } from "./browser/browser-driver.ts";
@@ -129,7 +130,7 @@ export class Session {
     const { exit, output } = await service.runStep(
       command,
       deadlineMs,
-      { ...env, TRACEPARENT: this.#identity.traceparent },
+      { ...(step.tests && testEnv), ...env, TRACEPARENT: this.#identity.traceparent },
       step.stdin,
     );
     const result = { exit, stdout: textOf(output, "stdout"), stderr: textOf(output, "stderr") };

@@ -17,6 +17,9 @@ export const telemetryEnv: Env = {
   OTEL_BSP_SCHEDULE_DELAY: "50",
 };
 
+/** Keeps test runners from watching, and from answering with a result that they remember. */
+export const testEnv: Env = { CI: "1", GOFLAGS: "-count=1", TURBO_FORCE: "true", NX_SKIP_NX_CACHE: "true" };
+
 export const caFile = "ca.pem";
 export const npmSettingsFile = "npmrc";
 

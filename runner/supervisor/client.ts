@@ -2,7 +2,15 @@ import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { z } from "zod";
 import type { ControlClient } from "../net/control-client.ts";
-import { type Exit, eventSchema, exitSchema, type Folders, foldersSchema, type SpawnRequest } from "./protocol.ts";
+import {
+  type Exit,
+  eventSchema,
+  exitSchema,
+  type Folders,
+  foldersSchema,
+  type LaidFile,
+  type SpawnRequest,
+} from "./protocol.ts";
 
 const done = z.object({});
 const texts = z.array(z.string().nullable());
@@ -39,6 +47,11 @@ export class SupervisorClient {
 
   async uploadFile(name: string, content: string): Promise<void> {
     await this.#control.send("PUT", `/files/${name}`, done, content);
+  }
+
+  /** Writes and removes files of the app. A restore undoes it. */
+  async layFiles(files: LaidFile[]): Promise<void> {
+    await this.#control.call("POST", "/lay", done, files);
   }
 
   /** Nothing unless it is a regular file within the service's folders, and small enough. */

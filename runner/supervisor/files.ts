@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
-import { open, readdir, realpath } from "node:fs/promises";
+import { lstat, mkdir, open, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join, sep } from "node:path";
+import type { LaidFile } from "./protocol.ts";
 
 const unsearchedFolders = new Set(["node_modules", ".git", ".venv", "venv"]);
 const maxSearchedFolders = 5000;
@@ -41,4 +42,22 @@ export async function findByName(root: string, name: string): Promise<string[]> 
     }
   }
   return found.slice(0, maxFound);
+}
+
+/** Whatever stands in the path's way is replaced, so no link leads the write out of `root`. */
+export async function layFile(root: string, { path, base64 }: LaidFile): Promise<void> {
+  const names = path.split("/");
+  if (names.some((name) => ["", ".", ".."].includes(name))) throw new Error(`${path} is no path within the app`);
+  let folder = root;
+  for (const name of names.slice(0, -1)) {
+    folder = join(folder, name);
+    if ((await lstat(folder).catch(() => undefined))?.isDirectory()) continue;
+    if (base64 === undefined) return;
+    await rm(folder, { force: true });
+    await mkdir(folder);
+  }
+  const target = join(root, path);
+  await rm(target, { recursive: true, force: true });
+  // Tests may be scripts that are run by their path.
+  if (base64 !== undefined) await writeFile(target, base64, { encoding: "base64", mode: 0o755 });
 }

@@ -8,6 +8,13 @@ export interface SpawnRequest {
   stdin?: string;
 }
 
+export interface LaidFile {
+  /** Relative to the app's folder. */
+  path: string;
+  /** Without it, the file is removed. */
+  base64?: string;
+}
+
 export const foldersSchema = z.object({ app: z.string(), home: z.string(), tmp: z.string(), files: z.string() });
 export type Folders = z.infer<typeof foldersSchema>;
 

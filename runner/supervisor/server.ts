@@ -6,10 +6,10 @@ import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { createControlServer } from "../net/control-server.ts";
 import { dial, serveTunnels, splice } from "../net/sockets.ts";
-import { findByName, readBounded } from "./files.ts";
+import { findByName, layFile, readBounded } from "./files.ts";
 import { Probes } from "./probes.ts";
 import { Processes } from "./processes.ts";
-import type { Folders, SpawnRequest } from "./protocol.ts";
+import type { Folders, LaidFile, SpawnRequest } from "./protocol.ts";
 import { Snapshots } from "./snapshots.ts";
 
 export interface SupervisorOptions {
@@ -44,6 +44,10 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   });
   app.put("/files/:name", async (context) => {
     await writeFile(join(folders.files, basename(context.req.param("name"))), await context.req.text());
+    return context.json({});
+  });
+  app.post("/lay", async (context) => {
+    for (const file of await context.req.json<LaidFile[]>()) await layFile(folders.app, file);
     return context.json({});
   });
   app.post("/read", async (context) => {

@@ -110,3 +110,22 @@ test("it finds the app's files by name, outside its dependencies", async () => {
 
   expect(await supervisor.findFiles("app.js")).toEqual([`${folders.app}/app.js`, `${folders.app}/dist/assets/app.js`]);
 });
+
+test("laid files stay inside the app, and a restore undoes them", async () => {
+  const { supervisor, run } = await startSupervisor();
+  await run("echo head > kept; echo head > added; ln -s ~ linked; echo mine > ~/a");
+  await supervisor.snapshot("data");
+  const base64 = btoa("base\n");
+
+  await supervisor.layFiles([
+    { path: "added" },
+    { path: "linked/a" },
+    { path: "kept", base64 },
+    { path: "linked/a", base64 },
+  ]);
+
+  expect((await run("cat kept added linked/a ~/a")).stdout).toBe("base\nbase\nmine\n");
+  await expect(supervisor.layFiles([{ path: "../home/a", base64 }])).rejects.toThrow();
+  await supervisor.restore("data");
+  expect((await run("cat kept added linked/a")).stdout).toBe("head\nhead\nmine\n");
+});
