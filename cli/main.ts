@@ -1,10 +1,15 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { exitCodes } from "../crds/verdict.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
 
 // A reader that leaves early, such as `head`, must change neither the exit code nor the clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -30,6 +35,7 @@ localCommand("run")
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
   .option("--config <file>", "a config for both sides, in place of their trialrun.yaml")
   .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
+  .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
   .option("--json", "print only the report, as JSON")
   .addHelpText("after", "\nExit codes: 0 passed or skipped, 1 failed, 2 inconclusive, 3 error.")
   .action(async (dir, options) => {

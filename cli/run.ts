@@ -17,6 +17,7 @@ export interface RunOptions extends LocalOptions {
   config?: string;
   out?: string;
   json?: boolean;
+  seed?: number;
 }
 
 export async function runCommand(dir: string, options: RunOptions): Promise<number> {
@@ -45,7 +46,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
-      return runTrial(environment, { sources, evidence: out, replacement });
+      return runTrial(environment, { sources, evidence: out, replacement, seed: options.seed });
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

@@ -5,7 +5,7 @@ import { plural } from "../lib/text.ts";
 import { fit } from "./fit.ts";
 import { type EvidenceUrl, findingSection } from "./markdown-finding.ts";
 import { code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
-import { blockingFirst, pageFile, triedAnything } from "./select.ts";
+import { blockingFirst, pageFile, sortedDifferences, triedAnything } from "./select.ts";
 import { isolationWords, outcomeWords, shortSha } from "./words.ts";
 
 /** Below GitHub's 65536, with room for a marker. */
@@ -31,9 +31,11 @@ export function renderComment(report: Report, { evidenceUrl }: CommentOptions = 
     prose(summary, 1000) + pageLink,
     details.length > 0 && codeBlock(details.join("\n"), 5000),
   ];
+  const [prominent, ordinary] = differences(report);
   const closing = [
+    prominent,
     triedAnything(report) && `**Reach:** ${prose(report.reach.summary)}`,
-    differences(report),
+    ordinary,
     whatRan(report),
     footer(report, evidenceUrl),
   ];
@@ -47,15 +49,22 @@ export function renderComment(report: Report, { evidenceUrl }: CommentOptions = 
   return paragraphs([...opening, ...shown, more, ...closing]);
 }
 
-function differences({ differences }: Report): string | undefined {
-  if (differences.length === 0) return undefined;
+function differenceRow({ title, workflow, base, head, prominent }: Difference): string {
   const side = (name: string, text: string) => (text ? `\n  - ${name}: ${code(text, 160)}` : "");
-  const row = ({ title, workflow, base, head }: Difference) =>
-    `- ${prose(title, 200)} (in ${code(workflow, 80)})${side("base", base)}${side("head", head)}`;
-  return folded(
-    `${plural(differences.length, "difference")} from base (not blocking)`,
-    rows(differences, { room: 5000 }, row),
-  );
+  const excuse = prominent ? `\n  - not blocking, since ${prose(prominent, 200)}` : "";
+  return `- ${prose(title, 200)} (in ${code(workflow, 80)})${side("base", base)}${side("head", head)}${excuse}`;
+}
+
+function differences(report: Report): (string | false)[] {
+  const { prominent, ordinary } = sortedDifferences(report);
+  return [
+    prominent.length > 0 && `**Check that these are meant:**\n\n${rows(prominent, { room: 4000 }, differenceRow)}`,
+    ordinary.length > 0 &&
+      folded(
+        `${plural(ordinary.length, "difference")} from base (not blocking)`,
+        rows(ordinary, { room: 5000 }, differenceRow),
+      ),
+  ];
 }
 
 function whatRan({ ran, notReached, notes }: Report): string | undefined {

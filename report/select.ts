@@ -6,6 +6,11 @@ export const pageFile = "index.html";
 export const blockingFirst = (findings: Finding[]): Finding[] =>
   findings.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
 
+export const sortedDifferences = ({ differences }: Report) => ({
+  prominent: differences.filter(({ prominent }) => prominent),
+  ordinary: differences.filter(({ prominent }) => !prominent),
+});
+
 export const evidencePath = (evidence: Evidence[], kind: Evidence["kind"], side: SideRole): string | undefined =>
   evidence.find((item) => item.kind === kind && item.side === side)?.path;
 

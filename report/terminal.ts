@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
-import type { Finding, Outcome, Report } from "../crds/report.ts";
+import type { Difference, Finding, Outcome, Report } from "../crds/report.ts";
 import type { Verdict } from "../crds/verdict.ts";
 import { formatDuration } from "../lib/duration.ts";
-import { oneLine, printable, shorten } from "../lib/text.ts";
-import { triedAnything } from "./select.ts";
+import { oneLine, plural, printable, shorten } from "../lib/text.ts";
+import { sortedDifferences, triedAnything } from "./select.ts";
 import {
   attributionWords,
   isolationWords,
@@ -51,17 +51,26 @@ export function renderTerminal(report: Report, { colour, pathOf }: TerminalOptio
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
 
-  const workflows = report.ran.workflows.map(({ name, head, base, waived }) => {
+  const workflows = report.ran.workflows.map(({ name, origin, steps, head, base, waived }) => {
     const sides =
       head === "passed" && base === "passed" ? [] : [`head ${outcomeWords[head]}`, `base ${outcomeWords[base]}`];
-    const remarks = [...sides, ...(waived ? ["expectations waived"] : [])].join(", ");
+    const remarks = [
+      ...(origin === "explorer" && steps > 2 ? [plural(steps, "step")] : []),
+      ...sides,
+      ...(waived ? ["expectations waived"] : []),
+    ].join(", ");
     return `${paint(...outcomeMarks[head])} ${oneLine(name)}${remarks && paint("dim", ` (${remarks})`)}`;
   });
   const { findings } = report;
   const others = findings.filter(({ blocking }) => !blocking);
+  const { prominent, ordinary } = sortedDifferences(report);
   const blocks = [
     section("Workflows", workflows),
-    section("Differences from base", listed(report.differences.map(({ title, workflow }) => `${title} (${workflow})`))),
+    section("Differences from base", listed(ordinary.map(({ title, workflow }) => `${title} (${workflow})`))),
+    section(
+      "Check that these are meant",
+      prominent.slice(0, maxListed).flatMap((one) => prominentLines(one, paint)),
+    ),
     section(
       "Findings that do not block",
       others.flatMap((finding) => briefLines(finding, paint, pathOf)),
@@ -107,6 +116,16 @@ const explanationLines = ({ caveat, diagnosis }: Finding, paint: Paint) => [
   // Without a bar, so that it can be pasted.
   ...field(paint, "Config", textLines(diagnosis?.snippet)),
 ];
+
+function prominentLines({ title, step, base, head, prominent = "" }: Difference, paint: Paint): string[] {
+  return [
+    `${paint("yellow", "!")} ${oneLine(title)}`,
+    ...field(paint, "At step", [shorten(oneLine(stepWords(step)), 200)]),
+    ...field(paint, "Base", [shorten(oneLine(base), 200)]),
+    ...field(paint, "Head", [shorten(oneLine(head), 200)]),
+    ...field(paint, "No finding", [`since ${oneLine(prominent)}`]),
+  ];
+}
 
 function briefLines(finding: Finding, paint: Paint, pathOf: TerminalOptions["pathOf"]): string[] {
   const isFixed = finding.attribution === "fixed";

@@ -10,6 +10,9 @@ services:
     env:
       PAYMENTS_KEY: not-a-real-key
 
+# This example shows declared workflows. Without this line, the explorers run after them.
+timeouts: { explore: 0 }
+
 mocks:
   api.payments.example:
     - when: POST /v1/charges

@@ -10,7 +10,7 @@ services:
     env:
       PAYMENTS_KEY: not-a-real-key
 
-timeouts: { step: 3s, shrink: 8s }
+timeouts: { step: 3s, shrink: 8s, explore: 0 }
 
 mocks:
   api.payments.example:

@@ -14,9 +14,10 @@ export function differencesSection({ differences }: Report): Content {
 }
 
 function card(difference: Difference): Html {
-  const { kind, title, workflow, step, base, head, evidence } = difference;
+  const { kind, title, workflow, step, base, head, evidence, prominent } = difference;
   return html`<article class="card">
-<header><h3>${title} ${badge("plain", spaced(kind))}</h3>
+<header><h3>${title} ${prominent && badge("warn", "check that this is meant")}${badge("plain", spaced(kind))}</h3>
+${prominent && remark(`It does not block, since ${prominent}.`)}
 ${remark(html`In <bdi>“${workflow}”</bdi>, at: ${truncate(stepWords(step), 300)}`)}</header>
 ${(base || head) && comparison(difference)}${screenshots(evidence)}${downloads(evidence)}
 </article>`;

@@ -5,6 +5,8 @@ import { brokenExpectation } from "./expectation.ts";
 import type { Check, Failure } from "./failure.ts";
 import { hang } from "./hang.ts";
 import { hydrationError } from "./hydration-error.ts";
+import { leakedDecoy } from "./leaked-decoy.ts";
+import { loggedError } from "./logged-error.ts";
 import { missingAsset } from "./missing-asset.ts";
 import { pageError } from "./page-error.ts";
 import { serverError } from "./server-error.ts";
@@ -13,7 +15,16 @@ import { testFailure } from "./test-failure.ts";
 /** After one of these, whatever else the step shows is its effect. */
 const fatalChecks: Check[] = [serverCrash, commandCrash, hang];
 /** Likeliest cause first. */
-const otherChecks: Check[] = [serverError, hydrationError, pageError, missingAsset, testFailure, brokenExpectation];
+const otherChecks: Check[] = [
+  serverError,
+  hydrationError,
+  pageError,
+  loggedError,
+  leakedDecoy,
+  missingAsset,
+  testFailure,
+  brokenExpectation,
+];
 
 export function runChecks(seen: Observation): Failure[] {
   const observation = { ...seen, log: textOf(seen.output) };

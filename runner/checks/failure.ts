@@ -28,6 +28,14 @@ export type Check = (observation: Observation & { log: string }) => Failure[];
 
 export const isSameFailure = (a: FailureKey, b: FailureKey): boolean => a.kind === b.kind && a.key === b.key;
 
+export const isFatal = ({ kind }: FailureKey): boolean => kind === "crash" || kind === "hang";
+
+/** Whether base's failure in the same step is as bad or worse: turning a crash into a 500 breaks nothing. */
+export function isOutdoneBy(failure: FailureKey, onBase: FailureKey): boolean {
+  if (failure.kind === "logged-error") return isFatal(onBase) || /^(server|page|logged)-error$/.test(onBase.kind);
+  return (isFatal(failure) || failure.kind === "server-error") && isFatal(onBase);
+}
+
 /** A digest, so that it can be stored although the key may hold a secret. */
 export const idOf = ({ kind, key }: FailureKey): string =>
   createHash("sha256").update(`${kind}\n${key}`).digest("hex").slice(0, 10);

@@ -1,9 +1,9 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { SideRole } from "../../crds/report.ts";
+import type { FindingKind, SideRole } from "../../crds/report.ts";
 import { isBrowserStep } from "../../crds/step.ts";
 import { runChecks } from "../checks/checks.ts";
-import { type Failure, type FailureKey, idOf, isSameFailure } from "../checks/failure.ts";
+import { type Failure, type FailureKey, idOf, isFatal, isOutdoneBy, isSameFailure } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
@@ -17,6 +17,8 @@ import type { ReplayResult } from "./confirm.ts";
 const maxTraceBytes = 30 * 1024 * 1024;
 const maxFailures = 100;
 const lingerStepMs = 100;
+/** What a request or a command shows at once, or not at all. */
+const ownResults: FindingKind[] = ["server-error", "logged-error", "leaked-decoy"];
 
 export interface StepFailure extends Failure {
   /** -1 when the side did not come up again. */
@@ -78,7 +80,8 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
       if (stepIndex === workflow.steps.length - 1) observation = await linger(session, observation, options);
       const failures = runChecks(observation).filter(({ kind }) => !workflow.waived || kind !== "broken-expectation");
       for (const found of failures) {
-        const isPinned = found.kind === "broken-expectation" || (found.kind === "server-error" && !isBrowserStep(step));
+        const isPinned =
+          found.kind === "broken-expectation" || (ownResults.includes(found.kind) && !isBrowserStep(step));
         const isKept = result.failures.length < maxFailures || endsWorkflow(found);
         if (isKept && !failureIn(result, { ...found, stepIndex }))
           result.failures.push({ ...found, stepIndex, isPinned });
@@ -102,7 +105,7 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
 }
 
 /** An error in the page or a 5xx in the background need not keep a user from going on. */
-export const endsWorkflow = ({ kind }: Failure) => !["page-error", "hydration-error", "server-error"].includes(kind);
+export const endsWorkflow = (failure: Failure) => isFatal(failure) || failure.kind === "broken-expectation";
 
 async function linger(
   session: Session,
@@ -135,12 +138,10 @@ export function failureIn(
   return result?.failures.find((found) => isSameFailure(found, failure) && isInPlace(found));
 }
 
-/** Base has the failure, or at the same step one that is worse: turning a crash into a 500 breaks nothing. */
+/** Base has the failure, or at the same step one that is worse. */
 export function isOnBase(base: Attempt | undefined, failure: StepFailure): boolean {
-  const isFatal = ({ kind }: Failure) => kind === "crash" || kind === "hang";
-  const isWorse = (other: StepFailure) => other.stepIndex === failure.stepIndex && isFatal(other);
-  const canBeOutdone = isFatal(failure) || failure.kind === "server-error";
-  return failureIn(base, failure) !== undefined || (canBeOutdone && base?.failures.some(isWorse) === true);
+  const isWorse = (other: StepFailure) => other.stepIndex === failure.stepIndex && isOutdoneBy(failure, other);
+  return failureIn(base, failure) !== undefined || base?.failures.some(isWorse) === true;
 }
 
 /** What an attempt says about a failure of its last step. */

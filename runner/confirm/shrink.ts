@@ -1,6 +1,6 @@
 import { isMap } from "../../crds/lenient-read.ts";
 import { isBrowserStep, type Step } from "../../crds/step.ts";
-import { variablesIn } from "../../crds/variables.ts";
+import { savedBy, variablesIn } from "../../crds/variables.ts";
 
 export interface ShrinkOptions {
   /** Whether these steps still show the failure, and still as the change's. */
@@ -42,9 +42,6 @@ export async function shrink(
 }
 
 const isPageCheck = (step: Step) => isBrowserStep(step) && "expect" in step;
-
-const savedBy = (step: Step): string[] =>
-  ("parallel" in step ? step.parallel : [step]).flatMap((part) => Object.keys(("save" in part && part.save) || {}));
 
 /** Saves a replay on steps that use a variable before it is saved, or a page before one is open. */
 function canRun(steps: Step[], savedInOriginal: Set<string>): boolean {

@@ -52,7 +52,9 @@ export class Docket {
     }
     const { finding } = known;
     const sighting =
-      failure.kind === "broken-expectation" ? workflow.name : `${titleOf(failure, workflow)}, in "${workflow.name}"`;
+      failure.kind === "broken-expectation"
+        ? (workflow.title ?? workflow.name)
+        : `${titleOf(failure, workflow)}, in "${workflow.name}"`;
     finding.alsoSeen = [...new Set([...(finding.alsoSeen ?? []), sighting])].slice(0, maxAlsoSeen);
     return finding;
   }

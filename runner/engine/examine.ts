@@ -26,7 +26,7 @@ export async function examine(
   };
   let confirmed = failure;
   const confirmation = await confirmOnSides(context, titleOf(failure, workflow), {
-    baseMayBeBlocked: whole.origin === "head",
+    baseMayBeBlocked: whole.origin === "head" || whole.baseMayBeBlocked === true,
     replay: async (role) => {
       const result = await attemptOn(context, role, workflow, options);
       confirmed = failureIn(result, failure) ?? confirmed;
@@ -41,7 +41,9 @@ export async function examine(
   return { ...asSeen, confirmation, ...(await distil(context, workflow, confirmed, seen.head, seen.base)) };
 }
 
-function excuseFor({ stepIndex }: StepFailure, head: Attempt, base: Attempt): string | undefined {
+function excuseFor({ stepIndex, kind }: StepFailure, head: Attempt, base: Attempt): string | undefined {
+  // A secret that was sent is no less sent for having been refused.
+  if (kind === "leaked-decoy") return undefined;
   const callsOf = (result: Attempt, steps = result.steps) => [
     ...result.startupCalls,
     ...steps.flatMap(({ observation }) => observation.calls),

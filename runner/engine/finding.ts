@@ -8,6 +8,7 @@ import { logPath, type Recordings } from "../evidence/recorder.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { curlLine } from "../export/curl.ts";
 import { playwrightTest } from "../export/playwright-test.ts";
+import { decoyFile, standardDecoy } from "../side/decoys.ts";
 import { type RunContext, sideRoles } from "./context.ts";
 
 /** All that is known of one failure. */
@@ -33,7 +34,11 @@ const cutShort = {
 
 export function titleOf(failure: Failure, workflow: PlannedWorkflow | undefined): string {
   return shorten(
-    oneLine(failure.kind === "broken-expectation" && workflow ? `Broken workflow: ${workflow.name}` : failure.title),
+    oneLine(
+      failure.kind === "broken-expectation" && workflow
+        ? (workflow.title ?? `Broken workflow: ${workflow.name}`)
+        : failure.title,
+    ),
     200,
   );
 }
@@ -78,10 +83,11 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
   };
 }
 
-function reproductionOf({ sources, configs }: RunContext, id: string, found: Case): Reproduction {
+function reproductionOf({ sources, configs, sides }: RunContext, id: string, found: Case): Reproduction {
   const { failure, workflow, recordings: { base } = {} } = found;
   const { failed, total } = found.confirmation.replays.head;
   const status = base?.steps[(workflow?.steps.length ?? 0) - 1]?.observation.exchanges?.[0]?.result;
+  const ownDecoys = sides.head.decoys.filter((name) => name !== standardDecoy && name !== decoyFile);
   return {
     version: 1,
     finding: {
@@ -100,6 +106,7 @@ function reproductionOf({ sources, configs }: RunContext, id: string, found: Cas
     services: configs.headIsAsCommitted ? undefined : configs.head.services,
     timeouts: configs.base.timeouts,
     mocks: workflow?.mocks ?? configs.head.mocks,
+    decoys: ownDecoys.length > 0 ? ownDecoys : undefined,
     waived: workflow?.waived || undefined,
     workflow: workflow && { name: workflow.name, steps: workflow.steps },
   };

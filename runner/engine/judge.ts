@@ -1,10 +1,11 @@
-import type { Finding, Report, SideRole, WorkflowRun } from "../../crds/report.ts";
+import type { Difference, Finding, Report, SideRole, WorkflowRun } from "../../crds/report.ts";
 import { type Reason, reasons } from "../../crds/verdict.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { StageFailure } from "../side/service.ts";
 
 export interface Facts {
   findings: Finding[];
+  differences: Difference[];
   workflows: WorkflowRun[];
   /** Sides that did not come up. */
   down: Partial<Record<SideRole, StageFailure>>;
@@ -53,15 +54,21 @@ const changeNotReached: Rule = ({ noChangedCodeRan }) =>
     ? ["NoChangedCodeRan", "Nothing broke, but none of the changed code ran. Add a workflow that reaches it."]
     : undefined;
 
-const passed = ({ workflows, findings }: Facts): Ruling => {
+const passed = ({ workflows, findings, differences }: Facts): Ruling => {
   const count = (attribution: string) => findings.filter((finding) => finding.attribution === attribution).length;
+  const prominent = differences.filter((difference) => difference.prominent).length;
+  const steps = workflows.reduce((sum, workflow) => sum + workflow.steps, 0);
+  const isExplored = workflows.every(({ origin }) => origin === "explorer");
   const remarks = [
+    prominent > 0 && `Check that ${plural(prominent, "change")} in behaviour ${prominent === 1 ? "is" : "are"} meant.`,
     count("fixed") > 0 && `It fixes ${plural(count("fixed"), "failure")}.`,
     count("preexisting") > 0 && `Base has ${plural(count("preexisting"), "failure")} that head still has.`,
   ];
   return [
     "NothingBroke",
-    [`Nothing broke in ${plural(workflows.length, "workflow")}.`, ...remarks].filter(Boolean).join(" "),
+    [`Nothing broke in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`, ...remarks]
+      .filter(Boolean)
+      .join(" "),
   ];
 };
 

@@ -6,7 +6,15 @@ import { type Attempt, type AttemptOptions, failureIn, type StepFailure } from "
 export type Pacing = Pick<AttemptOptions, "limits" | "lingerMs" | "awaited">;
 
 /** These may come a moment after the step that set them off. */
-const lateKinds: FindingKind[] = ["crash", "page-error", "hydration-error", "server-error"];
+const lateKinds: FindingKind[] = [
+  "crash",
+  "page-error",
+  "hydration-error",
+  "server-error",
+  "logged-error",
+  "missing-asset",
+  "leaked-decoy",
+];
 const leastPatienceMs = 1000;
 
 export function firstPass(stepMs: number): Pacing {

@@ -13,7 +13,7 @@ import { Side } from "../side/side.ts";
 import type { RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
-import { bringUp, grantDownloads, timeoutsOf } from "./sides.ts";
+import { bringUp, decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
 const passesWhenSteady = 3;
@@ -56,6 +56,7 @@ export async function replayOn(
     specs,
     mocks,
     downloads: await grantDownloads(sandbox, host, specs, config),
+    decoys: decoysOf([reproduction, config], specs),
     timeouts,
     onStage: () => {},
   });

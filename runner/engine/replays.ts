@@ -19,24 +19,32 @@ export interface PassOptions extends Pacing, Pick<AttemptOptions, "record" | "pr
   metered?: boolean;
 }
 
+type Setting = RunEnvironment & Pick<RunContext, "reach" | "sides">;
+
 export function attemptOn(
-  { sandbox, scratch, redactor, reach, sides }: RunEnvironment & Pick<RunContext, "reach" | "sides">,
+  context: Setting,
   role: SideRole,
   workflow: PlannedWorkflow,
   options: PassOptions,
 ): Promise<Attempt> {
-  return attempt(sides[role], workflow, {
+  return attempt(context.sides[role], workflow, {
     ...options,
     limits: (stepIndex) => {
       const limits = options.limits(stepIndex);
       return workflow.isSlow ? { ...limits, deadlineMs: 3 * limits.deadlineMs } : limits;
     },
-    scratch,
-    browser: () => sandbox.browser(),
-    findSecrets: (text) => redactor.find(text),
-    frozenStack: () => reach.frozenStack(role),
-    meter: options.metered && role === "head" ? () => reach.meter(role) : undefined,
+    scratch: context.scratch,
+    ...sessionOptions(context, role, options.metered),
   });
+}
+
+export function sessionOptions({ sandbox, redactor, reach }: Setting, role: SideRole, metered = false) {
+  return {
+    browser: () => sandbox.browser(),
+    findSecrets: (text: string) => redactor.find(text),
+    frozenStack: () => reach.frozenStack(role),
+    meter: metered && role === "head" ? () => reach.meter(role) : undefined,
+  };
 }
 
 /** Confirms a failure with the other side stopped during each replay, so that neither can starve the other. */

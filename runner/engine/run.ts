@@ -1,30 +1,40 @@
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
+import { Change } from "../explorers/change.ts";
 import { declaredWorkflows } from "../explorers/declared.ts";
+import type { Ground } from "../explorers/explorer.ts";
 import { startPage } from "../explorers/start-page.ts";
-import { startupWatch } from "../explorers/startup-watch.ts";
+import { startupWatch, watchName } from "../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type ConfigChoice, type Configs, loadConfigs } from "../project/configs.ts";
 import { resolveServices, type ServiceSpec } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
+import { decoyFile } from "../side/decoys.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
 import { Docket } from "./docket.ts";
+import { explore, explores } from "./explore.ts";
 import { judge } from "./judge.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
 import { tryWorkflow, type WorkflowTrial } from "./workflow-trial.ts";
+import { together, type Yield } from "./yield.ts";
 
 export interface Trial extends ConfigChoice {
   sources: Sources;
   evidence: EvidenceSink;
+  /** In place of the config's. */
+  seed?: number;
 }
 
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
-export async function runTrial(environment: RunEnvironment, { sources, evidence, ...choice }: Trial): Promise<Report> {
+export async function runTrial(
+  environment: RunEnvironment,
+  { sources, evidence, seed, ...choice }: Trial,
+): Promise<Report> {
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
   const configs = await loadConfigs(sources, choice);
@@ -47,44 +57,58 @@ export async function runTrial(environment: RunEnvironment, { sources, evidence,
   stages.finish(down);
   const upAt = Date.now();
 
-  const workflows = planWorkflows(configs, specs.head);
+  const workflows = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
   const trials = down.head ? [] : await tryWorkflows(context, workflows, docket, !down.base);
+  const triedAt = Date.now();
+  const explored = down.head || down.base ? together([]) : await exploreAfter(trials, context, specs, docket, seed);
   await onBothSides(async (role) => {
     await sides[role].stop();
     await recorder.file(`${role}.log`, sides[role].log.toString());
   });
 
   const { findings } = docket;
-  const runs = down.head ? workflows.map(notRun) : trials.map((trial) => trial.run);
+  const runs = down.head ? workflows.map(notRun) : [...trials.map((trial) => trial.run), ...explored.runs];
   const unresolved = trials.flatMap((trial) => trial.unresolved ?? []);
   const calls = accountForCalls([sides.head, sides.base]);
-  const differences = trials.flatMap((trial) => trial.differences);
+  const differences = [...trials, explored]
+    .flatMap((part) => part.differences)
+    .sort((a, b) => Number(!a.prominent) - Number(!b.prominent));
   const notReached = [
     sidesNotUp(down),
     ...trials.map((trial) => trial.notReached),
+    explored.notReached,
     calls.notReached,
     docket.notReached,
   ].flat();
   const reached = await reach.report();
   return {
     ...emptyReport("NothingBroke", "", commits),
-    ...judge({ findings, workflows: runs, down, unresolved, noChangedCodeRan: reached.noChangedCodeRan }),
+    ...judge({ findings, differences, workflows: runs, down, unresolved, noChangedCodeRan: reached.noChangedCodeRan }),
     findings,
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
-    notes: configs.notes.map((text) => ({ text })),
+    notes: [...configs.notes, ...explored.notes].map((text) => ({ text })),
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
     reach: { ...reached.reach, diff: await recorder.file("change.diff", reached.diff) },
     isolation: environment.sandbox.isolation,
-    timings: { startup: upAt - startedAt, workflows: Date.now() - upAt, total: Date.now() - startedAt },
+    timings: {
+      startup: upAt - startedAt,
+      workflows: triedAt - upAt,
+      exploring: Date.now() - triedAt,
+      total: Date.now() - startedAt,
+    },
   };
 }
 
 /** The watch comes first, so that a fault which comes with time is known before it strikes a workflow at random. */
-function planWorkflows(configs: Configs, services: ServiceSpec[]): PlannedWorkflow[] {
+function planWorkflows(configs: Configs, services: ServiceSpec[], willCrawl: boolean): PlannedWorkflow[] {
   const declared = declaredWorkflows(configs);
   const hasOwn = declared.some(({ waived }) => !waived);
-  return [...startupWatch(configs, services), ...declared, ...(hasOwn ? [] : startPage(configs, services))];
+  return [
+    ...startupWatch(configs, services),
+    ...declared,
+    ...(hasOwn || willCrawl ? [] : startPage(configs, services)),
+  ];
 }
 
 async function tryWorkflows(
@@ -102,6 +126,31 @@ async function tryWorkflows(
     trials.push(trial);
   }
   return trials;
+}
+
+async function exploreAfter(
+  trials: WorkflowTrial[],
+  context: RunContext,
+  services: Ground["services"],
+  docket: Docket,
+  seed = context.configs.base.explore?.seed ?? 1,
+): Promise<Yield> {
+  const { sources, configs, sides, timeouts } = context;
+  if (timeouts.exploreMs === 0) return together([]);
+  if (docket.findings.some(({ blocking, workflow }) => blocking && workflow === watchName)) {
+    return together([
+      { notReached: [{ kind: "side", subject: "exploring", detail: "head fails as soon as it has started" }] },
+    ]);
+  }
+  const ground = {
+    sources,
+    services,
+    change: await Change.between(sources),
+    users: { ...configs.base.users, ...configs.head.users },
+    decoys: sides.head.decoys.filter((name) => name !== decoyFile),
+    decoyFile,
+  };
+  return explore(context, ground, docket, { errands: trials.flatMap((trial) => trial.errands), seed });
 }
 
 /** The first of each. Workflows that share a login, say, would each report the same thing. */

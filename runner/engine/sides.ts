@@ -46,10 +46,15 @@ export async function createSides(
       specs: specs[role],
       mocks: layerMocks(configs.base.mocks, configs.head.mocks),
       downloads,
+      decoys: decoysOf([configs.base, configs.head], [...specs.base, ...specs.head]),
       timeouts: timeoutsOf(configs.base),
       onStage: (stage) => onStage(role, stage),
     }),
   );
+}
+
+export function decoysOf(configs: Pick<Config, "decoys">[], specs: ServiceSpec[]): string[] {
+  return [...new Set([...configs, ...specs].flatMap(({ decoys = [] }) => decoys))];
 }
 
 /** `host` and `config` are the trusted side's. */

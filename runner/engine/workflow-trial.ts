@@ -1,6 +1,7 @@
 import type { NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
 import { pathOf } from "../checks/normalise.ts";
 import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt.ts";
+import type { Errand } from "../explorers/faults.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
@@ -15,6 +16,7 @@ export interface WorkflowTrial extends Comparison {
   run: WorkflowRun;
   /** Why this workflow leaves the verdict open, if it does. */
   unresolved?: string;
+  errands: Errand[];
 }
 
 export interface TrialState {
@@ -62,7 +64,19 @@ export async function tryWorkflow(
     differences: comparison.differences,
     notReached: [...notReachedBy(workflow, head), ...comparison.notReached],
     unresolved: unresolvedBy(workflow, head, settled),
+    errands: isComparable ? errandsOf(workflow, head) : [],
   };
+}
+
+/** For each outside host that a server calls, the workflow up to the first step that does. */
+function errandsOf(workflow: PlannedWorkflow, head: Attempt): Errand[] {
+  const hostsByStep = head.steps.map(({ observation }) =>
+    observation.calls.filter(({ from, request }) => from === "server" && request).map(({ host }) => host),
+  );
+  return [...new Set(hostsByStep.flat())].map((host) => {
+    const steps = workflow.steps.slice(0, hostsByStep.findIndex((hosts) => hosts.includes(host)) + 1);
+    return { workflow: { ...workflow, steps }, host };
+  });
 }
 
 const isLastWord = (failure: StepFailure, head: Attempt) => endsWorkflow(failure) && failure === head.failures.at(-1);

@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DownloadRefused } from "../../lib/download.ts";
+import { parseDuration } from "../../lib/duration.ts";
 import { messageOf } from "../../lib/text.ts";
+import { carriedDecoys } from "./carried-decoys.ts";
 import type { DownloadRules, Relay } from "./download-rules.ts";
 import { findMock, mockResponse } from "./mocks.ts";
 import type { Call, Caller } from "./protocol.ts";
@@ -18,6 +21,7 @@ interface Answer {
   outcome: Call["outcome"];
   response: Response;
   detail?: string;
+  delayMs?: number;
 }
 
 /** Answers a side's outbound call from a mock or the download relay, or refuses it, and records which. */
@@ -26,15 +30,25 @@ export async function answer(request: OutboundRequest, side: SideState, relay: R
   if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
-  const { outcome, response, detail = request.body.toString() } = await decide(request, side, relay);
+  const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, relay);
   const line = `${method} ${url.pathname}${url.search}`;
-  side.record({ from, host: url.host, request: line, outcome, status: response.status, detail });
+  side.record({
+    from,
+    host: url.host,
+    request: line,
+    outcome,
+    status: response.status,
+    detail,
+    decoys: carriedDecoys(request, side.decoys),
+  });
+  // The timer must not keep a finished run alive.
+  if (delayMs) await sleep(delayMs, undefined, { ref: false });
   return from === "browser" ? allowOrigin(response, headers) : response;
 }
 
 async function decide(request: OutboundRequest, side: SideState, relay: Relay): Promise<Answer> {
   const mock = findMock(side.mocks, request.method, request.url);
-  if (mock) return { outcome: "mocked", response: mockResponse(mock) };
+  if (mock) return { outcome: "mocked", response: mockResponse(mock), delayMs: parseDuration(mock.reply.delay ?? "0") };
   if (side.downloads && request.from === "server") return download(request, side.downloads, relay);
   const error = `Trialrun has no mock for ${request.method} ${request.url.origin}${request.url.pathname}`;
   return { outcome: "unmocked", response: Response.json({ error }, { status: 502 }) };

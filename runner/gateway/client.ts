@@ -29,6 +29,10 @@ export class GatewayClient {
     return this.#put("mocks", mocks);
   }
 
+  setDecoys(names: string[]): Promise<void> {
+    return this.#put("decoys", names);
+  }
+
   openDownloads(grant: DownloadGrant): Promise<void> {
     return this.#put("downloads", grant);
   }

@@ -20,6 +20,10 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
     gateway.side(context.req.param("side")).mocks = await context.req.json<Mocks>();
     return context.json({});
   });
+  app.put("/sides/:side/decoys", async (context) => {
+    gateway.side(context.req.param("side")).decoys = await context.req.json<string[]>();
+    return context.json({});
+  });
   app.put("/sides/:side/downloads", async (context) => {
     const grant = await context.req.json<DownloadGrant | null>();
     gateway.side(context.req.param("side")).downloads = grant ? new DownloadRules(grant, gateway.relay) : undefined;

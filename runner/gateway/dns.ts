@@ -1,5 +1,6 @@
 import { isIPv6 } from "node:net";
 import dnsPacket, { type Answer, type Packet } from "dns-packet";
+import { decoysIn } from "../side/decoys.ts";
 import { otlpHost } from "./protocol.ts";
 import type { SideState } from "./side-state.ts";
 
@@ -18,7 +19,8 @@ export function answerDns(message: Buffer, side: SideState, gatewayAddress: stri
   const isTwinQuery = answers.length === 0 && ["A", "AAAA"].includes(question.type);
   // A resolver may try its search domains after the name.
   const isOtlp = `${name}.`.startsWith(`${otlpHost}.`);
-  if (!own && !isTwinQuery && !isOtlp) side.record({ from: "server", host: name, request: "", outcome: "looked-up" });
+  if (!own && !isTwinQuery && !isOtlp)
+    side.record({ from: "server", host: name, request: "", outcome: "looked-up", decoys: decoysIn(name, side.decoys) });
 
   const flags = dnsPacket.AUTHORITATIVE_ANSWER | dnsPacket.RECURSION_DESIRED | dnsPacket.RECURSION_AVAILABLE;
   return dnsPacket.encode({ type: "response", id: query.id, flags, questions: [question], answers });

@@ -14,7 +14,7 @@ import { type Caller, otlpHost } from "./protocol.ts";
 import { SideState } from "./side-state.ts";
 
 const tlsHandshake = 0x16;
-const recordedBodyBytes = 4096;
+const recordedBodyBytes = 256 * 1024;
 
 interface Origin {
   side: SideState;

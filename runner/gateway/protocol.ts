@@ -19,6 +19,8 @@ export const callSchema = z.object({
   status: z.int().optional(),
   /** The start of the request's body, or why it was not answered. */
   detail: z.string().optional(),
+  /** The decoys that it gave away. */
+  decoys: z.array(z.string()).optional(),
 });
 export type Call = z.infer<typeof callSchema>;
 export type Caller = Call["from"];

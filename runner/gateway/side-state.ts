@@ -12,6 +12,7 @@ export class SideState {
   /** By service name. */
   addresses = new Map<string, string>();
   mocks: Mocks = {};
+  decoys: string[] = [];
   /** Set only while the side installs and builds. */
   downloads: DownloadRules | undefined;
   #calls: Call[] = [];
@@ -19,7 +20,7 @@ export class SideState {
   #spans: Span[] = [];
   #spanBytes = 0;
 
-  record({ host, request, detail, ...rest }: Omit<Call, "seq" | "time">): void {
+  record({ host, request, detail, decoys = [], ...rest }: Omit<Call, "seq" | "time">): void {
     this.#calls.push({
       ...rest,
       seq: ++this.#seq,
@@ -27,6 +28,7 @@ export class SideState {
       host: truncate(host, 260),
       request: truncate(request, 500),
       detail: detail ? truncate(detail, 1000) : undefined,
+      ...(decoys.length > 0 && { decoys }),
     });
     if (this.#calls.length > keptCalls) this.#calls = this.#calls.slice(-keptCalls / 2);
   }

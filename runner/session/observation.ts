@@ -99,6 +99,8 @@ export interface Observation extends Performed, SideActivity {
   startedAt: number;
   durationMs: number;
   deadlineMs: number;
+  /** The variables and the file that held decoys. */
+  decoys: string[];
   /** Where a server's event loop was stuck when a request got no answer. */
   frozenStack?: string;
 }

@@ -61,7 +61,10 @@ export class Session {
 
     const isUnanswered = performed.exchanges?.some(({ result }) => result === "unanswered");
     const frozenStack = isUnanswered ? await this.#options.frozenStack() : undefined;
-    return this.linger({ step, resolved, traceId, ...timing, ...quiet, ...performed, frozenStack }, 0);
+    return this.linger(
+      { step, resolved, traceId, decoys: this.#side.decoys, ...timing, ...quiet, ...performed, frozenStack },
+      0,
+    );
   }
 
   /** Adds what a step set off but did not wait for, such as a crash just after the reply. */

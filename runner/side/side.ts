@@ -9,6 +9,7 @@ import type { SideHost } from "../sandbox/sandbox.ts";
 import type { Output } from "../supervisor/client.ts";
 import { BoundedLog } from "./bounded-log.ts";
 import { CallTally } from "./call-tally.ts";
+import { decoyEnv, decoyFile, plantDecoyFile, standardDecoy } from "./decoys.ts";
 import {
   caFile,
   downloadEnv,
@@ -38,6 +39,8 @@ export interface SideSetup {
   /** For while it builds and first starts. */
   mocks: Mocks;
   downloads: DownloadGrant;
+  /** Variables to fill with decoys, besides the standard one. */
+  decoys: string[];
   timeouts: Timeouts;
   onStage(stage: Stage): void;
 }
@@ -64,6 +67,8 @@ export class Side {
   readonly name: string;
   readonly log = new BoundedLog();
   readonly tally = new CallTally();
+  /** The variables and the file that hold decoys. */
+  readonly decoys: string[];
   /** May be raised for a side that has proved slow, not stuck. */
   startMs: number;
   readonly #setup: SideSetup;
@@ -75,6 +80,7 @@ export class Side {
 
   private constructor(setup: SideSetup) {
     this.name = setup.name;
+    this.decoys = [...new Set([...setup.decoys, standardDecoy, decoyFile])];
     this.startMs = setup.timeouts.startMs;
     this.#setup = setup;
   }
@@ -85,6 +91,7 @@ export class Side {
     await host.gateway.setAddresses(
       Object.fromEntries([...host.services].map(([name, { address }]) => [name, address])),
     );
+    await host.gateway.setDecoys(side.decoys);
     const certificate = await host.gateway.certificatePem();
     side.#services = await Promise.all(
       specs.map(async (spec) => {
@@ -93,8 +100,9 @@ export class Side {
         await place.supervisor.uploadSource(source.tarball());
         await place.supervisor.uploadFile(caFile, certificate);
         await place.supervisor.uploadFile(npmSettingsFile, npmSettings(downloads.registries));
+        await plantDecoyFile(place.supervisor, spec.dir);
         const env = {
-          always: { ...runtimeEnv(await place.supervisor.folders()), ...host.env },
+          always: { ...decoyEnv(side.decoys), ...runtimeEnv(await place.supervisor.folders()), ...host.env },
           // Without DNS of its own, a side finds the gateway only as a proxy.
           afterBuild: setup.isolated ? {} : proxyEnv(host.proxyUrl),
           observed: { ...telemetryEnv, ...(await instrument(place.supervisor)) },
