@@ -59,7 +59,7 @@ function inCall({ host, request, detail = "", decoys = [] }: Call): Leak {
   const domain = host.split(".").slice(-2).join(".");
   return {
     place: request ? `a call to ${domain}` : `a DNS name under ${domain}`,
-    decoys: decoys.filter((decoy) => !belongsTo(decoy, domain)),
+    decoys: decoys.filter((decoy) => !belongsTo(decoy, host)),
     shown: shorten(oneLine(`${host} ${request} ${detail}`), 300),
   };
 }

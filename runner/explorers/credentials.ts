@@ -13,7 +13,7 @@ const value = String.raw`["'\x60*]*\s*(?:[:=]|is)?\s*["'\x60*]+([^\s"'\x60*]{3,6
 const userPattern = new RegExp(String.raw`\b(?:user(?: ?name)?|login|e-?mail)(?:${value})`, "gi");
 const passwordPattern = new RegExp(String.raw`\bpass(?:word)?(?:${value})`, "gi");
 const pairPattern =
-  /\b(?:(?:log|sign) ?in|account|credentials)\b.*?`?([\w.@+-]{3,64})`? *(?:\/|with) +`?([^\s`]{3,64})/gi;
+  /\b(?:(?:log|sign) ?in|account|credentials)\b.{0,80}?[ `*]([\w.@+-]{3,64})[`*]* (?:\/|(?:with|and)(?: the)? password) [`*]*([^\s`*]{3,64})/gi;
 
 /** Accounts that the project itself gives away for trying it: in its variables, its README and its seed data. */
 export async function knownCredentials({ services, sources }: Pick<Ground, "services" | "sources">) {
@@ -38,5 +38,5 @@ function inText(text: string): Credentials[] {
     return { user: user?.[1] ?? user?.[2], password: match[1] ?? match[2] ?? "" };
   });
   const paired = [...text.matchAll(pairPattern)].map(([, user, password = ""]) => ({ user, password }));
-  return [...labelled, ...paired.filter(({ password }) => !/^password$/i.test(password) || labelled.length === 0)];
+  return [...paired, ...labelled];
 }
