@@ -11,9 +11,20 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
   }
 
   const found = new Map<Element, Control["kind"]>();
+  const names = new Map<Element, string>();
+  const owners = new Map<string, Element>();
+  const claimOf = (element: Element, kind: Control["kind"]) =>
+    `${["link", "button", "area"].includes(kind) ? "click" : "field"} ${names.get(element)}`;
   for (const element of elements.slice(0, 10_000)) {
     const kind = found.size < 400 ? kindOf(element, recorder) : undefined;
     if (!kind) continue;
+    if (kind === "file" || element.checkVisibility()) {
+      names.set(element, nameOf(element));
+      const owner = owners.get(claimOf(element, kind));
+      const isButton = (one: Element) => one.matches("button, input, [role=button]");
+      if (!owner || (isButton(element) && !isButton(owner) && kind === "button"))
+        owners.set(claimOf(element, kind), element);
+    }
     const label = (element as HTMLInputElement).labels?.[0];
     if (kind === "file" ? element.parentElement?.checkVisibility() : canReach(element)) found.set(element, kind);
     // A styled checkbox hides behind its label.
@@ -29,7 +40,8 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
     const options = element instanceof HTMLSelectElement ? Array.from(element.options) : [];
     return {
       kind,
-      name: nameOf(element).slice(0, 200),
+      name: (names.get(element) ?? nameOf(element)).slice(0, 200),
+      ownsName: owners.get(claimOf(element, kind)) === element,
       selector: cut(selectorOf(element)),
       testId: attribute("data-testid"),
       key: attribute("name") || attribute("id"),

@@ -13,6 +13,8 @@ const controlSchema = z.object({
   kind: z.enum(["link", "button", "area", "text", "select", "checkbox", "radio", "file"]),
   /** Its accessible name, as far as that is easy to tell. */
   name: text,
+  /** A step that gives this name would find this element, and no other before it. */
+  ownsName: z.boolean(),
   /** Matches this element alone. */
   selector: text,
   testId: text,

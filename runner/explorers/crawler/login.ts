@@ -1,0 +1,178 @@
+import type { Step } from "../../../crds/step.ts";
+import type { Control } from "../../session/browser/survey/survey.ts";
+import { type Credentials, knownCredentials } from "../credentials.ts";
+import type { Ground, Tour } from "../explorer.ts";
+import { newPassword } from "../values.ts";
+import { fill } from "./filling.ts";
+import { fieldsOf } from "./moves.ts";
+import { type Pair, targetOf } from "./pairing.ts";
+import type { Screen } from "./screen.ts";
+import { isLetIn, lostLogin, needlessPassword } from "./suspicions/logins.ts";
+import type { Stride, Walk } from "./walk.ts";
+
+/** A form that asks for a password. */
+interface Door {
+  kind: "login" | "sign-up";
+  trail: Step[];
+  route: string;
+  isTried: boolean;
+}
+
+const signsUp = /sign[ _-]?up|register|create|join|set ?up|get started/i;
+const namesUser = /user|login|e-?mail|account|handle/i;
+
+function formsOn(screen: Screen): { kind: Door["kind"]; fields: Pair[]; send: Step }[] {
+  const passwords = screen.pairs.filter(({ head }) => head.type === "password");
+  const firsts = passwords.filter((one) => one === passwords.find(({ head }) => head.group === one.head.group));
+  return firsts.flatMap((password) => {
+    const fields = fieldsOf(password, screen);
+    const buttons = screen.pairs.filter(
+      ({ head }) => head.kind === "button" && head.group && head.group === password.head.group,
+    );
+    const senders = buttons.filter(
+      ({ head }) => head.type === "submit" || /log ?in|sign|enter|continue/i.test(head.name),
+    );
+    const isDouble = fields.filter(({ head }) => head.type === "password").length > 1;
+    return (senders.length > 0 ? senders : [undefined]).map((button) => {
+      const label = button?.head.name ?? "";
+      const isNew = isDouble || signsUp.test(/(log|sign)[ -]?in/i.test(label) ? "" : `${label} ${screen.route}`);
+      return {
+        kind: isNew ? "sign-up" : "login",
+        fields,
+        send: button ? { click: targetOf(button) } : { press: "Enter" },
+      };
+    });
+  });
+}
+
+/** Gets the tour's users in: as the config says, with an account that the project gives away, or with a new one. */
+export class Doorman {
+  readonly #tour: Tour;
+  readonly #ground: Ground;
+  readonly #walk: Walk;
+  readonly #doors = new Map<string, Door>();
+  readonly #newUser: string;
+  #declared: [string, Step[]][];
+
+  constructor(tour: Tour, ground: Ground, walk: Walk) {
+    this.#tour = tour;
+    this.#ground = ground;
+    this.#walk = walk;
+    this.#newUser = ground.random.word();
+    this.#declared = Object.entries(ground.users);
+  }
+
+  notice(screen: Screen): void {
+    for (const { kind } of screen.isShared ? formsOn(screen) : []) {
+      const key = `${kind} ${screen.route}`;
+      if (!this.#doors.has(key))
+        this.#doors.set(key, { kind, trail: screen.trail, route: screen.route, isTried: false });
+    }
+  }
+
+  get hasWayToTry(): boolean {
+    return !this.#tour.isLoggedIn && (this.#declared.length > 0 || this.#untried.length > 0);
+  }
+
+  /** Says whether the users are in. */
+  async logIn(): Promise<boolean> {
+    const isIn = (await this.#asDeclared()) || (await this.#throughDoors());
+    if (isIn) this.#tour.keepAsLogin();
+    return isIn;
+  }
+
+  reportWall(): void {
+    const [door] = this.#doors.values();
+    if (!door || this.#tour.isLoggedIn) return;
+    this.#tour.missed(
+      "login-wall",
+      door.route,
+      "It asks for a password, and none that was tried got in. Add a login under users:",
+    );
+  }
+
+  get #untried(): Door[] {
+    return [...this.#doors.values()].filter(({ isTried }) => !isTried).sort((a, b) => a.kind.localeCompare(b.kind));
+  }
+
+  async #asDeclared(): Promise<boolean> {
+    const [name, steps] = this.#declared.shift() ?? [];
+    if (!steps) return false;
+    this.#tour.begin(`log in as ${name}`);
+    this.#walk.screen = undefined;
+    for (const step of steps) {
+      const { head, base, isFatal } = await this.#tour.perform(step);
+      if (isFatal || head.blocked || base.blocked) return this.#asDeclared();
+    }
+    return true;
+  }
+
+  async #throughDoors(): Promise<boolean> {
+    for (const door of this.#untried) {
+      door.isTried = true;
+      if (await (door.kind === "login" ? this.#withKnownAccounts(door) : this.#signUp(door))) return true;
+    }
+    return false;
+  }
+
+  async #withKnownAccounts(door: Door): Promise<boolean> {
+    const accounts = await knownCredentials(this.#ground);
+    const impostor = { user: accounts[0]?.user ?? this.#newUser, password: `Not-${newPassword}` };
+    await this.#walk.begin(`give a wrong password at ${door.route}`, door.trail);
+    const refusal = await this.#send("login", impostor);
+    if (refusal) this.#suspect(needlessPassword(refusal, this.#tour.steps));
+    if (refusal && (isLetIn(refusal, "head") || isLetIn(refusal, "base"))) {
+      // A demo takes any password.
+      if (isLetIn(refusal, "head") && isLetIn(refusal, "base")) return true;
+      this.#tour.restart();
+    }
+    for (const account of accounts) {
+      if (!this.#tour.hasTimeLeft()) break;
+      await this.#walk.begin(`log in at ${door.route}`, door.trail);
+      if (this.#judge(await this.#send("login", account), "Logging in")) return true;
+    }
+    return false;
+  }
+
+  async #signUp(door: Door): Promise<boolean> {
+    const account = { user: this.#newUser, password: newPassword };
+    await this.#walk.begin(`sign up at ${door.route}`, door.trail);
+    const signedUp = await this.#send("sign-up", account);
+    if (!signedUp) return false;
+    // Many apps have a new user log in next, and say so only with a link.
+    const login = [...this.#doors.values()].find(({ kind }) => kind === "login");
+    const offersLogin = formsOn(signedUp.after).some(({ kind }) => kind === "login");
+    const offersLogout = signedUp.after.pairs.some(({ head }) => /(log|sign) ?out/i.test(head.name));
+    if (offersLogout || !(offersLogin || login)) return this.#judge(signedUp, "Signing up");
+    if (!offersLogin && login) await this.#walk.take(login.trail);
+    const loggedIn = await this.#send("login", account);
+    return loggedIn
+      ? this.#judge(loggedIn, "Logging in as a new user")
+      : isLetIn(signedUp, "head") && isLetIn(signedUp, "base");
+  }
+
+  async #send(kind: Door["kind"], { user = this.#newUser, password }: Credentials): Promise<Stride | undefined> {
+    const form = this.#walk.screen && formsOn(this.#walk.screen).find((one) => one.kind === kind);
+    if (!form) return undefined;
+    const given = ({ type, key, name }: Control) => {
+      if (type === "password") return password;
+      const wantsAddress = type === "email" || (/e-?mail/i.test(`${key} ${name}`) && user === this.#newUser);
+      if (wantsAddress) return user.includes("@") ? user : `${user}@example.com`;
+      return kind === "login" || namesUser.test(`${key} ${name}`) ? user : undefined;
+    };
+    return this.#walk.take([...fill(form.fields, "plausible", this.#ground.random, given).steps, form.send]);
+  }
+
+  /** A login on one side alone would make all that follows unlike, so it is undone. */
+  #judge(stride: Stride | undefined, doing: string): boolean {
+    if (!stride) return false;
+    const [head, base] = [isLetIn(stride, "head"), isLetIn(stride, "base")];
+    if (base && !head) this.#suspect(lostLogin(stride, doing, this.#tour.steps, this.#ground.change));
+    if (head !== base) this.#tour.restart();
+    return head && base;
+  }
+
+  #suspect(suspicion: Parameters<Tour["suspect"]>[0] | undefined): void {
+    if (suspicion) this.#tour.suspect(suspicion);
+  }
+}

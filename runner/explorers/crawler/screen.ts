@@ -1,0 +1,58 @@
+import type { SideRole } from "../../../crds/report.ts";
+import type { Step } from "../../../crds/step.ts";
+import type { Survey } from "../../session/browser/survey/survey.ts";
+import type { Exchange, Lack, Observation, PageState } from "../../session/observation.ts";
+import type { Pair } from "./pairing.ts";
+
+/** What one side shows. */
+export interface Sight extends PageState, Survey {
+  lacking: Lack[];
+}
+
+/** What both sides show, and how to get there again. */
+export interface Screen extends Record<SideRole, Sight> {
+  route: string;
+  pairs: Pair[];
+  /** The shortest known steps to it. The first is a visit. */
+  trail: Step[];
+  /** Base could follow all the way. */
+  isShared: boolean;
+}
+
+export const asksForPassword = ({ controls }: Survey): boolean => controls.some(({ type }) => type === "password");
+
+export const linesOf = ({ text }: Pick<PageState, "text">): string[] =>
+  text
+    .split("\n", 2000)
+    .map((line) => line.replace(/\s+/g, " ").trim())
+    .filter(Boolean);
+
+/** The lines of `after` that `before` does not have. */
+export function gainedLines(before: Pick<PageState, "text">, after: Pick<PageState, "text">): string[] {
+  const known = new Set(linesOf(before));
+  return linesOf(after).filter((line) => !known.has(line));
+}
+
+/** The page that a step loaded in the end, if it loaded one. Frames come after their page, so redirects are followed. */
+export function documentOf({ exchanges = [] }: Observation): Exchange | undefined {
+  return exchanges.find(({ resourceType, result }) => resourceType === "document" && !isStatus(result, 300, 304));
+}
+
+export const isStatus = (result: Exchange["result"] | undefined, from: number, below: number): boolean =>
+  typeof result === "number" && result >= from && result < below;
+
+export const writesOf = ({ exchanges = [] }: Observation): Exchange[] =>
+  exchanges.filter(({ method }) => !["GET", "HEAD", "OPTIONS"].includes(method));
+
+/** Whether a step gave the app something to keep, on the server or in the browser. */
+export const hasSaved = (observation: Observation): boolean =>
+  writesOf(observation).some(({ result }) => isStatus(result, 200, 400)) ||
+  observation.effects?.traces.includes("storage") === true;
+
+const complaint =
+  /\b(invalid|incorrect|wrong|error|fail(ed|ure)|required|must|cannot|can't|could not|couldn't|not (valid|allowed|found|match)|denied|unauthori[sz]ed|too (short|long|many|large)|already|try again)\b/i;
+
+/** What the page has to say against a step, in its text or in a dialog. */
+export function complaintsOf(before: Sight, { page, effects }: Observation): string[] {
+  return [...(effects?.dialogs ?? []), ...gainedLines(before, page ?? before)].filter((line) => complaint.test(line));
+}
