@@ -21,6 +21,26 @@ export const serverCrash: Check = ({ outages, log }) =>
 
 export const uncaught = /^\s+at .+:\d+:\d+\)?$|^Traceback \(most recent call last\)|^goroutine \d+ \[running\]/m;
 
+export const showsStack = (stderr: string): boolean => uncaught.test(stderr.slice(-20_000));
+
+/** The trace quotes a `throw` or a `raise` as the place of the error. */
+export const isDeliberate = (stderr: string): boolean =>
+  /^ +raise \w|\bthrow .*\n *\^|^Error: /m.test(stderr.slice(-20_000));
+
+/** A program that asks a question finds no terminal here, which is no fault of its own. */
+const wantsTerminal = /^EOFError|termios\.error|Inappropriate ioctl|setRawMode is not a function|ExitPromptError/m;
+
+/** The program and its script or module, without the arguments: one fault shows with many of them. */
+function programIn(line: string): string {
+  const words = line.trim().split(/\s+/, 20);
+  const launches =
+    /^(\w+=.*|timeout|\d+|env|node|npx|tsx|bun|npm|pnpm|yarn|uv|poetry|go|run|exec|(.*\/)?python[\d.]*|-.*)$/;
+  return words.find((word) => !launches.test(word)) ?? line;
+}
+
+/** What an error quotes is often the input, so that a fault would have another text for each. */
+const withoutInput = (error: string) => error.replace(/(?<=: )(["']).*\1$/, "INPUT");
+
 /** A command may fail on purpose. Dying of a signal or with a stack trace is different. */
 export const commandCrash: Check = ({ step, command }) => {
   if (!("run" in step) || step.tests || !command?.exit) return [];
@@ -30,12 +50,13 @@ export const commandCrash: Check = ({ step, command }) => {
   // Node prints a stack for a script that is not there, but nothing ran that could crash.
   if (stderr.includes("requireStack: []")) return [];
   const signalled = exit.code === null || [134, 139].includes(exit.code);
-  if (!signalled && (exit.code === 0 || !uncaught.test(stderr.slice(-20_000)))) return [];
+  if (!signalled && (exit.code === 0 || !showsStack(stderr))) return [];
+  if (wanted === "any" && wantsTerminal.test(stderr.slice(-20_000))) return [];
   const error = errorLine(stderr);
   return [
     {
       kind: "crash",
-      key: `${step.run} ${normaliseError(error ?? "")}`,
+      key: `${programIn(step.run)} ${normaliseError(withoutInput(error ?? ""))}`,
       title: withError("A command crashes", error),
       expected: wanted === "any" ? "It ends with a result or an error message" : `It exits with code ${wanted}`,
       actual: withError(`It ${describeExit(exit)}`, error),

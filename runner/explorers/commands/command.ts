@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import type { RunStep } from "../../../crds/step.ts";
+import { quote } from "./shell.ts";
+
+export interface Program {
+  /** What users type. */
+  name: string;
+  /** What runs it in the service's folder. */
+  launcher: string;
+  /** Absent for the main service. */
+  service?: string;
+}
+
+/** One call of a program. Every word is literal: no shell will expand it. */
+export interface Command {
+  args: string[];
+  stdin?: string;
+  /** A file to read standard input from. */
+  from?: string;
+  /** A file to write standard output to. */
+  into?: string;
+  /** Written before the call, by path. */
+  files?: Record<string, string>;
+}
+
+export function shellLine({ launcher }: Program, { args, from, into }: Command): string {
+  return [launcher, ...args.map(quote), from && `< ${quote(from)}`, into && `> ${quote(into)}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A line of shell that may end as it likes. Its input is always closed, so that nothing waits for it. */
+export const shellStep = ({ service }: Program, run: string, stdin = ""): RunStep => ({
+  run,
+  ...(service && { service }),
+  stdin,
+  expect: { exitCode: "any" },
+});
+
+export const callStep = (program: Program, command: Command): RunStep =>
+  shellStep(program, shellLine(program, command), command.stdin);
+
+export function fileSteps(program: Program, { files = {} }: Command): RunStep[] {
+  return Object.entries(files).map(([path, text]) => {
+    const folder = posix.dirname(path);
+    return shellStep(program, `${folder === "." ? "" : `mkdir -p ${quote(folder)} && `}cat > ${quote(path)}`, text);
+  });
+}
+
+export const isOption = (arg: string): boolean => /^--?[A-Za-z]/.test(arg);
+
+/** The options among the arguments, without their values. */
+export function flagsIn({ args }: Command): string[] {
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  return own.filter(isOption).map((arg) => arg.replace(/=.*/s, ""));
+}
+
+/** Straight after the subcommand, since some parsers read no option after the first operand. */
+export function withOptions(command: Command, path: string[], words: string[]): Command {
+  const place = path.length === 0 ? 0 : command.args.indexOf(path.at(-1) ?? "") + 1;
+  return { ...command, args: command.args.toSpliced(place, 0, ...words) };
+}

@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from "node:util";
+import { oneLine, shorten } from "../../../lib/text.ts";
+import type { Change } from "../change.ts";
+import { type Command, flagsIn } from "./command.ts";
+import { optionOn, topicOf } from "./manual.ts";
+import { newPhraseIn } from "./messages.ts";
+import type { Outcome } from "./prober.ts";
+import type { Subject } from "./subject.ts";
+
+/** Gives a sign that the change means a command to behave differently, if there is one. */
+type Sign = (subject: Subject, command: Command) => string | undefined;
+
+const announcement =
+  /\bno longer\b|\bbreaking\b|\bdeprecated\b|\bnow (requires?|needs?|exits?|fails?|rejects?|refuses?|writes?|prints?|goes|hides?|skips?|defaults?|silent|quiet)\b/i;
+const wordsOf = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+const inertFiles = (change: Change) => change.files.filter(({ isInert }) => isInert);
+
+const announced: Sign = ({ ground: { change } }) => {
+  const lines = inertFiles(change).flatMap(({ added }) => added);
+  const line = lines.find(({ text }) => announcement.test(text) && change.introduces(text.trim()));
+  return line && `the change says "${shorten(oneLine(line.text), 100)}"`;
+};
+
+const helpChanged: Sign = ({ topics }, command) => {
+  const topic = topicOf(topics, command);
+  const flag = flagsIn(command).find(
+    (one) => !isDeepStrictEqual(optionOn("base", topics, topic, one), optionOn("head", topics, topic, one)),
+  );
+  if (flag) return `the help for ${flag} changed`;
+  const [before, after] = [topic.base, topic.head].map((usage) =>
+    [...(usage?.operands ?? []), ...(usage?.options ?? [])]
+      .filter(({ isRequired }) => isRequired)
+      .map(({ name }) => name),
+  );
+  return isDeepStrictEqual(before, after) ? undefined : "the help asks for other arguments";
+};
+
+const exampleWithdrawn: Sign = ({ pages }, command) => {
+  const isIn = (examples: Command[][]) => examples.flat().some((other) => isDeepStrictEqual(other, command));
+  return isIn(pages.base) && !isIn(pages.head) ? "the docs no longer show this example" : undefined;
+};
+
+const inputChanged: Sign = ({ ground: { change } }, { args, from }) => {
+  const isNamed = (path: string) =>
+    [...args, from].some((arg) => arg && `/${path}`.endsWith(`/${arg.replace("./", "")}`));
+  const file = change.files.find(({ path }) => isNamed(path));
+  return file && `the change edits ${file.path}`;
+};
+
+/** A line that only gained words, such as a synopsis with one more option, takes nothing back. */
+const docsOrTestsChanged: Sign = ({ ground: { change }, topics, program }, command) => {
+  const flags = flagsIn(command);
+  const names = [topicOf(topics, command).path.at(-1) ?? program.name, ...flags];
+  const file = inertFiles(change).find(({ added, removed }) => {
+    const kept = new Set(added.flatMap(({ text }) => wordsOf(text)));
+    const takenBack = removed
+      .map(({ text }) => wordsOf(text))
+      .filter((words) => !words.every((word) => kept.has(word)));
+    const isExplained = (flag: string) => flag.startsWith("--") && kept.has(flag) && change.introduces(flag);
+    return takenBack.flat().some((word) => names.includes(word)) || flags.some(isExplained);
+  });
+  return file && `${file.path} changed with it`;
+};
+
+const signs = [helpChanged, exampleWithdrawn, inputChanged, announced, docsOrTestsChanged];
+
+export const intentFor: Sign = (subject, command) => signs.map((sign) => sign(subject, command)).find(Boolean);
+
+const constraint =
+  /required\w*\b|mutually_?exclusive|\.conflicts\(|\.demand|\.strict\w*\(|choices|ExactArgs|click\.(Choice|IntRange|Path)/i;
+const parserComplaint = /required|not allowed|cannot be used|invalid|unknown|unrecognized|missing|too many|accepts/i;
+const failingExit = /\b[eE]xit(Code)? ?[(=]|\breturn [1-9]\b|SystemExit/;
+
+/** For a command that head refuses. */
+export function intentToRefuse(subject: Subject, { command, base, head }: Outcome): string | undefined {
+  const { change } = subject.ground;
+  const [before, after] = [`${base.stderr}\n${base.stdout}`, `${head.stderr}\n${head.stdout}`];
+  const phrase = newPhraseIn(after, before, change);
+  if (phrase) return `the change adds "${phrase}"`;
+  if (change.introduces(constraint) && parserComplaint.test(after)) return "the change adds a rule for the arguments";
+  const isOnlyTheCode = head.stderr.trim() === "" || before.includes(head.stderr.trim());
+  const editsExit = change.files.some(({ added }) => added.some(({ text }) => failingExit.test(text)));
+  if (isOnlyTheCode && editsExit) return "the change sets the exit code";
+  return intentFor(subject, command);
+}

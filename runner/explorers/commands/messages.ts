@@ -1,0 +1,35 @@
+import type { Change } from "../change.ts";
+
+const maxPhrases = 300;
+const programmingError =
+  /\b(TypeError|ReferenceError|NameError|AttributeError|UnboundLocalError|ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot (read|set) propert|is not (a function|defined|iterable)|has no attribute|nil pointer|Cannot find module/;
+
+/** No input excuses these. */
+export const isProgrammingError = (output: string): boolean => programmingError.test(output.slice(-20_000));
+
+/** Words of `output` that `otherOutput` lacks and that the change writes. */
+export const newPhraseIn = (output: string, otherOutput: string, change: Change): string | undefined =>
+  phrasesOf(output, otherOutput).find((phrase) => change.introduces(phrase));
+
+/** Words of `output` that `otherOutput` lacks and that the change removes. */
+export const withdrawnPhraseIn = (output: string, otherOutput: string, change: Change): string | undefined =>
+  phrasesOf(output, otherOutput).find((phrase) => change.withdraws(phrase));
+
+/** A message has values filled in, so the source holds only runs of its words. Long ones come first. */
+function phrasesOf(output: string, otherOutput: string): string[] {
+  // A stack trace quotes the source, and usage repeats the help. Neither is the message.
+  const isQuoted = (line: string, index: number, lines: string[]) =>
+    /^\s+(at |File ")|^usage:|^\s+--?\w/i.test(line) ||
+    /^\s+File "/.test(lines[index - 1] ?? "") ||
+    /^\s*\^+$/.test(lines[index + 1] ?? "");
+  const runs = output
+    .slice(0, 8000)
+    .split("\n")
+    .filter((...line) => !isQuoted(...line))
+    .flatMap((line) => line.match(/[\p{L}'-]+(?: [\p{L}'-]+)+/gu) ?? [])
+    .map((run) => run.split(" "));
+  const ofLength = (length: number) =>
+    runs.flatMap((words) => words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(" ")));
+  const phrases = [...new Set([...ofLength(4), ...ofLength(3), ...ofLength(2)])];
+  return phrases.filter((phrase) => phrase.length >= 8 && !otherOutput.includes(phrase)).slice(-maxPhrases);
+}

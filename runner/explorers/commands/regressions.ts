@@ -1,0 +1,131 @@
+import { posix } from "node:path";
+import type { Step } from "../../../crds/step.ts";
+import { normaliseError } from "../../checks/normalise.ts";
+import { type Command, flagsIn, shellStep } from "./command.ts";
+import { intentFor, intentToRefuse } from "./intent.ts";
+import { isOnlyOn, optionOn, topicOf } from "./manual.ts";
+import { isProgrammingError, withdrawnPhraseIn } from "./messages.ts";
+import type { Manner, Outcome } from "./prober.ts";
+import { soundsEndless } from "./restraint.ts";
+import { quote } from "./shell.ts";
+import { nameOf, type Subject } from "./subject.ts";
+
+/** Each costs replays, and one fault tends to show in many commands. */
+const maxPerKind = 3;
+const scratchFile = /cache|\.(log|lock|pid|tmp|bak|pyc)$|-(wal|shm|journal)$/;
+
+export interface Doubt {
+  kind: "fails" | "silent" | "unwritten" | "inert" | "lost";
+  /** Doubts of one kind and cause are one fault. */
+  cause: string;
+  title: string;
+  steps: Step[];
+  intent?: string;
+}
+
+export function raise({ tour, raised }: Subject, { kind, cause, ...suspicion }: Doubt): void {
+  const group = `${kind} ${suspicion.intent ? "meant" : "unmeant"} `;
+  const isSpent = [...raised].filter((key) => key.startsWith(group)).length >= maxPerKind;
+  if (isSpent || raised.has(group + cause)) return;
+  raised.add(group + cause);
+  tour.suspect(suspicion);
+}
+
+export interface Trial extends Manner {
+  /** A program may well refuse it. */
+  isOdd?: boolean;
+}
+
+/** Runs a command on both sides, and raises whatever base did and head no longer does. */
+export async function tryCommand(subject: Subject, command: Command, trial: Trial = {}): Promise<Outcome> {
+  const { prober, topics } = subject;
+  const topic = topicOf(topics, command);
+  const options = flagsIn(command).map((flag) => `${flag} ${optionOn("head", topics, topic, flag)?.description ?? ""}`);
+  const outcome = await prober.run(command, {
+    ...trial,
+    isNew: trial.isNew || isOnlyOn("head", topics, command),
+    isGuess: trial.isGuess || trial.isOdd,
+    mayNotEnd: trial.mayNotEnd || soundsEndless([...topic.path, topic.description, ...options].join(" ")),
+  });
+  if (!isOnlyOn("base", topics, command) && !isOnlyOn("head", topics, command)) judge(subject, outcome, trial);
+  return outcome;
+}
+
+export function judge(subject: Subject, outcome: Outcome, { isOdd }: Trial = {}): void {
+  const { base, head, failed } = outcome;
+  if (base.code !== 0 || head.code === undefined || failed.head) return;
+  const doubt =
+    head.code === 0
+      ? !isOdd && (unwritten(subject, outcome) ?? silent(subject, outcome))
+      : fails(subject, outcome, isOdd);
+  if (doubt) raise(subject, doubt);
+}
+
+const callOf = (subject: Subject, { command }: Outcome) =>
+  [nameOf(subject, topicOf(subject.topics, command)), ...flagsIn(command).slice(0, 3)].join(" ");
+
+function fails(subject: Subject, outcome: Outcome, isOdd = false): Doubt {
+  const { before, call, head } = outcome;
+  const stricter = isOdd ? "the input is odd, and the change may mean to refuse it" : undefined;
+  const isFault = isProgrammingError(head.stderr) && !isProgrammingError(outcome.base.stderr);
+  return {
+    kind: "fails",
+    cause: normaliseError(head.stderr.trim().split("\n").at(-1) ?? "").replace(/(["']).*\1|\S+\.\w+/g, ""),
+    title: `${callOf(subject, outcome)} ${isOdd ? "refuses input that it took before" : "worked before and now fails"}`,
+    steps: [...before, { ...call, expect: { exitCode: 0 } }],
+    intent:
+      isFault && !/^\s+at |^Traceback/m.test(head.stderr) ? undefined : (intentToRefuse(subject, outcome) ?? stricter),
+  };
+}
+
+function silent(subject: Subject, outcome: Outcome): Doubt | undefined {
+  const { before, call, base, head, command } = outcome;
+  const word = /\p{L}{3,40}|\S/u.exec(base.stdout.slice(0, 2000).replace(/^[^\p{L}]+(?=\p{L})/u, ""))?.[0];
+  if (!word || head.stdout.trim() !== "") return undefined;
+  const phrase = withdrawnPhraseIn(base.stdout, "", subject.ground.change);
+  const isElsewhere = head.stderr.length > base.stderr.length || head.written.length > base.written.length;
+  return {
+    kind: "silent",
+    cause: topicOf(subject.topics, command).path.join(" "),
+    title: `${callOf(subject, outcome)} no longer prints anything`,
+    steps: [...before, { ...call, expect: { stdout: word } }],
+    intent:
+      (phrase && `the change removes "${phrase}"`) ??
+      (isElsewhere
+        ? "the output seems to go elsewhere now"
+        : (newSwitch(subject, command) ?? intentFor(subject, command))),
+  };
+}
+
+function unwritten(subject: Subject, outcome: Outcome): Doubt | undefined {
+  const { before, call, base, head, command } = outcome;
+  const { change } = subject.ground;
+  const path = base.written.find((one) => !head.written.includes(one) && !scratchFile.test(one));
+  // Another name or another format is no loss.
+  if (!path || head.written.some((one) => !base.written.includes(one))) return undefined;
+  const isAskedFor = [...command.args, command.into].some((arg) => arg?.endsWith(path));
+  const name = posix.basename(path);
+  const hasMoved =
+    !isAskedFor &&
+    (change.withdraws(name) || change.introduces(/home_?dir|XDG_|expanduser|\.home\(|User\w+Dir|te?mp_?dir/i));
+  const check = `test -s ${quote(path)} && echo written || echo 'missing or empty'`;
+  // A file that is there already would pass the check without the command.
+  if (subject.samples.has(path) || command.files?.[path]) return undefined;
+  return {
+    kind: "unwritten",
+    cause: topicOf(subject.topics, command).path.join(" "),
+    title: `${callOf(subject, outcome)} leaves its file missing or empty`,
+    steps: [...before, call, { ...shellStep(subject.program, check), expect: { stdout: "written" } }],
+    intent: hasMoved ? `the change moves ${name}` : (newSwitch(subject, command) ?? intentFor(subject, command)),
+  };
+}
+
+/** What a command did by default may have become something to ask for. */
+export function newSwitch({ topics }: Subject, command: Command): string | undefined {
+  const topic = topicOf(topics, command);
+  const option = topic.head?.options.find(
+    ({ name }) =>
+      /all|verbose|write|force|yes|show|include|print|apply/.test(name) && !optionOn("base", topics, topic, name),
+  );
+  return option && `the change adds ${option.name}`;
+}
