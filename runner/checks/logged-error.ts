@@ -1,5 +1,6 @@
 import { printable } from "../../lib/text.ts";
 import type { Observation } from "../session/observation.ts";
+import { showsStack } from "./crash.ts";
 import type { Check, Failure } from "./failure.ts";
 import { normaliseError } from "./normalise.ts";
 
@@ -27,12 +28,13 @@ export const loggedError: Check = (observation) => {
   const { step, log, console = [], command, exchanges = [], pageErrors = [] } = observation;
   const isTelling = tellingLines(observation);
   const hasEscaped = exchanges.some(({ result }) => typeof result !== "number" || result >= 500);
+  const hasDied = Boolean(command?.exit?.code) && showsStack(command?.stderr ?? "");
   const inBrowser = console
     .filter(({ level, text }) => level !== "debug" && !pageErrors.some(({ message }) => text.includes(message)))
     .map(({ text }) => text);
   const sources: [string, string][] = [
     ["The server", hasEscaped ? "" : log],
-    ["A command", "run" in step && step.tests ? "" : (command?.stderr ?? "")],
+    ["A command", ("run" in step && step.tests) || hasDied ? "" : (command?.stderr ?? "")],
     ...inBrowser.map((text): [string, string] => ["The page", text]),
   ];
   return sources.flatMap(([who, text]) => firstError(who, text, isTelling));
