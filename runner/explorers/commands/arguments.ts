@@ -22,7 +22,7 @@ const numeric =
 export function kindOfValue(parameter: Parameter): ValueKind {
   const label = labelOf(parameter);
   if (parameter.choices.length > 0) return "choice";
-  if (/\b(port|host\w*|addr\w*|url|uri|bind|proxy|endpoint|server|socket)\b/.test(label)) return "address";
+  if (/\b(port|host\w*|addr\w*|url|uri|bind|proxy|endpoint|server|socket|pid|process)\b/.test(label)) return "address";
   if (soundsLikeOutput(parameter.name) && !/format|type|style/.test(label)) return "output";
   if (/\b(dir\w*|folder|root|cwd)\b/.test(label)) return "folder";
   if (/file|\b(paths?|inputs?|src|source|config|csv|json|template)\b/.test(label)) return "file";

@@ -19,6 +19,7 @@ const variationBudget = { first: 70, earned: 10 };
 export const probeCommands: Explorer = async (tour, ground) => {
   const programs = ground.services.head
     .flatMap((service) => Object.entries(service.programs).map(([name, launcher]) => ({ service, name, launcher })))
+    .filter(({ name }) => !/kill|shutdown|reboot/.test(name))
     .map((entry) => ({ ...entry, nearness: ground.change.nearness(`${entry.name} ${entry.launcher}`) }))
     .sort((a, b) => b.nearness - a.nearness);
   for (const [index, { service, name, launcher }] of programs.entries()) {

@@ -34,13 +34,13 @@ export interface Manner {
 }
 
 const timedOut = 124;
+/** A replay may need all that ran since the kept data was made, so the data is made anew after this many commands. */
+const maxOnKeptData = 15;
 const stamp = '"$TMPDIR/started"';
 const listWritten = `find . \\( -name node_modules -o -name __pycache__ -o -name .git -o -name '*venv' \\) -prune -o -type f -newer ${stamp} -size +0 -print | sort | head -50`;
 
 /** Runs a program's commands on both sides, and keeps the data that they build on in place. */
 export class Prober {
-  /** How many commands have run. */
-  count = 0;
   readonly #tour: Tour;
   readonly #program: Program;
   readonly #change: Change;
@@ -49,6 +49,7 @@ export class Prober {
   #state: "in place" | "being built" | "lost" = "lost";
   #hasTimeout: boolean | undefined;
   #usualMs = 0;
+  #sinceKept = 0;
 
   constructor(tour: Tour, program: Program, change: Change) {
     this.#tour = tour;
@@ -119,15 +120,20 @@ export class Prober {
       watchesFiles && !seen.isFatal ? await tour.perform(shellStep(this.#program, listWritten)) : undefined;
     const [base, head] = [resultOf(seen, listing, "base"), resultOf(seen, listing, "head")];
 
-    this.count += 1;
     if (base.code !== undefined && this.#usualMs === 0) this.#usualMs = seen.base.durationMs + 1;
-    if (isKept && !seen.isFatal && [base.code, head.code].includes(0) && head.code !== undefined) {
+    if (isKept && !seen.isFatal && [base.code, head.code].includes(0) && hasEndedWell(base) && hasEndedWell(head)) {
       this.#kept = [...before, call];
     }
-    this.#state = seen.isFatal ? "lost" : isKept ? "being built" : "in place";
+    this.#sinceKept = isKept || this.#state === "lost" ? 0 : this.#sinceKept + 1;
+    const isWorn = this.#kept.length > 0 && (seen.isFatal || this.#sinceKept >= maxOnKeptData);
+    this.#state = isWorn ? "lost" : isKept && !seen.isFatal ? "being built" : "in place";
     return { command, before, call, base, head, failed: seen.failed, reachedMore: seen.reachedMore };
   }
 }
+
+/** Any other ending would cut a replay short. */
+export const hasEndedWell = ({ code, stderr }: Result): boolean =>
+  code === 0 || (code !== undefined && !showsStack(stderr));
 
 function resultOf(seen: Seen, listing: Seen | undefined, side: SideRole): Result {
   const { exit, stdout = "", stderr = "" } = seen[side].command ?? {};

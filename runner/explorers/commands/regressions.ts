@@ -4,8 +4,8 @@ import { normaliseError } from "../../checks/normalise.ts";
 import { type Command, flagsIn, shellStep } from "./command.ts";
 import { intentFor, intentToRefuse } from "./intent.ts";
 import { isOnlyOn, optionOn, topicOf } from "./manual.ts";
-import { isProgrammingError, withdrawnPhraseIn } from "./messages.ts";
-import type { Manner, Outcome } from "./prober.ts";
+import { withdrawnPhraseIn } from "./messages.ts";
+import { hasEndedWell, type Manner, type Outcome } from "./prober.ts";
 import { soundsEndless } from "./restraint.ts";
 import { quote } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
@@ -53,7 +53,7 @@ export async function tryCommand(subject: Subject, command: Command, trial: Tria
 
 export function judge(subject: Subject, outcome: Outcome, { isOdd }: Trial = {}): void {
   const { base, head, failed } = outcome;
-  if (base.code !== 0 || head.code === undefined || failed.head) return;
+  if (base.code !== 0 || !hasEndedWell(head) || failed.head) return;
   const doubt =
     head.code === 0
       ? !isOdd && (unwritten(subject, outcome) ?? silent(subject, outcome))
@@ -67,14 +67,12 @@ const callOf = (subject: Subject, { command }: Outcome) =>
 function fails(subject: Subject, outcome: Outcome, isOdd = false): Doubt {
   const { before, call, head } = outcome;
   const stricter = isOdd ? "the input is odd, and the change may mean to refuse it" : undefined;
-  const isFault = isProgrammingError(head.stderr) && !isProgrammingError(outcome.base.stderr);
   return {
     kind: "fails",
     cause: normaliseError(head.stderr.trim().split("\n").at(-1) ?? "").replace(/(["']).*\1|\S+\.\w+/g, ""),
     title: `${callOf(subject, outcome)} ${isOdd ? "refuses input that it took before" : "worked before and now fails"}`,
     steps: [...before, { ...call, expect: { exitCode: 0 } }],
-    intent:
-      isFault && !/^\s+at |^Traceback/m.test(head.stderr) ? undefined : (intentToRefuse(subject, outcome) ?? stricter),
+    intent: intentToRefuse(subject, outcome) ?? stricter,
   };
 }
 

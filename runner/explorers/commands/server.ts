@@ -59,7 +59,6 @@ export async function probeServer(subject: Subject): Promise<void> {
       if (seen.isFatal) break;
       replies.push({ base: seen.base.replies?.[0], head: seen.head.replies?.[0] });
     }
-    if (base.blocked || head.blocked) tour.restart();
     return { start, problem: { base: base.blocked, head: head.blocked }, replies };
   };
 
@@ -94,7 +93,6 @@ export async function probeServer(subject: Subject): Promise<void> {
       });
     }
   }
-  tour.restart();
 }
 
 const headersOf = (reply: Reply) => Object.keys(reply.headers).filter((name) => !volatileHeader.test(name));

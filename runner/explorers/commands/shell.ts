@@ -1,3 +1,5 @@
+import { shellWord } from "../../../lib/shell.ts";
+
 export interface Token {
   /** Without its quotes. */
   text: string;
@@ -40,5 +42,5 @@ export function quote(text: string): string {
     const parts = text.split(ownPort).map((part) => part && quote(part));
     return parts.join(`"${ownPort}"`);
   }
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return shellWord(text);
 }
