@@ -1,3 +1,4 @@
+import { cdnHosts } from "../gateway/cdn-urls.ts";
 import type { Call } from "../gateway/protocol.ts";
 
 const refusals = new Set<Call["outcome"]>(["unmocked", "download-refused", "certificate-refused"]);
@@ -18,9 +19,11 @@ export function refusedCalls(calls: Call[]): Call[] {
  * from a host that base did without.
  */
 export function excusingCall(head: { all: Call[]; inFailingStep: Call[] }, baseCalls: Call[]): Call | undefined {
-  const baseHosts = new Set(refusedCalls(baseCalls).map(({ host }) => host));
+  // Of a CDN we may have one file and not another.
+  const placeOf = ({ host, request }: Call) => (cdnHosts.includes(host) ? `${host} ${request}` : host);
+  const basePlaces = new Set(refusedCalls(baseCalls).map(placeOf));
   return refusedCalls(head.all).findLast(
-    (call) => !baseHosts.has(call.host) || (call.from === "server" && head.inFailingStep.includes(call)),
+    (call) => !basePlaces.has(placeOf(call)) || (call.from === "server" && head.inFailingStep.includes(call)),
   );
 }
 

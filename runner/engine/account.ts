@@ -24,7 +24,10 @@ export function accountForCalls(
     refusedCalls(entries.map(({ first }) => first)).map((call) => [`${call.host} ${call.outcome}`, call]),
   );
   return {
-    mocks: hostsWith("mocked"),
+    mocks: [
+      ...hostsWith("mocked"),
+      ...hostsWith("mirrored").map(({ host, calls }) => ({ host: `${host} (from npm packages)`, calls })),
+    ],
     downloads: hostsWith("downloaded"),
     notReached: [...refused.values()].map((call) => ({
       kind: call.outcome === "download-refused" ? "refused-download" : "unmocked-host",

@@ -10,6 +10,7 @@ import { resolveServices } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
 import { Side } from "../side/side.ts";
+import { stockCdn } from "./cdn-stock.ts";
 import type { RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
@@ -48,6 +49,8 @@ export async function replayOn(
   const specs = await resolveServices(config, source);
   const host = await sandbox.ensureSide("head", specs);
   const timeouts = timeoutsOf(config);
+  const downloads = await grantDownloads(sandbox, host, specs, config);
+  await stockCdn(sandbox, host, { sources: [source], specs, downloads });
   const side = await Side.create({
     name: "head",
     host,
@@ -55,7 +58,7 @@ export async function replayOn(
     source,
     specs,
     mocks,
-    downloads: await grantDownloads(sandbox, host, specs, config),
+    downloads,
     decoys: decoysOf([reproduction, config], specs),
     timeouts,
     onStage: () => {},

@@ -9,6 +9,7 @@ import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 import { Side, type Startup, type Timeouts } from "../side/side.ts";
+import { stockCdn } from "./cdn-stock.ts";
 import { onBothSides, type RunEnvironment } from "./context.ts";
 
 export function timeoutsOf(config: Config): Timeouts {
@@ -37,6 +38,7 @@ export async function createSides(
   });
   const hosts = await onBothSides((role) => sandbox.ensureSide(role, specs[role].map(equalised)));
   const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
+  await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
   return onBothSides((role) =>
     Side.create({
       name: role,

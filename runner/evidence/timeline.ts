@@ -75,7 +75,7 @@ function eventsOf(observation: Observation, spans: Span[]): TimelineEvent[] {
       )
       .map(({ time, from, host, request, outcome, status }) => {
         const text = [`${from} → ${host}`, request, status && `→ ${status}`, `(${outcome})`].filter(Boolean).join(" ");
-        return event("call", time, text, outcome !== "mocked");
+        return event("call", time, text, outcome !== "mocked" && outcome !== "mirrored");
       }),
     ...spans.map(({ startMs, service, name, message, isError, durationMs }) =>
       event("span", startMs, [service, name, message].filter(Boolean).join(": "), isError, durationMs),

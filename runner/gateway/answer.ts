@@ -3,6 +3,7 @@ import { DownloadRefused } from "../../lib/download.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { messageOf } from "../../lib/text.ts";
 import { carriedDecoys } from "./carried-decoys.ts";
+import type { Cdn } from "./cdn.ts";
 import type { DownloadRules, Relay } from "./download-rules.ts";
 import { findMock, mockResponse } from "./mocks.ts";
 import type { Call, Caller } from "./protocol.ts";
@@ -17,6 +18,11 @@ export interface OutboundRequest {
   body: Buffer;
 }
 
+interface Outside {
+  relay: Relay;
+  cdn: Cdn;
+}
+
 interface Answer {
   outcome: Call["outcome"];
   response: Response;
@@ -24,13 +30,13 @@ interface Answer {
   delayMs?: number;
 }
 
-/** Answers a side's outbound call from a mock or the download relay, or refuses it, and records which. */
-export async function answer(request: OutboundRequest, side: SideState, relay: Relay): Promise<Response> {
+/** Answers a side's outbound call from a mock, the download relay or a package, or refuses it, and records which. */
+export async function answer(request: OutboundRequest, side: SideState, outside: Outside): Promise<Response> {
   const { from, method, url, headers } = request;
   if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
-  const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, relay);
+  const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, outside);
   const line = `${method} ${url.pathname}${url.search}`;
   side.record({
     from,
@@ -46,10 +52,12 @@ export async function answer(request: OutboundRequest, side: SideState, relay: R
   return from === "browser" ? allowOrigin(response, headers) : response;
 }
 
-async function decide(request: OutboundRequest, side: SideState, relay: Relay): Promise<Answer> {
+async function decide(request: OutboundRequest, side: SideState, { relay, cdn }: Outside): Promise<Answer> {
   const mock = findMock(side.mocks, request.method, request.url);
   if (mock) return { outcome: "mocked", response: mockResponse(mock), delayMs: parseDuration(mock.reply.delay ?? "0") };
   if (side.downloads && request.from === "server") return download(request, side.downloads, relay);
+  const mirrored = request.from === "browser" && request.method === "GET" && (await cdn.answer(request.url));
+  if (mirrored) return { outcome: "mirrored", ...mirrored };
   const error = `Trialrun has no mock for ${request.method} ${request.url.origin}${request.url.pathname}`;
   return { outcome: "unmocked", response: Response.json({ error }, { status: 502 }) };
 }

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { z } from "zod";
 import type { Mocks } from "../../crds/mock.ts";
 import type { ControlClient } from "../net/control-client.ts";
-import { type Call, callSchema, type DownloadGrant, type Span, spanSchema } from "./protocol.ts";
+import { type Call, type CdnOrder, callSchema, type DownloadGrant, type Span, spanSchema } from "./protocol.ts";
 
 const done = z.object({});
 
@@ -39,6 +39,11 @@ export class GatewayClient {
 
   shutDownloads(): Promise<void> {
     return this.#put("downloads", null);
+  }
+
+  /** For every side of the run. The downloads are recorded as this side's. */
+  stockCdn(order: CdnOrder): Promise<void> {
+    return this.#put("cdn", order);
   }
 
   /** The calls made since this was last asked. */

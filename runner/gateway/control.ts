@@ -2,9 +2,12 @@ import type { Server } from "node:http";
 import type { Mocks } from "../../crds/mock.ts";
 import { createControlServer } from "../net/control-server.ts";
 import { serveTunnels } from "../net/sockets.ts";
+import { PackageFetcher } from "./cdn-fetch.ts";
 import { DownloadRules } from "./download-rules.ts";
 import type { Gateway } from "./gateway.ts";
-import type { DownloadGrant } from "./protocol.ts";
+import type { CdnOrder, DownloadGrant } from "./protocol.ts";
+
+const stockingMs = 90_000;
 
 /** The runner's way to set up the gateway and read it. No side can reach this server. */
 export function createGatewayControl(gateway: Gateway, tokenDigest: string): Server {
@@ -27,6 +30,13 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
   app.put("/sides/:side/downloads", async (context) => {
     const grant = await context.req.json<DownloadGrant | null>();
     gateway.side(context.req.param("side")).downloads = grant ? new DownloadRules(grant, gateway.relay) : undefined;
+    return context.json({});
+  });
+  app.put("/sides/:side/cdn", async (context) => {
+    const { links, grant } = await context.req.json<CdnOrder>();
+    const signal = AbortSignal.timeout(stockingMs);
+    const fetcher = new PackageFetcher(grant, gateway.relay, gateway.side(context.req.param("side")), signal);
+    await gateway.cdn.stock(links, fetcher, signal);
     return context.json({});
   });
   app.get("/sides/:side/calls", (context) =>

@@ -7,6 +7,7 @@ import { TLSSocket } from "node:tls";
 import { frameDns, onDnsMessages } from "../net/dns-stream.ts";
 import { answer } from "./answer.ts";
 import type { Authority } from "./authority.ts";
+import { Cdn } from "./cdn.ts";
 import { answerDns } from "./dns.ts";
 import type { Relay } from "./download-rules.ts";
 import { maxOtlpBytes, receiveOtlp } from "./otlp.ts";
@@ -25,6 +26,7 @@ interface Origin {
 export class Gateway {
   readonly authority: Authority;
   readonly relay: Relay;
+  readonly cdn = new Cdn();
   readonly sides = new Map<string, SideState>();
   /** What every outside name resolves to. */
   readonly #address: string;
@@ -114,7 +116,7 @@ export class Gateway {
     const body = await readStart(request, isOtlp ? maxOtlpBytes + 1 : recordedBodyBytes);
 
     const outbound = { from: origin.from, method, url, headers, body };
-    const reply = await (isOtlp ? receiveOtlp(outbound, origin.side) : answer(outbound, origin.side, this.relay));
+    const reply = await (isOtlp ? receiveOtlp(outbound, origin.side) : answer(outbound, origin.side, this));
     response.writeHead(reply.status, [...reply.headers].flat());
     await pipeline(reply.body ? Readable.fromWeb(reply.body as ReadableStream) : [], response);
   }

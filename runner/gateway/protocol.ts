@@ -10,6 +10,7 @@ export const callSchema = z.object({
   outcome: z.enum([
     "looked-up",
     "mocked",
+    "mirrored",
     "unmocked",
     "downloaded",
     "download-refused",
@@ -36,6 +37,18 @@ export interface DownloadGrant {
   adminHosts: string[];
   /** Host patterns from base's `downloads:`. */
   configHosts: string[];
+}
+
+/** A file on a public CDN that the project's source names. */
+export interface CdnLink {
+  url: string;
+  /** The values of its `integrity` attributes. */
+  hashes: string[];
+}
+
+export interface CdnOrder {
+  links: CdnLink[];
+  grant: DownloadGrant;
 }
 
 /** Where a side's apps send OpenTelemetry data. Like every outside name, it leads to the gateway. */
