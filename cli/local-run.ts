@@ -71,7 +71,7 @@ export async function withLocalSandbox<T>(
 }
 
 /** The folder holds unix sockets, whose paths may have about 100 bytes. */
-async function makeScratchFolder(): Promise<string> {
+export async function makeScratchFolder(): Promise<string> {
   const parent = Buffer.byteLength(tmpdir()) <= 60 ? tmpdir() : "/tmp";
   return mkdtemp(join(parent, "trialrun-")).catch((error) => {
     throw new RunError("BadUsage", `No temporary folder can be made in ${parent}. Check TMPDIR: ${messageOf(error)}`);

@@ -51,6 +51,15 @@ localCommand("replay")
     process.exitCode = await (await import("./replay.ts")).replayCommand(file, dir, options);
   });
 
+program
+  .command("init")
+  .description("Write a trialrun.yaml with what is detected, and what is left out")
+  .argument("[dir]", "the project's folder", ".")
+  .option("--force", "replace a trialrun.yaml that is there")
+  .action(async (dir, options) => {
+    process.exitCode = await (await import("./init.ts")).initCommand(dir, options);
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -5,6 +5,7 @@ export const bundles = {
   "supervisor.mjs": "runner/supervisor/main.ts",
   "side-host.mjs": "runner/sandbox/local/side-host.ts",
   "preload.cjs": "runner/sandbox/local/preload.ts",
+  "file-server.mjs": "runner/sandbox/file-server/main.ts",
   "probe.cjs": "runner/reach/probe/main.ts",
 } as const;
 

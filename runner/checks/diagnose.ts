@@ -55,6 +55,24 @@ const missingProgram: Diagnoser = ({ log }) => {
   return program ? { cause: "missing-program", text } : undefined;
 };
 
+const localServers: Record<string, string> = { 5432: "PostgreSQL", 3306: "MySQL", 27017: "MongoDB", 6379: "Redis" };
+
+const missingServer: Diagnoser = ({ log }) => {
+  const complaint = log.split("\n").find((line) => /refused/i.test(line) && /\b(5432|3306|27017|6379)\b/.test(line));
+  const server = Object.entries(localServers).find(([number]) => complaint?.includes(number))?.[1];
+  const text = `It needs ${server}, which a side does not have. Add a service that starts one, and name it under needs.`;
+  return server ? { cause: "missing-program", text } : undefined;
+};
+
+const notAServer: Diagnoser = ({ stage, what, service }) =>
+  stage === "start" && what.startsWith("exited with code 0")
+    ? {
+        cause: "port",
+        text: "It ended without opening a port. If it is a command and not a server, switch start off.",
+        snippet: stringify({ services: { [service]: { start: false } } }),
+      }
+    : undefined;
+
 const refusal: Diagnoser = ({ refused, log }) => {
   const call = refused.find(({ host }) => log.includes(host)) ?? refused.at(-1);
   if (!call) return undefined;
@@ -74,7 +92,7 @@ const refusal: Diagnoser = ({ refused, log }) => {
 };
 
 /** The surest signs first. */
-const diagnosers = [memory, port, missingProgram, missingVariable, refusal];
+const diagnosers = [memory, port, missingProgram, missingServer, missingVariable, refusal, notAServer];
 
 /** The likely cause of a build or start that failed. */
 export function diagnose(failure: StageFailure, calls: Call[]): Diagnosis | undefined {

@@ -1,10 +1,16 @@
 import type { Config, Resources, ServiceConfig } from "../../crds/config.ts";
-import { detectCommands } from "./detect.ts";
-import type { Source } from "./source.ts";
+import type { SideRole } from "../../crds/report.ts";
+import { detectLittle, detectProject, type Project } from "./detect/detect.ts";
+import type { Guess } from "./detect/detection.ts";
+import { Folder } from "./detect/folder.ts";
+import { type Guessed, guessesOf, startedAlike } from "./detect/guesses.ts";
+import { imageFor } from "./detect/toolchain.ts";
+import type { Source, Sources } from "./source.ts";
 
 const firstPort = 3000;
 
-export type Stage = "install" | "build" | "migrate" | "start" | "seed";
+const stages = ["install", "build", "migrate", "start", "seed"] as const;
+export type Stage = (typeof stages)[number];
 
 /** A service with nothing left to detect. */
 export interface ServiceSpec {
@@ -30,10 +36,35 @@ export interface ServiceSpec {
   checks: { test?: string; lint?: string };
   image?: string;
   resources?: Resources;
+  /** Absent for a service that was set up by hand. */
+  guessed?: Guessed;
 }
 
 /** In an order in which each comes after those that it needs. */
 export async function resolveServices(config: Config, source: Source): Promise<ServiceSpec[]> {
+  return servicesIn(config, await Folder.of(source));
+}
+
+export async function resolveBothSides(
+  configs: Record<SideRole, Config>,
+  sources: Sources,
+): Promise<Record<SideRole, ServiceSpec[]>> {
+  const [head, base] = await Promise.all([
+    resolveServices(configs.head, sources.head),
+    resolveServices(configs.base, sources.base),
+  ]);
+  return {
+    base,
+    head: head.map((spec) =>
+      startedAlike(
+        spec,
+        base.find(({ name }) => name === spec.name),
+      ),
+    ),
+  };
+}
+
+export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
   const declared = Object.keys(config.services ?? {}).length > 0 ? (config.services ?? {}) : { web: {} };
   const order = startOrder(declared);
   const main = "web" in declared ? "web" : order.at(-1);
@@ -42,35 +73,51 @@ export async function resolveServices(config: Config, source: Source): Promise<S
     (port) => !taken.includes(port),
   );
   const others = order.filter((name) => name !== main);
-  return Promise.all(
-    order.map(async (name) => {
-      const service: ServiceConfig = declared[name] ?? {};
-      const { dir = ".", port, ready, seedEachTime, env = {}, image, resources } = service;
-      const written = { ...(await detectCommands(source, dir)), ...service };
-      const stages = ["install", "build", "migrate", "start", "seed"] as const;
-      const commands = Object.fromEntries(stages.flatMap((stage) => (written[stage] ? [[stage, written[stage]]] : [])));
-      const isMain = name === main;
-      const listens = "start" in commands && (isMain || port !== undefined || ready !== undefined);
-      const defaultPort = Number(env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort);
-      const checks = { test: service.test || undefined, lint: service.lint || undefined };
-      const offers = { decoys: [], programs: service.programs ?? {}, checks };
-      return {
-        name,
-        isMain,
-        dir,
-        commands,
-        listens,
-        port,
-        defaultPort,
-        ready,
-        seedEachTime,
-        env,
-        image,
-        resources,
-        ...offers,
-      };
-    }),
-  );
+  return order.map((name) => {
+    const service: ServiceConfig = declared[name] ?? {};
+    const { port, ready, seedEachTime, resources } = service;
+    const isByHand = isSetUpByHand(service, config);
+    const project = isByHand ? detectLittle(root, service.dir ?? ".") : detectProject(root, service.dir);
+    const settled = settle(service, project);
+    const isMain = name === main;
+    return {
+      ...settled,
+      name,
+      isMain,
+      listens: "start" in settled.commands && (isMain || port !== undefined || ready !== undefined),
+      port,
+      defaultPort: Number(settled.env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort),
+      ready,
+      seedEachTime,
+      resources,
+      guessed: isByHand ? undefined : guessesOf(service, project),
+    };
+  });
+}
+
+/** Whoever names the start command, or has written workflows for a build of their own, wants no guesses. */
+function isSetUpByHand({ install, build, start }: ServiceConfig, { workflows = [] }: Config): boolean {
+  const stepsStartIt = workflows.some(({ steps }) => steps.some((step) => "start" in step));
+  return start !== undefined || stepsStartIt || (workflows.length > 0 && Boolean(install || build));
+}
+
+const valuesOf = (guesses: Record<string, Guess>) =>
+  Object.fromEntries(Object.entries(guesses).map(([name, { value }]) => [name, value]));
+
+/** What is declared wins over what was detected, and `false` leaves nothing. */
+function settle(service: ServiceConfig, project: Project) {
+  const detected = { ...project, start: project.starts[0], seed: undefined };
+  const commandFor = (key: Stage | "test" | "lint") => (service[key] ?? detected[key]?.value) || undefined;
+  const env = { ...valuesOf(project.env), ...service.env };
+  return {
+    dir: project.dir,
+    commands: Object.fromEntries(stages.flatMap((stage) => (commandFor(stage) ? [[stage, commandFor(stage)]] : []))),
+    env,
+    decoys: Object.keys(project.decoys).filter((name) => !(name in env)),
+    programs: service.programs ?? valuesOf(project.programs),
+    checks: { test: commandFor("test"), lint: commandFor("lint") },
+    image: service.image ?? (project.toolchain && imageFor(project.toolchain)),
+  };
 }
 
 function startOrder(services: Record<string, ServiceConfig>): string[] {

@@ -12,6 +12,7 @@ import { canDial, httpOrigin } from "../net/sockets.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { RunApiClient } from "../run-api-client.ts";
 import { SupervisorClient, textOf } from "../supervisor/client.ts";
+import { addonEnv } from "./addons.ts";
 import { askRegistriesScript, parseRegistries } from "./registries.ts";
 import type { Sandbox, ServiceHost, SideHost } from "./sandbox.ts";
 
@@ -88,7 +89,9 @@ export class ClusterSandbox implements Sandbox {
         token,
         this.#signal,
       );
-      services.set(service, { address, supervisor: new SupervisorClient(control) });
+      const image = specs.find((spec) => spec.name === service)?.image ?? this.#plan.toolchainImage;
+      const buildEnv = /(^|\/)node:/.test(image) ? addonEnv("/usr/local") : {};
+      services.set(service, { address, supervisor: new SupervisorClient(control), buildEnv });
     }
     const proxyUrl = httpOrigin({ host: this.#plan.gateway.address, port: ports.http });
     return { services, gateway: new GatewayClient(this.#gateway, name), proxyUrl, env: {} };

@@ -12,6 +12,8 @@ export interface ServiceHost {
   address: string;
   /** Set where sides share a network, so that a declared port cannot be had. */
   assignedPort?: number;
+  /** What install and build need to know of the toolchain. */
+  buildEnv?: Record<string, string>;
 }
 
 export interface SideHost {

@@ -22,6 +22,7 @@ export const testEnv: Env = { CI: "1", GOFLAGS: "-count=1", TURBO_FORCE: "true",
 
 export const caFile = "ca.pem";
 export const npmSettingsFile = "npmrc";
+export const fileServerFile = "file-server.mjs";
 
 /** Makes the usual runtimes trust the gateway, print at once and not phone home. */
 export function runtimeEnv({ files, home }: Folders): Env {
@@ -38,6 +39,8 @@ export function runtimeEnv({ files, home }: Folders): Env {
   ];
   return {
     ...Object.fromEntries(trustVariables.map((name) => [name, posix.join(files, caFile)])),
+    TRIALRUN_FILE_SERVER: posix.join(files, fileServerFile),
+    BROWSER: "none",
     NO_COLOR: "1",
     DO_NOT_TRACK: "1",
     NEXT_TELEMETRY_DISABLED: "1",

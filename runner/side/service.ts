@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { get } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../../lib/duration.ts";
+import { bundlePath } from "../bundles.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { ServiceHost } from "../sandbox/sandbox.ts";
 import {
@@ -14,7 +16,8 @@ import {
 } from "../supervisor/client.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 import type { BoundedLog } from "./bounded-log.ts";
-import { type Env, layerEnv } from "./environment.ts";
+import { type Env, fileServerFile, layerEnv } from "./environment.ts";
+import { PortFinder } from "./port-finder.ts";
 
 const pollMs = 25;
 /** How long a server may be away, as when a file watcher restarts it. */
@@ -51,8 +54,7 @@ export class Service {
   readonly #log: BoundedLog;
   readonly #env: ServiceEnv;
   #server: RemoteProcess | undefined;
-  /** Where a server that was given no port, and ignores PORT, turned out to listen. */
-  #foundPort: number | undefined;
+  readonly #finder: PortFinder;
 
   constructor(spec: ServiceSpec, host: ServiceHost, env: ServiceEnv, log: BoundedLog) {
     this.spec = spec;
@@ -60,19 +62,24 @@ export class Service {
     this.#host = host;
     this.#log = log;
     this.#env = env;
+    this.#finder = new PortFinder(host.supervisor);
   }
 
   /** The port in the browser's address bar, which is the same on both sides. */
   get publicPort(): number {
-    return this.#foundPort ?? this.spec.port ?? this.spec.defaultPort;
+    return this.#finder.fixedPort ?? this.spec.port ?? this.spec.defaultPort;
   }
 
   get origin(): string {
     return `http://localhost:${this.publicPort}`;
   }
 
+  get #askedPort(): number {
+    return this.#host.assignedPort ?? this.spec.port ?? this.spec.defaultPort;
+  }
+
   get #port(): number {
-    return this.#foundPort ?? this.#host.assignedPort ?? this.publicPort;
+    return this.#finder.port ?? this.#askedPort;
   }
 
   connect(port = this.publicPort): Promise<Socket | undefined> {
@@ -86,7 +93,8 @@ export class Service {
   async runStage(stage: Stage, timeoutMs: number, env = this.#env.afterBuild): Promise<StageFailure | undefined> {
     const command = this.spec.commands[stage];
     if (!command) return undefined;
-    const { exit, output } = await this.#run(command, timeoutMs, env);
+    const toolchain = stage === "install" || stage === "build" ? this.#host.buildEnv : undefined;
+    const { exit, output } = await this.#run(command, timeoutMs, layerEnv(toolchain ?? {}, env));
     if (exit?.code === 0) return undefined;
     const what = exit ? describeExit(exit) : `did not finish in ${formatDuration(timeoutMs)}`;
     return { service: this.spec.name, stage, command, what, timedOut: !exit, log: textOf(output) };
@@ -96,8 +104,11 @@ export class Service {
   async start(timeoutMs: number, command = this.spec.commands.start): Promise<StageFailure | undefined> {
     if (!command) return undefined;
     this.#log.add(`[${this.spec.name}] $ ${command}\n`);
+    if (command.includes("$TRIALRUN_FILE_SERVER")) {
+      await this.supervisor.uploadFile(fileServerFile, await readFile(bundlePath(fileServerFile), "utf8"));
+    }
     this.#server = await this.supervisor.spawn(
-      this.#request(command, layerEnv(this.#env.afterBuild, this.#env.observed)),
+      this.#request(command, layerEnv(this.#env.afterBuild, this.#env.observed), this.#askedPort),
     );
     const problem = this.spec.listens ? await this.#awaitReady(this.#server, timeoutMs) : undefined;
     // Read in any case, so that what a start prints is not taken for the first step's.
@@ -139,11 +150,11 @@ export class Service {
     return result;
   }
 
-  #request(command: string, env: Env) {
+  #request(command: string, env: Env, port = this.#port) {
     return {
       command,
       dir: this.spec.dir,
-      env: layerEnv(this.#env.always, env, this.spec.env, { PORT: String(this.#port) }),
+      env: layerEnv(this.#env.always, env, this.spec.env, { PORT: String(port) }),
     };
   }
 
@@ -156,7 +167,7 @@ export class Service {
     timeoutMs: number,
   ): Promise<{ what: string; timedOut: boolean } | undefined> {
     const startedAt = Date.now();
-    let strayingSince: number | undefined;
+    const follow = this.spec.port === undefined ? this.#finder.follower(this.#askedPort) : undefined;
     let state = "";
     while (Date.now() - startedAt < timeoutMs) {
       const socket = await this.connect();
@@ -164,12 +175,11 @@ export class Service {
         const complaint = await this.#readinessComplaint(socket, timeoutMs - (Date.now() - startedAt));
         if (!complaint) return undefined;
         state = complaint;
-      } else if (Date.now() - startedAt > comebackMs / 4) {
-        const [other] = (await this.supervisor.listeningPorts()).filter((port) => port !== this.#port);
+      } else if (this.#finder.moves || Date.now() - startedAt > comebackMs / 4) {
+        const open = await this.supervisor.listeningPorts();
+        const other = open.find((port) => port !== this.#port);
         state = other ? `it listens on port ${other}, not on ${this.#port}` : `nothing listens on port ${this.#port}`;
-        strayingSince = other ? (strayingSince ?? Date.now()) : undefined;
-        const hasSettled = strayingSince !== undefined && Date.now() - strayingSince > comebackMs;
-        if (hasSettled && this.spec.port === undefined) this.#foundPort = other;
+        if (await follow?.(open)) continue;
       }
       const exit = await server.waitForExit(pollMs);
       if (!exit) continue;

@@ -36,7 +36,8 @@ export class Processes {
     const cwd = join(this.#appDir, dir);
     const [name = "", value] = this.#markerOf(id).split("=");
     // As in an npm script, the project's own tools come first.
-    const path = `${join(cwd, "node_modules/.bin")}:${env.PATH ?? this.#baseEnv.PATH}`;
+    const own = [join(cwd, "node_modules/.bin"), join(cwd, ".venv/bin"), join(this.#baseEnv.HOME ?? cwd, ".local/bin")];
+    const path = [...own, env.PATH ?? this.#baseEnv.PATH].join(":");
     const child = spawn("/bin/sh", ["-c", command], {
       cwd,
       env: { ...this.#baseEnv, ...env, PATH: path, [name]: value },

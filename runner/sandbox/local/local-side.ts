@@ -17,7 +17,7 @@ import type { SideHost } from "../sandbox.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import type { Cleanup } from "./cleanup.ts";
 import { gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
-import { toolchainPath } from "./toolchain-mounts.ts";
+import { localBuildEnv, toolchainPath } from "./toolchain-mounts.ts";
 
 export interface LocalSideOptions {
   name: string;
@@ -63,7 +63,8 @@ export async function startLocalSide(options: LocalSideOptions): Promise<Omit<Si
         new ControlClient(`${name}'s ${spec.name}`, { socketPath }, token, signal),
       );
       cleanup.add(() => supervisor.close());
-      return [spec.name, { supervisor, address: "127.0.0.1", assignedPort: assignedPorts?.[spec.name] }] as const;
+      const assignedPort = assignedPorts?.[spec.name];
+      return [spec.name, { supervisor, address: "127.0.0.1", assignedPort, buildEnv: localBuildEnv() }] as const;
     }),
   );
   return { services: new Map(hosts), proxyUrl, env };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { addonEnv } from "../addons.ts";
 
 const systemFolders = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 
@@ -50,4 +51,9 @@ export function toolchainMounts(path: string): string[] {
 export function toolchainPath(path = process.env.PATH ?? ""): string {
   const folders = path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.endsWith("node_modules/.bin"));
   return [...new Set([...folders, dirname(process.execPath)])].join(delimiter);
+}
+
+export function localBuildEnv(): Record<string, string> {
+  const prefix = dirname(dirname(process.execPath));
+  return existsSync(join(prefix, "include/node/node.h")) ? addonEnv(prefix) : {};
 }

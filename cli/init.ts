@@ -1,0 +1,61 @@
+import { lstat, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { configFileNames } from "../crds/config.ts";
+import { exitCodes, RunError } from "../crds/verdict.ts";
+import { messageOf, printable } from "../lib/text.ts";
+import { errorReport } from "../runner/engine/error-report.ts";
+import { Checkout } from "../runner/project/checkout.ts";
+import { detectProject, type Project } from "../runner/project/detect/detect.ts";
+import { Folder } from "../runner/project/detect/folder.ts";
+import { writtenConfig } from "../runner/project/detect/written.ts";
+import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
+import { makeScratchFolder } from "./local-run.ts";
+
+export async function initCommand(dir: string, { force = false }: { force?: boolean }): Promise<number> {
+  try {
+    const existing = await existingConfig(dir);
+    if (existing && !force) throw new RunError("BadUsage", `${existing} exists already. Pass --force to replace it.`);
+    const project = await detectIn(dir);
+    const path = existing ?? join(dir, "trialrun.yaml");
+    await replaceFile(path, writtenConfig(project));
+    console.log(printable(`Wrote ${path}. ${outcome(project)}`));
+    return 0;
+  } catch (error) {
+    console.error(printable(`Error: ${errorReport(error).summary}`));
+    return exitCodes.Error;
+  }
+}
+
+async function existingConfig(dir: string): Promise<string | undefined> {
+  const paths = configFileNames.map((name) => join(dir, name));
+  const stats = await Promise.all(paths.map((path) => lstat(path).catch(() => undefined)));
+  return paths.find((_, index) => stats[index]);
+}
+
+/** From the files that a run would see: those of the working tree which git does not ignore. */
+async function detectIn(dir: string): Promise<Project> {
+  const scratch = await makeScratchFolder();
+  try {
+    const checkout = await Checkout.open(dir, scratch, new AbortController().signal);
+    return detectProject(await Folder.of(await checkout.head(undefined, [])));
+  } finally {
+    await removeFolder(scratch);
+  }
+}
+
+/** A link of that name is replaced, not written through. */
+async function replaceFile(path: string, text: string): Promise<void> {
+  try {
+    await rm(path, { force: true });
+    await writeFile(path, text, { flag: "wx" });
+  } catch (error) {
+    throw new RunError("BadUsage", `${path} cannot be written: ${messageOf(error)}`);
+  }
+}
+
+function outcome({ stack, starts: [start], programs }: Project): string {
+  const names = Object.keys(programs).join(", ");
+  if (start) return `Detected ${stack}, started with: ${start.value}`;
+  if (names) return `Detected a command-line project: ${names}.`;
+  return "No server and no program was found. Set services.web.start or services.web.programs in it.";
+}

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { parseConfigFile } from "../../../crds/config-file.ts";
+import { detectProject } from "./detect.ts";
+import { nextGuess, startedAlike } from "./guesses.ts";
+import { type Files, fenced, folderOf, listening, specOf } from "./test-support.ts";
+import { versionMisfit } from "./toolchain.ts";
+import { writtenConfig } from "./written.ts";
+
+const goMain = (body: string) => `package main\nfunc main() { ${body} }`;
+const node = {
+  "package.json": { dependencies: { express: "4" }, scripts: { build: "tsc", start: "node a.js", dev: "tsx a.ts" } },
+  "package-lock.json": "",
+  ".env.example": "JWT_SECRET=\nPAY_API_KEY=\nLIMIT=10\nDEBUG=true",
+};
+const projects: Record<string, [Files, object]> = {
+  node: [node, { commands: { start: "node a.js" }, decoys: ["PAY_API_KEY"] }],
+  go: [
+    { "go.mod": "module a.example/shop/v2", "main.go": goMain(""), "cmd/api/main.go": goMain("http.ListenAndServe()") },
+    { commands: { start: "api" }, programs: { shop: "shop" }, image: "golang:1-bookworm" },
+  ],
+  static: [{ "public/index.html": "" }, { commands: { start: 'node "$TRIALRUN_FILE_SERVER" public' } }],
+  procfile: [
+    { Procfile: "release: perl db.pl\nweb: perl app.pl $PORT" },
+    { commands: { migrate: "perl db.pl", start: "perl app.pl $PORT" } },
+  ],
+  subfolder: [
+    { "docs/index.html": "", "examples/a/server.js": listening, "backend/server.js": listening, "backend/package.json": {} },
+    { dir: "backend", commands: { start: "node server.js" } },
+  ],
+  shell: [
+    { "bin/guard": "#!/usr/bin/env bash", "install.sh": "#!/bin/sh", "docs/index.html": "" },
+    { listens: false, programs: { guard: "bash bin/guard" } },
+  ],
+  sample: [
+    { "tool.js": "process.argv", "README.md": fenced("node tool.js a"), "config.example.json": "" },
+    { commands: { install: "cp ./config.example.json ./config.json" }, programs: { "tool.js": "node tool.js" } },
+  ],
+  nothing: [{ "notes.txt": "" }, { listens: false, guessed: { stack: "unknown" } }],
+};
+
+test.for(Object.entries(projects))("%s is detected, and init writes the same down", ([, [files, expected]]) => {
+  const detected = specOf(files);
+  expect(detected).toMatchObject(expected);
+  const { config, problems } = parseConfigFile(Buffer.from(writtenConfig(detectProject(folderOf(files)))), "a.yaml");
+  expect(problems).toBeUndefined();
+  expect({ ...specOf(files, config), decoys: config?.decoys ?? [] }).toEqual({ ...detected, guessed: undefined });
+});
+
+test("declared keys win, and false switches one off", () => {
+  const spec = specOf(node, { services: { web: { build: false, env: { LIMIT: "1", PAY_API_KEY: "k" } } } });
+  expect(Object.keys(spec.commands)).toEqual(["install", "start"]);
+  expect(spec).toMatchObject({ env: { LIMIT: "1", DEBUG: "true" }, decoys: [] });
+});
+
+test("a service that names its start gets only what package.json spells out", () => {
+  const { commands, env, guessed } = specOf(node, { services: { web: { start: "./run" } } });
+  expect({ commands, env, guessed }).toEqual({
+    commands: { install: "npm ci", build: "npm run build", start: "./run" },
+    env: {},
+  });
+});
+
+test("head starts as base does, unless the change says otherwise", () => {
+  const base = specOf({ "a.js": listening, "b.js": listening });
+  const reordered = specOf({ "a.js": listening, "b.js": listening, "README.md": fenced("node b.js") });
+  expect(startedAlike(reordered, base).commands.start).toBe("node a.js");
+  const renamed = specOf({ "a.js": listening, "package.json": { scripts: { start: "node typo.js" } } });
+  expect(startedAlike(renamed, base).commands.start).toBe("node typo.js");
+});
+
+test("other starts are tried, and a server is given up only when it acts like a command", () => {
+  const crash = { stage: "start", what: "exited with code 1 before it was ready", log: "TypeError" } as const;
+  const second = nextGuess(specOf(node), crash);
+  expect(second?.commands.start).toBe("tsx a.ts");
+  expect(second && nextGuess(second, crash)).toBeUndefined();
+  expect(second && nextGuess(second, { ...crash, log: "Usage: a FILE" })).toMatchObject({ listens: false });
+  expect(nextGuess(specOf(node), { ...crash, stage: "install" })).toBeUndefined();
+});
+
+test("a version that does not fit is named", () => {
+  const toolchain = { runtime: "node", wanted: { value: ">=22", from: "package.json" } } as const;
+  expect(versionMisfit(toolchain, "v20.1.0\n")).toMatch(/^package.json asks for node >=22, but it ran on 20.1.0/);
+  expect(versionMisfit(toolchain, "v24.0.0\n")).toBeUndefined();
+});

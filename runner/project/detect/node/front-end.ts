@@ -1,0 +1,77 @@
+import type { Folder } from "../folder.ts";
+import { serveFiles } from "../static-site.ts";
+import { dependenciesOf, type Manifest, nodeSource } from "./manifest.ts";
+
+/** A way to serve a framework's build, which starts much sooner than its development server. */
+export interface FrontEnd {
+  stack: string;
+  /** Both are absent where only the development server will do. */
+  build?: string;
+  start?: string;
+  develop: string;
+}
+
+type Recogniser = (folder: Folder, manifest: Manifest) => FrontEnd;
+
+const configOf = (folder: Folder, tool: string) => folder.text(folder.own(new RegExp(`^${tool}\\.config\\.`))[0] ?? "");
+const buildWith = ({ scripts }: Manifest, otherwise: string) => (scripts.build ? "npm run build" : otherwise);
+
+const next: Recogniser = (folder, manifest) => {
+  const develop = 'npx next dev --port "$PORT"';
+  // A build fails without the fonts that it downloads, where the development server does without.
+  if (folder.own(nodeSource, /next\/font\/google/).length > 0) return { stack: "Next.js", develop };
+  const isExport = /output: *["']export/.test(configOf(folder, "next"));
+  const start = isExport ? serveFiles("out") : 'npx next start --port "$PORT"';
+  return { stack: "Next.js", build: buildWith(manifest, "npx next build"), start, develop };
+};
+
+const vite: Recogniser = (folder, manifest) => {
+  const develop = 'npx vite --port "$PORT"';
+  // The build of a library has no page, and a preview lacks the development server's own routes.
+  if (/\bconfigureServer\b|\blib: *\{/.test(configOf(folder, "vite"))) return { stack: "Vite", develop };
+  // Source maps tell which lines ran in the browser.
+  const withMaps = manifest.scripts.build?.endsWith("vite build") ? " -- --sourcemap" : "";
+  const build = buildWith(manifest, "npx vite build --sourcemap") + withMaps;
+  return { stack: "Vite", build, start: 'npx vite preview --port "$PORT"', develop };
+};
+
+const createReactApp: Recogniser = (_, { proxy }) => {
+  // Webpack 4 hashes with an algorithm that OpenSSL 3 has retired.
+  const legacy = 'NODE_OPTIONS="$NODE_OPTIONS --openssl-legacy-provider"';
+  const built = {
+    build: `${legacy} PUBLIC_URL=/ npx react-scripts build`,
+    start: serveFiles("build", "--single-page"),
+  };
+  return { stack: "Create React App", develop: `${legacy} npx react-scripts start`, ...(!proxy && built) };
+};
+
+const previewed =
+  (stack: string, tool: string): Recogniser =>
+  (_, manifest) => ({
+    stack,
+    build: buildWith(manifest, `npx ${tool} build`),
+    start: `npx ${tool} preview --port "$PORT"`,
+    develop: `npx ${tool} dev --port "$PORT"`,
+  });
+
+const recognisers = {
+  next,
+  nuxt: previewed("Nuxt", "nuxt"),
+  astro: previewed("Astro", "astro"),
+  "react-scripts": createReactApp,
+  vite,
+};
+
+/** `script` is what the project starts with. When that is a server of its own, the framework's is not used. */
+export function frontEndOf(folder: Folder, manifest: Manifest, script: string): FrontEnd | undefined {
+  const dependencies = dependenciesOf(manifest);
+  const isPlain = (tool: string) =>
+    script === ""
+      ? tool !== "vite" || folder.has("index.html")
+      : new RegExp(
+          `^${tool}( (dev|start|serve|preview))?( +(--?(open|host|turbo\\w*|port|p|H)|[\\d.]+|\\$PORT))*$`,
+        ).test(script);
+  const [, recognise] =
+    Object.entries(recognisers).find(([tool]) => dependencies.includes(tool) && isPlain(tool)) ?? [];
+  return recognise?.(folder, manifest);
+}

@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import { type Files, fenced, listening, specOf } from "../test-support.ts";
+
+const app = (manifest: object, files: Files = {}) => specOf({ "package.json": manifest, ...files });
+const express = { dependencies: { express: "4" } };
+
+test.for<[string, object, Files, string | undefined]>([
+  ["a plain script, without npm", { ...express, scripts: { start: "node src/a.js" } }, {}, "node src/a.js"],
+  ["a script with a prelude", { ...express, scripts: { prestart: "tsc", start: "node a.js" } }, {}, "npm start"],
+  ["nodemon, without watching", { ...express, scripts: { dev: "nodemon app.js" } }, {}, "node app.js"],
+  ["tsx, without watching", { ...express, scripts: { dev: "tsx watch src/a.ts" } }, {}, "tsx src/a.ts"],
+  ["no script", {}, { "app.js": "http.createServer()", "index.js": listening }, "node index.js"],
+  ["Next.js", { dependencies: { next: "15" }, scripts: { start: "next start" } }, {}, 'npx next start --port "$PORT"'],
+  [
+    "Next.js with fonts to download",
+    { dependencies: { next: "15" }, scripts: { start: "next start" } },
+    { "app/layout.tsx": 'import "next/font/google"' },
+    'npx next dev --port "$PORT"',
+  ],
+  ["Vite", { devDependencies: { vite: "7" }, scripts: { dev: "vite --open" } }, {}, 'npx vite preview --port "$PORT"'],
+  ["a library whose tests listen", { scripts: { dev: "tsc -w" } }, { "test/a.js": listening }, undefined],
+])("the start of %s", ([, manifest, files, start]) => {
+  expect(app(manifest, files).commands.start).toBe(start);
+});
+
+test("a server needs no package.json", () => {
+  expect(specOf({ "server.js": listening, "public/index.html": "" }).commands).toEqual({ start: "node server.js" });
+});
+
+test("a start script that opens no port is a program", () => {
+  const spec = app({ name: "count", scripts: { start: "node count.js" } }, { "count.js": "console.log(1)" });
+  expect(spec).toMatchObject({ listens: false, programs: { count: "node count.js" } });
+});
+
+test.for<[Files, object, string]>([
+  [{ "package-lock.json": "" }, {}, "npm ci || npm install"],
+  [{ "pnpm-lock.yaml": "lockfileVersion: '6.0'" }, {}, "pnpm@8"],
+  [{ "package-lock.json": "" }, { packageManager: "pnpm@9.1.0+sha512.abc" }, "pnpm@9.1.0 "],
+  [{ "yarn.lock": "# yarn lockfile v1" }, {}, "yarn@1"],
+  [{ "yarn.lock": "__metadata:\n  version: 8" }, {}, "@yarnpkg/cli-dist@4"],
+])("the package manager follows %j and %j", ([files, manifest, expected]) => {
+  expect(app({ ...express, ...manifest }, files).commands.install).toContain(expected);
+});
+
+test.for<[Record<string, string>, object]>([
+  [{ test: 'echo "Error: no test specified" && exit 1', lint: "prettier --write ." }, {}],
+  [
+    { test: "jest --watchAll", lint: "eslint --fix src" },
+    { test: "jest", lint: "eslint src" },
+  ],
+  [{ test: "vitest", lint: "npm run fix", fix: "eslint . --fix && tsc" }, { test: "CI=true npm test" }],
+  [{ test: "playwright test", "test:unit": "mocha" }, { test: "npm run test:unit" }],
+])("checks never watch or rewrite: %j", ([scripts, checks]) => {
+  expect(app({ scripts }).checks).toEqual(checks);
+});
+
+test("a workspace installs at its root and starts its app", () => {
+  const spec = app(
+    { workspaces: ["packages/*"] },
+    {
+      "packages/lib/package.json": { scripts: { build: "tsc" }, bin: { tool: "./cli.js" } },
+      "packages/api/package.json": { ...express, scripts: { start: "node a.js" } },
+    },
+  );
+  expect(spec).toMatchObject({
+    dir: ".",
+    commands: { build: "npm run build --workspaces --if-present", start: "cd packages/api && node a.js" },
+    programs: { tool: "node packages/lib/cli.js" },
+  });
+});
+
+test("a command that serves starts as its README shows, with the sample file", () => {
+  const readme = `Create a \`db.json\`:\n\n${fenced('{"posts": []}')}\n${fenced("$ npx mock db.json")}\nOpen http://localhost:3000`;
+  const spec = app({ name: "@acme/mock", bin: "./bin.js" }, { "bin.js": listening, "README.md": readme });
+  expect(spec.programs).toEqual({ mock: "node bin.js" });
+  expect(spec.commands).toEqual({ build: `printf %s '{"posts": []}\n' > db.json`, start: "node bin.js db.json" });
+});
+
+test.for([
+  [">=18", undefined],
+  ["^20.10", "node:20-bookworm"],
+  ["nonsense", undefined],
+])("engines %s gives the image %s", ([node, image]) => {
+  expect(app({ engines: { node } }).image).toBe(image);
+});

@@ -1,0 +1,94 @@
+import { posix } from "node:path";
+import { shellWord } from "../../../../lib/shell.ts";
+import { blank, type Detection, type Detector, type Guess, guess, inTurn, optional, present } from "../detection.ts";
+import type { Folder } from "../folder.ts";
+import { withServedCommand } from "../served-command.ts";
+import { nodeChecks } from "./checks.ts";
+import { lenientInstall } from "./install.ts";
+import {
+  dependenciesOf,
+  emptyManifest,
+  expandScript,
+  type Manifest,
+  manifestOf,
+  nodeSource,
+  runScript,
+} from "./manifest.ts";
+import { canListen, nodeServer } from "./server.ts";
+import { withWorkspaces } from "./workspaces.ts";
+
+const from = "package.json";
+const migrateScripts = ["db:setup", "db:init", "init-db", "initdb", "db:migrate", "migrate", "db:push"];
+const seedScripts = ["db:seed", "seed"];
+
+export const detectNode: Detector = (folder) => {
+  if (!folder.has(from)) {
+    const { starts } = nodeServer(folder, emptyManifest);
+    return starts.length > 0 ? { ...blank("Node"), starts, ...nodeChecks(folder, emptyManifest) } : undefined;
+  }
+  const manifest = manifestOf(folder);
+  // The package manager says best what is wrong with it.
+  if (!manifest)
+    return { ...blank("Node"), install: guess("npm install", from), starts: [{ value: "npm start", from }] };
+  const root = {
+    ...detectPackage(folder, manifest),
+    ...lenientInstall(folder, manifest),
+    toolchain: { runtime: "node", wanted: wantedVersion(folder, manifest) } as const,
+  };
+  return withWorkspaces(root, folder, manifest, detectPackage);
+};
+
+function detectPackage(folder: Folder, manifest: Manifest): Detection {
+  const detection = {
+    ...blank("Node"),
+    ...nodeServer(folder, manifest),
+    ...nodeChecks(folder, manifest),
+    programs: binaries(folder, manifest),
+  };
+  if (dependenciesOf(manifest).includes("prisma"))
+    detection.build = inTurn(optional(guess("npx prisma generate", from)), detection.build);
+  const programs = Object.values(detection.programs);
+  if (programs.length === 0) {
+    if (detection.starts.length > 0) return { ...detection, migrate: dataScripts(manifest) };
+    return { ...detection, programs: startAsProgram(manifest) };
+  }
+  const script = expandScript(manifest, "start");
+  const startsOwnServer =
+    script !== "" && !programs.some(({ value }) => script.includes(value.replace(/^.* |\.\w+$/g, "")));
+  if (startsOwnServer && detection.starts.length > 0)
+    return { ...detection, migrate: dataScripts(manifest), serverIsOptional: true };
+  if (!canListen(folder)) return { ...detection, serverIsOptional: true };
+  return withServedCommand(detection, folder, folder.own(nodeSource));
+}
+
+function binaries(folder: Folder, { name = "cli", bin }: Manifest): Detection["programs"] {
+  const named = Object.entries(typeof bin === "string" ? { [posix.basename(name)]: bin } : bin);
+  const distinct = named.filter(([, path], index) => named.findIndex(([, other]) => other === path) === index);
+  return Object.fromEntries(
+    distinct.map(([program, path]) => {
+      const shell = /^#!.*\b(bash|sh)\b/.exec(folder.text(path).slice(0, 100))?.[1];
+      const interpreter = shell ?? (path.endsWith(".ts") ? "npx tsx" : "node");
+      return [program, { value: `${interpreter} ${shellWord(posix.normalize(path))}`, from }];
+    }),
+  );
+}
+
+function startAsProgram({ name = "app", scripts }: Manifest): Detection["programs"] {
+  if (!scripts.start) return {};
+  const value = /^node [\w./-]+$/.test(scripts.start) && !scripts.prestart ? scripts.start : "npm start --silent --";
+  return { [posix.basename(name)]: { value, from } };
+}
+
+function dataScripts({ scripts }: Manifest): Guess | undefined {
+  const [migrate, seed] = [migrateScripts, seedScripts].map((names) => {
+    const name = names.find((one) => scripts[one]);
+    return guess(name && runScript(name), from);
+  });
+  // A seed that needs the server, or data that is there already, must not keep the app from starting.
+  return inTurn(migrate, optional(seed));
+}
+
+function wantedVersion(folder: Folder, { engines }: Manifest): Guess | undefined {
+  const pinned = [".nvmrc", ".node-version"].map((file) => guess(/^v?(\d+)/.exec(folder.text(file))?.[1], file));
+  return present([guess(engines.node, from), ...pinned])[0];
+}

@@ -1,0 +1,27 @@
+import { type Detection, guess } from "./detection.ts";
+import type { Folder } from "./folder.ts";
+
+const from = "Procfile";
+
+/** A Procfile says how the project is really started, so it comes before what its stack suggests. */
+export function withProcfile(detection: Detection, folder: Folder): Detection {
+  const entries = [...folder.text(from).matchAll(/^([\w-]+):(.+)$/gm)];
+  const { web, release, ...others } = Object.fromEntries(
+    entries.map(([, name, command = ""]) => [name, command.trim()]),
+  );
+  if (!web) return detection;
+  // A platform builds Go's binaries into bin/, and here they are on PATH.
+  const value = detection.toolchain?.runtime === "go" ? web.replace(/^(\.\/)?(bin\/)?(?=[\w-]+( |$))/, "") : web;
+  // Only Django's own server also serves its static files, and `npm start` has been made quicker already.
+  const comesLast = detection.stack === "Django" || /^(npm|yarn|pnpm) (run )?start$/.test(web);
+  return {
+    ...detection,
+    starts: comesLast ? [...detection.starts, { value, from }] : [{ value, from }, ...detection.starts],
+    serverIsOptional: false,
+    migrate: detection.stack === "Django" ? detection.migrate : (guess(release, from) ?? detection.migrate),
+    leftOut: [
+      ...detection.leftOut,
+      ...Object.keys(others).map((name) => `The Procfile's process "${name}": add a service for it if it is needed.`),
+    ],
+  };
+}

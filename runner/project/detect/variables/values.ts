@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+
+/** The account that an app gets when its variables make one. */
+export const account = { user: "admin", email: "admin@example.com", password: "Trial-run-2468" };
+
+export type Kind = "machine" | "public" | "own-secret" | "password" | "own-token" | "outside-secret" | "setting";
+
+const ofAServer = /(^|_)(DB|DATABASE|POSTGRES\w*|PG\w*|MYSQL|MONGO\w*|REDIS|RABBIT\w*|AMQP|PROXY)(_|$)/;
+const own =
+  "(?:APP|ADMIN|AUTH|BASIC|HTTP|SITE|WEB|UI|DASHBOARD|LOGIN|ACCESS|MASTER|OWNER|ROOT|DEFAULT|INITIAL|FIRST|SUPERUSER|USER|DEMO|SEED|EDITOR|STAFF|API|INTERNAL)";
+
+/** The first that fits. */
+const kinds: [Kind, RegExp][] = [
+  [
+    "machine",
+    /^(PATH|HOME|USER|PWD|SHELL|TMPDIR|CI|NODE_(ENV|OPTIONS)|PYTHON\w+|(HTTPS?|NO)_PROXY|(LD|TRIALRUN|OTEL|NPM)_\w+|HOST|HOSTNAME)$/,
+  ],
+  ["public", /^(VITE|REACT_APP|VUE_APP|GATSBY|(\w+_)?PUBLIC)_|PUBLISHABLE|(SITE|ANON)_?KEY/],
+  ["setting", /_(FILE|PATH|DIR|NAME|HEADER|TTL|ID|LENGTH|ALGORITHM|ROUNDS|HASH|ENABLED)$|EXPIR|^(MAX|MIN)_/],
+  [
+    "own-secret",
+    /^(SECRET|APP_KEY)$|(^|_)(SESSION|COOKIE|JWT|CSRF|SIGNING|ENCRYPTION|TOKEN|NEXTAUTH)_(\w+_)?(SECRET|KEY)$|^((APP|AUTH|BETTER_AUTH|DJANGO|FLASK)_)?SECRET(_KEY(_BASE)?)?$|SALT$/,
+  ],
+  ["outside-secret", /(^|_)(SMTP|E?MAIL|GMAIL|IMAP|FTP|LDAP)_(\w+_)?PASS(WORD)?$/],
+  ["password", /(^|_)PASS(WORD|PHRASE|CODE)?$/],
+  ["own-token", new RegExp(`^(${own}_){0,3}(TOKEN|KEY|SECRET)S?$`)],
+  ["outside-secret", /_(KEY|APIKEY|TOKEN|SECRET)$/],
+];
+
+export function kindOf(name: string): Kind {
+  const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0] ?? "setting";
+  return kind === "password" && ofAServer.test(name) ? "setting" : kind;
+}
+
+export const isPlaceholder = (value: string): boolean =>
+  /^$|^[<[{].*[>\]}]$|\byour[-_ .]|^your|change[-_ ]?(me|this|it)|replace|placeholder|xxx|\.\.\.|\*\*\*|^todo$|[-_ ]here$|^(insert|enter|generate)[-_ ]|path\/to/i.test(
+    value,
+  );
+
+/** The same on both sides and in every run, so that a reproduction stays valid. */
+export const secretFor = (name: string): string => createHash("sha256").update(`trialrun ${name}`).digest("hex");

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { listening, specOf } from "../test-support.ts";
+import { account } from "./values.ts";
+
+const withExample = (example: string, code = "") =>
+  specOf({ ".env.example": example, "server.js": `${code}\n${listening}` });
+
+test("an example file gives values, and its placeholders become usable", () => {
+  const { env, defaultPort } = withExample(
+    "PORT=8080\nNODE_ENV=production\nPATH=/x\nSITE=http://localhost:${PORT} # here\nSESSION_SECRET=changeme\nMAIL_FROM=<you>",
+  );
+  expect(defaultPort).toBe(8080);
+  expect(env).toEqual({
+    PORT: "8080",
+    SITE: "http://localhost:8080",
+    SESSION_SECRET: expect.stringMatching(/^\w{64}$/),
+    MAIL_FROM: account.email,
+  });
+});
+
+test("secrets of outside services are decoys, unless they are public or switch something on", () => {
+  const { decoys, env, guessed } = withExample(
+    "STRIPE_SECRET_KEY=\nSMTP_PASSWORD=\nVITE_MAPS_KEY=abc\nSLACK_TOKEN=\nSENTRY_DSN=https://a@b.example/1",
+    "if (process.env.SLACK_TOKEN) notify(); use(process.env.WEATHER_API_KEY)",
+  );
+  expect(decoys.toSorted()).toEqual(["SMTP_PASSWORD", "STRIPE_SECRET_KEY", "WEATHER_API_KEY"]);
+  expect(env).toEqual({ VITE_MAPS_KEY: "abc" });
+  expect(guessed?.leftOut.join()).toMatch(/SLACK_TOKEN/);
+});
+
+test("a login that exists only with a variable gets a known account", () => {
+  const code = 'const { ADMIN_USER = "boss", ADMIN_PASSWORD, DB_PASSWORD, API_TOKEN } = process.env;';
+  expect(withExample("", code).env).toEqual({ ADMIN_USER: "boss", ADMIN_PASSWORD: account.password });
+});
+
+test("a database server is left out where the code does without", () => {
+  const example = "DATABASE_URL=postgres://localhost/app";
+  expect(withExample(example, 'process.env.DATABASE_URL || "file:a.db"').env).toEqual({});
+  expect(specOf({ ".env.example": example, "app.py": 'os.environ["DATABASE_URL"]' }).env.DATABASE_URL).toMatch(
+    /^sqlite:/,
+  );
+});

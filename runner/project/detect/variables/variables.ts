@@ -1,0 +1,113 @@
+import { parseEnv } from "node:util";
+import type { Detection, Guess } from "../detection.ts";
+import type { Folder } from "../folder.ts";
+import { type Read, variablesRead } from "./reads.ts";
+import { account, isPlaceholder, kindOf, secretFor } from "./values.ts";
+
+const exampleFile =
+  /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|(example|sample)\.env)$/;
+const serverUrl = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?|amqps?|smtps?)(\+\w+)?:\/\//;
+const maxExampleVariables = 200;
+const maxValueLength = 1000;
+const maxDecoys = 20;
+
+export interface Variables extends Pick<Detection, "env" | "leftOut"> {
+  /** The file that names each. */
+  decoys: Record<string, string>;
+}
+
+interface Variable {
+  name: string;
+  from: string;
+  /** Absent when no example file has the variable. */
+  example?: string;
+  read?: Read;
+}
+
+type Choice = { value: string } | { decoy: true } | { leftOut: string } | undefined;
+
+/** Values for the variables that the project's example file lists and its source reads. */
+export function detectVariables(folder: Folder, { toolchain, starts }: Detection): Variables {
+  const file = folder.paths.find((path) => exampleFile.test(path)) ?? "";
+  const examples = new Map(Object.entries(parseEnv(folder.text(file))).slice(0, maxExampleVariables));
+  // The app loads a committed .env by itself, and a variable of ours would come before it.
+  const committed = parseEnv(folder.text(".env"));
+  const reads = variablesRead(folder);
+  const names = [...new Set([...examples.keys(), ...reads.keys()])].filter(
+    (name) => /^[A-Za-z_]\w*$/.test(name) && !committed[name],
+  );
+  const facts = { isPython: toolchain?.runtime === "python", serves: starts.length > 0, names };
+
+  const variables: Variables = { env: {}, decoys: {}, leftOut: [] };
+  for (const name of names) {
+    const read = reads.get(name);
+    const example = examples.get(name)?.slice(0, maxValueLength).replaceAll("\0", "");
+    const from = example === undefined ? (read?.from ?? file) : file;
+    const choice = choose({ name, from, example, read }, facts);
+    if (!choice) continue;
+    if ("value" in choice) variables.env[name] = { value: expand(choice.value, variables.env), from };
+    else if ("leftOut" in choice) variables.leftOut.push(`${name} of ${from}: ${choice.leftOut}.`);
+    else if (Object.keys(variables.decoys).length < maxDecoys) variables.decoys[name] = from;
+  }
+  return variables;
+}
+
+const expand = (value: string, env: Record<string, Guess>) =>
+  value.replace(/\$\{(\w+)\}/g, (_, name: string) => env[name]?.value ?? "").slice(0, maxValueLength);
+
+interface Facts {
+  isPython: boolean;
+  serves: boolean;
+  names: string[];
+}
+
+function choose(variable: Variable, facts: Facts): Choice {
+  const { name, example, read } = variable;
+  const usable = example === undefined || isPlaceholder(example) ? undefined : example;
+  switch (kindOf(name)) {
+    case "machine":
+      return undefined;
+    case "own-secret":
+      if (example === undefined && read?.hasDefault) return undefined;
+      return { value: usable && usable.length >= 32 ? usable : secretFor(name) };
+    case "password":
+      return facts.serves ? { value: usable ?? read?.fallback ?? account.password } : undefined;
+    case "own-token":
+      // Unless the project hands one out, it would only lock the explorers out.
+      if (example === undefined || (!usable && read?.isSwitch)) return undefined;
+      return { value: usable ?? secretFor(name).slice(0, 32) };
+    case "outside-secret":
+      return read?.isSwitch ? { leftOut: "setting it would switch on an outside service" } : { decoy: true };
+    default:
+      return accountName(variable, usable, facts) ?? setting(variable, usable, facts);
+  }
+}
+
+/** The name that goes with a password. */
+function accountName({ name, read }: Variable, usable: string | undefined, { names, serves }: Facts): Choice {
+  const [, prefix, field] = /^(\w*?)(USERNAME|USER|LOGIN|EMAIL)$/.exec(name) ?? [];
+  const hasPassword = names.some((other) => other.startsWith(`${prefix}PASS`) && kindOf(other) === "password");
+  if (!serves || !hasPassword) return undefined;
+  return { value: usable ?? read?.fallback ?? (field === "EMAIL" ? account.email : account.user) };
+}
+
+function setting({ name, example, read }: Variable, usable: string | undefined, { isPython }: Facts): Choice {
+  if (example === undefined) {
+    // Django's settings often take these from variables, and refuse every request without them.
+    if (isPython && /^(DJANGO_)?ALLOWED_HOSTS$/.test(name) && !read?.fallback) return { value: "localhost" };
+    return isPython && name === "DATABASE_URL" && !read?.hasDefault && !read?.isSwitch ? sqlite : undefined;
+  }
+  const isOptional = read?.hasDefault || read?.isSwitch;
+  if (serverUrl.test(example)) {
+    if (isPython && !isOptional && /^(postgres|mysql|maria)\w*(\+psycopg2?|\+pymysql)?:/.test(example)) return sqlite;
+    return isOptional ? { leftOut: "it names a server that a side does not have" } : { value: example };
+  }
+  if (name === "PORT") return Number(usable) >= 1024 && Number(usable) < 65_536 ? { value: example } : undefined;
+  if (/(^|_)DSN$|WEBHOOK/.test(name)) return { leftOut: "setting it would switch on an outside service" };
+  if (usable !== undefined) return { value: usable };
+  if (isOptional || example === "") return undefined;
+  if (/(URL|URI|ORIGIN|ENDPOINT)$/.test(name)) return { value: "http://localhost:3000" };
+  return { value: /(EMAIL|FROM)$/.test(name) ? account.email : /(DIR|PATH)$/.test(name) ? "." : "test" };
+}
+
+const sqlite = { value: "sqlite:///trialrun.sqlite3" };
