@@ -13,6 +13,8 @@ export interface Facts {
   unresolved: string[];
   /** Measured, not guessed. */
   noChangedCodeRan: boolean;
+  /** For a run that started nothing: what detection tried, and which key to set. */
+  advice?: string;
 }
 
 type Ruling = [Reason, string];
@@ -25,8 +27,12 @@ const blockingFindings: Rule = ({ findings }) => {
   return ["BlockingFindings", `${first.title}${more}.`];
 };
 
-const neitherStarts: Rule = ({ down: { head, base } }) =>
-  head && base && ["NeitherSideStarts", `Neither side starts. On head, "${head.command}" ${head.what}.`];
+const neitherStarts: Rule = ({ down: { head, base }, advice = "" }) =>
+  head &&
+  base && [
+    "NeitherSideStarts",
+    `Neither side starts. On head, "${shorten(head.command, 200)}" ${head.what}. ${advice}`,
+  ];
 
 const unresolvedFailure: Rule = ({ findings, unresolved, down }) => {
   const open = findings.find(isOpen);
@@ -41,12 +47,12 @@ function isOpen({ attribution, replays: { head, base } }: Finding): boolean {
   return attribution === "flaky" && (head.total === 0 || (head.failed > 0 && base.failed === 0));
 }
 
-const nothingExercised: Rule = ({ workflows }) =>
+const nothingExercised: Rule = ({ workflows, advice }) =>
   workflows.some(({ head }) => head === "passed" || head === "failed")
     ? undefined
     : [
         "NothingExercised",
-        "Nothing could be tried. Give services.web.start, or a workflow with a run: step, in trialrun.yaml.",
+        `Nothing could be tried. ${advice || "Give services.web.start, or a workflow with a run: step, in trialrun.yaml."}`,
       ];
 
 const changeNotReached: Rule = ({ noChangedCodeRan }) =>

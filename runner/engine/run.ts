@@ -8,12 +8,13 @@ import { startPage } from "../explorers/start-page.ts";
 import { startupWatch, watchName } from "../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type ConfigChoice, type Configs, loadConfigs } from "../project/configs.ts";
-import { resolveServices, type ServiceSpec } from "../project/services.ts";
+import { resolveBothSides, type ServiceSpec } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
 import { decoyFile } from "../side/decoys.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
+import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
 import { explore, explores } from "./explore.ts";
 import { judge } from "./judge.ts";
@@ -45,7 +46,7 @@ export async function runTrial(
         : "In the project's folder, head has the same files as base.";
     return emptyReport("NothingChanged", summary, commits);
   }
-  const specs = await onBothSides((role) => resolveServices(configs[role], sources[role]));
+  const specs = await resolveBothSides(configs, sources);
 
   const stages = new StageProgress(environment.progress);
   const sides = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
@@ -55,6 +56,7 @@ export async function runTrial(
   const docket = new Docket(context);
   const down = await tryStartup(context, docket);
   stages.finish(down);
+  const detected = await detectionNotes(sides.head);
   const upAt = Date.now();
 
   const workflows = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
@@ -83,10 +85,18 @@ export async function runTrial(
   const reached = await reach.report();
   return {
     ...emptyReport("NothingBroke", "", commits),
-    ...judge({ findings, differences, workflows: runs, down, unresolved, noChangedCodeRan: reached.noChangedCodeRan }),
+    ...judge({
+      findings,
+      differences,
+      workflows: runs,
+      down,
+      unresolved,
+      noChangedCodeRan: reached.noChangedCodeRan,
+      advice: detectionAdvice(specs.head),
+    }),
     findings,
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
-    notes: [...configs.notes, ...explored.notes].map((text) => ({ text })),
+    notes: [...configs.notes, ...detected, ...explored.notes].map((text) => ({ text })),
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
     reach: { ...reached.reach, diff: await recorder.file("change.diff", reached.diff) },

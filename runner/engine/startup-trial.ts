@@ -7,6 +7,7 @@ import type { Startup } from "../side/side.ts";
 import { onBothSides, otherSide, type RunContext, sideRoles } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
+import { bringUpGuessing } from "./second-guess.ts";
 import { bringUp } from "./sides.ts";
 
 /** The sides that are not up. */
@@ -15,7 +16,7 @@ export type Down = Partial<Record<SideRole, StageFailure>>;
 /** Brings both sides up at once, and finds out whose fault it is when head does not come up. */
 export async function tryStartup(context: RunContext, docket: Docket): Promise<Down> {
   const { sides, reach } = context;
-  const startups = await onBothSides((role) => bringUp(sides[role]));
+  const startups = await bringUpGuessing(sides);
   for (const role of sideRoles) {
     // When neither comes up in time, the timeout is too short or the config is wrong.
     if (!startups[otherSide(role)].failure) startups[role] = await secondChance(context, role, startups[role]);

@@ -24,7 +24,12 @@ const projects: Record<string, [Files, object]> = {
     { commands: { migrate: "perl db.pl", start: "perl app.pl $PORT" } },
   ],
   subfolder: [
-    { "docs/index.html": "", "examples/a/server.js": listening, "backend/server.js": listening, "backend/package.json": {} },
+    {
+      "docs/index.html": "",
+      "examples/a/server.js": listening,
+      "backend/server.js": listening,
+      "backend/package.json": {},
+    },
     { dir: "backend", commands: { start: "node server.js" } },
   ],
   shell: [

@@ -33,7 +33,8 @@ export function guessesOf(service: ServiceConfig, project: Project): Guessed {
 export function startedAlike(head: ServiceSpec, base: ServiceSpec | undefined): ServiceSpec {
   const start = base?.commands.start;
   const own = head.commands.start;
-  if (!start || !own || !base.guessed?.otherStarts.includes(own) || !head.guessed?.otherStarts.includes(start)) return head;
+  if (!start || !own || !base.guessed?.otherStarts.includes(own) || !head.guessed?.otherStarts.includes(start))
+    return head;
   const otherStarts = [own, ...head.guessed.otherStarts.filter((other) => other !== start)];
   return { ...head, commands: { ...head.commands, start }, guessed: { ...head.guessed, otherStarts } };
 }
