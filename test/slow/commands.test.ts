@@ -22,20 +22,20 @@ const saved = fs.existsSync("notes.json") ? JSON.parse(fs.readFileSync("notes.js
 const refuse = (message) => { console.error(message); process.exit(2); };
 if (process.argv.includes("--help")) console.log(\`Usage:
   notes add <text>
-  notes list [--upper]
+  notes list
   notes export <output>
-  notes count [--title]   Counts the lines of text on stdin\`);
+  notes count [--unique]   Counts the lines of text on stdin\`);
 else if (command === "add") {
   if (args.length !== 1) refuse("give one text");
   fs.writeFileSync("notes.json", JSON.stringify([...saved, args[0]]));
 } else if (command === "list") {
-  for (const note of saved) console.log(args.includes("--upper") ? note.toUpperCase() : note);
+  for (const note of saved) console.log(note);
 } else if (command === "export") {
   if (!/^[\\w.-]+$/.test(args.at(-1) ?? "")) refuse("give a file name");
   fs.writeFileSync(args.at(-1), "# Notes\\n" + saved.join("\\n"));
 } else if (command === "count") {
   const lines = fs.readFileSync(0, "utf8").match(/.+/g) ?? [];
-  console.log(lines.length);
+  console.log(lines.length - (args.includes("--unique") ? lines.length - new Set(lines).size : 0));
 } else refuse("unknown command");
 `;
 
@@ -49,7 +49,7 @@ test("lost data, a dead option, an empty file and a crash on empty input are eac
   const faulty = edited(
     notes,
     ["[...saved, args[0]]", "[args[0]]"],
-    ['args.includes("--upper")', 'command.includes("--upper")'],
+    ['args.includes("--unique")', 'command.includes("--unique")'],
     ['fs.writeFileSync(args.at(-1), "# Notes\\n" + saved.join("\\n"))', 'fs.openSync(args.at(-1), "w")'],
     [" ?? [];", ";"],
   );
@@ -57,8 +57,8 @@ test("lost data, a dead option, an empty file and a crash on empty input are eac
 
   expect(titlesOf(report).sort()).toEqual([
     "A command crashes: TypeError: Cannot read properties of null (reading 'length')",
+    "notes count --unique no longer has any effect",
     "notes export leaves its file missing or empty",
-    "notes list --upper no longer has any effect",
     "notes list no longer shows what notes add saved",
   ]);
 });
@@ -66,8 +66,8 @@ test("lost data, a dead option, an empty file and a crash on empty input are eac
 test("a new format, a renamed option, a new rule and a command that never ends are no findings", async () => {
   const meant = edited(
     notes,
-    ["note.toUpperCase() : note", 'note.toUpperCase() : "- " + note'],
-    ["--upper", "--shout"],
+    ["console.log(note)", 'console.log("- " + note)'],
+    ["--unique", "--distinct"],
     ["  notes list", "  notes wait\n  notes list"],
     ["} else refuse(", '} else if (command === "wait") setInterval(() => {}, 1000);\nelse refuse('],
     [
