@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import type { Diagnosis } from "../../crds/report.ts";
 import { refusedCalls } from "../confirm/refused-calls.ts";
 import type { Call } from "../gateway/protocol.ts";
+import { missingVariableIn } from "../project/detect/variables/missing.ts";
 import type { StageFailure } from "../side/service.ts";
 
 interface Symptoms extends StageFailure {
@@ -29,17 +30,8 @@ const port: Diagnoser = ({ log, what, service }) => {
     : undefined;
 };
 
-const variable = String.raw`\W{0,3}\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)\b\W{0,3}`;
-const missingVariablePatterns = [
-  `KeyError: ${variable}`,
-  `${variable} ?(?:environment |env )?(?:var(?:iable)? )?(?:is |was )?(?:[Rr]equired|not set|unset|missing|must be|not defined|undefined|not found|parameter not set)`,
-  String.raw`(?:[Mm]issing|[Rr]equired|[Pp]lease (?:set|define|provide)|[Ss]et the|variable not found)[\w :]{0,40}?${variable}`,
-].map((source) => new RegExp(source));
-
 const missingVariable: Diagnoser = ({ log, service }) => {
-  const name = missingVariablePatterns
-    .map((pattern) => pattern.exec(log)?.[1])
-    .find((found) => found && !/^ERR_|_NOT_FOUND$/.test(found));
+  const name = missingVariableIn(log);
   if (!name) return undefined;
   const text = `It seems to need the variable ${name}. A side gets none of yours, so give it a test value.`;
   return {

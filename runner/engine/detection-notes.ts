@@ -12,7 +12,12 @@ const lookedFor =
 export async function detectionNotes(side: Side): Promise<string[]> {
   const misfits = await Promise.all(side.services.map(misfitOf));
   const leftOut = side.services.flatMap(({ spec }) => spec.guessed?.leftOut ?? []).slice(-maxLeftOut);
-  return [...misfits.filter((text) => text !== undefined), ...leftOut.map((text) => `Left out: ${text}`)];
+  const added = side.services.flatMap(({ spec }) => spec.guessed?.added ?? []);
+  return [
+    ...misfits.filter((text) => text !== undefined),
+    ...(added.length > 0 ? [`The app asked for ${added.join(", ")}, and got made-up values.`] : []),
+    ...leftOut.map((text) => `Left out: ${text}`),
+  ];
 }
 
 async function misfitOf({ spec, supervisor }: Service): Promise<string | undefined> {

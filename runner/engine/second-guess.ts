@@ -1,5 +1,3 @@
-import { shorten } from "../../lib/text.ts";
-import { errorLine } from "../checks/normalise.ts";
 import { nextGuess, type Revision } from "../project/detect/guesses.ts";
 import type { Stage } from "../project/services.ts";
 import type { Side, Startup } from "../side/side.ts";
@@ -12,7 +10,7 @@ import { bringUp } from "./sides.ts";
 export async function bringUpGuessing<Role extends string>(sides: Record<Role, Side>): Promise<Record<Role, Startup>> {
   const all = Object.values<Side>(sides);
   const specs = all.flatMap((side) => side.services.map(({ spec }) => spec));
-  const original = specs.map(({ commands, listens, guessed }): Revision => ({ commands, listens, guessed }));
+  const original = specs.map(({ commands, listens, env, guessed }): Revision => ({ commands, listens, env, guessed }));
   const byRole = (startups: Startup[]) =>
     Object.fromEntries(Object.keys(sides).map((role, index) => [role, startups[index]])) as Record<Role, Startup>;
 
@@ -33,8 +31,7 @@ export async function bringUpGuessing<Role extends string>(sides: Record<Role, S
 function revise(side: Side, { failure }: Partial<Startup> = {}): Stage | undefined {
   const spec = failure && side.service(failure.service)?.spec;
   const next = spec && nextGuess(spec, failure);
-  if (!failure || !spec || !next?.guessed) return undefined;
-  const reason = `"${shorten(failure.command, 200)}", which ${failure.what} on both sides. ${errorLine(failure.log) ?? ""}`;
-  Object.assign(spec, next, { guessed: { ...next.guessed, leftOut: [...next.guessed.leftOut, reason.trim()] } });
-  return failure.stage;
+  if (!spec || !next) return undefined;
+  Object.assign(spec, next);
+  return failure?.stage;
 }

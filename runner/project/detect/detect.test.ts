@@ -33,7 +33,7 @@ const projects: Record<string, [Files, object]> = {
     { dir: "backend", commands: { start: "node server.js" } },
   ],
   shell: [
-    { "bin/guard": "#!/usr/bin/env bash", "install.sh": "#!/bin/sh", "docs/index.html": "" },
+    { "bin/guard": "#!/usr/bin/env bash", "make-version": "#!/bin/sh", "docs/index.html": "" },
     { listens: false, programs: { guard: "bash bin/guard" } },
   ],
   sample: [
@@ -80,6 +80,13 @@ test("other starts are tried, and a server is given up only when it acts like a 
   expect(second && nextGuess(second, crash)).toBeUndefined();
   expect(second && nextGuess(second, { ...crash, log: "Usage: a FILE" })).toMatchObject({ listens: false });
   expect(nextGuess(specOf(node), { ...crash, stage: "install" })).toBeUndefined();
+});
+
+test("a variable that the app asks for gets a value, once", () => {
+  const failure = { stage: "start", what: "exited with code 1", log: "Variable NOTES_DIR must be set" } as const;
+  const second = nextGuess(specOf(node), failure);
+  expect(second).toMatchObject({ env: { NOTES_DIR: "." }, commands: { start: "node a.js" } });
+  expect(second && nextGuess(second, failure)?.commands.start).toBe("tsx a.ts");
 });
 
 test("a version that does not fit is named", () => {

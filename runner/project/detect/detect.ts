@@ -30,7 +30,8 @@ export function detectProject(root: Folder, dir?: string): Project {
   const { dir: found, detection } = dir === undefined ? locate(root) : { dir, detection: detectIn(root.within(dir)) };
   const folder = root.within(found);
   const { env, decoys, leftOut } = detectVariables(folder, detection);
-  const starts = [...new Map(detection.starts.map((start) => [start.value, start])).values()];
+  const commands = detection.starts.map(({ value }) => value.replace(" ./", " "));
+  const starts = detection.starts.filter((_, index) => commands.indexOf(commands[index] ?? "") === index);
   return {
     ...detection,
     dir: found,

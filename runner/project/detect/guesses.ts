@@ -1,7 +1,13 @@
 import type { ServiceConfig } from "../../../crds/config.ts";
+import { shorten } from "../../../lib/text.ts";
+import { errorLine } from "../../checks/normalise.ts";
 import type { ServiceSpec, Stage } from "../services.ts";
 import type { Project } from "./detect.ts";
 import type { Toolchain } from "./detection.ts";
+import { missingVariableIn } from "./variables/missing.ts";
+import { kindOf, valueFor } from "./variables/values.ts";
+
+const maxAdded = 8;
 
 /** What of a service is only a guess, and what else could be tried. */
 export interface Guessed {
@@ -11,6 +17,8 @@ export interface Guessed {
   dispensable: Stage[];
   otherStarts: string[];
   serverIsOptional: boolean;
+  /** Variables that got a value because the app would not start without. */
+  added: string[];
   leftOut: string[];
 }
 
@@ -25,6 +33,7 @@ export function guessesOf(service: ServiceConfig, project: Project): Guessed {
     dispensable,
     otherStarts: starts.slice(1).map(({ value }) => value),
     serverIsOptional,
+    added: [],
     leftOut,
   };
 }
@@ -39,17 +48,26 @@ export function startedAlike(head: ServiceSpec, base: ServiceSpec | undefined): 
   return { ...head, commands: { ...head.commands, start }, guessed: { ...head.guessed, otherStarts } };
 }
 
-export type Revision = Pick<ServiceSpec, "commands" | "listens" | "guessed">;
+export type Revision = Pick<ServiceSpec, "commands" | "listens" | "env" | "guessed">;
+type Failure = { stage: Stage; what: string; log: string };
 
 /** What to try after a stage has failed on both sides. Nothing when the guesses are used up. */
-export function nextGuess(spec: Revision, failure: { stage: Stage; what: string; log: string }): Revision | undefined {
-  const { guessed, listens } = spec;
+export function nextGuess(spec: Revision, failure: Failure): Revision | undefined {
+  const { guessed } = spec;
   if (!guessed) return undefined;
-  const { [failure.stage]: _failed, ...commands } = spec.commands;
-  if (guessed.dispensable.includes(failure.stage)) return { commands, listens, guessed };
-  if (failure.stage !== "start") return undefined;
+  const variable = missingVariableIn(failure.log);
+  if (variable && !(variable in spec.env) && kindOf(variable) !== "machine" && guessed.added.length < maxAdded) {
+    const env = { ...spec.env, [variable]: valueFor(variable) };
+    return { ...spec, env, guessed: { ...guessed, added: [...guessed.added, variable] } };
+  }
+
+  const { [failure.stage]: failed = "", ...commands } = spec.commands;
+  const reason = `"${shorten(failed, 200)}", which ${failure.what} on both sides. ${errorLine(failure.log) ?? ""}`;
+  const leftOut = [...guessed.leftOut, reason.trim()];
+  const without = { ...spec, commands, guessed: { ...guessed, leftOut } };
+  if (failure.stage !== "start") return guessed.dispensable.includes(failure.stage) ? without : undefined;
   const [start, ...otherStarts] = guessed.otherStarts;
-  if (start) return { commands: { ...commands, start }, listens, guessed: { ...guessed, otherStarts } };
+  if (start) return { ...spec, commands: { ...commands, start }, guessed: { ...guessed, leftOut, otherStarts } };
   const isCommand = failure.what.startsWith("exited with code 0") || /^ {0,8}usage:/im.test(failure.log);
-  return guessed.serverIsOptional || isCommand ? { commands, listens: false, guessed } : undefined;
+  return guessed.serverIsOptional || isCommand ? { ...without, listens: false } : undefined;
 }

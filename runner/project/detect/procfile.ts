@@ -12,8 +12,9 @@ export function withProcfile(detection: Detection, folder: Folder): Detection {
   if (!web) return detection;
   // A platform builds Go's binaries into bin/, and here they are on PATH.
   const value = detection.toolchain?.runtime === "go" ? web.replace(/^(\.\/)?(bin\/)?(?=[\w-]+( |$))/, "") : web;
-  // Only Django's own server also serves its static files, and `npm start` has been made quicker already.
-  const comesLast = detection.stack === "Django" || /^(npm|yarn|pnpm) (run )?start$/.test(web);
+  // Only Django's own server serves its static files too. npm, and migrating first, would slow every restart.
+  const comesLast =
+    detection.stack === "Django" || /^((npm|yarn|pnpm) (run )?start$|flask db upgrade|alembic upgrade)/.test(web);
   return {
     ...detection,
     starts: comesLast ? [...detection.starts, { value, from }] : [{ value, from }, ...detection.starts],

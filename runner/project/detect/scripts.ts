@@ -11,8 +11,8 @@ const readsArguments = /\b(argparse|sys\.argv|click\.|typer\.|docopt|process\.ar
 const chore =
   /^(\w+[-_])?(install|uninstall|setup|build|deploy|release|publish|bootstrap|configure|entrypoint|tests?|lint|ci|manage|gradlew|mvnw|www|dev|start|run|seed|migrate|db)([-_]\w+)?$/;
 
-/** Scripts that are the project's product: in bin/, or at its root or shown in its README. */
-export function scriptPrograms(folder: Folder): Detection["programs"] {
+/** Scripts that are the project's product: those in bin/ or its README, or else, with no server, those at its root. */
+export function scriptPrograms(folder: Folder, isBesideServer = false): Detection["programs"] {
   const shown = new Set(
     readmeOf(folder).commands.flatMap(({ text }) => text.split(" ", 2).map((word) => posix.basename(word))),
   );
@@ -27,7 +27,9 @@ export function scriptPrograms(folder: Folder): Detection["programs"] {
     const value = `${interpreter.replace(/^python$/, "python3")} ${shellWord(from)}`;
     return [[shown.has(base) ? base : name, { value, from }] as const];
   });
-  return Object.fromEntries(programs.slice(0, maxPrograms));
+  const isMeant = ([name, { from }]: (typeof programs)[number]) => shown.has(name) || from.startsWith("bin/");
+  const meant = programs.filter(isMeant);
+  return Object.fromEntries((meant.length > 0 || isBesideServer ? meant : programs).slice(0, maxPrograms));
 }
 
 export const makeTarget = (folder: Folder, name: "test" | "lint") =>

@@ -3,7 +3,7 @@ import { type Detection, type Guess, guess, present } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { mentions, readmeOf } from "../readme.ts";
 import { frontEndOf } from "./front-end.ts";
-import { dependenciesOf, expandScript, type Manifest, nodeSource, runScript } from "./manifest.ts";
+import { expandScript, type Manifest, nodeSource, runScript } from "./manifest.ts";
 
 const from = "package.json";
 const startScripts = ["start", "serve", "server", "dev", "start:dev", "develop", "preview"];
@@ -19,8 +19,8 @@ export const canListen = (folder: Folder): boolean => folder.own(nodeSource, lis
 /** Nothing is started where no code listens: `start` is then a command. */
 export function nodeServer(folder: Folder, manifest: Manifest): Pick<Detection, "stack" | "build" | "starts"> {
   const { scripts } = manifest;
-  const dependencies = dependenciesOf(manifest);
-  const framework = Object.entries(frameworks).find(([name]) => dependencies.includes(name))?.[1];
+
+  const framework = Object.entries(frameworks).find(([name]) => name in manifest.dependencies)?.[1];
   const hasServerCode = framework !== undefined || canListen(folder);
   const names = startScripts.filter((name) => {
     const script = expandScript(manifest, name);
@@ -32,7 +32,8 @@ export function nodeServer(folder: Folder, manifest: Manifest): Pick<Detection, 
 
   const frontEnd = frontEndOf(folder, manifest, scripts[names[0] ?? ""]?.slice(0, 200) ?? "");
   if (!frontEnd) {
-    const build = guess(scripts.build && "npm run build", from);
+    const builder = ["build", "compile"].find((name) => scripts[name]);
+    const build = guess(builder && runScript(builder), from);
     return { stack: framework ?? "Node", build, starts: [...scripted, ...entries] };
   }
   const starts = present([guess(frontEnd.start, from), guess(frontEnd.develop, from)]);

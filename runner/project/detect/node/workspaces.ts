@@ -26,6 +26,7 @@ export function withWorkspaces(
     const own = manifestOf(inside);
     return own ? [{ dir, builds: "build" in own.scripts, ...detectPackage(inside, own) }] : [];
   });
+  if (members.length === 0) return root;
   const moved = (dir: string, { value, from }: Guess) => ({
     // Only a script run by npm finds the tools that were hoisted to the root.
     value: inFolder(dir, /^(node|npm|npx) /.test(value) ? value : `npx -c ${shellWord(value)}`),

@@ -29,9 +29,18 @@ const pip = (requirements: string[]) =>
 const oneByOne = (file: string) =>
   String.raw`tr -d '\0\r\376\377' < ${shellWord(file)} | sed -n 's/ *[#\\].*//; s/^psycopg2=/psycopg2-binary=/; /^[A-Za-z]/p' | while read -r one; do pip install "$one" || pip install "$(echo "$one" | sed 's/==/>=/')" || true; done`;
 
+const pins = ".venv/pins.txt";
+
+/** Commands that print a lockfile's versions, which then come from the side's own index, for the Python that is there. */
+const pinsOf: Record<string, string> = {
+  "uv.lock": "pip install --quiet uv && uv export --frozen --no-hashes --no-emit-project --python python3",
+  "poetry.lock": `awk -F'"' '/^name = / {name = $2} /^version = / {print name "==" $2}' poetry.lock`,
+  "Pipfile.lock": `awk -F'"' '/": [{]/ {name = $2} /"version": "==/ && !seen[name]++ {print name $4}' Pipfile.lock`,
+};
+
 /** Everything goes into .venv, whose programs come first on a side's PATH. `tools` are what the commands need. */
 export function pythonInstall(folder: Folder, manifest: PythonManifest, tools: string[]): Guess | undefined {
-  const { developmentFile, development, packageFile, extras, text } = manifest;
+  const { developmentFile, development, packageFile, extras } = manifest;
   const from = manifest.requirementsFile ?? manifest.listed?.from ?? packageFile ?? "the imports";
   const itself = shellWord(extras.length > 0 ? `.[${extras.join(",")}]` : ".");
   const installItself = guess(
@@ -43,21 +52,26 @@ export function pythonInstall(folder: Folder, manifest: PythonManifest, tools: s
     dependencies(folder, manifest) ?? guess(!packageFile && pip(imported(folder)), from),
     needsItself ? installItself : optional(installItself),
     optional(guess(developmentFile && `pip install -r ${shellWord(developmentFile)}`, developmentFile ?? from)),
-    optional(guess(!folder.has("uv.lock") && pip(development), from)),
-    guess(pip(tools.filter((tool) => tool === "pytest" || !text.includes(tool))), from),
+    optional(guess(pip(development), from)),
+    guess(pip(tools), from),
   ]);
   return steps.length > 0 ? inTurn(guess("python3 -m venv --clear .venv", from), ...steps) : undefined;
 }
 
 function dependencies(folder: Folder, { requirementsFile: file, listed, text }: PythonManifest): Guess | undefined {
-  const unlocked = pip(listed?.requirements ?? []);
-  if (folder.has("uv.lock") && unlocked) {
-    // The lockfile's versions are taken from the side's own index, for the Python that is there.
-    const locked =
-      "pip install uv && uv export --quiet --frozen --no-hashes --no-emit-project --python python3 -o .venv/locked.txt && uv pip install --no-config --python .venv -r .venv/locked.txt";
-    return guess(`(${locked}) || ${unlocked}`, "uv.lock");
+  if (listed && (!file || folder.has("uv.lock"))) {
+    const lockfile = folder.first(...Object.keys(pinsOf));
+    const wanted = listed.requirements.map(shellWord).join(" ");
+    const installer =
+      lockfile === "uv.lock" ? `uv pip install --no-config --python .venv -r ${pins}` : `pip install -c ${pins} "$@"`;
+    const attempts = present([
+      lockfile && `(${pinsOf[lockfile]} > ${pins} && ${installer})`,
+      'pip install "$@"',
+      'for one; do pip install "$one" || true; done',
+    ]);
+    return guess(`set -- ${wanted}; ${attempts.join(" || ")}`, lockfile ?? listed.from);
   }
-  if (!file) return listed && guess(unlocked, listed.from);
+  if (!file) return undefined;
   const bounds = companions
     .flatMap(([release, bounds]) => (release.test(text) ? bounds : []))
     .filter((bound) => !new RegExp(`^${bound.replace(/<.*/, "")} ?[=<>~]`, "m").test(text));

@@ -40,7 +40,9 @@ export function pythonManifest(folder: Folder): PythonManifest {
     .flatMap((named) => Object.entries(table.parse(named)))
     .filter(([name]) => developmentGroup.test(name))
     .flatMap(([, group]) => [...textsIn(group), ...fromTable(table.parse(group).dependencies)]);
-  const scripts = Object.keys({ ...table.parse(project.scripts), ...table.parse(poetry.scripts) });
+  const scripts = [project.scripts, table.parse(project["entry-points"]).console_scripts, poetry.scripts].flatMap(
+    (named) => Object.keys(table.parse(named)),
+  );
   const isPackage = (project.name ?? poetry.name) !== undefined && ("build-system" in pyproject || scripts.length > 0);
   const range = project["requires-python"] ?? table.parse(poetry.dependencies).python;
   const files = folder.paths.filter((path) =>

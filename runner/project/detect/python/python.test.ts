@@ -40,14 +40,16 @@ test("a main block that prepares data is run, and imports stand in for requireme
 test("FastAPI under Poetry gets its requirements and a server", () => {
   const { commands } = specOf({
     "pyproject.toml": '[tool.poetry.dependencies]\npython = "^3.9"\nfastapi = "^0.110.1"\nrich = "*"',
+    "poetry.lock": "",
     "app/main.py": "api = FastAPI()",
   });
   expect(commands.start).toBe('uvicorn app.main:api --port "$PORT"');
-  expect(commands.install).toContain("pip install 'fastapi>=0.110.1,<0.111' rich && pip install uvicorn");
+  expect(commands.install).toMatch(/'fastapi>=0.110.1,<0.111' rich;.* poetry.lock .* && pip install uvicorn$/);
 });
 
 test.for([
   { "pyproject.toml": '[project]\nname = "a"\n[project.scripts]\ntally = "a:main"' },
+  { "pyproject.toml": '[project]\nname = "a"\n[project.entry-points.console_scripts]\ntally = "a:main"' },
   { "setup.py": 'setup(entry_points={"console_scripts": ["tally=a:main"]})' },
 ])("a console script is a program: %j", (files) => {
   const spec = specOf(files as Record<string, string>);

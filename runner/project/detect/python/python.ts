@@ -34,7 +34,7 @@ function withPrograms(server: Detection, folder: Folder, { scripts }: PythonMani
     .own(/^(src\/)?\w+\/__main__\.py$/)
     .map((path) => [posix.basename(posix.dirname(path)), runFile(folder, path)] as const);
   const declared = Object.fromEntries(installed.length > 0 ? installed : modules);
-  const programs = Object.keys(declared).length > 0 ? declared : scriptPrograms(folder);
+  const programs = Object.keys(declared).length > 0 ? declared : scriptPrograms(folder, server.starts.length > 0);
   const sources = folder.own(/\.py$/);
   if (server.starts.length === 0) {
     const detection = { ...server, programs };

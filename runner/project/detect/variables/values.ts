@@ -5,9 +5,10 @@ export const account = { user: "admin", email: "admin@example.com", password: "T
 
 export type Kind = "machine" | "public" | "own-secret" | "password" | "own-token" | "outside-secret" | "setting";
 
-const ofAServer = /(^|_)(DB|DATABASE|POSTGRES\w*|PG\w*|MYSQL|MONGO\w*|REDIS|RABBIT\w*|AMQP|PROXY)(_|$)/;
+const ofAServer =
+  /(^|_)(DB|DATABASE|POSTGRES\w*|PG\w*|MYSQL|MONGO\w*|REDIS|RABBIT\w*|AMQP|PROXY|SSL|TLS|CERT|KEY)(_|$)/;
 const own =
-  "(?:APP|ADMIN|AUTH|BASIC|HTTP|SITE|WEB|UI|DASHBOARD|LOGIN|ACCESS|MASTER|OWNER|ROOT|DEFAULT|INITIAL|FIRST|SUPERUSER|USER|DEMO|SEED|EDITOR|STAFF|API|INTERNAL)";
+  "(?:APP|ADMIN|AUTH|BASIC|HTTP|SITE|WEB|UI|DASHBOARD|LOGIN|ACCESS|MASTER|OWNER|ROOT|DEFAULT|INITIAL|FIRST|SUPERUSER|USER|DEMO|SEED|EDITOR|STAFF|API|KEY|INTERNAL)";
 
 /** The first that fits. */
 const kinds: [Kind, RegExp][] = [
@@ -33,9 +34,27 @@ export function kindOf(name: string): Kind {
 }
 
 export const isPlaceholder = (value: string): boolean =>
-  /^$|^[<[{].*[>\]}]$|\byour[-_ .]|^your|change[-_ ]?(me|this|it)|replace|placeholder|xxx|\.\.\.|\*\*\*|^todo$|[-_ ]here$|^(insert|enter|generate)[-_ ]|path\/to/i.test(
+  /^$|^[<[{][^"]*[>\]}]$|\byour[-_ .]|^your|change[-_ ]?(me|this|it)|replace|placeholder|xxx|\.\.\.|\*\*\*|^todo$|[-_ ]here$|^(insert|enter|generate)[-_ ]|path\/to/i.test(
     value,
   );
 
 /** The same on both sides and in every run, so that a reproduction stays valid. */
 export const secretFor = (name: string): string => createHash("sha256").update(`trialrun ${name}`).digest("hex");
+
+/** For a variable that the app cannot do without, going by its name alone. */
+export function valueFor(name: string): string {
+  if (kindOf(name) === "password") return account.password;
+  if (kindOf(name) !== "setting") return secretFor(name);
+  return byEnding.find(([ending]) => ending.test(name))?.[1] ?? "test";
+}
+
+const byEnding: [RegExp, string][] = [
+  [/(URL|URI|ORIGIN|ENDPOINT)$/, "http://localhost:3000"],
+  [/(EMAIL|FROM)$/, account.email],
+  [/(USER(NAME)?|LOGIN)$/, account.user],
+  [/HOSTS?$/, "localhost"],
+  [/(PORT|PIN|TTL|TIMEOUT|LIMIT|SIZE|SECONDS|MINUTES)$/, "2468"],
+  [/(DEBUG|ENABLED)$/, "false"],
+  [/(DB|DATABASE)_(PATH|FILE)$/, "trialrun.sqlite3"],
+  [/(DIR|PATH|FOLDER)$/, "."],
+];

@@ -33,6 +33,11 @@ test("a login that exists only with a variable gets a known account", () => {
   expect(withExample("", code).env).toEqual({ ADMIN_USER: "boss", ADMIN_PASSWORD: account.password });
 });
 
+test("a list is no placeholder, and neither a PIN nor a key's passphrase is set", () => {
+  const { env } = withExample('METHODS=["GET"]\nPAD_PIN=1234', "process.env.SSL_PASSPHRASE");
+  expect(env).toEqual({ METHODS: '["GET"]' });
+});
+
 test("a database server is left out where the code does without", () => {
   const example = "DATABASE_URL=postgres://localhost/app";
   expect(withExample(example, 'process.env.DATABASE_URL || "file:a.db"').env).toEqual({});

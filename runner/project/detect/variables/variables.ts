@@ -2,7 +2,7 @@ import { parseEnv } from "node:util";
 import type { Detection, Guess } from "../detection.ts";
 import type { Folder } from "../folder.ts";
 import { type Read, variablesRead } from "./reads.ts";
-import { account, isPlaceholder, kindOf, secretFor } from "./values.ts";
+import { account, isPlaceholder, kindOf, secretFor, valueFor } from "./values.ts";
 
 const exampleFile =
   /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|(example|sample)\.env)$/;
@@ -64,6 +64,7 @@ interface Facts {
 function choose(variable: Variable, facts: Facts): Choice {
   const { name, example, read } = variable;
   const usable = example === undefined || isPlaceholder(example) ? undefined : example;
+  if (/(^|_)PIN$/.test(name)) return { leftOut: "a PIN would only keep the explorers out" };
   switch (kindOf(name)) {
     case "machine":
       return undefined;
@@ -106,8 +107,7 @@ function setting({ name, example, read }: Variable, usable: string | undefined, 
   if (/(^|_)DSN$|WEBHOOK/.test(name)) return { leftOut: "setting it would switch on an outside service" };
   if (usable !== undefined) return { value: usable };
   if (isOptional || example === "") return undefined;
-  if (/(URL|URI|ORIGIN|ENDPOINT)$/.test(name)) return { value: "http://localhost:3000" };
-  return { value: /(EMAIL|FROM)$/.test(name) ? account.email : /(DIR|PATH)$/.test(name) ? "." : "test" };
+  return { value: valueFor(name) };
 }
 
 const sqlite = { value: "sqlite:///trialrun.sqlite3" };
