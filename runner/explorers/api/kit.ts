@@ -1,0 +1,12 @@
+import type { Doorman } from "./login.ts";
+import type { Prober } from "./prober.ts";
+import type { Records } from "./records.ts";
+import type { Route } from "./route.ts";
+
+/** What every probe works with. */
+export interface Kit {
+  prober: Prober;
+  records: Records;
+  doorman: Doorman;
+  routes: Route[];
+}

@@ -1,0 +1,109 @@
+import type { Answer } from "./answer.ts";
+import { type Complaint, complaintsIn } from "./complaints.ts";
+import { listIn } from "./json.ts";
+import { type Fields, fieldsOf, mergeFields, type Route, type Shape, shapeOf, takesBody } from "./route.ts";
+import { literalsIn } from "./routes/code.ts";
+import { typeOf } from "./samples.ts";
+
+const typesToTry = ["string", "integer", "array", "boolean", "object"];
+const setByServer = /^(_?id|uuid|(created|updated|modified)(_?at|_?on)?|__v|_links)$/i;
+
+/** Mends what is known of a route from its refusal. False when the refusal teaches nothing new. */
+export function learnFrom(refusal: Answer, route: Route): boolean {
+  const before = JSON.stringify([route.body, route.query]);
+  const complaints = new Map(
+    complaintsIn(refusal)
+      .slice(0, 30)
+      .toReversed()
+      .map((one) => [one.path.join(), one]),
+  );
+  for (const complaint of [...complaints.values()].toReversed()) {
+    const isOfQuery = complaint.isOfQuery || !takesBody(route);
+    if (isOfQuery) route.query = mended({ properties: route.query }, complaint.path, complaint).properties ?? {};
+    else route.body = mended(route.body ?? {}, complaint.path, complaint);
+  }
+  return JSON.stringify([route.body, route.query]) !== before;
+}
+
+function mended(shape: Shape, [key, ...rest]: string[], complaint: Complaint): Shape {
+  if (key === undefined) return shape;
+  if (/^\d+$/.test(key)) return { ...shape, type: "array", items: mended(shape.items ?? {}, rest, complaint) };
+  const fields = new Map(Object.entries(shape.properties ?? {}));
+  const alike = (name: string) => name.toLowerCase().replace(/[_-]/g, "");
+  const name =
+    [...fields.keys()].find((known) => alike(known) === alike(key)) ??
+    key.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+  const known = fields.get(name);
+  fields.set(name, rest.length > 0 ? mended(known ?? {}, rest, complaint) : corrected(name, known, complaint.text));
+  return { ...shape, type: "object", properties: Object.fromEntries(fields) };
+}
+
+function corrected(name: string, known: Shape | undefined, text: string): Shape {
+  if (
+    /not allowed|unrecogni[sz]ed|unknown (field|key|prop)|extra|should not exist|read.?only|cannot be (changed|set)/i.test(
+      text,
+    )
+  ) {
+    return { ...known, isUnwanted: true };
+  }
+  const told = { ...known, isRequired: true, ...ruleIn(text.replaceAll(name, "")) };
+  if (!known || JSON.stringify(told) !== JSON.stringify(known)) return told;
+  // The same complaint again: the value is wrong in a way that it does not name.
+  if (known.enum?.length) return { ...told, enum: known.enum.slice(1), example: undefined };
+  if (known.example !== undefined) return { ...told, example: undefined };
+  const next = typesToTry[typesToTry.indexOf(typeOf(name, known).replace("number", "integer")) + 1];
+  return next ? { isRequired: true, type: next } : { isUnwanted: true };
+}
+
+function ruleIn(text: string): Shape {
+  const listed =
+    /(?:one of|allowed(?: values)?|expected(?= ['"])|should be(?= ')|must be(?= ['"]| \w+(?:,| or) \w+))(?: the following(?: values)?)?:? ?([^.]{1,300})/i
+      .exec(text)?.[1]
+      ?.replace(/, received.*/, "");
+  const choices = listed && (/['"]/.test(listed) ? literalsIn(listed) : (listed.match(/\b(?!or\b)[\w-]+/g) ?? []));
+  if (choices && choices.length > 1 && !choices.includes("true") && !/^an?$/.test(choices[0] ?? ""))
+    return { enum: choices };
+
+  const wanted = text.replace(/received \w+|unmarshal \w+/, "");
+  const word =
+    /\b(array|list|bool|true or false|int(?:eger|\d*)\b|whole number|number|numeric|float|positive|object|dict|string|characters?)/i
+      .exec(wanted)?.[1]
+      ?.toLowerCase();
+  const type =
+    word &&
+    (/array|list/.test(word)
+      ? "array"
+      : /bool|true/.test(word)
+        ? "boolean"
+        : /object|dict/.test(word)
+          ? "object"
+          : /string|char/.test(word)
+            ? "string"
+            : "integer");
+  const format = /date.?time|ISO.?8601|RFC.?3339/i.test(text)
+    ? "date-time"
+    : /YYYY-MM-DD/.test(text)
+      ? "date"
+      : /\b(email|url|uuid|date)\b/i.exec(text)?.[1]?.toLowerCase();
+  const [, from, to] = /(?:between |from |\b)(\d+)(?: and | to |-)(\d+)/.exec(text) ?? [];
+  const least =
+    from ?? /(?:at least|or equal to(?<!less than or equal to)|>=|min\w*(?: of| is)?|exactly) ?(\d+)/i.exec(text)?.[1];
+  const most = to ?? /(?:at most|less than or equal to|<=|max\w*(?: of| is)?|exactly|up to) ?(\d+)/i.exec(text)?.[1];
+  const [low, high] =
+    type === "string" ? ["minLength", "maxLength"] : type === "array" ? ["minItems"] : ["minimum", "maximum"];
+  return {
+    ...(type && { type }),
+    ...(format && { type: "string", format }),
+    ...(least && low && { [low]: Number(least) }),
+    ...(most && high && { [high]: Number(most) }),
+  };
+}
+
+/** A record as a read returns it is the best guess at what a write takes. */
+export function learnFromRecord(json: unknown, route: Route): boolean {
+  const { properties = {} } = shapeOf(listIn(json)?.items[0] ?? json);
+  const written: Fields = Object.fromEntries(Object.entries(properties).filter(([name]) => !setByServer.test(name)));
+  const before = JSON.stringify(fieldsOf(route));
+  route.body = { ...route.body, properties: mergeFields(written, fieldsOf(route)) };
+  return JSON.stringify(fieldsOf(route)) !== before;
+}

@@ -1,0 +1,63 @@
+import { type Call, variable } from "./call.ts";
+import type { Kit } from "./kit.ts";
+import { isDestructive } from "./manners.ts";
+import { collectionOf, isItem, outlineOf, paramsOf, type Route } from "./route.ts";
+
+/** The routes that write and read one kind of record. */
+export interface Resource {
+  create?: Route;
+  lists: Route[];
+  reads: Route[];
+  updates: Route[];
+  remove?: Route;
+}
+
+export function resourceOf({ routes, prober, records }: Kit, route: Route): Resource {
+  const collection = collectionOf(route.path);
+  const working = routes.filter((other) => prober.of(other).accepted);
+  const own = working.filter(({ path }) => collectionOf(path) === collection);
+  const create = own.find((other) => other.method === "POST" && !isItem(other));
+  const isFedByCreate = (other: Route) => records.supplyOf(other, paramsOf(other.path).at(-1) ?? "")?.route === create;
+  const items = working.filter((other) => isItem(other) && (own.includes(other) || (create && isFedByCreate(other))));
+  const listsAt = (outline: string) =>
+    working.filter(({ method, path }) => method === "GET" && outlineOf(path) === outline);
+  // What is added to /cart/items shows at /cart.
+  const parent = collection.replace(/\/[^/]*$/, "");
+  const lists = listsAt(collection).length > 0 || !parent ? listsAt(collection) : listsAt(parent);
+  return {
+    create,
+    lists: lists.slice(0, 1),
+    reads: items.filter(({ method }) => method === "GET").slice(0, 1),
+    updates: [...new Set([...items, ...own])].filter(
+      (other) => /PUT|PATCH/.test(other.method) && !isDestructive(other),
+    ),
+    remove: items.find((other) => other.method === "DELETE" && !isDestructive(other)),
+  };
+}
+
+/** `create` with what `routes` need of its reply saved, and a way to point their calls at the new record. */
+export function saving({ records }: Kit, create: Call, routes: Route[]): { call: Call; aim(call: Call): Call } {
+  const variables = new Map<string, string>();
+  const aims = new Map<Route, Call["params"]>();
+  for (const route of routes) {
+    for (const name of paramsOf(route.path)) {
+      const supply = records.supplyOf(route, name);
+      if (supply?.route !== create.route) continue;
+      const saved = variables.get(supply.source) ?? records.newVariable(supply);
+      variables.set(supply.source, saved);
+      aims.set(route, { [name]: variable(saved) });
+    }
+  }
+  const save = Object.fromEntries([...variables].map(([source, name]) => [name, source]));
+  return {
+    call: variables.size > 0 ? { ...create, save } : create,
+    aim: (call) => ({ ...call, params: { ...call.params, ...aims.get(call.route) } }),
+  };
+}
+
+/** Valid calls for all of `routes`, made before an episode begins, since making one may take episodes of its own. */
+export async function validCalls({ records }: Kit, routes: Route[]): Promise<Call[]> {
+  const calls: Call[] = [];
+  for (const route of routes) calls.push(await records.validCall(route, { isOwn: false }));
+  return calls;
+}

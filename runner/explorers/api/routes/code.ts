@@ -1,0 +1,103 @@
+import { kindOf } from "../../../reach/change/file-kind.ts";
+
+const maxSpan = 20_000;
+const maxHandlerLength = 20_000;
+
+const token = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?<![:\\])\/\/.*|(?<=\s)# .*|\\.|[()[\]{},]/g;
+const definition =
+  /^[ \t]{0,8}(?:export |default |async |static |public |private ){0,3}(?:(?:function\*?|def|class|type|const|let|var|func(?: \([^)\n]{0,80}\))?) (\w+)|(?:module\.)?exports\.(\w+) =|(\w+) ?(?:= |: (?:async|function|\()|\([^()\n]{0,200}\)[^()\n]{0,80}\{$))/gm;
+const keywords = /^(if|for|while|switch|catch|app|router|server|main|req|res|request|response|err|error|data|body|id)$/;
+
+/** The source files of one side, read by their text alone, so that one reader serves JavaScript, Python and Go. */
+export class Code {
+  readonly files: Map<string, string>;
+  readonly #definitions = new Map<string, { file: string; at: number }[]>();
+
+  constructor(texts: Map<string, string>) {
+    const isSource = (path: string) => /\.([cm]?[jt]s|[jt]sx|py|go)$/.test(path) && kindOf(path) !== "inert";
+    const withoutComments = (text: string) => text.replace(/^[ \t]*(\/\/|#).*|^.{1000,}/gm, "");
+    this.files = new Map([...texts].flatMap(([path, text]) => (isSource(path) ? [[path, withoutComments(text)]] : [])));
+    for (const [file, text] of this.files) {
+      for (const match of text.matchAll(definition)) {
+        const name = match[1] ?? match[2] ?? match[3] ?? "";
+        const isLocal = /^\s+(const |let |var |\w+ ?= )/.test(match[0]);
+        const known = this.#definitions.get(name) ?? [];
+        if (!isLocal && known.length < 50) this.#definitions.set(name, [...known, { file, at: match.index }]);
+      }
+    }
+  }
+
+  filesDefining(name: string): string[] {
+    return (this.#definitions.get(name) ?? []).map(({ file }) => file);
+  }
+
+  /** Of several with one name, the one whose path is most like `file`'s. */
+  definitionOf(name: string, file: string): string | undefined {
+    const parts = new Set(file.split(/[/._-]/));
+    const likeness = (other: string) =>
+      other === file ? 100 : other.split(/[/._-]/).filter((part) => parts.has(part)).length;
+    const [found] = (this.#definitions.get(name) ?? []).toSorted((a, b) => likeness(b.file) - likeness(a.file));
+    return found && blockAt(this.files.get(found.file) ?? "", found.at);
+  }
+
+  /** `text`, then the functions, models and constants that it names, and those that they name. */
+  withCallees(text: string, file: string): string {
+    const seen = new Set<string>();
+    let [all, latest] = [text, text];
+    for (let depth = 0; depth < 3 && all.length < maxHandlerLength; depth += 1) {
+      const outsideStrings = latest.replace(/"[^"\n]*"|'[^'\n]*'/g, "");
+      const names = [...new Set(outsideStrings.match(/\b[A-Za-z_]\w+/g))].filter((name) => !seen.has(name));
+      for (const name of names) seen.add(name);
+      const callees = names.flatMap((name) => (keywords.test(name) ? [] : (this.definitionOf(name, file) ?? [])));
+      latest = callees.filter((callee) => !all.includes(callee.trim())).join("\n");
+      all += `\n${latest}`;
+    }
+    return all.slice(0, maxHandlerLength);
+  }
+}
+
+/** What stands between the bracket at `open` and its partner, split at its own commas. */
+export function argumentsAt(text: string, open: number): { parts: string[]; end: number } {
+  const span = text.slice(open, open + maxSpan);
+  const parts: string[] = [];
+  let [depth, start] = [0, 1];
+  for (const { 0: found, index } of span.matchAll(token)) {
+    if ("([{".includes(found)) depth += 1;
+    if (")]}".includes(found)) depth -= 1;
+    if (depth === 0 || (depth === 1 && found === ",")) {
+      parts.push(span.slice(start, index).trim());
+      start = index + 1;
+    }
+    if (depth === 0) return { parts: parts.filter(Boolean), end: open + start };
+  }
+  return { parts: [...parts, span.slice(start).trim()], end: open + span.length };
+}
+
+/** The line at `index` with all that is indented under it. A decorator's block is that of what it decorates. */
+export function blockAt(text: string, index: number): string {
+  const start = text.lastIndexOf("\n", index) + 1;
+  const lines = text.slice(start, start + maxSpan).split("\n");
+  const indent = (lines[0] ?? "").search(/\S/);
+  const starts = (line: string) => /^\s*[^\s)\]}]/.test(line) && line.search(/\S/) <= indent;
+  const header = lines.findIndex((line) => starts(line) && !line.trimStart().startsWith("@"));
+  const end = lines.findIndex((line, number) => number > Math.max(header, 0) && starts(line));
+  return lines.slice(0, end < 0 ? undefined : end).join("\n");
+}
+
+export const lineAt = (text: string, index: number) => blockAt(text, index).split("\n", 1)[0] ?? "";
+
+/** The text of a string literal. */
+export const literal = (code = "") => /^[rf]?(["'`])([^"'`\n]*)\1$/.exec(code)?.[2];
+
+export const literalsIn = (code: string) =>
+  [...code.matchAll(/(["'`])([^"'`\n]{0,80})\1/g)].map(([, , text = ""]) => text);
+
+export const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
+
+/** A route as one side's source declares it. */
+export interface Declaration {
+  method: string;
+  path: string;
+  file: string;
+  handler: string;
+}

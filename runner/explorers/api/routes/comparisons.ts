@@ -1,0 +1,62 @@
+import { blockAt, type Code, captures, type Declaration, lineAt } from "./code.ts";
+import { methodsIn } from "./views.ts";
+
+const isServer =
+  /createServer|\b(Bun|Deno)\.serve|HTTPRequestHandler|PATH_INFO|\.URL\.Path|\breq(uest)?\.(url|method)\b|\bpathname\b/;
+const maxInFile = 200;
+
+/** Ways to test an address. Each gives the path that passes the test. */
+const tests: [RegExp, (found: string) => string][] = [
+  [/(?:[=!]==? ?|\bcase |\bpath: ?)["'`](\/[\w./:{}-]*)["'`]/g, (path) => path],
+  [/["'`](?:GET|POST|PUT|PATCH|DELETE)(?: |["'`], ?["'`])(\/[\w./:{}<>-]*)["'`]/g, (path) => path],
+  [/^[ \t]*["'](\/[\w./:-]*)["']: /gm, (path) => path],
+  [/(?:starts[wW]ith\(|HasPrefix\([\w.]+, )["'`](\/[\w./-]+)["'`]/g, (path) => path.replace(/\/$/, "/{id}")],
+  [/\/\^(\\\/[^\s$]{1,200})\$\//g, fromPattern],
+  [/(?:\br["']\^?|`\^)(\/[^\s"'`]{1,200})["'`]/g, fromPattern],
+  [/\b(?:parts|segments)\[0\] [=!]==? ["']([\w-]+)["']/g, (word) => `/${word}`],
+];
+
+/** Routes of a server with no framework, which compares the address itself. */
+export function comparedRoutes(code: Code): Declaration[] {
+  return [...code.files].flatMap(([file, text]) => {
+    if (
+      !isServer.test(text) ||
+      (/\b(window|document|location)\.\w|["']react["']/.test(text) && !/\.listen\(/.test(text))
+    )
+      return [];
+    return tests.flatMap(([pattern, toPath]) =>
+      [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
+        const path = toPath(found);
+        const paths = new Set([path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")]);
+        return handlersAt(text, index).flatMap(([method, handler]) =>
+          [...paths].map((one) => ({ method, path: one, file, handler })),
+        );
+      }),
+    );
+  });
+}
+
+function fromPattern(pattern: string): string {
+  let count = 0;
+  return pattern
+    .replace(/\(\?P?<(\w+)>[^()]*\)/g, "{$1}")
+    .replace(/\((?:\?:)?([\w-]+)(?:\|[\w-]+)*\)/g, "$1")
+    .replace(/\((?!\?:|\\?\/)[^()]*\)|(?:\\[dw]|\[[^\]]*\])[+*]/g, () => `{id${count++ || ""}}`)
+    .replace(/\\\/\?|\/\?|\?:|[\\$]/g, "");
+}
+
+/** The methods are named beside the test, under it, where its result is used, or by the function around it. */
+function handlersAt(text: string, index: number): [method: string, handler: string][] {
+  const line = lineAt(text, index);
+  const result = /^\s*(?:const |let |var )?(\w+) :?= /.exec(line)?.[1];
+  const after = text.slice(index, index + 8000);
+  const uses = result ? [...after.matchAll(new RegExp(String.raw`\bif\b.{0,100}\b${result}\b`, "g"))] : [];
+  const blocks = uses.length > 0 ? uses.map((use) => blockAt(after, use.index)) : [blockAt(text, index)];
+  const around = captures(text.slice(Math.max(0, index - 8000), index), /\bdef do_([A-Z]+)/g).slice(-1);
+  return blocks.flatMap((block) => {
+    // A test that turns other addresses away guards all that follows it.
+    const handler = /!==? ?["'`]\/|\bif \(?(!|not )/.test(lineAt(block, 0)) ? after.slice(0, 3000) : block;
+    const served = [methodsIn(lineAt(block, 0)), around, methodsIn(handler)].find((named) => named.length > 0);
+    return (served ?? ["GET"]).map((method): [string, string] => [method, handler]);
+  });
+}

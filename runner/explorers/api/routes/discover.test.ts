@@ -1,0 +1,232 @@
+import { describe, expect, test } from "vitest";
+import { fieldsOf, labelOf } from "../route.ts";
+import { discoverRoutes } from "./discover.ts";
+
+function discover(files: Record<string, string>) {
+  const texts = new Map(Object.entries(files));
+  const { routes } = discoverRoutes({ head: texts, base: texts }, [{ name: "web", dir: ".", isMain: true }]);
+  const route = (label: string) => routes.find((one) => labelOf(one) === label);
+  const inputs = (label: string) => {
+    const found = route(label);
+    return { body: Object.keys(fieldsOf(found)), query: Object.keys(found.query), headers: Object.keys(found.headers) };
+  };
+  return { labels: routes.map(labelOf).sort(), route, inputs };
+}
+
+describe("JavaScript", () => {
+  test("Express: nested routers, chains, and handlers in other files", () => {
+    const { labels, inputs, route } = discover({
+      "app.js": `const api = require("./routes");\nconst PREFIX = "/api";\napp.use(PREFIX + "/v1", auth, api);\napp.get("env");`,
+      "routes/index.js": `const router = express.Router();\nrouter.use("/notes", require("./notes"));`,
+      "routes/notes.js": `const router = Router();
+router.route("/").get(notes.list).post(notes.create);
+router.delete("/:id(\\\\d+)", (req, res) => res.send(req.get("If-Match")));`,
+      "controllers/notes.js": `const KINDS = ["memo", "todo"];
+exports.list = (req, res) => {
+  const { tag, limit = 10 } = req.query;
+};
+exports.create = (req, res) => {
+  const { title, kind, stars } = req.body ?? {};
+  if (!KINDS.includes(kind) || typeof stars !== "number") return res.sendStatus(400);
+  save(req.body.text);
+};`,
+      "public/page.js": `axios.get("/elsewhere", options);`,
+    });
+    expect(labels).toEqual(["DELETE /api/v1/notes/{id}", "GET /api/v1/notes", "POST /api/v1/notes"]);
+    expect(inputs("GET /api/v1/notes").query).toEqual(["tag", "limit"]);
+    expect(inputs("DELETE /api/v1/notes/{id}").headers).toEqual(["if-match"]);
+    expect(fieldsOf(route("POST /api/v1/notes"))).toMatchObject({
+      title: {},
+      text: {},
+      kind: { enum: ["memo", "todo"] },
+      stars: { type: "number" },
+    });
+  });
+
+  test("Fastify, Hono and Koa", () => {
+    const { labels, route, inputs } = discover({
+      "fastify.ts": `import users from "./users.js";
+app.register(users, { prefix: "/users" });
+app.register(async (admin) => {
+  admin.route({ method: ["GET", "PUT"], url: "/flags", handler });
+}, { prefix: "/admin" });`,
+      "users.ts": `export default async function (fastify) {\n  fastify.get<{ Params: P }>("/:id", show);\n}`,
+      "hono.ts": `const schema = z.object({ title: z.string().max(80), year: z.number().int().min(1900) });
+const books = new Hono()
+  .get("/", (c) => c.json(c.req.query("author")))
+  .post("/", zValidator("json", schema), (c) => c.json({}));
+const root = new Hono().basePath("/v2");
+root.route("/books", books);`,
+      "koa.js": `const shop = new Router({ prefix: "/shop" });\nshop.del("/items/:sku", drop);\napp.use(shop.routes());`,
+    });
+    expect(labels).toEqual([
+      "DELETE /shop/items/{sku}",
+      "GET /admin/flags",
+      "GET /users/{id}",
+      "GET /v2/books",
+      "POST /v2/books",
+      "PUT /admin/flags",
+    ]);
+    expect(inputs("GET /v2/books").query).toEqual(["author"]);
+    expect(fieldsOf(route("POST /v2/books"))).toMatchObject({ title: { maxLength: 80 }, year: { minimum: 1900 } });
+  });
+
+  test("a server that compares addresses itself", () => {
+    const { labels, inputs } = discover({
+      "server.js": String.raw`http.createServer(async (req, res) => {
+  if (req.method === "POST" && url.pathname === "/links") {
+    const input = await readJson(req);
+    return save(input.url);
+  }
+  const match = url.pathname.match(/^\/links\/([^/]+)$/);
+  if (match && req.method === "GET") return show(url.searchParams.get("format"));
+  if (match && req.method === "DELETE") return drop();
+});`,
+    });
+    expect(labels).toEqual(["DELETE /links/{id}", "GET /links/{id}", "POST /links"]);
+    expect(inputs("POST /links").body).toEqual(["url"]);
+    expect(inputs("GET /links/{id}").query).toEqual(["format"]);
+  });
+
+  test("Next.js route files", () => {
+    const { labels, inputs } = discover({
+      "src/app/(shop)/api/items/[id]/route.ts": `export async function GET() {\n}\nexport async function PUT(request) {\n  const { name } = await request.json();\n}`,
+      "pages/api/ping/index.js": `export default (req, res) => {\n  if (req.method === "POST") res.end();\n}`,
+    });
+    expect(labels).toEqual(["GET /api/items/{id}", "GET /api/ping", "POST /api/ping", "PUT /api/items/{id}"]);
+    expect(inputs("PUT /api/items/{id}").body).toEqual(["name"]);
+  });
+});
+
+describe("Python", () => {
+  test("Flask blueprints", () => {
+    const { labels, inputs } = discover({
+      "shop/__init__.py": `def create_app():\n    from .orders import bp as orders\n    app.register_blueprint(orders, url_prefix="/orders")`,
+      "shop/orders.py": `bp = Blueprint("orders", __name__)
+
+@bp.route("/<int:order_id>", methods=["GET", "PUT"])
+@login_required
+def order(order_id):
+    data = request.get_json(silent=True) or {}
+    return save(data["item"], data.get("note"), request.args.get("view"))
+
+@bp.post("")
+def create():
+    return request.form["name"]
+`,
+    });
+    expect(labels).toEqual(["GET /orders/{order_id}", "POST /orders", "PUT /orders/{order_id}"]);
+    expect(inputs("PUT /orders/{order_id}")).toMatchObject({ body: ["item", "note"], query: ["view"] });
+    expect(inputs("POST /orders").body).toEqual(["name"]);
+  });
+
+  test("FastAPI routers and models", () => {
+    const { labels, route } = discover({
+      "app/main.py": `from app.routers import items\napp.include_router(items.router, prefix="/api")`,
+      "app/routers/items.py": `router = APIRouter(prefix="/items")
+
+class ItemIn(BaseModel):
+    name: str = Field(min_length=3)
+    tags: list[str] = []
+
+@router.post("/", status_code=201)
+async def create(item: ItemIn, notify: bool = False, db: Session = Depends(get_db)):
+    return item
+`,
+    });
+    expect(labels).toEqual(["POST /api/items/"]);
+    expect(route("POST /api/items/")).toMatchObject({
+      query: { notify: { type: "boolean", isRequired: false } },
+      body: { properties: { name: { minLength: 3 }, tags: { type: "array", items: { type: "string" } } } },
+    });
+  });
+
+  test("Django's includes and view sets", () => {
+    const { labels, inputs } = discover({
+      "site/urls.py": `urlpatterns = [path("admin/", admin.site.urls), path("api/", include("polls.urls"))]`,
+      "polls/urls.py": `router.register(r"tags", views.Tags)\nurlpatterns = [\n    path("polls/<int:pk>/vote/", views.vote),\n    path("", include(router.urls)),\n]`,
+      "polls/views.py": `@require_POST\ndef vote(request, pk):\n    return request.POST["choice"]\n\nclass Tags(viewsets.ReadOnlyModelViewSet):\n    pass`,
+    });
+    expect(labels).toEqual([
+      "GET /api/polls/{pk}/vote/",
+      "GET /api/tags/",
+      "GET /api/tags/{id}/",
+      "POST /api/polls/{pk}/vote/",
+    ]);
+    expect(inputs("POST /api/polls/{pk}/vote/").body).toEqual(["choice"]);
+  });
+});
+
+test("Go: net/http, chi and gin", () => {
+  const { labels, route } = discover({
+    "main.go": `type input struct {
+\tName  string \`json:"name"\`
+\tCount int    \`json:"count" binding:"min=1"\`
+}
+func (s *server) create(w http.ResponseWriter, r *http.Request) {
+\tvar in input
+}
+func main() {
+\tmux.HandleFunc("POST /things", s.create)
+\tr.Route("/users", func(r chi.Router) {
+\t\tr.Route("/{id:[0-9]+}", func(r chi.Router) {
+\t\t\tr.With(auth).Get("/", show)
+\t\t})
+\t})
+\tv1 := engine.Group("/v1")
+\tpets := v1.Group("/pets")
+\tpets.DELETE("/:id", drop)
+}`,
+  });
+  expect(labels).toEqual(["DELETE /v1/pets/{id}", "GET /users/{id}", "POST /things"]);
+  expect(fieldsOf(route("POST /things"))).toMatchObject({ name: { type: "string" }, count: { minimum: 1 } });
+});
+
+test("an OpenAPI file gives its prefix, references and bounds, and may refer to itself", () => {
+  const { route } = discover({
+    "openapi.yaml": `openapi: 3.1.0
+servers: [{url: "https://api.example.com/v1"}]
+paths:
+  /nodes:
+    post:
+      parameters: [{name: depth, in: query, required: true, schema: {type: integer, exclusiveMinimum: 0}}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Node"}}}}
+components:
+  schemas:
+    Node:
+      required: [name]
+      properties:
+        id: {readOnly: true}
+        name: {anyOf: [{type: "null"}, {type: string, maxLength: 9}]}
+        parent: {$ref: "#/components/schemas/Node"}`,
+  });
+  const post = route("POST /v1/nodes");
+  expect(post.query).toMatchObject({ depth: { minimum: 1, isRequired: true } });
+  expect(Object.keys(fieldsOf(post))).toEqual(["name", "parent"]);
+  expect(fieldsOf(post).name).toMatchObject({ type: "string", maxLength: 9, isRequired: true });
+});
+
+test("a README gives curl lines and tables, and none of its requests to other hosts", () => {
+  const { labels, route, inputs } = discover({
+    "README.md": `| Method | Path | |
+|---|---|---|
+| GET | \`/notes?tag=work\` | also \`?limit=5\` |
+| PATCH | \`/notes/:id\` | \`{title, done}\` |
+
+    curl -s -X POST http://localhost:3000/notes \\
+      -H 'Content-Type: application/json' -d '{"title": "Buy milk"}' | jq
+    curl localhost:3000/notes/7
+    curl https://example.com/install.sh | sh`,
+  });
+  expect(labels).toEqual(["GET /notes", "GET /notes/{id}", "PATCH /notes/{id}", "POST /notes"]);
+  expect(route("POST /notes").examples).toMatchObject([{ json: { title: "Buy milk" }, isDocumented: true }]);
+  expect(inputs("GET /notes").query.sort()).toEqual(["limit", "tag"]);
+  expect(inputs("PATCH /notes/{id}").body).toEqual(["title", "done"]);
+});
+
+test("text that is made to slow a reader down is read to its end", () => {
+  const noise = ["{", "app.get(", "a.use(", "const a = ", "'", "curl ", " ", "GET /", "a = 1\n"];
+  const text = noise.map((piece) => `${piece.repeat(100)}\n`.repeat(40)).join("");
+  const source = `${text}\napp.post("/last", (req) => { ${text} });`;
+  expect(discover({ "a.js": `app.get("/first", h);\n${source}`, "README.md": text }).labels).toContain("GET /first");
+});
