@@ -1,6 +1,17 @@
-import type { PageExpectation, Step, Target } from "./step.ts";
+import type { Effect, PageExpectation, Step, Target } from "./step.ts";
 
 const quote = (value: unknown) => JSON.stringify(value);
+
+const effectTexts: Record<Effect, string> = {
+  elements: "changed the page",
+  fields: "changed what a field holds",
+  canvas: "changed a drawing",
+  storage: "stored something in the browser",
+  clipboard: "copied something",
+  print: "printed the page",
+  media: "started or stopped a sound or a video",
+  dialog: "opened a dialog",
+};
 
 export function describeTarget(target: Target): string {
   if (typeof target === "string") return quote(target);
@@ -9,12 +20,13 @@ export function describeTarget(target: Target): string {
   return "testId" in target ? `test id ${quote(target.testId)}` : `selector ${quote(target.css)}`;
 }
 
-export function describePageExpectation({ text, noText, url, download }: PageExpectation): string {
+export function describePageExpectation({ text, noText, url, download, effect }: PageExpectation): string {
   return [
     text !== undefined && `the page shows ${quote(text)}`,
     noText !== undefined && `the page does not show ${quote(noText)}`,
     url !== undefined && `the address contains ${quote(url)}`,
     download !== undefined && `the browser has downloaded ${quote(download)}`,
+    effect !== undefined && `the last action ${effectTexts[effect]}`,
   ]
     .filter(Boolean)
     .join(" and ");

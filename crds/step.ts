@@ -27,14 +27,28 @@ const save = (sources: RegExp, examples: string) =>
     .optional()
     .describe("Variables to keep for later steps, which write them as ${name}");
 
+/** What an action can do that shows in no text. */
+export const effectSchema = z.enum([
+  "elements",
+  "fields",
+  "canvas",
+  "storage",
+  "clipboard",
+  "print",
+  "media",
+  "dialog",
+]);
+export type Effect = z.infer<typeof effectSchema>;
+
 const pageExpectationSchema = z
   .strictObject({
     text: someText.optional(),
     noText: someText.optional(),
     url: someText.optional(),
     download: someText.optional().describe("Must be in the name of a file that the browser has downloaded"),
+    effect: effectSchema.optional().describe("What the last action must have changed or used"),
   })
-  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText, url or download");
+  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText, url, download or effect");
 
 const statusSchema = z.int().min(100).max(599);
 
