@@ -133,9 +133,10 @@ function ofPage(expectation: PageExpectation, page: PageState): Unmet | undefine
   const part = unmetPart(expectation, page);
   if (!part) return undefined;
   const wanted = expectation[part] ?? "";
-  const expected = describePageExpectation({ [part]: wanted }).replace(/^t/, "T");
+  const expected = describePageExpectation({ [part]: expectation[part] }).replace(/^t/, "T");
   const path = pathOf(page.url);
   if (part === "url") return { part, expected, actual: `The address is ${path}` };
+  if (part === "effect") return { part, expected, actual: "It did not" };
   if (part === "download") {
     const names = page.downloads?.map(show).join(", ");
     return { part, expected, actual: names ? `It has downloaded only ${names}` : "Nothing was downloaded" };

@@ -1,4 +1,5 @@
 import { promptAnswer } from "../session/browser/effect-watch.ts";
+import { installRecorder, readMarks } from "../session/browser/recorder.ts";
 
 /** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
 export const browserHelper = String.raw`const ROLES = {
@@ -48,6 +49,8 @@ function watch(context) {
   const waiting = new Set();
   const isOwn = (url) => APP_HOSTS.includes(new URL(url).hostname);
   const downloads = [];
+  const dialogs = [];
+  context.on("dialog", (dialog) => dialogs.push(dialog.message()));
   context.on("dialog", (dialog) => dialog.accept(/^[\d.]+$|^http/.test(dialog.defaultValue()) ? dialog.defaultValue() : "${promptAnswer}"));
   context.on("page", (page) => page.on("download", (file) => downloads.push(file.suggestedFilename())));
   context.on("weberror", (event) => faults.push("The page throws " + event.error().message));
@@ -74,21 +77,25 @@ function watch(context) {
     const isDropped = /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/.test(request.failure()?.errorText);
     if (isOwn(request.url()) && isDropped) faults.push(request.url() + " closes the connection with no answer");
   });
-  return { faults, waiting, downloads };
+  return { faults, waiting, downloads, dialogs };
 }
 
 async function openBrowser(context) {
-  const { faults, waiting, downloads } = watch(context);
+  const { faults, waiting, downloads, dialogs } = watch(context);
   const page = () => context.pages().at(-1);
   const eventually = (check) => expect(check).toPass({ timeout: STEP_TIMEOUT, intervals: [50] });
   const expectNoFaults = () => expect(faults, "No 5xx reply and no uncaught error").toEqual([]);
   context.setDefaultTimeout(STEP_TIMEOUT);
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await RECORDER?.install(context);
   await context.newPage();
+  const readMarks = async () => ({ ...(await RECORDER?.read(page())), dialog: dialogs.length });
+  let marksBefore;
 
   /** Gives the requests of an action two seconds, since a long poll never ends. */
   async function act(action) {
     waiting.clear();
+    marksBefore = await readMarks();
     await action();
     const limit = Date.now() + 2000;
     do await sleep(100);
@@ -119,11 +126,12 @@ async function openBrowser(context) {
     await chooser.setFiles(file);
   }
 
-  async function sees({ text, noText, url, download }) {
+  async function sees({ text, noText, url, download, effect }) {
     await eventually(async () => {
       const read = (frame) => frame.evaluate(visibleText).catch((error) => (frame.parentFrame() ? "" : Promise.reject(error)));
       const shown = comparable((await Promise.all(page().frames().map(read))).join(" "));
       if (url) expect(page().url()).toContain(page().url().includes(url) ? url : encodeURI(url));
+      if (effect) expect((await readMarks())[effect], "A change of " + effect).not.toBe(marksBefore[effect]);
       if (download) expect(downloads.join(", "), "The downloaded files").toContain(download);
       if (text) expect(shown).toContain(comparable(text));
       if (noText) expect(shown).not.toContain(comparable(noText));
@@ -151,4 +159,10 @@ async function openBrowser(context) {
     /** Leaves time for an error that the last step set off. */
     finish: () => sleep(300).then(expectNoFaults),
   };
+}`;
+
+/** The source of what tells a spec about the effects that show in no text. */
+export const recorderSource = `{
+  install: (context) => context.addInitScript(${installRecorder}, "recorder"),
+  read: (page) => page.evaluate(${readMarks}, "recorder").catch(() => ({})),
 }`;

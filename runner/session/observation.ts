@@ -1,4 +1,4 @@
-import type { Step } from "../../crds/step.ts";
+import type { Effect, Step } from "../../crds/step.ts";
 import type { SideActivity } from "../side/side.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 
@@ -44,10 +44,8 @@ export interface ConsoleLine {
   time: number;
   level: string;
   text: string;
+  lacking?: Lack[];
 }
-
-/** What a page can do that shows in neither its text nor its requests. `dom` is any change to its elements. */
-export type Trace = "dom" | "canvas" | "storage" | "clipboard" | "print" | "media";
 
 /** What the browser did during a step. Its requests are the step's exchanges. */
 export interface Effects {
@@ -60,7 +58,6 @@ export interface Effects {
   chooser?: string;
   /** Why the browser's own validation held a form back. */
   invalid?: string;
-  traces: Trace[];
 }
 
 export interface PageState {
@@ -68,6 +65,8 @@ export interface PageState {
   text: string;
   /** The names of all files that the browser has downloaded so far. */
   downloads?: string[];
+  /** What has happened since the last action began. */
+  traces?: Effect[];
   /** The addresses of images that stand on the page and did not load. */
   brokenImages?: string[];
 }

@@ -1,6 +1,8 @@
 import { routeOf } from "../../checks/normalise.ts";
 
-const parse = (url: string) => (URL.canParse(url) ? new URL(url) : new URL("about:blank"));
+const anyOrigin = "http://localhost";
+/** It takes a path alone too. */
+const parse = (url: string) => new URL(url && URL.canParse(url, anyOrigin) ? url : "about:blank", anyOrigin);
 
 export const originOf = (url: string): string => parse(url).origin;
 

@@ -1,15 +1,17 @@
 import type { Explorer, Ground, Tour } from "../explorer.ts";
 import { routeAt } from "./addresses.ts";
-import { type Entrances, findEntrances, type Visit } from "./entrances.ts";
+import { Atlas } from "./atlas.ts";
+import { type Entrances, findEntrances } from "./entrances.ts";
 import { Frontier, type Prospect } from "./frontier.ts";
 import { Doorman } from "./login.ts";
-import { type Move, movesOn } from "./moves.ts";
+import { isPlain, type Move } from "./move.ts";
+import { movesOn } from "./moves.ts";
 import { labelOf, targetOf } from "./pairing.ts";
 import { sampleFor } from "./samples.ts";
-import { hasSaved } from "./screen.ts";
+import { asksForPassword, hasSaved, type Screen } from "./screen.ts";
 import { namedShortcuts } from "./source-hints.ts";
+import { checkGuard } from "./suspicions/guards.ts";
 import { Inspector } from "./suspicions/inspector.ts";
-import { checkGuard } from "./suspicions/logins.ts";
 import { type Stride, Walk } from "./walk.ts";
 
 /** Longer episodes save visits, and cost more to confirm. */
@@ -17,31 +19,28 @@ const episodeSteps = 12;
 /** How many moves a visitor makes before logging in. */
 const visitorMoves = 4;
 const maxMoves = 400;
+const maxReported = 3;
 
 /** Uses the app in a browser as a curious person would, nearest to the change first. */
 export const crawl: Explorer = async (tour, ground) => {
   const entrances = await findEntrances(tour, ground);
   if (entrances.front.length + entrances.side.length === 0) return;
-  await new Crawl(tour, ground, entrances, await namedShortcuts(ground)).run();
+  await new Crawl(tour, ground, await namedShortcuts(ground)).run(entrances);
 };
 
 class Crawl {
   readonly #tour: Tour;
   readonly #ground: Ground;
-  readonly #entrances: Entrances;
   readonly #shortcuts: string[];
   readonly #walk: Walk;
   readonly #frontier: Frontier;
   readonly #doorman: Doorman;
   readonly #inspector: Inspector;
-  /** A way to open each route that the present user has seen, where there is one. */
-  readonly #pages = new Map<string, Visit | undefined>();
-  readonly #guardsChecked = new Set<string>();
+  #atlas = new Atlas();
 
-  constructor(tour: Tour, ground: Ground, entrances: Entrances, shortcuts: string[]) {
+  constructor(tour: Tour, ground: Ground, shortcuts: string[]) {
     this.#tour = tour;
     this.#ground = ground;
-    this.#entrances = entrances;
     this.#shortcuts = shortcuts;
     this.#walk = new Walk(tour);
     this.#frontier = new Frontier(ground);
@@ -49,52 +48,52 @@ class Crawl {
     this.#inspector = new Inspector(tour, this.#walk, ground.change);
   }
 
-  async run(): Promise<void> {
-    await this.#enter();
+  async run(entrances: Entrances): Promise<void> {
+    await this.#enter(entrances);
     for (let moves = 0; moves < maxMoves && this.#tour.hasTimeLeft(); moves += 1) {
-      if (moves >= visitorMoves && this.#doorman.hasWayToTry) await this.#logIn();
-      const prospect = this.#next();
-      if (prospect) await this.#pursue(prospect);
-      else if (this.#doorman.hasWayToTry) await this.#logIn();
-      else break;
-      if (!this.#walk.screen || this.#tour.steps.length >= episodeSteps) await this.#checkGuards();
+      if (this.#doorman.hasWayToTry && (moves >= visitorMoves || !this.#frontier.hasHarmless))
+        await this.#logIn(entrances);
+      const offered = new Set(this.#movesHere().map(({ key }) => key));
+      const prospect = this.#frontier.take((one) => offered.has(one.move.key) && this.#canGoOnWith(one));
+      if (!prospect) break;
+      await this.#pursue(prospect);
+      if (!this.#canGoOnWith(prospect)) await this.#checkGuards();
     }
     await this.#checkGuards();
     this.#inspector.finish();
     this.#doorman.reportWall();
-    for (const { move, route } of this.#frontier.untried.slice(0, 5))
-      this.#tour.missed("budget", `${move.name} at ${route}`, "The crawler's time ran out. Raise timeouts.explore");
+    for (const { move, route } of this.#frontier.untried.slice(0, maxReported))
+      this.#tour.missed("budget", `${move.name} at ${route}`, "the crawler did not get to it");
   }
 
-  async #enter(): Promise<void> {
-    for (const visit of [...this.#entrances.front, ...this.#entrances.side]) {
-      if (
-        !this.#tour.hasTimeLeft() ||
-        this.#pages.has(routeAt(`http://localhost${visit.visit}`) + (visit.service ?? ""))
-      )
-        continue;
+  async #enter({ front, side }: Entrances): Promise<void> {
+    for (const visit of [...front, ...side]) {
+      if (!this.#tour.hasTimeLeft() || this.#atlas.has(visit) || this.#isBehindUs(visit.visit)) continue;
       const stride = await this.#walk.begin(`use the page at ${visit.visit}`, [visit]);
-      if (stride) await this.#absorb(stride);
+      if (!stride) continue;
+      this.#note(stride.after, stride.reachedMore);
+      await this.#inspector.review(stride);
     }
   }
 
-  async #logIn(): Promise<void> {
-    const isIn = await this.#doorman.logIn();
-    const landing = this.#walk.screen;
+  async #logIn(entrances: Entrances): Promise<void> {
+    const landing = (await this.#doorman.logIn()) ? this.#walk.screen : undefined;
     // The login is an episode of its own.
     this.#walk.screen = undefined;
-    if (!isIn) return;
-    this.#pages.clear();
-    this.#frontier.renew(({ fields, manner = "plausible" }) => manner === "plausible" && !fields.some(isPassword), 0);
+    if (!this.#tour.isLoggedIn) return;
+    this.#atlas = new Atlas();
+    this.#frontier.renew(({ move, route }) => isPlain(move) && !this.#doorman.isDoor(route), 0.5);
     const visit = landing && this.#walk.visitTo(landing.head.url);
-    const stride = visit && (await this.#walk.begin(`use the page at ${visit.visit}`, [visit]));
-    if (stride) await this.#absorb(stride);
-    await this.#enter();
+    await this.#enter({ front: visit ? [visit] : [], side: [] });
+    // An app that keeps its login in memory loses it with each visit, so the way to its pages leads through the form.
+    const { screen } = this.#walk as Walk;
+    if (landing && screen && asksForPassword(screen.head)) this.#note(landing, false);
+    await this.#enter(entrances);
   }
 
-  #next(): Prospect | undefined {
-    const offered = new Set(this.#movesHere().map(({ key }) => key));
-    return this.#frontier.take((prospect) => offered.has(prospect.move.key) && this.#canGoOnWith(prospect));
+  /** A user who is in has no use for the way in. Where that is the start page, it now shows something else. */
+  #isBehindUs(address: string): boolean {
+    return this.#tour.isLoggedIn && routeAt(address) !== "/" && this.#doorman.isDoor(routeAt(address));
   }
 
   /** A move that both sides can make is not spent in an episode that base has dropped out of. */
@@ -105,74 +104,64 @@ class Crawl {
   }
 
   #movesHere(): Move[] {
-    const moves = this.#walk.screen ? movesOn(this.#walk.screen, this.#shortcuts) : [];
-    // Whoever gets in by such a form would be another user than the tour knows of.
-    const wouldLogIn = ({ fields, manner, harm }: Move) => fields.some(isPassword) && manner !== "empty" && !harm;
-    return moves.filter((move) => !wouldLogIn(move));
+    return this.#walk.screen ? movesOn(this.#walk.screen, this.#shortcuts) : [];
   }
 
   async #pursue(prospect: Prospect): Promise<void> {
-    const find = () => this.#movesHere().find(({ key }) => key === prospect.move.key);
-    let move = this.#canGoOnWith(prospect) ? find() : undefined;
+    const { key, family, name, control } = prospect.move;
+    if (control?.head.href && this.#isBehindUs(control.head.href)) return;
+    let move = this.#canGoOnWith(prospect) ? this.#movesHere().find((one) => one.key === key) : undefined;
     if (!move) {
-      const arrival = await this.#walk.begin(`${prospect.move.name} at ${prospect.route}`, prospect.trail);
-      if (arrival) this.#note(arrival);
-      // A link that has an id in it is another once the record has been made again.
-      move = find() ?? this.#movesHere().find(({ kind, family }) => kind === "link" && family === prospect.move.family);
+      const arrival = await this.#walk.begin(`${name} at ${prospect.route}`, prospect.trail);
+      if (arrival) this.#note(arrival.after, false);
+      const moves = this.#movesHere();
+      // A link with an id in it is another once its record has been made again.
+      move = moves.find((one) => one.key === key) ?? moves.find((one) => one.kind === "link" && one.family === family);
     }
     if (move) await this.#make(move);
   }
 
   async #make(move: Move): Promise<void> {
-    const { control, harm } = move;
     const { steps, entries } = move.plan(this.#ground.random);
+    const { control, kind, harm } = move;
     // Base may have the page although it has no link to it.
-    const visit = control && !control.base && move.kind === "link" ? this.#walk.visitTo(control.head.href) : undefined;
-    let stride = steps.length > 0 ? await this.#walk.take(visit ? [visit] : steps) : undefined;
-    const accept = stride?.last.head.effects?.chooser;
-    if (control && accept !== undefined) {
-      const file = sampleFor(accept, labelOf(control.head), this.#ground.random.word());
-      stride = await this.#walk.take([{ upload: targetOf(control), ...file }]);
-    }
-    if (stride) await this.#absorb(stride, visit ? undefined : move, entries);
-    if (
-      stride &&
-      !harm &&
-      move.kind !== "link" &&
-      (move.manner ?? "plausible") === "plausible" &&
-      hasSaved(stride.last.head)
-    )
-      this.#frontier.renew(
-        (made) => made.kind === "link" || (made.kind === "click" && move.kind === "form" && made.key !== move.key),
-        2,
-      );
-    if (harm === "login" && this.#tour.isLoggedIn) {
+    const visit = control && !control.base && kind === "link" ? this.#walk.visitTo(control.head.href) : undefined;
+    const stride =
+      steps.length > 0 ? await this.#feedChooser(await this.#walk.take(visit ? [visit] : steps), move) : undefined;
+    if (!stride) return;
+    if (harm !== "login") this.#note(stride.after, stride.reachedMore);
+    await this.#inspector.review(stride, visit ? undefined : move, entries);
+
+    const isSaved = hasSaved(stride.last.head) || hasSaved(stride.last.base);
+    if (harm === "login" && (isSaved || kind !== "form") && this.#tour.isLoggedIn) {
       this.#tour.restart();
       this.#walk.screen = undefined;
+    } else if (isSaved && !harm && kind !== "link" && isPlain(move)) {
+      // Pages now have more to show, and after a form, buttons have more to work on.
+      this.#frontier.renew(({ move: made }) => made.kind === "link" || (made.kind === "click" && kind === "form"), 2);
     }
   }
 
-  async #absorb(stride: Stride, move?: Move, entries?: Parameters<Inspector["review"]>[2]): Promise<void> {
-    if (move?.harm !== "login") this.#note(stride);
-    await this.#inspector.review(stride, move, entries);
+  async #feedChooser(stride: Stride | undefined, { control }: Move): Promise<Stride | undefined> {
+    const accept = stride?.last.head.effects?.chooser;
+    if (!control || accept === undefined) return stride;
+    const file = sampleFor(accept, labelOf(control.head), this.#ground.random.word());
+    return this.#walk.take([{ upload: targetOf(control), ...file }]);
   }
 
-  #note({ after, reachedMore }: Stride): void {
-    this.#frontier.add(after, this.#movesHere(), reachedMore);
-    this.#doorman.notice(after);
-    const isAlike = after.isShared && after.head.url === after.base.url;
-    const visit = isAlike ? this.#walk.visitTo(after.head.url) : undefined;
-    this.#pages.set(after.route + (visit?.service ?? ""), visit ?? this.#pages.get(after.route));
+  #note(screen: Screen, isWarm: boolean): void {
+    const isDoor = this.#doorman.notice(screen);
+    // Logging in is the doorman's job.
+    const isOurs = (move: Move) => !(isDoor && move.kind === "form" && move.harm === "login" && isPlain(move));
+    this.#frontier.add(screen, movesOn(screen, this.#shortcuts).filter(isOurs), isWarm);
+    const visit = screen.isShared && screen.head.url === screen.base.url && this.#walk.visitTo(screen.head.url);
+    if (visit) this.#atlas.add(visit, isDoor);
   }
 
   async #checkGuards(): Promise<void> {
-    for (const [route, visit] of this.#tour.isLoggedIn ? this.#pages : []) {
-      if (!visit || this.#guardsChecked.has(route) || !this.#tour.hasTimeLeft()) continue;
-      this.#guardsChecked.add(route);
+    for (const visit of this.#tour.isLoggedIn ? this.#atlas.takeUnchecked() : []) {
       this.#walk.screen = undefined;
-      await checkGuard(this.#tour, visit, route, this.#ground.change);
+      if (this.#tour.hasTimeLeft()) await checkGuard(this.#tour, visit, this.#ground.change);
     }
   }
 }
-
-const isPassword = ({ head }: Move["fields"][number]) => head.type === "password";

@@ -1,6 +1,6 @@
 import type { Step } from "../../../crds/step.ts";
 import type { Ground } from "../explorer.ts";
-import type { Move } from "./moves.ts";
+import { isPlain, type Move } from "./move.ts";
 import type { Screen } from "./screen.ts";
 
 /** A move that has not been made, and the way to a screen that offers it. */
@@ -22,7 +22,7 @@ const worthOfKind = { form: 5, link: 4, click: 3.5, choice: 3, key: 3 };
 const costOfManner = { plausible: 0, sparse: 2.5, empty: 3, odd: 4.5, choices: 2 };
 const costOfHarm = { data: 4.5, login: 20 };
 
-export const leadsToLogin = /\b(log|sign)[ _-]?(in|up)\b|register|create (an )?account/i;
+const leadsToLogin = /\b(log|sign)[ _-]?(in|up)\b|register|create (an )?account/i;
 
 /** What is left to try, the most promising first. */
 export class Frontier {
@@ -48,13 +48,13 @@ export class Frontier {
     }
   }
 
-  /** The best prospect, now counted as made. `atHand` has the keys of the moves that the current screen offers. */
+  /** The best prospect, now counted as made. `atHand` tells those that need no going back. */
   take(atHand: (prospect: Prospect) => boolean): Prospect | undefined {
     let best: { prospect: Prospect; score: number } | undefined;
     for (const prospect of this.#open.values()) {
       const { move, worth, trail } = prospect;
       const alike = this.#made.has(move.key) ? 0 : (this.#madeOfFamily.get(move.family) ?? 0);
-      if (alike >= familySize(move) && this.#near(move.subject) < 2 + alike / 10) continue;
+      if (alike >= move.familySize && this.#near(move.subject) < 2 + alike / 10) continue;
       const score = worth - alike + (atHand(prospect) ? atHandBonus : -0.1 * trail.length);
       if (!best || score > best.score) best = { prospect, score };
     }
@@ -68,17 +68,20 @@ export class Frontier {
   }
 
   /** Moves that were made are worth making again, for less, since what they work on has changed. */
-  renew(isStale: (move: Move) => boolean, cost: number): void {
+  renew(isStale: (prospect: Prospect) => boolean, cost: number): void {
     for (const [key, { prospect, times }] of this.#made) {
-      if (times >= maxRounds || this.#open.has(key) || prospect.move.harm || !isStale(prospect.move)) continue;
+      if (times >= maxRounds || this.#open.has(key) || prospect.move.harm || !isStale(prospect)) continue;
       this.#open.set(key, { ...prospect, worth: this.#worthOf(prospect.move, prospect.route) - cost * times });
     }
   }
 
-  /** The moves near the change that are still open. */
+  get hasHarmless(): boolean {
+    return [...this.#open.values()].some(({ move }) => move.harm !== "login" && !this.#madeOfFamily.has(move.family));
+  }
+
+  /** What is open and unlike any move that was made. */
   get untried(): Prospect[] {
-    const isNew = ({ move }: Prospect) =>
-      !this.#madeOfFamily.has(move.family) && (move.manner ?? "plausible") === "plausible";
+    const isNew = ({ move }: Prospect) => !this.#madeOfFamily.has(move.family) && isPlain(move);
     return [...this.#open.values()].filter(isNew).sort((a, b) => b.worth - a.worth);
   }
 
@@ -97,11 +100,6 @@ export class Frontier {
     this.#nearness.set(subject, nearness);
     return nearness;
   }
-}
-
-function familySize({ kind, family }: Move): number {
-  if (kind === "link") return family.endsWith("*") ? 8 : family.includes("?") ? 4 : 2;
-  return kind === "choice" || family.endsWith(" ") || family.endsWith(" 0") ? 4 : 2;
 }
 
 function isBetterWay({ trail, isShared }: Screen, known: Prospect): boolean {

@@ -1,48 +1,18 @@
 import type { Step } from "../../../crds/step.ts";
-import type { Control } from "../../session/browser/survey/survey.ts";
 import { type Credentials, knownCredentials } from "../credentials.ts";
 import type { Ground, Tour } from "../explorer.ts";
 import { newPassword } from "../values.ts";
-import { fill } from "./filling.ts";
-import { fieldsOf } from "./moves.ts";
-import { type Pair, targetOf } from "./pairing.ts";
-import type { Screen } from "./screen.ts";
+import { type AccountForm, accountFormsOn, stepsToSend } from "./account-forms.ts";
+import { asksForPassword, type Screen } from "./screen.ts";
 import { isLetIn, lostLogin, needlessPassword } from "./suspicions/logins.ts";
 import type { Stride, Walk } from "./walk.ts";
 
 /** A form that asks for a password. */
 interface Door {
-  kind: "login" | "sign-up";
+  kind: AccountForm["kind"];
   trail: Step[];
   route: string;
   isTried: boolean;
-}
-
-const signsUp = /sign[ _-]?up|register|create|join|set ?up|get started/i;
-const namesUser = /user|login|e-?mail|account|handle/i;
-
-function formsOn(screen: Screen): { kind: Door["kind"]; fields: Pair[]; send: Step }[] {
-  const passwords = screen.pairs.filter(({ head }) => head.type === "password");
-  const firsts = passwords.filter((one) => one === passwords.find(({ head }) => head.group === one.head.group));
-  return firsts.flatMap((password) => {
-    const fields = fieldsOf(password, screen);
-    const buttons = screen.pairs.filter(
-      ({ head }) => head.kind === "button" && head.group && head.group === password.head.group,
-    );
-    const senders = buttons.filter(
-      ({ head }) => head.type === "submit" || /log ?in|sign|enter|continue/i.test(head.name),
-    );
-    const isDouble = fields.filter(({ head }) => head.type === "password").length > 1;
-    return (senders.length > 0 ? senders : [undefined]).map((button) => {
-      const label = button?.head.name ?? "";
-      const isNew = isDouble || signsUp.test(/(log|sign)[ -]?in/i.test(label) ? "" : `${label} ${screen.route}`);
-      return {
-        kind: isNew ? "sign-up" : "login",
-        fields,
-        send: button ? { click: targetOf(button) } : { press: "Enter" },
-      };
-    });
-  });
 }
 
 /** Gets the tour's users in: as the config says, with an account that the project gives away, or with a new one. */
@@ -62,12 +32,18 @@ export class Doorman {
     this.#declared = Object.entries(ground.users);
   }
 
-  notice(screen: Screen): void {
-    for (const { kind } of screen.isShared ? formsOn(screen) : []) {
+  /** Says whether the screen is where one logs in or signs up. A user who is in meets other forms with passwords. */
+  notice(screen: Screen): boolean {
+    for (const { kind } of screen.isShared && !this.#tour.isLoggedIn ? accountFormsOn(screen) : []) {
       const key = `${kind} ${screen.route}`;
       if (!this.#doors.has(key))
         this.#doors.set(key, { kind, trail: screen.trail, route: screen.route, isTried: false });
     }
+    return this.isDoor(screen.route) && asksForPassword(screen.head);
+  }
+
+  isDoor(route: string): boolean {
+    return [...this.#doors.values()].some((door) => door.route === route);
   }
 
   get hasWayToTry(): boolean {
@@ -87,7 +63,7 @@ export class Doorman {
     this.#tour.missed(
       "login-wall",
       door.route,
-      "It asks for a password, and none that was tried got in. Add a login under users:",
+      "it asks for a password, and none that was tried got in; add a login under users:",
     );
   }
 
@@ -141,7 +117,7 @@ export class Doorman {
     if (!signedUp) return false;
     // Many apps have a new user log in next, and say so only with a link.
     const login = [...this.#doors.values()].find(({ kind }) => kind === "login");
-    const offersLogin = formsOn(signedUp.after).some(({ kind }) => kind === "login");
+    const offersLogin = accountFormsOn(signedUp.after).some(({ kind }) => kind === "login");
     const offersLogout = signedUp.after.pairs.some(({ head }) => /(log|sign) ?out/i.test(head.name));
     if (offersLogout || !(offersLogin || login)) return this.#judge(signedUp, "Signing up");
     if (!offersLogin && login) await this.#walk.take(login.trail);
@@ -152,15 +128,8 @@ export class Doorman {
   }
 
   async #send(kind: Door["kind"], { user = this.#newUser, password }: Credentials): Promise<Stride | undefined> {
-    const form = this.#walk.screen && formsOn(this.#walk.screen).find((one) => one.kind === kind);
-    if (!form) return undefined;
-    const given = ({ type, key, name }: Control) => {
-      if (type === "password") return password;
-      const wantsAddress = type === "email" || (/e-?mail/i.test(`${key} ${name}`) && user === this.#newUser);
-      if (wantsAddress) return user.includes("@") ? user : `${user}@example.com`;
-      return kind === "login" || namesUser.test(`${key} ${name}`) ? user : undefined;
-    };
-    return this.#walk.take([...fill(form.fields, "plausible", this.#ground.random, given).steps, form.send]);
+    const form = this.#walk.screen && accountFormsOn(this.#walk.screen).find((one) => one.kind === kind);
+    return form && this.#walk.take(stepsToSend(form, { user, password }, this.#ground.random));
   }
 
   /** A login on one side alone would make all that follows unlike, so it is undone. */

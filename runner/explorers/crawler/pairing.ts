@@ -61,4 +61,13 @@ export function targetOf({ head, base = head }: Pair): Target {
 export const either = (first: string, second: string): string =>
   first === second ? first : `${first}, :root:not(:has(${first})) :is(${second})`;
 
+/** Words by which the source may know it. */
+export const wordsOf = ({ name, key }: Control): string => `${name} ${key}`;
+
+/** The same for the controls of each row of a list. */
+export function identityOf({ name, key, selector, kind }: Control): string {
+  const isNamedByData = kind !== "button" && /(li|tr|div|article):nth/.test(selector);
+  return (isNamedByData ? selector : name || key || selector).replace(/\d+/g, "0");
+}
+
 export const labelOf = ({ name, key, selector }: Control): string => name.slice(0, 60) || key || selector;

@@ -47,7 +47,7 @@ export const writesOf = ({ exchanges = [] }: Observation): Exchange[] =>
 /** Whether a step gave the app something to keep, on the server or in the browser. */
 export const hasSaved = (observation: Observation): boolean =>
   writesOf(observation).some(({ result }) => isStatus(result, 200, 400)) ||
-  observation.effects?.traces.includes("storage") === true;
+  (!documentOf(observation) && observation.page?.traces?.includes("storage") === true);
 
 const complaint =
   /\b(invalid|incorrect|wrong|error|fail(ed|ure)|required|must|cannot|can't|could not|couldn't|not (valid|allowed|found|match)|denied|unauthori[sz]ed|too (short|long|many|large)|already|try again)\b/i;

@@ -8,7 +8,7 @@ const servedFolder = /^(.*\/)?(public|static|www|site|docs|dist|src|client|front
 const pageByFile = /(?:^|\/)(?:pages|app|routes)\/(.*?)\/?(?:index|\+?page)?\.(?:[jt]sx|vue|svelte|astro|mdx?)$/;
 /** `app.get("/about"`, `@app.route("/about"`, `HandleFunc("GET /about"`, `path("about/"` and `<Route path="/about"`. */
 const pageByRoute =
-  /(?:\.(?:get|GET|Get|route)\(|HandleFunc\(|\bpath(?:[(=]|: ?))\s?["'`](?:GET )?(\/?[\w/.-]{1,80})["'`]/g;
+  /(?:\.(?:get|GET|Get|route)\(|HandleFunc\(|\bpath(?:[(=]|: ?)|\b(?:path(?:name)?|url) ?===?|\bcase|(?=["'`]GET ))\s?["'`](?:GET )?(\/?[\w/.-]{1,80})["'`]/g;
 const isNoPage =
   /^\/(api|v\d|static|assets)\b|log-?out|sign-?out|delete|reset|shutdown|[[\]]|\.(?!html?$)\w+$|\/_|layout$/;
 

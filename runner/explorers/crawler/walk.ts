@@ -1,5 +1,6 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
+import type { Observation } from "../../session/observation.ts";
 import type { Seen, Tour } from "../explorer.ts";
 import { isLastingPlace, originOf, placeOf, routeAt } from "./addresses.ts";
 import type { Visit } from "./entrances.ts";
@@ -53,7 +54,7 @@ export class Walk {
       if (seen.isFatal || seen.head.blocked) return undefined;
       if (seen.head.page && originOf(seen.head.page.url) !== this.#origin) return undefined;
       isShared = (isShared || "visit" in step) && canFollow(seen);
-      trail = this.#shortcutTo(seen) ?? ("visit" in step ? [step] : [...trail, step]);
+      trail = this.#shortcutTo(seen) ?? ("visit" in step ? [step] : isIdle(seen.head) ? trail : [...trail, step]);
     }
     const last = all.at(-1);
     if (!last?.head.page) return undefined;
@@ -86,6 +87,11 @@ export class Walk {
     const blank = { url: "", text: "" };
     return { head: { ...(seen.head.page ?? blank), ...head }, base: { ...(seen.base.page ?? blank), ...base } };
   }
+}
+
+/** A key that left no mark is no part of the way. */
+function isIdle({ step, page, exchanges = [] }: Observation): boolean {
+  return "press" in step && page?.traces?.length === 0 && exchanges.length === 0;
 }
 
 function canFollow({ head, base }: Seen): boolean {

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext, Page } from "playwright-core";
 import type { BrowserStep } from "../../../crds/step.ts";
 import { describeTarget } from "../../../crds/step-text.ts";
-import { RunError } from "../../../crds/verdict.ts";
-import { messageOf, printable } from "../../../lib/text.ts";
+import { messageOf } from "../../../lib/text.ts";
 import type { Listening } from "../../net/sockets.ts";
 import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
 import type { Lack, Limits, PageState, Performed, View } from "../observation.ts";
 import { actionOf, isObstructed } from "./actions.ts";
+import { explain, isReplaced, lostBrowser } from "./browser-errors.ts";
 import { capConsoleText, maxConsoleText } from "./console-cap.ts";
 import { EffectWatch } from "./effect-watch.ts";
 import { locate } from "./locate.ts";
@@ -101,11 +101,11 @@ export class BrowserDriver {
     const startedAt = Date.now();
     const deadline = startedAt + limits.deadlineMs;
     await this.#identity.handTo(this.#context).catch((error) => Promise.reject(lostBrowser(error)));
+    if (!("expect" in step)) this.#effects.beginAction();
     const attempt = this.#act(step, url, { deadline, patienceMs: limits.patienceMs }).then(
       async (result) => {
         const page = result.page ?? (await this.#settle(startedAt, deadline));
-        const { effects, brokenImages } = await this.#effects.since(startedAt);
-        return { ...result, page: { ...page, brokenImages }, effects };
+        return { ...result, page: await this.#effects.addTo(page), effects: this.#effects.since(startedAt) };
       },
       async (error) => explain(error),
     );
@@ -166,7 +166,10 @@ export class BrowserDriver {
     }
     if ("press" in step) await this.#page.keyboard.press(step.press);
     if ("expect" in step) {
-      const page = await this.#waitFor(wait, async (state) => (unmetPart(step.expect, state) ? undefined : state));
+      const page = await this.#waitFor(wait, async (state) => {
+        const whole = step.expect.effect || step.expect.download ? await this.#effects.addTo(state) : state;
+        return unmetPart(step.expect, whole) ? undefined : state;
+      });
       return { page: page ?? (await this.#read()) };
     }
     const action = actionOf(step);
@@ -214,7 +217,7 @@ export class BrowserDriver {
   async #read(): Promise<PageState> {
     for (let tries = 0; tries < 50; tries += 1) {
       try {
-        return { ...(await readPage(this.#page)), downloads: this.#effects.downloads };
+        return await readPage(this.#page);
       } catch (error) {
         if (!isReplaced(error)) break;
         await sleep(pollMs);
@@ -222,22 +225,6 @@ export class BrowserDriver {
     }
     return { url: this.#context.pages().at(-1)?.url() ?? "about:blank", text: "" };
   }
-}
-
-const isReplaced = (error: unknown) => /context was destroyed|navigat|detached/i.test(messageOf(error));
-
-const lostBrowser = (error: unknown) => new RunError("SandboxLost", `Lost the browser: ${messageOf(error)}`);
-
-function explain(error: unknown): Performed {
-  const [first = "", ...attempts] = printable(messageOf(error)).split("\n");
-  if (!(error instanceof Error && error.name === "TimeoutError"))
-    return { blocked: first.replace(/^[\w.]+: (Error: )?/, "") };
-  const obstacle = attempts.findLast((line) =>
-    /not (visible|enabled|editable|stable)|intercepts|did not find/.test(line),
-  );
-  return obstacle
-    ? { blocked: `The control cannot be used: ${obstacle.replace(/^[\s\d×-]+/, "")}` }
-    : { stuck: "page" };
 }
 
 async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {

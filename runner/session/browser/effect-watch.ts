@@ -1,18 +1,23 @@
 import type { BrowserContext, Dialog, FileChooser } from "playwright-core";
 import { z } from "zod";
+import { type Effect, effectSchema } from "../../../crds/step.ts";
 import { shorten } from "../../../lib/text.ts";
-import type { Effects } from "../observation.ts";
-import { type Recorder, recorderKey } from "./recorder.ts";
+import type { Effects, PageState } from "../observation.ts";
+import { type Recorder, readMarks, recorderKey } from "./recorder.ts";
 
 export const promptAnswer = "Trial answer";
 
 const keptEvents = 200;
 
 const recordedSchema = z.object({
-  traces: z.array(z.enum(["dom", "canvas", "storage", "clipboard", "print", "media"])).max(6),
-  invalid: z.string().max(300).optional(),
+  marks: z.partialRecord(effectSchema, z.number()),
+  invalid: z.object({ time: z.number(), message: z.string().max(300) }).optional(),
   brokenImages: z.array(z.string().max(2000)).max(50),
 });
+type Recorded = z.infer<typeof recordedSchema>;
+
+const key = JSON.stringify(recorderKey);
+const readingScript = `({ ...(${readFaults})(${key}), marks: (${readMarks})(${key}) })`;
 
 interface BrowserEvent {
   kind: "download" | "dialog" | "window" | "chooser";
@@ -24,6 +29,9 @@ interface BrowserEvent {
 export class EffectWatch {
   readonly #context: BrowserContext;
   #events: BrowserEvent[] = [];
+  #latest: Recorded = { marks: {}, brokenImages: [] };
+  /** When the last action began, and the marks that the page had then. */
+  #action = { time: 0, marks: this.#latest.marks };
 
   constructor(context: BrowserContext) {
     this.#context = context;
@@ -38,23 +46,33 @@ export class EffectWatch {
     });
   }
 
-  get downloads(): string[] {
-    return this.#texts("download", 0);
+  beginAction(): void {
+    this.#action = { time: Date.now(), marks: this.#latest.marks };
   }
 
-  async since(time: number): Promise<{ effects: Effects; brokenImages: string[] }> {
-    const page = this.#context.pages().at(-1);
-    const recorded = await page?.evaluate(readRecorder, { key: recorderKey, time }).catch(() => undefined);
-    const { traces = [], invalid, brokenImages = [] } = recordedSchema.safeParse(recorded).data ?? {};
-    const effects = {
+  /** Reads the newest window. */
+  async addTo(state: PageState): Promise<PageState> {
+    const reading = this.#context.pages().at(-1)?.evaluate(readingScript);
+    this.#latest = recordedSchema.safeParse(await reading?.catch(() => undefined)).data ?? this.#latest;
+    const { marks, brokenImages } = this.#latest;
+    const hasHappened = (effect: Effect) =>
+      effect === "dialog"
+        ? this.#texts("dialog", this.#action.time).length > 0
+        : marks[effect] !== undefined && marks[effect] !== this.#action.marks[effect];
+    const traces = effectSchema.options.filter(hasHappened);
+    return { ...state, downloads: this.#texts("download", 0), traces, brokenImages };
+  }
+
+  /** As of the last reading. */
+  since(time: number): Effects {
+    const { invalid } = this.#latest;
+    return {
       downloads: this.#texts("download", time),
       dialogs: this.#texts("dialog", time),
       openedWindow: this.#texts("window", time).length > 0,
       chooser: this.#texts("chooser", time)[0],
-      invalid,
-      traces,
+      invalid: invalid && invalid.time >= time ? invalid.message : undefined,
     };
-    return { effects, brokenImages };
   }
 
   #texts(kind: BrowserEvent["kind"], since: number): string[] {
@@ -76,12 +94,11 @@ async function acceptOf(chooser: FileChooser): Promise<string> {
 }
 
 /** Runs in the page. */
-function readRecorder({ key, time }: { key: string; time: number }) {
-  const { traces, invalid }: Recorder = Reflect.get(window, Symbol.for(key));
+function readFaults(key: string): Omit<Recorded, "marks"> {
+  const { invalid }: Recorder = Reflect.get(window, Symbol.for(key));
   const isBroken = (image: HTMLImageElement) => image.complete && image.naturalWidth === 0 && image.checkVisibility();
   return {
-    traces: Object.entries(traces).flatMap(([trace, last]) => (last >= time ? [trace] : [])),
-    invalid: invalid && invalid.time >= time ? invalid.message.slice(0, 300) : undefined,
+    invalid: invalid && { ...invalid, message: invalid.message.slice(0, 300) },
     brokenImages: Array.from(document.images)
       .filter(isBroken)
       .slice(0, 50)

@@ -36,9 +36,10 @@ function visibleText(limit: number): string {
 export const comparable = (text: string) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
 
 export function unmetPart(expectation: PageExpectation, page: PageState): keyof PageExpectation | undefined {
-  const { text, noText, url, download } = expectation;
+  const { text, noText, url, download, effect } = expectation;
   const shown = comparable(page.text);
   if (download !== undefined && !page.downloads?.some((name) => name.includes(download))) return "download";
+  if (effect !== undefined && !page.traces?.includes(effect)) return "effect";
   if (url !== undefined && ![url, encodeURI(url)].some((form) => page.url.includes(form))) return "url";
   if (text !== undefined && !shown.includes(comparable(text))) return "text";
   return noText !== undefined && shown.includes(comparable(noText)) ? "noText" : undefined;

@@ -40,7 +40,8 @@ export class PageWatch {
     });
     context.on("console", (line) => {
       const isKept = this.#console.length < (line.type() === "error" ? 2 * keptPerStep : keptPerStep);
-      if (isKept) this.#console.push({ time: Date.now(), level: line.type(), text: truncate(line.text(), 2000) });
+      const text = truncate(line.text(), 2000);
+      if (isKept) this.#console.push({ time: Date.now(), level: line.type(), text, lacking: this.#lacking });
     });
     context.on("requestfailed", (request) => {
       this.#end(request, droppedConnection.test(request.failure()?.errorText ?? "") ? "dropped" : undefined);

@@ -1,11 +1,11 @@
-import type { Trace } from "../observation.ts";
+import type { Effect } from "../../../crds/step.ts";
 
 export const recorderKey = "trialrun.recorder";
 
 /** What a document has done, kept in its window under the symbol for `recorderKey`. */
 export interface Recorder {
   /** When each last happened. */
-  traces: Partial<Record<Trace, number>>;
+  uses: Partial<Record<Effect, number>>;
   invalid?: { time: number; message: string };
   /** The kinds of input that scripts listen for. */
   listeners: WeakMap<EventTarget, Set<string>>;
@@ -14,10 +14,10 @@ export interface Recorder {
 
 /** Runs in the page, before its own scripts. It only listens: every call goes through unchanged. */
 export function installRecorder(key: string): void {
-  const recorder: Recorder = { traces: {}, listeners: new WeakMap(), hearsKeys: false };
+  const recorder: Recorder = { uses: {}, listeners: new WeakMap(), hearsKeys: false };
   Object.defineProperty(window, Symbol.for(key), { value: recorder });
-  const note = (trace: Trace) => () => {
-    recorder.traces[trace] = Date.now();
+  const note = (effect: Effect) => () => {
+    recorder.uses[effect] = Date.now();
   };
   const overhear = (owner: object | undefined, names: string[], hear: (self: unknown, first: unknown) => void) => {
     for (const name of names) {
@@ -31,8 +31,6 @@ export function installRecorder(key: string): void {
     }
   };
 
-  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-  new MutationObserver(note("dom")).observe(document, everything);
   addEventListener("copy", note("clipboard"), true);
   addEventListener(
     "invalid",
@@ -41,9 +39,6 @@ export function installRecorder(key: string): void {
     },
     true,
   );
-  const drawing = ["fill", "stroke", "fillRect", "strokeRect", "clearRect", "fillText", "drawImage", "putImageData"];
-  overhear(CanvasRenderingContext2D.prototype, drawing, note("canvas"));
-  overhear(Storage.prototype, ["setItem", "removeItem", "clear"], note("storage"));
   overhear(IDBObjectStore.prototype, ["add", "put", "delete", "clear"], note("storage"));
   overhear(globalThis.Clipboard?.prototype, ["write", "writeText"], note("clipboard"));
   overhear(HTMLMediaElement.prototype, ["play", "pause"], note("media"));
@@ -54,4 +49,28 @@ export function installRecorder(key: string): void {
     if (target instanceof Element)
       recorder.listeners.set(target, (recorder.listeners.get(target) ?? new Set<string>()).add(type));
   });
+}
+
+/** Runs in the page. A mark for each effect, which is another once the effect has happened. */
+export function readMarks(key: string): Partial<Record<Effect, number>> {
+  const { uses }: Recorder = Reflect.get(window, Symbol.for(key));
+  const digest = (read: () => unknown) => {
+    let hash = 1;
+    try {
+      const text = JSON.stringify(read()).slice(0, 2_000_000);
+      for (let at = 0; at < text.length; at += 1) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+    } catch {
+      // A canvas with a picture from elsewhere cannot be read, and nor can an error page's storage.
+    }
+    return hash;
+  };
+  const fields = Array.from(document.querySelectorAll<HTMLInputElement>("input:not([type=hidden]), textarea, select"));
+  const canvases = Array.from(document.querySelectorAll("canvas")).slice(0, 2);
+  return {
+    ...uses,
+    elements: digest(() => document.documentElement.outerHTML),
+    fields: digest(() => fields.map(({ value, checked }) => [value, checked])),
+    canvas: digest(() => canvases.map((canvas) => canvas.width * canvas.height < 2e6 && canvas.toDataURL())),
+    storage: digest(() => [{ ...localStorage }, { ...sessionStorage }, document.cookie, uses.storage]),
+  };
 }

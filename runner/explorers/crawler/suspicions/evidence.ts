@@ -1,8 +1,9 @@
 import type { PageExpectation } from "../../../../crds/step.ts";
 import { comparable, unmetPart } from "../../../session/browser/page-state.ts";
 import type { PageState } from "../../../session/observation.ts";
+import type { Change } from "../../change.ts";
 import { isLastingPlace, placeOf } from "../addresses.ts";
-import { gainedLines, linesOf } from "../screen.ts";
+import { gainedLines, linesOf, type Screen } from "../screen.ts";
 
 const maxCandidates = 40;
 const maxLength = 80;
@@ -45,7 +46,7 @@ export function signsOfChange(before: PageState, after: PageState): PageExpectat
 export const holds = (expectation: PageExpectation, page: PageState): boolean => !unmetPart(expectation, page);
 
 /** What base's page meets and head's does not. Words that head would still have after a fix come first. */
-export function tellingApart(head: PageState, base: PageState, isWithdrawn: (text: string) => boolean) {
+export function tellingApart({ head, base }: Screen, change: Change): PageExpectation | undefined {
   const signs = signsOfChange(head, base);
-  return signs.find(({ text }) => text === undefined || !isWithdrawn(text)) ?? signs[0];
+  return signs.find(({ text }) => text === undefined || !change.withdraws(text)) ?? signs[0];
 }

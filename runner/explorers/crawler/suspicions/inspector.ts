@@ -1,12 +1,19 @@
 import type { Change } from "../../change.ts";
 import type { Tour } from "../../explorer.ts";
 import type { Entry } from "../filling.ts";
-import type { Move } from "../moves.ts";
-import { documentOf, gainedLines, hasSaved } from "../screen.ts";
+import { isPlain, type Move } from "../move.ts";
+import { documentOf, gainedLines, hasSaved, type Screen } from "../screen.ts";
 import type { Stride, Walk } from "../walk.ts";
-import { holds } from "./evidence.ts";
-import { rules } from "./rules.ts";
+import { type ActionRule, type Doubt, doing } from "./doubt.ts";
+import { holds, signsOfChange } from "./evidence.ts";
+import { documented, newField, newlyWritten, outOfStep, starved } from "./intent.ts";
+import { deadAction, inertAction, lostDelivery } from "./lost-effects.ts";
+import { pageRules } from "./page-rules.ts";
+import { refusedForm } from "./refused-form.ts";
 import { SavedData } from "./saved-data.ts";
+
+/** The first that has a doubt speaks for the rest. */
+const actionRules: ActionRule[] = [lostDelivery, refusedForm, deadAction, inertAction];
 
 /** Compares the sides after each move, and tells the tour what base did and head did not. */
 export class Inspector {
@@ -15,6 +22,8 @@ export class Inspector {
   readonly #change: Change;
   readonly #saved = new SavedData();
   readonly #raised = new Set<string>();
+  /** One side has saved something that the other has not. */
+  #hasDrifted = false;
 
   constructor(tour: Tour, walk: Walk, change: Change) {
     this.#tour = tour;
@@ -22,14 +31,20 @@ export class Inspector {
     this.#change = change;
   }
 
-  /** It may take steps of its own. */
+  /** It may take steps of its own. There is no move where a page was opened by its address. */
   async review(stride: Stride, move?: Move, entries: Entry[] = []): Promise<void> {
-    const { last, after } = stride;
-    // A hard failure says more than its effects would.
-    if (last.failed.head || last.failed.base) return;
-    if (after.isShared && (await this.#raisesDoubt(stride, move))) return;
-    if (move?.kind === "form") return move.manner === "plausible" ? this.#followData(stride, entries) : undefined;
-    if (!move || move.kind === "link" || documentOf(last.head)) this.#saved.lookAt(after, this.#tour.steps);
+    const { before, last, after } = stride;
+    // A new hard failure says more than its effects would. An old one may come with every page.
+    const isSound = !last.failed.head || last.failed.base;
+    const doubt = isSound && after.isShared ? this.#doubtAbout(stride, move) : undefined;
+    this.#hasDrifted ||= hasSaved(last.head) !== hasSaved(last.base) && move !== undefined && move.kind !== "link";
+    if (doubt) return this.#raise(doubt, after);
+    if (!isSound) return;
+    if (!move || move.kind === "link") this.#saved.lookAt(after, this.#tour.steps);
+    else if (before && after.isShared && isPlain(move) && move.harm !== "login" && hasSaved(last.base))
+      await this.#followData({ ...stride, before }, move, entries);
+    if (move?.kind === "click" && !hasSaved(last.base) && after.head.text !== before?.head.text)
+      this.#saved.creditHead(after, before);
   }
 
   /** For what can be judged only once the crawl is over. */
@@ -37,44 +52,61 @@ export class Inspector {
     for (const suspicion of this.#saved.suspicions(this.#change)) this.#tour.suspect(suspicion);
   }
 
-  async #raisesDoubt(stride: Stride, move: Move | undefined): Promise<boolean> {
-    const doubt = rules.map((rule) => rule(stride, move, this.#change)).find(Boolean);
-    if (!doubt?.expect) return false;
-    const { title, expect, intent } = doubt;
+  #doubtAbout(stride: Stride, move: Move | undefined): Doubt | undefined {
+    const { before } = stride;
+    const ofPage = pageRules.map((rule) => rule(stride, move, this.#change)).find(Boolean);
+    if (ofPage || !before || !move || !(isPlain(move) || typeof move.manner === "number")) return ofPage;
+    const doubt = actionRules.map((rule) => rule({ ...stride, before }, move, this.#change)).find(Boolean);
+    return (
+      doubt && { ...doubt, intent: doubt.intent ?? (this.#hasDrifted ? outOfStep(this.#change, before) : undefined) }
+    );
+  }
+
+  async #raise({ title, expect, intent }: Doubt, screen: Screen): Promise<void> {
     // The sides now differ, so nothing more can be learnt from this episode.
     this.#walk.screen = undefined;
-    if (this.#raised.has(title)) return true;
-
+    if (!expect || this.#raised.has(title)) return;
     // Head may only be slower: after a debounce, an animation or a lazy load.
     const steps = [...this.#tour.steps, { expect }];
     const { head, base } = await this.#tour.perform({ expect });
-    const hasMoved = head.page?.text !== stride.after.head.text || head.effects?.downloads.length;
-    const isMet = (page = stride.after.head) => holds(expect, page);
-    if (hasMoved || (!expect.download && (isMet() || !base.page || !holds(expect, base.page)))) return true;
+    const hasMoved = head.page?.text !== screen.head.text || head.effects?.downloads.length;
+    // An earlier file of the same kind meets the expectation here, though not in a replay.
+    const isBorneOut =
+      expect.download || (head.page && base.page && holds(expect, base.page) && !holds(expect, head.page));
+    if (hasMoved || !isBorneOut) return;
     this.#raised.add(title);
     this.#tour.suspect({ title, steps, intent });
-    return true;
   }
 
-  async #followData({ before, last, after }: Stride, entries: Entry[]): Promise<void> {
-    if (!before || !after.isShared || entries.length === 0 || !hasSaved(last.base)) return;
+  /** What a page shows after a move may be no more than an echo. What was kept shows after a reload. */
+  async #followData({ before, last, after }: Stride & { before: Screen }, move: Move, entries: Entry[]): Promise<void> {
     // Head has a step more, such as a preview, before it saves.
     const known = new Set(before.head.controls.map(({ name }) => name));
     if (after.pairs.some(({ head, base }) => !base && head.kind === "button" && !known.has(head.name))) return;
     const answer = [...(last.head.effects?.dialogs ?? []), ...gainedLines(after.base, after.head)];
-    this.#saved.note(
-      entries,
-      before.route,
-      this.#tour.steps,
-      answer.filter((line) => !before.head.text.includes(line)),
-    );
+    const fresh = answer.filter((line) => !before.head.text.includes(line));
+    const intent = newlyWritten(this.#change, fresh) ?? newField(before, move);
+    this.#saved.note(entries, { route: before.route, steps: this.#tour.steps, intent });
 
-    // The answer to a form may only repeat what was typed. What was kept shows after a reload.
-    const isEchoed = entries.some(({ word }) => after.base.text.toLowerCase().includes(word));
-    const visit = after.head.url === after.base.url ? this.#walk.visitTo(after.head.url) : undefined;
     const loaded = documentOf(last.base);
+    const visit = after.head.url === after.base.url ? this.#walk.visitTo(after.head.url) : undefined;
     if (!visit) return loaded?.method === "GET" ? this.#saved.lookAt(after, this.#tour.steps) : undefined;
-    const reloaded = isEchoed && loaded?.method !== "POST" ? await this.#walk.take([visit]) : undefined;
-    if (reloaded && !reloaded.last.failed.head) this.#saved.lookAt(reloaded.after, this.#tour.steps);
+    const isEchoed = entries.some(({ word }) => after.base.text.toLowerCase().includes(word));
+    const isSharedChange = (sign: Parameters<typeof holds>[0]) =>
+      !sign.url && holds(sign, after.head) && !holds(sign, before.head);
+    const signs = loaded || move.kind === "form" ? [] : signsOfChange(before.base, after.base).filter(isSharedChange);
+    const reloaded =
+      (isEchoed && loaded?.method !== "POST") || signs.length > 0 ? await this.#walk.take([visit]) : undefined;
+    if (!reloaded) return;
+    this.#saved.lookAt(reloaded.after, this.#tour.steps);
+
+    const { head, base } = reloaded.after;
+    const expect = signs.find((sign) => holds(sign, base) && !holds(sign, head));
+    if (!expect) return;
+    const title = `${doing(move, before)} is now undone by a reload`;
+    await this.#raise(
+      { title, expect, intent: intent ?? documented(this.#change, move.subject) ?? starved(after) },
+      reloaded.after,
+    );
   }
 }

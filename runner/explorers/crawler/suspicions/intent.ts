@@ -1,7 +1,8 @@
 import { shorten } from "../../../../lib/text.ts";
 import { lackedLibraries } from "../../../checks/outside-lack.ts";
 import type { Change } from "../../change.ts";
-import type { Screen } from "../screen.ts";
+import type { Move } from "../move.ts";
+import { gainedLines, type Screen } from "../screen.ts";
 
 // Each of these gives a sign that the change means what it does, or nothing.
 
@@ -47,6 +48,14 @@ export function starved({ head, base }: Screen): string | undefined {
   return lack && `the page needs ${shorten(lack.url, 100)}, which the sandbox refused`;
 }
 
+/** Lines of base's page that head's lacks, although the change does not reword them: the sides hold other data. */
+export function outOfStep(change: Change, { head, base }: Screen): string | undefined {
+  const line = gainedLines(head, base)
+    .slice(0, 20)
+    .find((one) => !withdrawn(change, one));
+  return line && `the sides saved unlike data earlier, and only base shows ${quote(line)}`;
+}
+
 /** Head may want a field filled, or a button pressed, that base does not have. */
 export function newControl(
   { pairs }: Screen,
@@ -54,4 +63,23 @@ export function newControl(
 ): string | undefined {
   const pair = pairs.find((one) => (!one.base || one.isGuess) && isRelevant(one));
   return pair && `head has a new control, ${quote(pair.head.name || pair.head.key)}`;
+}
+
+export function newField(screen: Screen, { control }: Move): string | undefined {
+  const group = control?.head.group;
+  return group ? newControl(screen, ({ head }) => head.group === group && head.kind !== "button") : undefined;
+}
+
+/** A change that opens a page on purpose tends to say so. */
+export function openedOnPurpose(change: Change, route: string): string | undefined {
+  const saysSo = change.introduces(/\b(public(ly)?|anonymous|guests?|anyone|visitors?|without (a )?log)/i);
+  return documented(change, route) ?? (saysSo ? "the change speaks of public access" : undefined);
+}
+
+/** The change writes the route's last name for the first time, in a file's path or in a string. */
+export function isNewRoute(change: Change, route: string): boolean {
+  const name = route.match(/(?<!:)\b[\w-]{2,}/g)?.findLast((word) => !/^html?$/.test(word));
+  if (!name) return false;
+  const isAdded = change.files.some(({ status, path }) => status === "added" && path.includes(name));
+  return isAdded || change.introduces(new RegExp(`[/"'\`]${name}\\b`));
 }

@@ -4,16 +4,19 @@ import type { Suspicion } from "../../explorer.ts";
 import type { Entry } from "../filling.ts";
 import { labelOf } from "../pairing.ts";
 import type { Screen, Sight } from "../screen.ts";
-import { documented, newlyWritten, starved } from "./intent.ts";
+import { documented, starved } from "./intent.ts";
 
-interface Saved extends Entry {
+interface Origin {
   route: string;
   /** The episode that saved it. */
   steps: readonly Step[];
+  /** A sign that head means to hold the data back. */
+  intent: string | undefined;
+}
+
+interface Saved extends Entry, Origin {
   /** The words that were saved with it. */
   record: string[];
-  /** Head's answer to the form, as far as base's was another. */
-  answer: string[];
   isShownOnHead: boolean;
   /** Where base first showed it and head did not. */
   miss?: { screen: Screen; steps: readonly Step[] };
@@ -28,9 +31,15 @@ const shows = ({ text }: Sight, word: string) => text.toLowerCase().includes(wor
 export class SavedData {
   readonly #saved: Saved[] = [];
 
-  note(entries: Entry[], route: string, steps: readonly Step[], answer: string[]): void {
+  note(entries: Entry[], origin: Origin): void {
     const record = entries.map(({ word }) => word);
-    this.#saved.push(...entries.map((entry) => ({ ...entry, route, steps, record, answer, isShownOnHead: false })));
+    this.#saved.push(...entries.map((entry) => ({ ...entry, ...origin, record, isShownOnHead: false })));
+  }
+
+  /** Head may now keep data behind a click: in a tab, or folded away. */
+  creditHead(after: Screen, before: Screen | undefined): void {
+    for (const saved of this.#saved)
+      saved.isShownOnHead ||= shows(after.head, saved.word) && !(before && shows(before.head, saved.word));
   }
 
   /** For a screen that has just been loaded, and so shows what was kept. `steps` is the episode so far. */
@@ -46,11 +55,11 @@ export class SavedData {
 
   suspicions(change: Change): Suspicion[] {
     const lost = this.#saved.filter(({ miss, isShownOnHead }) => miss && !isShownOnHead);
-    return lost.flatMap(({ word, field, route, record, answer, miss }) => {
+    return lost.flatMap(({ word, field, route, record, intent: known, miss }) => {
       const isWhole = !this.#saved.some((other) => other.isShownOnHead && record.includes(other.word));
       if (!miss || (isWhole && word !== lost.find((other) => other.record === record)?.word)) return [];
       const intent =
-        newlyWritten(change, answer) ??
+        known ??
         (isWhole && record.length > 1 ? undefined : redrawn(change, field.key)) ??
         documented(change, `${field.key} ${field.name} ${isWhole ? `${route} ${miss.screen.route}` : ""}`) ??
         starved(miss.screen);

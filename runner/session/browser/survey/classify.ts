@@ -35,7 +35,7 @@ export function groupOf(controls: Map<Element, Control["kind"]>): Map<Element, E
     if (kind === "link" || kind === "area") continue;
     const form = (element as HTMLInputElement).form ?? element.closest("form");
     if (form) groups.set(element, form);
-    else (kind === "button" ? looseButtons : looseFields).push(element);
+    else if (element.checkVisibility()) (kind === "button" ? looseButtons : looseFields).push(element);
   }
 
   // The buttons of a list's rows or of a menu do not send a field that stands outside it.

@@ -47,6 +47,7 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
       key: attribute("name") || attribute("id"),
       type: element.matches("input, button") ? field.type : cut(element.localName),
       group: group ? cut(selectorOf(group)) : "",
+      isInForm: group?.matches("form") === true,
       href: kind === "link" ? cut((element as HTMLAnchorElement).href) : "",
       value: cut(field.isContentEditable ? element.textContent : field.value),
       isChecked: field.checked === true || attribute("aria-checked") === "true",

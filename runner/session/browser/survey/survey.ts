@@ -24,6 +24,7 @@ const controlSchema = z.object({
   type: text,
   /** Fields and the buttons that send them share a group. Empty for a control that stands alone. */
   group: text,
+  isInForm: z.boolean(),
   /** Where a link leads. */
   href: text,
   value: text,

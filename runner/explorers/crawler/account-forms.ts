@@ -1,0 +1,62 @@
+import type { Step } from "../../../crds/step.ts";
+import type { Control } from "../../session/browser/survey/survey.ts";
+import type { Credentials } from "../credentials.ts";
+import type { Random } from "../random.ts";
+import { newPassword } from "../values.ts";
+import { fill } from "./filling.ts";
+import { buttonsOf, fieldsOf } from "./form-moves.ts";
+import { type Pair, targetOf, wordsOf } from "./pairing.ts";
+import type { Screen } from "./screen.ts";
+
+/** A form that asks for a password, with one of the ways to send it. */
+export interface AccountForm {
+  kind: "login" | "sign-up";
+  fields: Pair[];
+  send: Step;
+}
+
+const logsIn = /(log|sign)[ _-]?in/i;
+const signsUp = /sign[ _-]?up|register|create|join|set ?up|get started/i;
+/** Buttons that stand in such a form and do not send it. */
+const aside = /show|hide|reveal|toggle|forgot|\bwith (google|github|apple|facebook|microsoft)|^$/i;
+const namesUser = /user|login|e-?mail|account|handle/i;
+
+const isPassword = ({ head }: Pair) => head.type === "password";
+
+export function accountFormsOn(screen: Screen): AccountForm[] {
+  const passwords = screen.pairs.filter(isPassword);
+  const firsts = passwords.filter((one) => one === passwords.find(({ head }) => head.group === one.head.group));
+  return firsts.flatMap((password) => {
+    const fields = fieldsOf(password, screen);
+    const buttons = buttonsOf(password, screen).filter(({ head }) => !aside.test(head.name));
+    const submits = buttons.filter(({ head }) => head.type === "submit");
+    const senders = submits.length > 0 ? submits : buttons;
+    return (senders.length > 0 ? senders : [undefined]).map((button) => {
+      const label = button?.head.name ?? "";
+      const isNew =
+        fields.filter(isPassword).length > 1 || (!logsIn.test(label) && signsUp.test(`${label} ${screen.route}`));
+      return {
+        kind: isNew ? "sign-up" : "login",
+        fields,
+        send: button ? { click: targetOf(button) } : { press: "Enter" },
+      };
+    });
+  });
+}
+
+export function stepsToSend(
+  { kind, fields, send }: AccountForm,
+  account: Required<Credentials>,
+  random: Random,
+): Step[] {
+  const { user, password } = account;
+  const isMadeUp = password.endsWith(newPassword);
+  const given = (field: Control) => {
+    if (field.type === "password") return password;
+    const words = wordsOf(field);
+    const wantsAddress = field.type === "email" || (isMadeUp && /e-?mail/i.test(words) && !/user ?name/i.test(words));
+    if (wantsAddress) return user.includes("@") ? user : `${user}@example.com`;
+    return kind === "login" || namesUser.test(words) ? user : undefined;
+  };
+  return [...fill(fields, "plausible", random, given).steps, send];
+}

@@ -1,0 +1,99 @@
+import type { Effect } from "../../../../crds/step.ts";
+import type { Observation } from "../../../session/observation.ts";
+import type { Change } from "../../change.ts";
+import { placeOf } from "../addresses.ts";
+import type { Move } from "../move.ts";
+import { documentOf, gainedLines, type Screen, type Sight, writesOf } from "../screen.ts";
+import { type ActionRule, doing, downloadOf } from "./doubt.ts";
+import { holds, signsOfChange } from "./evidence.ts";
+import { documented, newControl, newlyWritten, starved, withdrawn } from "./intent.ts";
+
+const tracesOf = ({ page }: Observation) => page?.traces ?? [];
+const shapeOf = ({ controls, isCovered }: Sight) => `${isCovered} ${controls.map(({ name }) => name).join()}`;
+const pathIn = (url: string) => placeOf(url).replace(/\?.*|#$/, "");
+
+/** Head hands something to the user, or asks for something. */
+const addressesUser = ({ effects }: Observation) =>
+  !effects ||
+  effects.downloads.length > 0 ||
+  effects.openedWindow ||
+  effects.chooser !== undefined ||
+  !!effects.invalid;
+
+/** A download, a copy or a print: what the user takes away. Head may say "Done" all the same. */
+export const lostDelivery: ActionRule = ({ before, last, after }, move, change) => {
+  const isDelivery = (effect: Effect) => effect === "clipboard" || effect === "print";
+  const [file] = last.base.effects?.downloads ?? [];
+  const effect = tracesOf(last.base).find(isDelivery);
+  // A menu of formats, or a preview, may now come first.
+  const isOffered = after.head.controls.length > before.head.controls.length || after.head.url !== before.head.url;
+  if (!(file || effect) || isOffered || addressesUser(last.head) || tracesOf(last.head).some(isDelivery))
+    return undefined;
+  const said = [...(last.head.effects?.dialogs ?? []), ...gainedLines(before.head, after.head)];
+  const what = file ? "downloads a file" : effect === "print" ? "prints" : "copies anything";
+  return {
+    title: `${doing(move, before)} no longer ${what}`,
+    expect: file ? downloadOf(file) : { effect },
+    intent: newlyWritten(change, said) ?? (move.control?.isGuess ? "the control has a new name" : starved(after)),
+  };
+};
+
+/** Base's page shows something else after the move, and head's does not. */
+export const deadAction: ActionRule = ({ before, previous, last, after }, move, change) => {
+  const start = { head: previous?.head.page ?? before.head, base: previous?.base.page ?? before.base };
+  const isSame = start.head.text === after.head.text && pathIn(start.head.url) === pathIn(after.head.url);
+  const hasAsked = (last.head.effects?.dialogs.length ?? 0) > (last.base.effects?.dialogs.length ?? 0);
+  if (!isSame || hasAsked || addressesUser(last.head) || shapeOf(before.head) !== shapeOf(after.head)) return undefined;
+  const signs = signsOfChange(start.base, after.base).filter(({ url }) => url === undefined);
+  const unmet = signs.filter((sign) => !holds(sign, after.head));
+  // Head may show from the start what base shows only now.
+  if (unmet.length === 0 || unmet.length * 2 < signs.length) return undefined;
+
+  const expect = unmet.find(({ text }) => !withdrawn(change, text)) ?? unmet[0];
+  // Head may have done it all the same, and only no longer says so.
+  const isStirred = tracesOf(last.head).length > 0 || (last.head.exchanges ?? []).length > 0;
+  const intent =
+    (isStirred ? withdrawn(change, expect?.text ?? expect?.noText) : undefined) ??
+    excuse(last.head, move, before, change);
+  return { title: `${doing(move, before)} no longer has an effect`, expect, intent };
+};
+
+/** For what shows in no text, such as a theme or a result in a field. Here head must do nothing at all. */
+export const inertAction: ActionRule = ({ before, previous, last, after }, move, change) => {
+  const isByHand = (effect: Effect) => effect === "fields" && (move.kind === "choice" || "fill" in last.head.step);
+  const [ours, theirs] = [last.head, last.base].map((seen) => tracesOf(seen).filter((effect) => !isByHand(effect)));
+  const isStill = (previous?.head.page ?? before.head).text === after.head.text && before.head.url === after.head.url;
+  if (ours?.length || !isStill || addressesUser(last.head) || writesOf(last.head).length > 0) return undefined;
+  // What base says of a step that it refuses is for head to drop.
+  const effect = theirs?.find((one) => one !== "elements" && one !== "dialog") ?? theirs?.[0];
+  if (!effect || documentOf(last.base) || (previous?.base.page ?? before.base).text !== after.base.text)
+    return undefined;
+  const isRestyled = change.introduces(/:(checked|has\(|target|focus)|popover/);
+  const intent = [
+    effect === "dialog" && withdrawn(change, last.base.effects?.dialogs[0]),
+    effect === "elements" && isRestyled && "a style sheet may now do it",
+    effect === "storage" &&
+      change.introduces(/unload|pagehide|visibilitychange|set(Interval|Timeout)/) &&
+      "it may now be stored later",
+    excuse(last.head, move, before, change),
+  ].find((sign) => typeof sign === "string");
+  return { title: `${doing(move, before)} no longer has an effect`, expect: { effect }, intent };
+};
+
+function excuse({ step }: Observation, move: Move, before: Screen, change: Change): string | undefined {
+  const isClick = "click" in step && move.kind !== "choice";
+  return [
+    move.control?.isGuess && "the control has a new name",
+    !isClick && newControl(before, ({ head }) => head.kind === "button"),
+    "press" in step && rebound(step.press, change),
+    documented(change, move.subject),
+    starved(before),
+  ].find((sign) => typeof sign === "string");
+}
+
+function rebound(press: string, change: Change): string | undefined {
+  const key = press.replace(/^(\w+\+)+/, "").replace(/[^\w]/g, "\\$&");
+  const isDropped = change.withdraws(new RegExp(`["'\`]${key}["'\`]`));
+  const isGuarded = change.introduces(/\b(ctrl|meta|alt|shift)Key\b|activeElement|tagName/);
+  return isDropped || isGuarded ? "the change edits which keys are listened for" : undefined;
+}
