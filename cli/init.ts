@@ -15,10 +15,10 @@ export async function initCommand(dir: string, { force = false }: { force?: bool
   try {
     const existing = await existingConfig(dir);
     if (existing && !force) throw new RunError("BadUsage", `${existing} exists already. Pass --force to replace it.`);
-    const project = await detectIn(dir);
+    const root = await filesIn(dir);
     const path = existing ?? join(dir, "trialrun.yaml");
-    await replaceFile(path, writtenConfig(project));
-    console.log(printable(`Wrote ${path}. ${outcome(project)}`));
+    await replaceFile(path, writtenConfig(root));
+    console.log(printable(`Wrote ${path}. ${outcome(detectProject(root))}`));
     return 0;
   } catch (error) {
     console.error(printable(`Error: ${errorReport(error).summary}`));
@@ -32,12 +32,12 @@ async function existingConfig(dir: string): Promise<string | undefined> {
   return paths.find((_, index) => stats[index]);
 }
 
-/** From the files that a run would see: those of the working tree which git does not ignore. */
-async function detectIn(dir: string): Promise<Project> {
+/** The files that a run would see: those of the working tree which git does not ignore. */
+async function filesIn(dir: string): Promise<Folder> {
   const scratch = await makeScratchFolder();
   try {
     const checkout = await Checkout.open(dir, scratch, new AbortController().signal);
-    return detectProject(await Folder.of(await checkout.head(undefined, [])));
+    return await Folder.of(await checkout.head(undefined, []));
   } finally {
     await removeFolder(scratch);
   }

@@ -23,7 +23,10 @@ export async function detectionNotes(side: Side): Promise<string[]> {
 async function misfitOf({ spec, supervisor }: Service): Promise<string | undefined> {
   const toolchain = spec.guessed?.toolchain;
   if (!toolchain) return undefined;
-  const { output } = await supervisor.run({ command: versionCommands[toolchain.runtime], dir: ".", env: {} }, 10_000);
+  const { output } = await supervisor.run(
+    { command: versionCommands[toolchain.runtime], dir: spec.dir, env: {} },
+    10_000,
+  );
   return versionMisfit(toolchain, textOf(output, "stdout"));
 }
 

@@ -4,6 +4,7 @@ import { detectLittle, detectProject, type Project } from "./detect/detect.ts";
 import type { Guess } from "./detect/detection.ts";
 import { Folder } from "./detect/folder.ts";
 import { type Guessed, guessesOf, startedAlike } from "./detect/guesses.ts";
+import { detectLayout, stillLeftOut } from "./detect/layout.ts";
 import { imageFor } from "./detect/toolchain.ts";
 import type { Source, Sources } from "./source.ts";
 
@@ -53,19 +54,14 @@ export async function resolveBothSides(
     resolveServices(configs.head, sources.head),
     resolveServices(configs.base, sources.base),
   ]);
-  return {
-    base,
-    head: head.map((spec) =>
-      startedAlike(
-        spec,
-        base.find(({ name }) => name === spec.name),
-      ),
-    ),
-  };
+  const onBase = new Map(base.map((spec) => [spec.name, spec]));
+  return { base, head: head.map((spec) => startedAlike(spec, onBase.get(spec.name))) };
 }
 
 export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
-  const declared = Object.keys(config.services ?? {}).length > 0 ? (config.services ?? {}) : { web: {} };
+  const { services = {} } = config;
+  const hasOwn = Object.keys(services).length > 0;
+  const declared = hasOwn ? services : isSetUpByHand({}, config) ? { web: {} } : detectLayout(root);
   const order = startOrder(declared);
   const main = "web" in declared ? "web" : order.at(-1);
   const taken = Object.values(declared).map(({ port, env }: ServiceConfig) => port ?? Number(env?.PORT));
@@ -90,7 +86,9 @@ export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
       ready,
       seedEachTime,
       resources,
-      guessed: isByHand ? undefined : guessesOf(service, project),
+      guessed: isByHand
+        ? undefined
+        : guessesOf(service, { ...project, leftOut: stillLeftOut(project.leftOut, declared) }, !hasOwn && !isMain),
     };
   });
 }

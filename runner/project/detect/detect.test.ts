@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseConfigFile } from "../../../crds/config-file.ts";
-import { detectProject } from "./detect.ts";
+import { servicesIn } from "../services.ts";
 import { nextGuess, startedAlike } from "./guesses.ts";
 import { type Files, fenced, folderOf, listening, specOf } from "./test-support.ts";
 import { versionMisfit } from "./toolchain.ts";
@@ -17,6 +17,10 @@ const projects: Record<string, [Files, object]> = {
   go: [
     { "go.mod": "module a.example/shop/v2", "main.go": goMain(""), "cmd/api/main.go": goMain("http.ListenAndServe()") },
     { commands: { start: "api" }, programs: { shop: "shop" }, image: "golang:1-bookworm" },
+  ],
+  oldGo: [
+    { "main.go": `import "a.example/me/tool/parse"\n${goMain("")}`, "parse/parse.go": "" },
+    { commands: { install: "go mod init a.example/me/tool && go mod tidy -e" }, programs: { tool: "tool" } },
   ],
   static: [{ "public/index.html": "" }, { commands: { start: 'node "$TRIALRUN_FILE_SERVER" public' } }],
   procfile: [
@@ -46,9 +50,25 @@ const projects: Record<string, [Files, object]> = {
 test.for(Object.entries(projects))("%s is detected, and init writes the same down", ([, [files, expected]]) => {
   const detected = specOf(files);
   expect(detected).toMatchObject(expected);
-  const { config, problems } = parseConfigFile(Buffer.from(writtenConfig(detectProject(folderOf(files)))), "a.yaml");
+  const { config, problems } = parseConfigFile(Buffer.from(writtenConfig(folderOf(files))), "a.yaml");
   expect(problems).toBeUndefined();
   expect({ ...specOf(files, config), decoys: config?.decoys ?? [] }).toEqual({ ...detected, guessed: undefined });
+});
+
+test("a front end that calls the server on localhost is a second service, in init's file too", () => {
+  const root = folderOf({
+    "package.json": { scripts: { dev: "concurrently 'npm run dev --prefix server' 'cd client && vite '" } },
+    "server/package.json": { dependencies: { express: "4" }, scripts: { start: "node a.js" } },
+    "client/package.json": { devDependencies: { vite: "7" }, scripts: { dev: "vite" } },
+    "client/vite.config.js": 'proxy: { "/api": "http://localhost:4000" }',
+  });
+  const detected = servicesIn({}, root);
+  expect(detected).toMatchObject([
+    { name: "web", dir: "server", defaultPort: 4000 },
+    { name: "ui", dir: "client", defaultPort: 5173, listens: true },
+  ]);
+  const { config = {} } = parseConfigFile(Buffer.from(writtenConfig(root)), "a.yaml");
+  expect(servicesIn(config, root)).toEqual(detected.map((spec) => ({ ...spec, guessed: undefined })));
 });
 
 test("declared keys win, and false switches one off", () => {

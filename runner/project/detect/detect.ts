@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { blank, type Detection, guess, inTurn, present } from "./detection.ts";
+import { blank, type Detection, guess, inTurn, leftOutApp, present } from "./detection.ts";
 import { type Folder, preferring } from "./folder.ts";
 import { detectGo } from "./go.ts";
 import { localFiles } from "./local-files.ts";
 import { exactCommands } from "./node/install.ts";
-import { manifestOf } from "./node/manifest.ts";
+import { emptyManifest, expandScript, manifestOf } from "./node/manifest.ts";
 import { detectNode } from "./node/node.ts";
 import { appNames } from "./node/workspaces.ts";
 import { withProcfile } from "./procfile.ts";
@@ -66,18 +66,20 @@ function locate(root: Folder): { dir: string; detection: Detection } {
   const [app, ...others] = below.filter(({ detection }) => serves(detection));
   const chosen = app ?? (isWeak ? undefined : below.find(({ detection }) => hasPrograms(detection)));
   if (!chosen) return atRoot;
-  const leftOut = others.map(({ dir }) => `The app in ${dir}: add a service for it.`);
+  const leftOut = others.map(({ dir }) => leftOutApp(dir));
   return { ...chosen, detection: { ...chosen.detection, leftOut: [...chosen.detection.leftOut, ...leftOut] } };
 }
 
 /** The root only passes the start on to a folder with dependencies of its own, which the root does not install. */
 function startsBelow(root: Folder, { stack, starts: [start] }: Detection): boolean {
   if (!start || stack.endsWith("workspace")) return false;
-  const script = /"start": *"(?:cd |npm (?:\w+ ){0,2}--prefix[ =])([\w./-]+)/.exec(root.text("package.json"))?.[1];
-  const dir = script ?? (start.from.includes("/") ? start.from.split("/")[0] : undefined);
-  return (
-    dir !== undefined && root.within(dir).first("package.json", "requirements.txt", "pyproject.toml") !== undefined
-  );
+  const manifest = manifestOf(root) ?? emptyManifest;
+  const script = expandScript(manifest, /^npm (?:run )?([\w:-]+)$/.exec(start.value)?.[1] ?? "");
+  const named = [...script.matchAll(/(?:\bcd |--prefix[ =])([\w./-]+)/g)].map(([, dir = ""]) => dir);
+  const home = start.from.includes("/") ? start.from.split("/", 1) : [];
+  const isServerItself = Object.keys(manifest.dependencies).length > 0 && /\bnode(mon)? /.test(script);
+  const dirs = isServerItself ? [] : [...named, ...home];
+  return dirs.some((dir) => root.within(dir).first("package.json", "requirements.txt", "pyproject.toml"));
 }
 
 function detectIn(folder: Folder): Detection {

@@ -50,3 +50,5 @@ export function inTurn(...parts: (Guess | false | undefined)[]): Guess | undefin
 
 /** For a step that the app can do without. */
 export const optional = (step: Guess | undefined) => step && { ...step, value: `${step.value} || true` };
+
+export const leftOutApp = (dir: string) => `The app in ${dir}: add a service for it.`;

@@ -12,8 +12,10 @@ const hasSubcommands = /spf13\/cobra|urfave\/cli|alecthomas\/k|flag\.(NewFlagSet
 const serverNames = ["server", "web", "api", "app", "serve", "http"];
 
 export const detectGo: Detector = (folder) => {
-  if (!folder.has("go.mod")) return undefined;
-  const module = /^module\s+"?([^\s"]+)/m.exec(folder.text("go.mod"))?.[1] ?? "app";
+  const hasModule = folder.has("go.mod");
+  const [rootMain] = folder.own(/^[^/]+\.go$/, /^package main$/m);
+  if (!hasModule && !rootMain) return undefined;
+  const module = /^module\s+"?([^\s"]+)/m.exec(folder.text("go.mod"))?.[1] ?? moduleImported(folder) ?? "app";
   const version = /^go (\d+\.\d+(\.\d+)?)/m.exec(folder.text("go.mod"))?.[1];
   const mains = mainPackages(folder).map(({ dir, from }) => {
     const name = posix.basename(dir === "." || dir === "cmd" ? module.replace(/\/v\d+$/, "") : dir);
@@ -26,7 +28,9 @@ export const detectGo: Detector = (folder) => {
     ...blank("Go"),
     toolchain: { runtime: "go", wanted: guess(version && `>=${version}`, "go.mod") },
     // Tidying mends a go.sum that is missing or stale.
-    install: guess(!folder.hasFolder("vendor") && "go list -deps -test ./... >/dev/null || go mod tidy -e", "go.mod"),
+    install: hasModule
+      ? guess(!folder.hasFolder("vendor") && "go list -deps -test ./... >/dev/null || go mod tidy -e", "go.mod")
+      : guess(`go mod init ${shellWord(module)} && go mod tidy -e`, rootMain ?? ""),
     build: inTurn(...builds),
     programs: Object.fromEntries(mains.map(({ name, from }) => [name, { value: name, from }])),
     test: guess(folder.paths.some((path) => path.endsWith("_test.go")) && "go test ./...", "go.mod"),
@@ -34,6 +38,14 @@ export const detectGo: Detector = (folder) => {
   };
   return folder.own(goFile, listens).length > 0 ? withServer(detection, folder) : detection;
 };
+
+/** A project from before modules shows its name where it imports a folder of its own. */
+function moduleImported(folder: Folder): string | undefined {
+  const imports = folder
+    .own(/^[^/]+\.go$/)
+    .flatMap((path) => [...folder.text(path).matchAll(/"(\w+\.\w+\/[\w-]+\/[\w.-]+)\/([\w/]+)"/g)]);
+  return imports.slice(0, 200).find(([, , dir = ""]) => folder.hasFolder(dir))?.[1];
+}
 
 function mainPackages(folder: Folder): { dir: string; from: string }[] {
   const files = folder

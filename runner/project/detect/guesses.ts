@@ -3,7 +3,7 @@ import { shorten } from "../../../lib/text.ts";
 import { errorLine } from "../../checks/normalise.ts";
 import type { ServiceSpec, Stage } from "../services.ts";
 import type { Project } from "./detect.ts";
-import type { Toolchain } from "./detection.ts";
+import { present, type Toolchain } from "./detection.ts";
 import { missingVariableIn } from "./variables/missing.ts";
 import { kindOf, valueFor } from "./variables/values.ts";
 
@@ -22,17 +22,18 @@ export interface Guessed {
   leftOut: string[];
 }
 
-export function guessesOf(service: ServiceConfig, project: Project): Guessed {
-  const { stack, toolchain, starts, serverIsOptional = false, leftOut } = project;
+/** `isExtra` is for a detected second service, whose failure must not keep the first from being tried. */
+export function guessesOf(service: ServiceConfig, project: Project, isExtra: boolean): Guessed {
+  const { stack, toolchain, starts, leftOut } = project;
   // Nothing of a Go project runs without its build.
-  const stages = toolchain?.runtime === "go" ? (["migrate"] as const) : (["build", "migrate"] as const);
+  const stages = present<Stage>([isExtra && "install", toolchain?.runtime !== "go" && "build", "migrate"]);
   const dispensable = stages.filter((stage) => service[stage] === undefined && starts.length > 0);
   return {
     stack,
     toolchain,
     dispensable,
     otherStarts: starts.slice(1).map(({ value }) => value),
-    serverIsOptional,
+    serverIsOptional: isExtra || project.serverIsOptional === true,
     added: [],
     leftOut,
   };

@@ -17,41 +17,41 @@ const configOf = (folder: Folder, tool: string) => folder.text(folder.own(new Re
 const buildWith = ({ scripts }: Manifest, otherwise: string) => (scripts.build ? "npm run build" : otherwise);
 
 const next: Recogniser = (folder, manifest) => {
-  const develop = 'npx next dev --port "$PORT"';
+  const develop = 'next dev --port "$PORT"';
   // A build fails without the fonts that it downloads, where the development server does without.
   if (folder.own(nodeSource, /next\/font\/google/).length > 0) return { stack: "Next.js", develop };
   const isExport = /output: *["']export/.test(configOf(folder, "next"));
-  const start = isExport ? serveFiles("out") : 'npx next start --port "$PORT"';
-  return { stack: "Next.js", build: buildWith(manifest, "npx next build"), start, develop };
+  const start = isExport ? serveFiles("out") : 'next start --port "$PORT"';
+  return { stack: "Next.js", build: buildWith(manifest, "next build"), start, develop };
 };
 
 const vite: Recogniser = (folder, manifest) => {
-  const develop = 'npx vite --port "$PORT"';
+  const develop = 'vite --port "$PORT"';
   // The build of a library has no page, and a preview lacks the development server's own routes.
   if (/\bconfigureServer\b|\blib: *\{/.test(configOf(folder, "vite"))) return { stack: "Vite", develop };
   // Source maps tell which lines ran in the browser.
   const withMaps = manifest.scripts.build?.endsWith("vite build") ? " -- --sourcemap" : "";
-  const build = buildWith(manifest, "npx vite build --sourcemap") + withMaps;
-  return { stack: "Vite", build, start: 'npx vite preview --port "$PORT"', develop };
+  const build = buildWith(manifest, "vite build --sourcemap") + withMaps;
+  return { stack: "Vite", build, start: 'vite preview --port "$PORT"', develop };
 };
 
 const createReactApp: Recogniser = (_, { proxy }) => {
   // Webpack 4 hashes with an algorithm that OpenSSL 3 has retired.
   const legacy = 'NODE_OPTIONS="$NODE_OPTIONS --openssl-legacy-provider"';
   const built = {
-    build: `${legacy} PUBLIC_URL=/ npx react-scripts build`,
+    build: `${legacy} PUBLIC_URL=/ react-scripts build`,
     start: serveFiles("build", "--single-page"),
   };
-  return { stack: "Create React App", develop: `${legacy} npx react-scripts start`, ...(!proxy && built) };
+  return { stack: "Create React App", develop: `${legacy} react-scripts start`, ...(!proxy && built) };
 };
 
 const previewed =
   (stack: string, tool: string): Recogniser =>
   (_, manifest) => ({
     stack,
-    build: buildWith(manifest, `npx ${tool} build`),
-    start: `npx ${tool} preview --port "$PORT"`,
-    develop: `npx ${tool} dev --port "$PORT"`,
+    build: buildWith(manifest, `${tool} build`),
+    start: `${tool} preview --port "$PORT"`,
+    develop: `${tool} dev --port "$PORT"`,
   });
 
 const recognisers = {

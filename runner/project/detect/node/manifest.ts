@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shellWord } from "../../../../lib/shell.ts";
 import type { Folder } from "../folder.ts";
 
 const text = z.string().optional().catch(undefined);
@@ -42,6 +43,12 @@ export const dependenciesOf = ({ dependencies, devDependencies }: Manifest): str
 
 export const runScript = (name: string): string =>
   ["start", "test"].includes(name) ? `npm ${name}` : `npm run ${name}`;
+
+/** Recent versions of Node run TypeScript themselves. */
+export function runFile(path: string, manifest: Manifest): string {
+  const loader = ["tsx", "ts-node"].find((name) => path.endsWith("ts") && dependenciesOf(manifest).includes(name));
+  return `${loader ?? "node"} ${shellWord(path)}`;
+}
 
 const maxScriptLength = 2000;
 

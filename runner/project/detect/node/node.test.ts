@@ -10,17 +10,22 @@ test.for<[string, object, Files, string | undefined]>([
   ["nodemon, without watching", { ...express, scripts: { dev: "nodemon app.js" } }, {}, "node app.js"],
   ["tsx, without watching", { ...express, scripts: { dev: "tsx watch src/a.ts" } }, {}, "tsx src/a.ts"],
   ["no script", {}, { "app.js": "http.createServer()", "index.js": listening }, "node index.js"],
-  ["Next.js", { dependencies: { next: "15" }, scripts: { start: "next start" } }, {}, 'npx next start --port "$PORT"'],
+  ["Next.js", { dependencies: { next: "15" }, scripts: { start: "next start" } }, {}, 'next start --port "$PORT"'],
   [
     "Next.js with fonts to download",
     { dependencies: { next: "15" }, scripts: { start: "next start" } },
     { "app/layout.tsx": 'import "next/font/google"' },
-    'npx next dev --port "$PORT"',
+    'next dev --port "$PORT"',
   ],
-  ["Vite", { devDependencies: { vite: "7" }, scripts: { dev: "vite --open" } }, {}, 'npx vite preview --port "$PORT"'],
+  ["Vite", { devDependencies: { vite: "7" }, scripts: { dev: "vite --open" } }, {}, 'vite preview --port "$PORT"'],
   ["a library whose tests listen", { scripts: { dev: "tsc -w" } }, { "test/a.js": listening }, undefined],
 ])("the start of %s", ([, manifest, files, start]) => {
   expect(app(manifest, files).commands.start).toBe(start);
+});
+
+test("a schema tool makes the tables where no script does, and a seed may fail", () => {
+  const manifest = { ...express, devDependencies: { "drizzle-kit": "1" }, scripts: { start: "node a.js", seed: "a" } };
+  expect(app(manifest).commands.migrate).toBe("npx drizzle-kit push && (npm run seed || true)");
 });
 
 test("a server needs no package.json", () => {

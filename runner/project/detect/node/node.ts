@@ -12,6 +12,7 @@ import {
   type Manifest,
   manifestOf,
   nodeSource,
+  runFile,
   runScript,
 } from "./manifest.ts";
 import { canListen, nodeServer } from "./server.ts";
@@ -19,6 +20,10 @@ import { withWorkspaces } from "./workspaces.ts";
 
 const from = "package.json";
 const migrateScripts = ["db:setup", "db:init", "init-db", "initdb", "db:migrate", "migrate", "db:push"];
+const schemaTools = [
+  ["drizzle-kit", "npx drizzle-kit push"],
+  ["prisma", "npx prisma db push"],
+] as const;
 const seedScripts = ["db:seed", "seed"];
 
 export const detectNode: Detector = (folder) => {
@@ -61,14 +66,15 @@ function detectPackage(folder: Folder, manifest: Manifest): Detection {
   return withServedCommand(detection, folder, folder.own(nodeSource));
 }
 
-function binaries(folder: Folder, { name = "cli", bin }: Manifest): Detection["programs"] {
+function binaries(folder: Folder, manifest: Manifest): Detection["programs"] {
+  const { name = "cli", bin } = manifest;
   const named = Object.entries(typeof bin === "string" ? { [posix.basename(name)]: bin } : bin);
   const distinct = named.filter(([, path], index) => named.findIndex(([, other]) => other === path) === index);
   return Object.fromEntries(
     distinct.map(([program, path]) => {
       const shell = /^#!.*\b(bash|sh)\b/.exec(folder.text(path).slice(0, 100))?.[1];
-      const interpreter = shell ?? (path.endsWith(".ts") ? "npx tsx" : "node");
-      return [program, { value: `${interpreter} ${shellWord(posix.normalize(path))}`, from }];
+      const file = posix.normalize(path);
+      return [program, { value: shell ? `${shell} ${shellWord(file)}` : runFile(file, manifest), from }];
     }),
   );
 }
@@ -79,13 +85,14 @@ function startAsProgram({ name = "app", scripts }: Manifest): Detection["program
   return { [posix.basename(name)]: { value, from } };
 }
 
-function dataScripts({ scripts }: Manifest): Guess | undefined {
+function dataScripts(manifest: Manifest): Guess | undefined {
   const [migrate, seed] = [migrateScripts, seedScripts].map((names) => {
-    const name = names.find((one) => scripts[one]);
+    const name = names.find((one) => manifest.scripts[one]);
     return guess(name && runScript(name), from);
   });
+  const schema = schemaTools.find(([tool]) => dependenciesOf(manifest).includes(tool));
   // A seed that needs the server, or data that is there already, must not keep the app from starting.
-  return inTurn(migrate, optional(seed));
+  return inTurn(migrate ?? guess(schema?.[1], from), optional(seed));
 }
 
 function wantedVersion(folder: Folder, { engines }: Manifest): Guess | undefined {

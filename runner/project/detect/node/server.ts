@@ -1,9 +1,8 @@
-import { shellWord } from "../../../../lib/shell.ts";
 import { type Detection, type Guess, guess, present } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { mentions, readmeOf } from "../readme.ts";
 import { frontEndOf } from "./front-end.ts";
-import { expandScript, type Manifest, nodeSource, runScript } from "./manifest.ts";
+import { expandScript, type Manifest, nodeSource, runFile, runScript } from "./manifest.ts";
 
 const from = "package.json";
 const startScripts = ["start", "serve", "server", "dev", "start:dev", "develop", "preview"];
@@ -41,20 +40,21 @@ export function nodeServer(folder: Folder, manifest: Manifest): Pick<Detection, 
 }
 
 /** Every replay starts the server again, so npm is skipped. So is a watcher, which restarts it when it saves data. */
-function directly(name: string, folder: Folder, { scripts }: Manifest): string | undefined {
+function directly(name: string, folder: Folder, manifest: Manifest): string | undefined {
+  const { scripts } = manifest;
   const script = scripts[name] ?? "";
   if (scripts[`pre${name}`] || /[&|;"']|npm_/.test(script) || folder.own(nodeSource, /\bnpm_package_/).length > 0)
     return undefined;
   const watched = /^nodemon(?: --inspect)? ([\w./-]+)$/.exec(script)?.[1];
-  if (watched) return `${watched.endsWith(".ts") ? "ts-node" : "node"} ${watched}`;
+  if (watched) return runFile(watched, manifest);
   if (!/^(\w+=\S* )*(node|tsx) /.test(script)) return undefined;
   return script.replace(/ --(watch|inspect)(-[\w-]+)?(=\S+)?(?= )/g, "").replace(/\btsx watch /, "tsx ");
 }
 
 /** For a project with no script: the file that the README runs, or that has a usual name, and listens. */
-function entryFiles(folder: Folder, { main }: Manifest): Guess[] {
+function entryFiles(folder: Folder, manifest: Manifest): Guess[] {
   const listening = folder.own(/^((src|server|bin|app|api|backend)\/)?[\w.-]+\.[cm]?[jt]s$|^bin\/www$/, listens);
-  const named = [...mentions(readmeOf(folder), /^node ([\w./-]+)$/), main ?? ""].map((path) =>
+  const named = [...mentions(readmeOf(folder), /^node ([\w./-]+)$/), manifest.main ?? ""].map((path) =>
     path.replace(/^\.\//, ""),
   );
   const usual = listening.length > 0 ? folder.own(/^(src\/)?(server|index|main)\.[cm]?js$/) : [];
@@ -65,5 +65,5 @@ function entryFiles(folder: Folder, { main }: Manifest): Guess[] {
     .filter((path) => !/\.config\.|^gulpfile/i.test(path))
     .sort((a, b) => opensPort(b) - opensPort(a))
     .slice(0, 2)
-    .map((path) => ({ value: `${path.endsWith("ts") ? "npx tsx" : "node"} ${shellWord(path)}`, from: path }));
+    .map((path) => ({ value: runFile(path, manifest), from: path }));
 }

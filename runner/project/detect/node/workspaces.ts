@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { shellWord } from "../../../../lib/shell.ts";
-import { type Detection, type Guess, guess } from "../detection.ts";
+import { type Detection, type Guess, guess, leftOutApp } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { inFolder } from "../shell.ts";
 import { managerOf } from "./install.ts";
@@ -56,9 +56,6 @@ export function withWorkspaces(
     starts: rootLeads ? [...root.starts, ...memberStarts] : [...memberStarts, ...root.starts],
     programs: { ...Object.fromEntries(programs), ...root.programs },
     test: root.test ?? guess(testsRunOnce && `CI=true ${everywhere("test")}`, "package.json"),
-    leftOut: [
-      ...root.leftOut,
-      ...(rootLeads ? [] : others.map(({ dir }) => `The app in ${dir}: add a service for it.`)),
-    ],
+    leftOut: [...root.leftOut, ...(rootLeads ? [] : others.map(({ dir }) => leftOutApp(dir)))],
   };
 }

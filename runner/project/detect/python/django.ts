@@ -4,6 +4,8 @@ import { blank, type Detector, guess, inTurn, optional } from "../detection.ts";
 import { mentions, readmeOf } from "../readme.ts";
 import { account } from "../variables/values.ts";
 
+const maxApps = 50;
+
 export const detectDjango: Detector = (folder) => {
   const [from] = folder.own(/^([^/]+\/)?manage\.py$/, /django/i);
   if (!from) return undefined;
@@ -15,6 +17,7 @@ export const detectDjango: Detector = (folder) => {
   // Some projects keep their migrations out of git, and leave making them to whoever sets the project up.
   const unmigrated = folder
     .own(/\/models\.py$/, /\bmodels\.Model\b|\bAbstractUser\b/)
+    .slice(0, maxApps)
     .map(posix.dirname)
     .filter((app) => !folder.paths.some((path) => path.startsWith(`${app}/migrations/0`)))
     .map((app) => shellWord(posix.basename(app)));

@@ -29,6 +29,9 @@ const pip = (requirements: string[]) =>
 const oneByOne = (file: string) =>
   String.raw`tr -d '\0\r\376\377' < ${shellWord(file)} | sed -n 's/ *[#\\].*//; s/^psycopg2=/psycopg2-binary=/; /^[A-Za-z]/p' | while read -r one; do pip install "$one" || pip install "$(echo "$one" | sed 's/==/>=/')" || true; done`;
 
+/** Under pyenv, a .python-version that names a version which is not installed leaves a project with no Python. */
+const makeVenv = 'python3 -m venv --clear .venv || (cd / && python3 -m venv --clear "$OLDPWD/.venv")';
+
 const pins = ".venv/pins.txt";
 
 /** Commands that print a lockfile's versions, which then come from the side's own index, for the Python that is there. */
@@ -55,7 +58,7 @@ export function pythonInstall(folder: Folder, manifest: PythonManifest, tools: s
     optional(guess(pip(development), from)),
     guess(pip(tools), from),
   ]);
-  return steps.length > 0 ? inTurn(guess("python3 -m venv --clear .venv", from), ...steps) : undefined;
+  return steps.length > 0 || folder.has(".python-version") ? inTurn(guess(makeVenv, from), ...steps) : undefined;
 }
 
 function dependencies(folder: Folder, { requirementsFile: file, listed, text }: PythonManifest): Guess | undefined {

@@ -34,7 +34,7 @@ test("a main block that prepares data is run, and imports stand in for requireme
   const { commands } = specOf({
     "app.py": `from flask import Flask\napp = Flask("a")\n${main}    init_db()\n    app.run()`,
   });
-  expect(commands).toEqual({ install: "python3 -m venv --clear .venv && pip install flask", start: "python3 app.py" });
+  expect(commands).toEqual({ install: expect.stringMatching(/venv.* && pip install flask$/), start: "python3 app.py" });
 });
 
 test("FastAPI under Poetry gets its requirements and a server", () => {

@@ -10,7 +10,7 @@ const mainBlock = /^if __name__ ?== ?["']__main__["'] ?:/m;
 const factory = /^def ((?:create|make)_app)\(/m;
 
 export const listens =
-  /\bserve_forever\(|\b(uvicorn|bottle)\.run\(|\brun_app\(|\b(app|application|socketio)\.(run|listen)\(|^ *run\(.{0,80}\bport=|\bwaitress\b/m;
+  /\bserve_forever\(|\b(uvicorn|bottle)\.run\(|\brun_(app|simple)\(|\b(app|application|socketio)\.(run|listen)\(|^ *run\(.{0,80}\bport=|\bwaitress\b/m;
 
 const moduleOf = (path: string) =>
   path
@@ -70,7 +70,7 @@ export const detectFlask: Detector = (folder) => {
       ...folder
         .text(path)
         .matchAll(
-          /@(?:click|\w+\.cli)\.command\((?:(?:name=)?["']([\w-]+)["'])?[^\n]*\n(?:@[^\n]*\n){0,5}\s{0,12}(?:def (\w+))?/g,
+          /@(?:click|\w+\.cli)\.command\((?:(?:name=)?["']([\w-]+)["'])?[^\n]{0,300}\n(?:@[^\n]{0,300}\n){0,5}\s{0,12}(?:def (\w+))?/g,
         ),
     ])
     .map(([, name, called = ""]) => name ?? called.replace(/_command$/, "").replaceAll("_", "-"));

@@ -40,7 +40,9 @@ export function variablesRead(folder: Folder): Map<string, Read> {
       });
     }
     for (const [, names = ""] of text.matchAll(destructured)) {
-      for (const [, name = "", sign, fallback] of names.matchAll(/\b([A-Z][A-Z0-9_]+)( = (?:["']([^"']*))?)?/g)) {
+      for (const [, name = "", sign, fallback] of names.matchAll(
+        /\b([A-Z][A-Z0-9_]+)(?:: \w+)?( = (?:["']([^"']*))?)?/g,
+      )) {
         add(name, { from, hasDefault: sign !== undefined, fallback, isSwitch: false });
       }
     }

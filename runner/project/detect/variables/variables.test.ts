@@ -29,7 +29,7 @@ test("secrets of outside services are decoys, unless they are public or switch s
 });
 
 test("a login that exists only with a variable gets a known account", () => {
-  const code = 'const { ADMIN_USER = "boss", ADMIN_PASSWORD, DB_PASSWORD, API_TOKEN } = process.env;';
+  const code = 'const { ADMIN_USER = "boss", ADMIN_PASSWORD, DB_PASSWORD: PASSWORD, API_TOKEN } = process.env;';
   expect(withExample("", code).env).toEqual({ ADMIN_USER: "boss", ADMIN_PASSWORD: account.password });
 });
 

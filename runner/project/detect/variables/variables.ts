@@ -5,7 +5,7 @@ import { type Read, variablesRead } from "./reads.ts";
 import { account, isPlaceholder, kindOf, secretFor, valueFor } from "./values.ts";
 
 const exampleFile =
-  /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|(example|sample)\.env)$/;
+  /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|\.?(example|sample)\.env)$/;
 const serverUrl = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?|amqps?|smtps?)(\+\w+)?:\/\//;
 const maxExampleVariables = 200;
 const maxValueLength = 1000;
@@ -34,7 +34,7 @@ export function detectVariables(folder: Folder, { toolchain, starts }: Detection
   const committed = parseEnv(folder.text(".env"));
   const reads = variablesRead(folder);
   const names = [...new Set([...examples.keys(), ...reads.keys()])].filter(
-    (name) => /^[A-Za-z_]\w*$/.test(name) && !committed[name],
+    (name) => /^[A-Za-z_]\w{0,63}$/.test(name) && !committed[name],
   );
   const facts = { isPython: toolchain?.runtime === "python", serves: starts.length > 0, names };
 

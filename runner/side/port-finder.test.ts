@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { PortFinder } from "./port-finder.ts";
+
+function watch(finder = new PortFinder({ tunnel: async () => undefined })) {
+  const clock = { now: 0 };
+  return { finder, clock, follow: finder.follower(3000, () => clock.now) };
+}
+
+test("another port is taken once the one that was asked for has had its time, and never a debugger's", async () => {
+  const { finder, clock, follow } = watch();
+  expect(await follow([9229])).toBe(false);
+  clock.now = 5000;
+  expect(await follow([8080, 9229])).toBe(false);
+  clock.now = 7000;
+  expect(await follow([8080, 9229])).toBe(true);
+  expect(finder.fixedPort).toBe(8080);
+});
+
+test("a port that the system picks is followed at once at later starts, and stays out of the address bar", async () => {
+  const { finder, clock, follow } = watch();
+  await follow([40_001]);
+  clock.now = 2000;
+  await follow([40_001]);
+  expect(await watch(finder).follow([40_002])).toBe(true);
+  expect([finder.port, finder.fixedPort]).toEqual([40_002, undefined]);
+});
