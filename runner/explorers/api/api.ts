@@ -2,17 +2,13 @@ import type { Explorer } from "../explorer.ts";
 import type { Kit } from "./kit.ts";
 import { Doorman } from "./login.ts";
 import { isDestructive, isLeftAlone } from "./manners.ts";
-import { byHeat, inContactOrder, isCold } from "./order.ts";
+import { byHeat, inContactOrder } from "./order.ts";
+import { probe } from "./plan.ts";
 import { Prober } from "./prober.ts";
-import { sendBursts } from "./probes/bursts.ts";
 import { makeContact, sendExamples } from "./probes/first-contact.ts";
-import { liveThrough } from "./probes/lifecycle.ts";
-import { sendVariation, tryAsStranger } from "./probes/odd-requests.ts";
-import { tryOptions } from "./probes/options.ts";
 import { followReply, readServedDescription } from "./probes/scouting.ts";
-import { type Variation, variationsOf } from "./probes/variations.ts";
+import { tryAsStranger } from "./probes/strangers.ts";
 import { Records } from "./records.ts";
-import { resourceOf } from "./resource.ts";
 import { collectionOf, labelOf, type Route } from "./route.ts";
 import type { Catalogue } from "./routes/catalogue.ts";
 import { discoverRoutes } from "./routes/discover.ts";
@@ -21,12 +17,6 @@ import { isRemoved } from "./suspicions/intent.ts";
 
 /** How many routes are taken through all probes together, before the next nearest to the change get their turn. */
 const batchSize = 25;
-/** How many variations a route gets in one turn. A cold one gets one turn. */
-const turnLength = 12;
-/** Bursts leave many records behind, so they wait, but not until time has run out. */
-const roundsBeforeBursts = 2;
-
-type Plans = Map<Route, Variation[]>;
 
 /** Sends an app's routes valid requests, then odd ones, then bursts. */
 export const probeApi: Explorer = async (tour, ground) => {
@@ -97,42 +87,4 @@ async function meet(kit: Kit, catalogue: Catalogue, chosen: Route[], met: Set<Ro
     await sendExamples(kit, route);
   }
   return batch;
-}
-
-async function probe(kit: Kit, batch: Route[]): Promise<void> {
-  const { prober } = kit;
-  const isThere = (route: Route) => prober.of(route).accepted || route.code.head !== undefined || route.isSpecified;
-  const routes = byHeat(prober, batch.filter(isThere));
-  const working = routes.filter((route) => prober.of(route).accepted);
-  const collections = new Map(working.map((route) => [collectionOf(route.path), route]));
-  for (const route of routes) await tryAsStranger(kit, route);
-  for (const route of collections.values()) await liveThrough(kit, resourceOf(kit, route));
-  for (const route of working) await tryOptions(kit, route);
-  const plans = await planVariations(kit, routes);
-  for (let round = 0; round < roundsBeforeBursts; round += 1) await takeTurns(kit, plans);
-  for (const route of working) if (!isCold(prober, route, routes)) await sendBursts(kit, route);
-  while ([...plans.values()].some(({ length }) => length > 0)) await takeTurns(kit, plans);
-}
-
-async function planVariations({ prober, records }: Kit, routes: Route[]): Promise<Plans> {
-  const plans: Plans = new Map();
-  for (const route of routes) {
-    plans.set(
-      route,
-      variationsOf(await records.validCall(route, { isOwn: false, withNew: true }), prober.ground.random),
-    );
-  }
-  return plans;
-}
-
-/** Routes take turns, so that each has had its likeliest variations when time runs out. */
-async function takeTurns(kit: Kit, plans: Plans): Promise<void> {
-  const { prober } = kit;
-  const routes = byHeat(prober, [...plans.keys()]);
-  for (const route of routes) {
-    const plan = plans.get(route) ?? [];
-    for (const variation of plan.splice(0, turnLength))
-      if (prober.isOpen(route)) await sendVariation(kit, route, variation);
-    if (!prober.isOpen(route) || isCold(prober, route, routes)) plans.set(route, []);
-  }
 }

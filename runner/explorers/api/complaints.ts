@@ -14,13 +14,13 @@ export interface Complaint {
 const envelope =
   /^(error|errors|message|messages|msg|detail|details|code|status|statusCode|type|issues|reason|stack|formErrors|non_field_errors|success|ok|)$/;
 const filler =
-  /^(a|an|the|is|are|and|or|be|body|field|fields|value|request|json|input|data|valid|invalid|missing|required|error|parameter|parameters|param|query|property|string|number|it|you|each|all|both|one|least|at|of|non|empty|array|object|this)$/i;
+  /^(a|an|the|is|are|and|or|be|body|field|fields|value|request|json|input|data|valid|invalid|missing|required|error|parameter|parameters|param|query|property|string|number|it|you|each|all|both|one|least|at|of|non|empty|array|object|this|have|length)$/i;
 const naming = [
   /required property ['"](\w+)/g,
   /Field validation for '(\w+)'/g,
   /struct field \w*\.(\w+)/g,
   /unknown (?:field|key|property):? \W{0,2}(\w+)/gi,
-  /((?:[\w.]+\W{0,2}(?:, | and |, and )\W{0,2}){0,8}[\w.]+)\W{0,2} (?:(?:query )?(?:param\w*|field|array) )?(?:is |are |must|should|cannot|can't|needs|required|has to)/g,
+  /((?:[\w.]+\W{0,2}(?:, | and |, and )\W{0,2}){0,8}[\w.]+)\W{0,2} (?:(?:query )?(?:param\w*|field|array|length) )?(?:is |are |must|should|cannot|can't|needs|required|has to)/g,
   /(?:missing|invalid|required|provide|bad|unknown|unsupported|need|expected)(?: required| an?| valid)?(?: (?:fields?|param\w*|keys?))?:? \W{0,2}((?:\w+\W{0,2}(?:, | and | or )\W{0,2}){0,8}\w+)/gi,
 ];
 

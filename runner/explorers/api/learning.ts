@@ -4,6 +4,7 @@ import { listIn } from "./json.ts";
 import { type Fields, fieldsOf, mergeFields, type Route, type Shape, shapeOf, takesBody } from "./route.ts";
 import { literalsIn } from "./routes/code.ts";
 import { typeOf } from "./samples.ts";
+import { asWord } from "./suspicions/intent.ts";
 
 const typesToTry = ["string", "integer", "array", "boolean", "object"];
 const setByServer = /^(_?id|uuid|(created|updated|modified)(_?at|_?on)?|__v|_links)$/i;
@@ -46,7 +47,7 @@ function corrected(name: string, known: Shape | undefined, text: string): Shape 
   ) {
     return { ...known, isUnwanted: true };
   }
-  const told = { ...known, isRequired: true, ...ruleIn(text.replaceAll(name, "")) };
+  const told = { ...known, isRequired: true, ...ruleIn(text.replace(asWord(name), "")) };
   if (!known || JSON.stringify(told) !== JSON.stringify(known)) return told;
   // The same complaint again: the value is wrong in a way that it does not name.
   if (known.enum?.length) return { ...told, enum: known.enum.slice(1), example: undefined };

@@ -1,20 +1,15 @@
-import { type Credentials, knownCredentials } from "../credentials.ts";
-import { newPassword } from "../values.ts";
-import type { Answer } from "./answer.ts";
+import { knownCredentials } from "../credentials.ts";
+import { accountCall, newAccount, submitAccount } from "./accounts.ts";
 import { bareCall, type Call, variable } from "./call.ts";
 import { leavesOf } from "./json.ts";
-import { learnFrom } from "./learning.ts";
 import { isLogin, isSignUp, opensSession } from "./manners.ts";
 import type { Outcome, Prober } from "./prober.ts";
-import { fieldsOf, labelOf, type Route } from "./route.ts";
-import { sampleFields } from "./samples.ts";
+import { labelOf, type Route } from "./route.ts";
 import { suspectRefusal } from "./suspicions/refusal.ts";
 import { headersFor, standingAuth } from "./tokens.ts";
 
-const userField = /^(user(_?name)?|login|e-?mail|identifier|handle)$/i;
 const tokenKey = /^((access|auth|id|session|api)?_?token|jwt|access|(api_?)?key|session(_?id)?)$/i;
 const csrfKey = /[cx]srf/i;
-const maxLessons = 3;
 
 /** Finds a way past a route that turns strangers away, and keeps it for all later calls. */
 export class Doorman {
@@ -22,6 +17,9 @@ export class Doorman {
   readonly #routes: Route[];
   #hasTried = false;
   #login: Call | undefined;
+  /** How the user signed up and where the token was, if the app gave one. */
+  #joining: { routes: Route[]; source: string } | undefined;
+  #hasOtherUser = false;
 
   constructor(prober: Prober, routes: Route[]) {
     this.#prober = prober;
@@ -49,6 +47,22 @@ export class Doorman {
     return false;
   }
 
+  /** A second user's token. A session has one jar of cookies, so there is none where a login is a cookie. */
+  async otherToken(): Promise<string | undefined> {
+    if (!this.#joining) return undefined;
+    if (!this.#hasOtherUser) {
+      const { routes, source } = this.#joining;
+      const account = newAccount(this.#prober.ground.random);
+      this.#prober.begin("sign up another user");
+      for (const route of routes) {
+        const save = route === routes.at(-1) ? { otherToken: source } : undefined;
+        await this.#prober.send({ ...accountCall(route, account, this.#prober.ground.random), anonymous: true, save });
+      }
+      this.#hasOtherUser = true;
+    }
+    return variable("otherToken");
+  }
+
   async #useKey(denied: Call): Promise<boolean> {
     const ways = await standingAuth(this.#routes, this.#prober.ground);
     this.#prober.begin("try the app's own keys");
@@ -60,54 +74,22 @@ export class Doorman {
     const [logins, signUps] = [this.#routes.filter(isLogin).slice(0, 3), this.#routes.filter(isSignUp).slice(0, 3)];
     for (const account of logins.length > 0 ? await knownCredentials(ground) : []) {
       for (const route of logins) {
-        const trial = await this.#submit(route, () => account);
+        const trial = await submitAccount(this.#prober, route, () => account);
         if (trial && (await this.#keep([trial.call], trial, denied))) return true;
       }
     }
     for (const signUp of signUps) {
-      const newAccount = () => ({ user: ground.random.word(), password: newPassword });
-      let account = newAccount();
-      const joined = await this.#submit(signUp, () => (account = newAccount()));
+      const joined = await submitAccount(this.#prober, signUp, () => newAccount(ground.random));
       if (!joined) continue;
       for (const route of [...logins, undefined]) {
-        const trial = route ? await this.#submit(route, () => account) : joined;
+        const trial = route ? await submitAccount(this.#prober, route, () => joined.account) : joined;
         // The account of the trial is taken, and the episode that is kept must make its own.
-        const own = newAccount();
-        const calls = [signUp, ...(route ? [route] : [])].map((one) => this.#callWith(one, own));
+        const own = newAccount(ground.random);
+        const calls = [signUp, ...(route ? [route] : [])].map((one) => accountCall(one, own, ground.random));
         if (trial && (await this.#keep(calls, trial, denied))) return true;
       }
     }
     return false;
-  }
-
-  async #submit(route: Route, account: () => Credentials): Promise<Outcome | undefined> {
-    if (Object.keys(fieldsOf(route)).length === 0)
-      route.body = { properties: { username: {}, email: {}, password: {} } };
-    for (let lesson = 0; lesson <= maxLessons; lesson += 1) {
-      const outcome = await this.#prober.try(this.#callWith(route, account()), `try an account at ${route.path}`);
-      const { head, base } = outcome;
-      const welcomed = (answer?: Answer) => answer !== undefined && answer.status < 400;
-      if (welcomed(head) || welcomed(base)) return outcome;
-      if (!head || head.isDenied || !learnFrom(head, route)) break;
-    }
-    return undefined;
-  }
-
-  #callWith(route: Route, { user = "admin", password }: Credentials): Call {
-    const fill = (fields: object): object =>
-      Object.fromEntries(
-        Object.entries(fields).map(([name, value]) => {
-          if (/pass|pwd/i.test(name)) return [name, password];
-          if (/mail/i.test(name)) return [name, user.includes("@") ? user : `${user}@example.com`];
-          if (userField.test(name) || name === "name") return [name, user];
-          return [name, value?.constructor === Object ? fill(value) : value];
-        }),
-      );
-    return {
-      ...bareCall(route),
-      body: fill(sampleFields(fieldsOf(route), this.#prober.ground.random)),
-      isForm: route.isForm,
-    };
   }
 
   /** Does `calls` as one episode that saves what `trial` has shown the reply to hold, and keeps it if it lets us in. */
@@ -134,6 +116,8 @@ export class Doorman {
     }
     prober.tour.keepAsLogin();
     this.#login = calls.at(-1);
+    const routes = calls.map(({ route }) => route);
+    if (token && routes.some(isSignUp)) this.#joining = { routes, source: token };
     return true;
   }
 

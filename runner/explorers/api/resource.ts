@@ -17,7 +17,8 @@ export function resourceOf({ routes, prober, records }: Kit, route: Route): Reso
   const working = routes.filter((other) => prober.of(other).accepted);
   const own = working.filter(({ path }) => collectionOf(path) === collection);
   const create = own.find((other) => other.method === "POST" && !isItem(other));
-  const isFedByCreate = (other: Route) => records.supplyOf(other, paramsOf(other.path).at(-1) ?? "")?.route === create;
+  const isFedByCreate = (other: Route) =>
+    records.supplies.ofParam(other, paramsOf(other.path).at(-1) ?? "")?.route === create;
   const items = working.filter((other) => isItem(other) && (own.includes(other) || (create && isFedByCreate(other))));
   const listsAt = (outline: string) =>
     working.filter(({ method, path }) => method === "GET" && outlineOf(path) === outline);
@@ -41,7 +42,7 @@ export function saving({ records }: Kit, create: Call, routes: Route[]): { call:
   const aims = new Map<Route, Call["params"]>();
   for (const route of routes) {
     for (const name of paramsOf(route.path)) {
-      const supply = records.supplyOf(route, name);
+      const supply = records.supplies.ofParam(route, name);
       if (supply?.route !== create.route) continue;
       const saved = variables.get(supply.source) ?? records.newVariable(supply);
       variables.set(supply.source, saved);

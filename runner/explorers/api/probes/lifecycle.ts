@@ -5,7 +5,8 @@ import type { Kit } from "../kit.ts";
 import type { Outcome, Prober } from "../prober.ts";
 import { type Resource, saving, validCalls } from "../resource.ts";
 import { fieldsOf, isItem, labelOf, type Route } from "../route.ts";
-import { isAcceptedByBoth, marksOf, suspectLoss, suspectStaleValue, suspectSurvival } from "../suspicions/read-back.ts";
+import { suspectStaleValue, suspectSurvival } from "../suspicions/effect.ts";
+import { isAcceptedByBoth, marksOf, suspectLoss } from "../suspicions/read-back.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 
 /** Creates, updates and deletes a record beside another, and reads both back after each write. */
@@ -78,11 +79,19 @@ async function checkUpdate(kit: Kit, create: Route | undefined, route: Route, re
     return { update, after };
   };
 
-  const whole = await apply(withScalars(valid.body, (value) => (typeof value === "boolean" ? true : value + 1)));
+  const whole = await apply(valid.body);
   suspectAll(prober, whole.update, whole.after, `what ${labelOf(route)} saved`);
+  const raised = await apply(
+    withScalars(
+      valid,
+      (value, choices) => choices?.find((one) => one !== value) ?? (typeof value === "number" ? value + 1 : true),
+    ),
+  );
   // `false` and `0` are the values that a careless default swallows.
-  const cleared = await apply(withScalars(valid.body, (value) => (typeof value === "boolean" ? false : 0)));
-  const latest = isAcceptedByBoth(cleared.update) ? cleared.update : whole.update;
+  const cleared = await apply(
+    withScalars(valid, (value, choices) => (choices ? value : typeof value === "number" ? 0 : false)),
+  );
+  const latest = [cleared, raised].find(({ update }) => isAcceptedByBoth(update))?.update ?? whole.update;
 
   const [field] = Object.keys(fieldsOf(route)).toReversed();
   if (route.method !== "PATCH" || !field || !isMap(valid.body) || Object.keys(valid.body).length < 2) return;
@@ -92,13 +101,12 @@ async function checkUpdate(kit: Kit, create: Route | undefined, route: Route, re
     suspectAll(prober, latest, part.after, `the fields that ${labelOf(route)} leaves out`);
 }
 
-function withScalars(body: unknown, change: (value: number | boolean) => unknown): unknown {
-  const scalars = leavesOf(body).filter(({ key }) => !/(id|version)$/i.test(key));
-  return scalars.reduce(
-    (changed, { path, value }) =>
-      typeof value === "number" || typeof value === "boolean" ? withValue(changed, path, change(value)) : changed,
-    body,
-  );
+function withScalars({ route, body }: Call, change: (value: unknown, choices?: unknown[]) => unknown): unknown {
+  return leavesOf(body).reduce((changed, { path, key, value }) => {
+    const choices = fieldsOf(route)[key]?.enum;
+    const isScalar = (choices ?? typeof value !== "string") && !/(id|version)$/i.test(key);
+    return isScalar ? withValue(changed, path, change(value, choices)) : changed;
+  }, body);
 }
 
 async function checkDelete(kit: Kit, create: Route, route: Route, readers: Call[]): Promise<void> {

@@ -1,14 +1,13 @@
-import { type Call, withHeaders } from "../call.ts";
+import type { Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
 import { isDestructive, isLogin } from "../manners.ts";
 import type { Outcome } from "../prober.ts";
 import { resourceOf, saving, validCalls } from "../resource.ts";
 import { labelOf, type Route } from "../route.ts";
-import { suspectOpenDoor } from "../suspicions/access.ts";
 import { suspectGarbling } from "../suspicions/read-back.ts";
-import { suspectRefusal } from "../suspicions/refusal.ts";
+import { suspectBrokenJson, suspectRefusal } from "../suspicions/refusal.ts";
 import { nonAscii } from "./odd-values.ts";
-import type { Variation } from "./variations.ts";
+import type { Variation } from "./variation.ts";
 
 const maxWitnesses = 3;
 
@@ -31,12 +30,14 @@ export async function sendVariation(kit: Kit, route: Route, variation: Variation
   const text = String(variation.value).endsWith(nonAscii) ? String(variation.value) : undefined;
   if (variation.isOrdinary && prober.of(route).accepted?.head?.isAccepted) suspectRefusal(prober, outcome);
   if (!outcome.head?.isAccepted) return;
+  if (text) suspectBrokenJson(prober, outcome);
 
   let spoilt: Call | undefined;
   for (const follower of followers) {
     if (follower.route === remove && !call.save) continue;
     const read = await prober.send(aim(follower));
     if (text) suspectGarbling(prober, outcome, read, text);
+    suspectBrokenJson(prober, read);
     if (isSpoilt(kit, read)) spoilt = follower;
   }
   if (spoilt && (await prober.send(spoilt)).hasFailed) prober.restart();
@@ -56,33 +57,4 @@ function witnessesOf(kit: Kit, route: Route): Route[] {
 /** A list that one bad record has broken stays broken, and would hide whatever else is wrong with it. */
 function isSpoilt({ prober }: Kit, { call, hasFailed }: Outcome): boolean {
   return hasFailed && !call.route.path.includes("{") && prober.of(call.route).accepted?.hasFailed === false;
-}
-
-/** Sends a valid request as a stranger would, and with a token that the app never gave. */
-export async function tryAsStranger({ prober, records, doorman }: Kit, route: Route): Promise<void> {
-  const hasAuth = prober.tour.isLoggedIn || Object.keys(prober.auth).length > 0;
-  const login = doorman.loginAt(route);
-  if (login) {
-    const body = JSON.parse(JSON.stringify(login.body), (key, value) =>
-      /pass/i.test(key) ? "Not-the-password-1" : value,
-    );
-    const outcome = await prober.try({ ...login, body, anonymous: true }, "log in with a wrong password");
-    return suspectOpenDoor(prober, outcome, "a wrong password");
-  }
-  if (!hasAuth && !prober.of(route).needsLogin) return;
-  const call: Call = { ...(await records.validCall(route)), anonymous: true };
-  const outcome = await prober.try(call, `send ${labelOf(route)} without a login`);
-  suspectOpenDoor(prober, outcome, "a request with no login");
-  if (!outcome.base?.isDenied) return;
-  prober.of(route).needsLogin = true;
-  if (outcome.head?.isAccepted) return;
-
-  const names = Object.keys(prober.auth).length > 0 ? Object.entries(prober.auth) : [["authorization", "Bearer token"]];
-  for (const wrong of prober.of(route).ranChange || route.code.head !== route.code.base
-    ? ["wrong", "a.b.c", ""]
-    : ["wrong"]) {
-    const headers = Object.fromEntries(names.map(([name, value = ""]) => [name, value.replace(/\S+$/, wrong).trim()]));
-    const refused = await prober.try(withHeaders(call, headers), `send ${labelOf(route)} with a wrong token`);
-    suspectOpenDoor(prober, refused, "a request with a wrong token");
-  }
 }

@@ -46,6 +46,7 @@ function ofType(name: string, shape: Shape, valid: unknown): unknown[] {
       ...bounds,
       1.5,
       1,
+      0.001,
       "",
       String(valid),
       999_999,

@@ -25,7 +25,11 @@ export async function tryOptions(kit: Kit, route: Route): Promise<void> {
   if (!read) return;
   const records = creations.map(varied);
   prober.begin(`try the options of ${labelOf(route)}`);
-  for (const record of records) await prober.send(record);
+  let isComparable = true;
+  for (const record of records) {
+    const { head, base } = await prober.send(record);
+    isComparable &&= head?.isAccepted === base?.isAccepted;
+  }
   const plain = await prober.send(read);
   const setting = plain.steps.slice(0, -1);
   const size = options.find(([name]) => pageSize.test(name))?.[0];
@@ -39,7 +43,7 @@ export async function tryOptions(kit: Kit, route: Route): Promise<void> {
       // Reads change nothing, so a replay needs none of those before.
       const opted = { ...sent, steps: [...setting, ...sent.steps.slice(-1)] };
       if (!sent.head) break;
-      suspectIdleOption(prober, without, opted, [name, value]);
+      if (isComparable) suspectIdleOption(prober, without, opted, [name, value]);
       if (sent.base?.text !== without.base?.text)
         suspectRefusal(prober, opted, { wasMended: plain.head?.isAccepted && sent.head.status !== 404 });
     }
@@ -64,8 +68,7 @@ function valuesFor({ prober }: Kit, name: string, shape: Shape, record: unknown)
   const stem = name.toLowerCase().replace(/^(min|max)_?|_?(min|max)$/g, "");
   const own = leaves.find(({ key }) => [stem, `${stem}s`].includes(key.toLowerCase()))?.value;
   const guesses = (): unknown[] => {
-    if (pageSize.test(name)) return [1, 2];
-    if (pageNumber.test(name)) return [1, 2];
+    if (pageSize.test(name) || pageNumber.test(name)) return [1, 2];
     if (/^(q|query|search|term|keyword|text|filter|contains|prefix)$/i.test(name)) {
       const word =
         leaves.map(({ value }) => markIn(value) ?? /^[A-Za-z]{4,}/.exec(String(value))?.[0]).find(Boolean) ?? "a";

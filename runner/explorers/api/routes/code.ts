@@ -6,6 +6,8 @@ const maxHandlerLength = 20_000;
 const token = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?<![:\\])\/\/.*|(?<=\s)# .*|\\.|[()[\]{},]/g;
 const definition =
   /^[ \t]{0,8}(?:export |default |async |static |public |private ){0,3}(?:(?:function\*?|def|class|type|const|let|var|func(?: \([^)\n]{0,80}\))?) (\w+)|(?:module\.)?exports\.(\w+) =|(\w+) ?(?:= |: (?:async|function|\()|\([^()\n]{0,200}\)[^()\n]{0,80}\{$))/gm;
+/** Such a function is a route's own, and is not called by another that happens to use its name. */
+const routeDecorator = /@\w+\.(get|post|put|patch|delete|route)\(.*\n(\s*@.*\n)*$/;
 const keywords = /^(if|for|while|switch|catch|app|router|server|main|req|res|request|response|err|error|data|body|id)$/;
 
 /** The source files of one side, read by their text alone, so that one reader serves JavaScript, Python and Go. */
@@ -22,7 +24,9 @@ export class Code {
         const name = match[1] ?? match[2] ?? match[3] ?? "";
         const isLocal = /^\s+(const |let |var |\w+ ?= )/.test(match[0]);
         const known = this.#definitions.get(name) ?? [];
-        if (!isLocal && known.length < 50) this.#definitions.set(name, [...known, { file, at: match.index }]);
+        const isHandler = routeDecorator.test(text.slice(Math.max(0, match.index - 300), match.index));
+        if (!isLocal && !isHandler && known.length < 50)
+          this.#definitions.set(name, [...known, { file, at: match.index }]);
       }
     }
   }

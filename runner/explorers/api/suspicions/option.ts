@@ -1,12 +1,12 @@
 import type { RequestStep } from "../../../../crds/step.ts";
-import type { Answer } from "../answer.ts";
+import { type Answer, shows } from "../answer.ts";
 import { leavesOf, listIn, subsetWith } from "../json.ts";
 import type { Outcome, Prober } from "../prober.ts";
 import { labelOf } from "../route.ts";
 import { markIn } from "../samples.ts";
 import { asWord, isRemoved, toldInDocs, withdrawn } from "./intent.ts";
 
-/** An option changes base's reply, and head's is as if it were not given, or has lost all that base's has. */
+/** An option changes base's reply, and head's is as if it were not given, or lacks a record that it should find. */
 export function suspectIdleOption(
   prober: Prober,
   plain: Outcome,
@@ -16,12 +16,18 @@ export function suspectIdleOption(
   const { route } = opted.call;
   const { head, base } = opted;
   if (!head?.isAccepted || !base?.isAccepted || !plain.head?.isAccepted || !plain.base?.isAccepted) return;
-  if (opted.hasFailed || isRemoved(route) || gist(plain.base) === gist(base)) return;
+  if (opted.hasFailed || isRemoved(route)) return;
 
-  const isIdle =
-    gist(plain.head) === gist(head) && listIn(head.json)?.items.length === listIn(plain.head.json)?.items.length;
-  const findsNothing = listIn(head.json)?.items.length === 0 && listIn(plain.head.json)?.items.length !== 0;
-  const expect = isIdle || findsNothing ? distinction(base, head, plain.base) : undefined;
+  const count = ({ json }: Answer) => listIn(json)?.items.length;
+  const hasEffect = gist(plain.base) !== gist(base);
+  const isIdle = hasEffect && gist(plain.head) === gist(head) && count(head) === count(plain.head);
+  const isFilter = !/page|limit|size|offset|skip|start|sort|order|dir|cursor|top|take|count|^n$/i.test(name);
+  const isKnownToBase = hasEffect || (/^(true|false)$/.test(value) && asWord(name).test(route.code.base ?? ""));
+  const hidden = gist(base)
+    .split(",")
+    .findLast((word) => markIn(word) === word && shows(plain.head, word) && !shows(head, word));
+  const isMissed = isKnownToBase && (isFilter || count(head) === 0) && hidden !== undefined;
+  const expect = isIdle ? distinction(base, head, plain.base) : isMissed ? { text: hidden } : undefined;
   if (!expect) return;
 
   const { change } = prober.ground;
@@ -33,7 +39,7 @@ export function suspectIdleOption(
     (isUnread || route.code.head === undefined ? withdrawn(change, [name]) : undefined) ??
     (asWord(value).test(route.code.head ?? "") || /^\d+$/.test(value) ? undefined : withdrawn(change, [value])) ??
     newDefault;
-  const what = isIdle ? "no longer has an effect" : "no longer finds anything";
+  const what = isIdle ? "no longer has an effect" : "no longer finds a record";
   prober.suspect(`The option "${name}" of ${labelOf(route)} ${what}`, opted.steps, expect, intent);
 }
 
@@ -62,7 +68,9 @@ function distinction(wanted: Answer, other: Answer, plain: Answer): RequestStep[
   };
   const extra = textsOf(other).find((text) => plain.text.includes(text) && !wanted.text.includes(text));
   if (extra) return { noText: extra };
-  const missing = textsOf(wanted).find((text) => !other.text.includes(text));
+  const missing = textsOf(wanted).find(
+    (text) => !other.text.includes(text) && !plain.text.includes(text) && !markIn(text),
+  );
   if (missing) return { text: missing };
 
   const list = listIn(wanted.json);

@@ -13,7 +13,7 @@ export interface Mark {
 }
 
 const paging = /limit|page|size|max|offset|cursor|slice|\[.*:.*\]|order|sort|reverse|unshift|take/i;
-const locking = /immutable|read.?only|cannot be changed|editable|updatable/;
+export const locking = /immutable|read.?only|cannot be changed|editable|updatable/;
 const hiding =
   /\bdrafts?\b|published|archived|approved|pending|moderat\w+|visib\w+|hidden|private|\bowner\w*|expire\w*|\bactive\b|queue\w*/;
 const reshaping =
@@ -26,7 +26,7 @@ export function marksOf({ call }: Pick<Outcome, "call">): Mark[] {
   });
 }
 
-const bothRead = ({ head, base, call, hasFailed }: Outcome) =>
+export const bothRead = ({ head, base, call, hasFailed }: Outcome) =>
   head?.isAccepted && base?.isAccepted && !hasFailed && !head.truncated && !isRemoved(call.route);
 
 export const isAcceptedByBoth = ({ head, base }: Outcome) => Boolean(head?.isAccepted && base?.isAccepted);
@@ -56,7 +56,7 @@ export function suspectLoss(prober: Prober, write: Outcome, read: Outcome, reads
   prober.suspect(`${labelOf(read.call.route)} no longer shows ${what}`, read.steps, { text: first.word }, intent);
 }
 
-function renamed({ call: { route } }: Outcome, lost: Mark[]): Sign {
+export function renamed({ call: { route } }: Outcome, lost: Mark[]): Sign {
   const { head, base } = route.code;
   const gone = lost.find(({ field }) => head && base && asWord(field).test(base) && !asWord(field).test(head));
   return gone && `head's route no longer takes "${gone.field}"`;
@@ -66,8 +66,14 @@ function ofMissingRecord(change: Change, read: Outcome, { field }: Mark): Sign {
   const isMasked = leavesOf(read.head?.json).some(
     ({ key, value }) => key === field && /\*\*|…|\.\.\.|redacted/i.test(String(value)),
   );
+  // A list may be meant to leave out records in some state, such as those that are done.
+  const states = leavesOf(read.base?.json).filter(
+    ({ key, value }) => typeof value === "boolean" || /^(status|state)$/.test(key),
+  );
+  const state = [...new Set(states.map(({ key }) => key))].find((key) => change.introduces(asWord(key)));
   return (
     ofPaging(change, read) ??
+    (state && `the change adds a use of "${state}"`) ??
     writes(change, hiding) ??
     writes(change, locking) ??
     (isMasked ? `head masks "${field}"` : undefined)
@@ -103,56 +109,6 @@ function ofMissingField(change: Change, { write, reads, mark: { field, word }, i
     writes(change, reshaping) ??
     writes(change, locking) ??
     (isKeyThere ? undefined : (withdrawn(change, [field]) ?? `head's replies to reads no longer have "${field}"`))
-  );
-}
-
-/** A number or a flag that an update set: base's read has the new value, and head's still has the old. */
-export function suspectStaleValue(prober: Prober, update: Outcome, read: Outcome, before: Answer | undefined): void {
-  if (!isAcceptedByBoth(update) || !bothRead(read)) return;
-  const sent = leavesOf(update.call.body).filter(({ value }) => typeof value !== "string" || value === "");
-  const stale = leavesOf(read.base?.json).find(({ key, path, value }) => {
-    const [now, earlier] = [valueAt(read.head?.json, path), valueAt(before?.json, path)];
-    return (
-      sent.some((one) => one.key === key && one.value === value) &&
-      now !== undefined &&
-      now === earlier &&
-      String(now) !== String(value) &&
-      Number(now) !== Number(value)
-    );
-  });
-  if (!stale) return;
-  const { change } = prober.ground;
-  const intent =
-    toldInDocs(change, [stale.key]) ??
-    renamed(update, [{ field: stale.key, word: "" }]) ??
-    writes(change, locking) ??
-    writes(change, /Math\.max|\bmax\(|clamp/);
-  const title = `${labelOf(update.call.route)} no longer sets "${stale.key}"`;
-  prober.suspect(title, read.steps, { json: subsetWith(stale.path, stale.value) }, intent);
-}
-
-/** After a delete, base's read has lost the record and head's still has it. */
-export function suspectSurvival(prober: Prober, removal: Outcome, read: Outcome, marks: Mark[]): void {
-  const { head, base } = read;
-  if (!isAcceptedByBoth(removal) || !base || base.status >= 500 || !head?.isAccepted || read.hasFailed) return;
-  const kept = marks.find(({ word }) => head.text.includes(word));
-  if (!kept || marks.some(({ word }) => shows(base, word))) return;
-  const { change } = prober.ground;
-  const isList = listIn(head.json)?.items.some((item) => JSON.stringify(item).includes(kept.word));
-  // A list that still has a record which head marks as deleted has most likely missed the change.
-  const soft =
-    isList && /"(is_?)?deleted(_?at)?": ?("|true|1)/i.test(head.text)
-      ? undefined
-      : writes(change, /soft.?delet\w*|deleted_?at|is_?deleted|archiv\w+|trash\w*|cancell?ed|tombstone|restor\w+/);
-  const intent =
-    soft ??
-    (removal.head?.status === 202 ? "head only promises to delete it" : undefined) ??
-    toldInDocs(change, ["DELETE", "deleted"]);
-  prober.suspect(
-    `${labelOf(read.call.route)} still shows a record that was deleted`,
-    read.steps,
-    { noText: kept.word },
-    intent,
   );
 }
 

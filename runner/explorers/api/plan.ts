@@ -1,0 +1,61 @@
+import type { Kit } from "./kit.ts";
+import { byHeat, isCold } from "./order.ts";
+import { sendBursts } from "./probes/bursts.ts";
+import { liveThrough } from "./probes/lifecycle.ts";
+import { sendVariation } from "./probes/odd-requests.ts";
+import { tryOptions } from "./probes/options.ts";
+import { deleteReferenced, tryActions } from "./probes/relations.ts";
+import { tryAsStranger } from "./probes/strangers.ts";
+import type { Variation } from "./probes/variation.ts";
+import { variationsOf } from "./probes/variations.ts";
+import { resourceOf } from "./resource.ts";
+import { collectionOf, type Route } from "./route.ts";
+
+/** How many variations a route gets in one turn. A cold one gets one turn. */
+const turnLength = 12;
+/** Bursts leave many records behind, so they wait, but not until time has run out. */
+const roundsBeforeBursts = 2;
+
+type Plans = Map<Route, Variation[]>;
+
+/** Takes routes that have been met through all probes, in order of value. */
+export async function probe(kit: Kit, batch: Route[]): Promise<void> {
+  const { prober } = kit;
+  const isThere = (route: Route) => prober.of(route).accepted || route.code.head !== undefined || route.isSpecified;
+  const routes = byHeat(prober, batch.filter(isThere));
+  const working = routes.filter((route) => prober.of(route).accepted);
+  const collections = new Map(working.map((route) => [collectionOf(route.path), route]));
+  for (const route of routes) await tryAsStranger(kit, route);
+  const resources = [...collections.values()].map((route) => resourceOf(kit, route));
+  for (const resource of resources) await liveThrough(kit, resource);
+  for (const resource of resources) await tryActions(kit, resource, working);
+  for (const route of working) await tryOptions(kit, route);
+  for (const resource of resources) await deleteReferenced(kit, resource, working);
+  const plans = await planVariations(kit, routes);
+  for (let round = 0; round < roundsBeforeBursts; round += 1) await takeTurns(kit, plans);
+  for (const route of working) if (!isCold(prober, route, routes)) await sendBursts(kit, route);
+  while ([...plans.values()].some(({ length }) => length > 0)) await takeTurns(kit, plans);
+}
+
+async function planVariations({ prober, records }: Kit, routes: Route[]): Promise<Plans> {
+  const plans: Plans = new Map();
+  for (const route of routes) {
+    plans.set(
+      route,
+      variationsOf(await records.validCall(route, { isOwn: false, withNew: true }), prober.ground.random),
+    );
+  }
+  return plans;
+}
+
+/** Routes take turns, so that each has had its likeliest variations when time runs out. */
+async function takeTurns(kit: Kit, plans: Plans): Promise<void> {
+  const { prober } = kit;
+  const routes = byHeat(prober, [...plans.keys()]);
+  for (const route of routes) {
+    const plan = plans.get(route) ?? [];
+    for (const variation of plan.splice(0, turnLength))
+      if (prober.isOpen(route)) await sendVariation(kit, route, variation);
+    if (!prober.isOpen(route) || isCold(prober, route, routes)) plans.set(route, []);
+  }
+}
