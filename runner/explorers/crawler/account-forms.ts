@@ -4,7 +4,7 @@ import type { Credentials } from "../credentials.ts";
 import type { Random } from "../random.ts";
 import { newPassword } from "../values.ts";
 import { fill } from "./filling.ts";
-import { buttonsOf, fieldsOf } from "./form-moves.ts";
+import { buttonsOf, fieldsOf, isAboutAccount, namesUser } from "./form-moves.ts";
 import { type Pair, targetOf, wordsOf } from "./pairing.ts";
 import type { Screen } from "./screen.ts";
 
@@ -19,7 +19,6 @@ const logsIn = /(log|sign)[ _-]?in/i;
 const signsUp = /sign[ _-]?up|register|create|join|set ?up|get started/i;
 /** Buttons that stand in such a form and do not send it. */
 const aside = /show|hide|reveal|toggle|forgot|\bwith (google|github|apple|facebook|microsoft)|^$/i;
-const namesUser = /user|login|e-?mail|account|handle/i;
 
 const isPassword = ({ head }: Pair) => head.type === "password";
 
@@ -28,6 +27,7 @@ export function accountFormsOn(screen: Screen): AccountForm[] {
   const firsts = passwords.filter((one) => one === passwords.find(({ head }) => head.group === one.head.group));
   return firsts.flatMap((password) => {
     const fields = fieldsOf(password, screen);
+    if (!isAboutAccount(fields)) return [];
     const buttons = buttonsOf(password, screen).filter(({ head }) => !aside.test(head.name));
     const submits = buttons.filter(({ head }) => head.type === "submit");
     const senders = submits.length > 0 ? submits : buttons;

@@ -16,21 +16,26 @@ export interface Entrances {
 export async function findEntrances(tour: Tour, ground: Ground): Promise<Entrances> {
   const servers = ground.services.head.filter(({ listens }) => listens).sort((a, b) => +b.isMain - +a.isMain);
   const starts = servers.map(({ name, isMain }) => ({ visit: "/", ...(!isMain && { service: name }) }));
-  const front = await thoseWithPages(tour, starts);
+  const pages = new Map<Visit, string>();
+  const askFor = async (visits: Visit[]) => {
+    for (const visit of visits) {
+      const html = tour.hasTimeLeft() ? await pageAt(tour, visit) : undefined;
+      if (html !== undefined) pages.set(visit, html);
+    }
+    return visits.filter((visit) => pages.has(visit));
+  };
+  const front = await askFor(starts);
   const home = front[0] ?? starts[0];
-  const named = home ? (await namedPages(ground)).map((visit) => ({ ...home, visit })) : [];
-  return { front, side: await thoseWithPages(tour, named) };
+  const named = home ? await askFor((await namedPages(ground)).map((visit) => ({ ...home, visit }))) : [];
+  // A single-page app answers any address with its start page, whose relative links are wrong in another folder.
+  const isStray = (one: Visit) => home && pages.get(one) === pages.get(home) && !/^\/[\w-]+$/.test(one.visit);
+  return { front, side: named.filter((visit) => !isStray(visit)) };
 }
 
-async function thoseWithPages(tour: Tour, visits: Visit[]): Promise<Visit[]> {
-  const pages: Visit[] = [];
-  for (const { visit, ...service } of visits) {
-    if (!tour.hasTimeLeft()) break;
-    tour.begin(`ask for ${visit}`);
-    const { head } = await tour.perform({ request: `GET ${visit}`, ...service, headers: { accept: "text/html" } });
-    if (isPage(head)) pages.push({ visit, ...service });
-  }
-  return pages;
+async function pageAt(tour: Tour, { visit, ...service }: Visit): Promise<string | undefined> {
+  tour.begin(`ask for ${visit}`);
+  const { head } = await tour.perform({ request: `GET ${visit}`, ...service, headers: { accept: "text/html" } });
+  return isPage(head) ? head.replies?.[0]?.text : undefined;
 }
 
 function isPage({ replies: [reply] = [] }: Observation): boolean {

@@ -33,6 +33,7 @@ export function fill(
 ): Filling {
   const usable = fields.filter(({ head }) => !head.isDisabled).slice(0, maxFields);
   const standIn = usable.find(({ head, base }) => base && ["text", "textarea", "email"].includes(head.type));
+  const isLent = usable.some(({ base }) => !base);
   const filling: Filling = { steps: [], entries: [] };
   // What only head has comes first, so that the stand-in gets its own value afterwards.
   for (const pair of [...usable.filter(({ base }) => !base), ...usable.filter(({ base }) => base)]) {
@@ -47,7 +48,7 @@ export function fill(
 
     if (field.kind === "text") {
       const value = given(field) ?? (isLeftOut ? emptied(field) : textFor(field, manner, word));
-      if (value === undefined || (value === field.value && pair !== standIn)) continue;
+      if (value === undefined || (value === field.value && !(isLent && pair === standIn))) continue;
       filling.steps.push({ fill: borrowed || target, value });
       if (value.includes(word) && pair.base && field.type !== "password") filling.entries.push({ word, field });
     } else if (isLeftOut) {

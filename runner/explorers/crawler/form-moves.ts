@@ -7,6 +7,7 @@ import { identityOf, labelOf, type Pair, targetOf, wordsOf } from "./pairing.ts"
 import { linesOf, type Screen } from "./screen.ts";
 
 const backsOut = /\b(cancel|close|back|clear|reset|delete|remove)\b/i;
+export const namesUser = /user|login|e-?mail|account|handle/i;
 const maxChoices = 4;
 
 interface Form {
@@ -21,6 +22,13 @@ export const fieldsOf = ({ head }: Pair, { pairs }: Screen): Pair[] =>
 
 export const buttonsOf = ({ head: { group } }: Pair, { pairs }: Screen): Pair[] =>
   pairs.filter(({ head }) => head.kind === "button" && group && head.group === group && !backsOut.test(head.name));
+
+/** A password may also protect a text or a file that is being shared. */
+export function isAboutAccount(fields: Pair[]): boolean {
+  const has = (test: (field: Control) => boolean) => fields.some(({ head }) => test(head));
+  const isSharing = has(({ type }) => ["textarea", "file", "url"].includes(type));
+  return has(({ type }) => type === "password") && (!isSharing || has((field) => namesUser.test(wordsOf(field))));
+}
 
 /** The ways to fill a button's fields and press it. None for a button that has no fields. */
 export function sendingMoves(control: Pair, screen: Screen): Move[] {
@@ -60,7 +68,7 @@ function formMoves(form: Form, manners: readonly Manner[], screen: Screen): Move
   const { control, fields } = form;
   const label = labelOf(control.head);
   const identity = [control, ...fields].map(({ head }) => identityOf(head)).join();
-  const hasPassword = fields.some(({ head }) => head.type === "password");
+  const hasPassword = isAboutAccount(fields);
   const kept = hasPassword ? manners.filter((manner) => manner === "plausible" || manner === "empty") : manners;
   return kept.map((manner) => ({
     kind: "form",

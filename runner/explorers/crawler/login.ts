@@ -1,9 +1,10 @@
+import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
 import { type Credentials, knownCredentials } from "../credentials.ts";
-import type { Ground, Tour } from "../explorer.ts";
+import type { Ground, Suspicion, Tour } from "../explorer.ts";
 import { newPassword } from "../values.ts";
 import { type AccountForm, accountFormsOn, stepsToSend } from "./account-forms.ts";
-import { asksForPassword, type Screen } from "./screen.ts";
+import { asksForPassword, documentOf, hasSaved, type Screen, wayOutOf } from "./screen.ts";
 import { isLetIn, lostLogin, needlessPassword } from "./suspicions/logins.ts";
 import type { Stride, Walk } from "./walk.ts";
 
@@ -15,6 +16,8 @@ interface Door {
   isTried: boolean;
 }
 
+const wrongPassword = `Not-${newPassword}`;
+
 /** Gets the tour's users in: as the config says, with an account that the project gives away, or with a new one. */
 export class Doorman {
   readonly #tour: Tour;
@@ -22,6 +25,8 @@ export class Doorman {
   readonly #walk: Walk;
   readonly #doors = new Map<string, Door>();
   readonly #newUser: string;
+  /** What a wrong password leads to. It may be a page that does not ask again. */
+  #refusal: Screen | undefined;
   #declared: [string, Step[]][];
 
   constructor(tour: Tour, ground: Ground, walk: Walk) {
@@ -93,14 +98,16 @@ export class Doorman {
 
   async #withKnownAccounts(door: Door): Promise<boolean> {
     const accounts = await knownCredentials(this.#ground);
-    const impostor = { user: accounts[0]?.user ?? this.#newUser, password: `Not-${newPassword}` };
+    const impostor = { user: accounts[0]?.user ?? this.#newUser, password: wrongPassword };
     await this.#walk.begin(`give a wrong password at ${door.route}`, door.trail);
     const refusal = await this.#send("login", impostor);
-    if (refusal) this.#suspect(needlessPassword(refusal, this.#tour.steps));
-    if (refusal && (isLetIn(refusal, "head") || isLetIn(refusal, "base"))) {
+    if (refusal) {
+      this.#suspect(needlessPassword(refusal, this.#tour.steps));
+      const [head, base] = [refusal.after.head, refusal.after.base].map(wayOutOf);
       // A demo takes any password.
-      if (isLetIn(refusal, "head") && isLetIn(refusal, "base")) return true;
-      this.#tour.restart();
+      if (head && base) return true;
+      if (head || base) this.#tour.restart();
+      else this.#refusal = refusal.after;
     }
     for (const account of accounts) {
       if (!this.#tour.hasTimeLeft()) break;
@@ -118,8 +125,7 @@ export class Doorman {
     // Many apps have a new user log in next, and say so only with a link.
     const login = [...this.#doors.values()].find(({ kind }) => kind === "login");
     const offersLogin = accountFormsOn(signedUp.after).some(({ kind }) => kind === "login");
-    const offersLogout = signedUp.after.pairs.some(({ head }) => /(log|sign) ?out/i.test(head.name));
-    if (offersLogout || !(offersLogin || login)) return this.#judge(signedUp, "Signing up");
+    if (wayOutOf(signedUp.after.head) || !(offersLogin || login)) return this.#judge(signedUp, "Signing up");
     if (!offersLogin && login) await this.#walk.take(login.trail);
     const loggedIn = await this.#send("login", account);
     return loggedIn
@@ -129,19 +135,26 @@ export class Doorman {
 
   async #send(kind: Door["kind"], { user = this.#newUser, password }: Credentials): Promise<Stride | undefined> {
     const form = this.#walk.screen && accountFormsOn(this.#walk.screen).find((one) => one.kind === kind);
-    return form && this.#walk.take(stepsToSend(form, { user, password }, this.#ground.random));
+    const sent = form && (await this.#walk.take(stepsToSend(form, { user, password }, this.#ground.random)));
+    const lingers = (side: SideRole) =>
+      sent && asksForPassword(sent.after[side]) && hasSaved(sent.last[side]) && !documentOf(sent.last[side]);
+    if (!sent || password === wrongPassword || !(lingers("head") || lingers("base"))) return sent;
+    // A page may say "Welcome" for a moment before it moves on. Any address has a slash, so that step only looks.
+    const later = await this.#walk.take([{ wait: "2s" }, { expect: { url: "/" } }]);
+    return later && { ...sent, after: later.after };
   }
 
   /** A login on one side alone would make all that follows unlike, so it is undone. */
   #judge(stride: Stride | undefined, doing: string): boolean {
     if (!stride) return false;
-    const [head, base] = [isLetIn(stride, "head"), isLetIn(stride, "base")];
+    const isIn = (side: SideRole) => isLetIn(stride, side) && stride.after[side].text !== this.#refusal?.[side].text;
+    const [head, base] = [isIn("head"), isIn("base")];
     if (base && !head) this.#suspect(lostLogin(stride, doing, this.#tour.steps, this.#ground.change));
     if (head !== base) this.#tour.restart();
     return head && base;
   }
 
-  #suspect(suspicion: Parameters<Tour["suspect"]>[0] | undefined): void {
+  #suspect(suspicion: Suspicion | undefined): void {
     if (suspicion) this.#tour.suspect(suspicion);
   }
 }

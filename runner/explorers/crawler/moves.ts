@@ -48,14 +48,21 @@ function familyOf(template: string): Pick<Move, "family" | "familySize"> {
   return { family: template.replace(/(.\/)[^/]+\/?$/, "$1*"), familySize: 8 };
 }
 
-function clickMove(control: Pair, { route }: Screen): Move {
+function clickMove(control: Pair, screen: Screen): Move {
   const { head } = control;
   const kind = isField(control) ? "choice" : "click";
   // The keys of a keypad differ by nothing but a digit.
   const identity = /^\d$/.test(head.name) ? head.name : identityOf(head);
   return {
     kind,
-    key: `${kind} ${route} ${identity} ${head.isChecked} ${head.kind === "radio" ? head.value : ""}`,
+    key: [
+      kind,
+      screen.route,
+      screen.head.isCovered,
+      identity,
+      head.isChecked,
+      head.kind === "radio" && head.value,
+    ].join(),
     family: `${kind} ${head.selector.replace(/\d+/g, "0")}`,
     familySize: /(li|tr):nth/.test(head.selector) && !/nav|menu|tab/.test(head.selector) ? 4 : 12,
     name: `click "${labelOf(head)}"`,

@@ -7,6 +7,8 @@ import type { Pair } from "./pairing.ts";
 /** What one side shows. */
 export interface Sight extends PageState, Survey {
   lacking: Lack[];
+  /** The errors that have come of what it lacks, since the episode began. */
+  sufferings: string[];
 }
 
 /** What both sides show, and how to get there again. */
@@ -20,6 +22,9 @@ export interface Screen extends Record<SideRole, Sight> {
 }
 
 export const asksForPassword = ({ controls }: Survey): boolean => controls.some(({ type }) => type === "password");
+
+export const wayOutOf = ({ controls }: Survey): string | undefined =>
+  controls.find(({ name }) => /(log|sign)[ -]?(out|off)/i.test(name))?.name;
 
 export const linesOf = ({ text }: Pick<PageState, "text">): string[] =>
   text

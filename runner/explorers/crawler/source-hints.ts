@@ -13,8 +13,11 @@ const isNoPage =
   /^\/(api|v\d|static|assets)\b|log-?out|sign-?out|delete|reset|shutdown|[[\]]|\.(?!html?$)\w+$|\/_|layout$/;
 
 function pagesIn(path: string, text: string): string[] {
-  if (/\.html?$/.test(path))
-    return /(^|\/)(templates|views|partials)\//.test(path) ? [] : [`/${path.replace(servedFolder, "")}`, `/${path}`];
+  if (/\.html?$/.test(path)) {
+    const isWhole = /<(!doctype|html|body)/i.test(text) && !/\{%|<%/.test(text);
+    const isServed = isWhole && !/(^|\/)(templates|views|partials)\//.test(path);
+    return isServed ? [`/${path.replace(servedFolder, "")}`, `/${path}`] : [];
+  }
   const byFile = pageByFile.exec(path)?.[1]?.replace(/\([^)/]*\)\/?/g, "");
   const byRoute = [...text.matchAll(pageByRoute)].flatMap(([whole, route = ""]) =>
     route.startsWith("/") || whole.startsWith("path(") ? [posix.join("/", route)] : [],

@@ -1,5 +1,6 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
+import { followsLack } from "../../checks/outside-lack.ts";
 import type { Observation } from "../../session/observation.ts";
 import type { Seen, Tour } from "../explorer.ts";
 import { isLastingPlace, originOf, placeOf, routeAt } from "./addresses.ts";
@@ -27,6 +28,7 @@ export class Walk {
   readonly #tour: Tour;
   #service: Pick<Visit, "service"> = {};
   #origin: string | undefined;
+  #sufferings: Record<SideRole, string[]> = { head: [], base: [] };
 
   constructor(tour: Tour) {
     this.#tour = tour;
@@ -38,6 +40,7 @@ export class Walk {
     this.#tour.begin(name);
     this.#service = first && "service" in first && first.service ? { service: first.service } : {};
     this.#origin = undefined;
+    this.#sufferings = { head: [], base: [] };
     this.screen = undefined;
     return this.take(trail);
   }
@@ -50,6 +53,7 @@ export class Walk {
     for (const step of steps) {
       const seen = await this.#tour.perform(step);
       all.push(seen);
+      for (const side of ["head", "base"] as const) this.#sufferings[side].push(...sufferingsIn(seen[side]));
       this.#origin ??= originOf(seen.head.exchanges?.[0]?.url ?? seen.head.page?.url ?? "");
       if (seen.isFatal || seen.head.blocked) return undefined;
       if (seen.head.page && originOf(seen.head.page.url) !== this.#origin) return undefined;
@@ -59,7 +63,9 @@ export class Walk {
     const last = all.at(-1);
     if (!last?.head.page) return undefined;
     const { head, base } = await this.#look(last);
-    const pairs = pairControls(head.controls, isShared ? base.controls : []);
+    // The "Delete" of a new confirmation is not the "Delete" of base's next row.
+    const isAsking = head.isCovered && !base.isCovered && before !== undefined && !before.head.isCovered;
+    const pairs = pairControls(head.controls, isShared && !isAsking ? base.controls : []);
     this.screen = { head, base, route: routeAt(head.url), pairs, trail, isShared };
     const reachedMore = all.some((seen) => seen.reachedMore);
     return { before, previous: all.at(-2), last, after: this.screen, reachedMore };
@@ -80,18 +86,27 @@ export class Walk {
   }
 
   async #look(seen: Seen): Promise<Record<SideRole, Sight>> {
-    const { head, base } = await this.#tour.inspect(async ({ browser }) => ({
+    const surveys = await this.#tour.inspect(async ({ browser }) => ({
       ...((await browser?.survey()) ?? nothing),
       lacking: browser?.lacking ?? [],
     }));
-    const blank = { url: "", text: "" };
-    return { head: { ...(seen.head.page ?? blank), ...head }, base: { ...(seen.base.page ?? blank), ...base } };
+    const sightOf = (side: SideRole) => ({
+      ...(seen[side].page ?? { url: "", text: "" }),
+      ...surveys[side],
+      sufferings: [...this.#sufferings[side]],
+    });
+    return { head: sightOf("head"), base: sightOf("base") };
   }
 }
 
 /** A key that left no mark is no part of the way. */
 function isIdle({ step, page, exchanges = [] }: Observation): boolean {
   return "press" in step && page?.traces?.length === 0 && exchanges.length === 0;
+}
+
+function sufferingsIn({ pageErrors = [], console = [] }: Observation): string[] {
+  const logged = console.filter(({ level }) => level === "error").map((line) => ({ ...line, message: line.text }));
+  return [...pageErrors, ...logged].filter(followsLack).map(({ message }) => message);
 }
 
 function canFollow({ head, base }: Seen): boolean {

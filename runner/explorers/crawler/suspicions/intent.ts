@@ -44,7 +44,9 @@ export function documented(change: Change, subject: string): string | undefined 
 /** Without a library from another host, a page may do nothing for no fault of its own. */
 export function starved({ head, base }: Screen): string | undefined {
   const isNew = ({ url }: { url: string }) => !base.lacking.some((other) => other.url === url);
-  const lack = lackedLibraries(head.lacking)[0] ?? head.lacking.find((one) => one.kind === "data" && isNew(one));
+  const suffersMore = head.sufferings.some((error) => !base.sufferings.includes(error));
+  const needs = [...lackedLibraries(head.lacking), ...head.lacking.filter(({ kind }) => kind === "data")];
+  const lack = needs.find(isNew) ?? (suffersMore ? needs[0] : undefined);
   return lack && `the page needs ${shorten(lack.url, 100)}, which the sandbox refused`;
 }
 

@@ -2,7 +2,7 @@ import type { SideRole } from "../../../../crds/report.ts";
 import type { Step } from "../../../../crds/step.ts";
 import type { Change } from "../../change.ts";
 import type { Suspicion } from "../../explorer.ts";
-import { asksForPassword, complaintsOf, gainedLines, isStatus, writesOf } from "../screen.ts";
+import { asksForPassword, complaintsOf, gainedLines, isStatus, wayOutOf, writesOf } from "../screen.ts";
 import type { Stride } from "../walk.ts";
 import { tellingApart } from "./evidence.ts";
 import { documented, newControl, newlyWritten, starved } from "./intent.ts";
@@ -37,10 +37,10 @@ export function lostLogin(
 export function needlessPassword(stride: Stride, steps: readonly Step[]): Suspicion | undefined {
   const { before, last, after } = stride;
   // A refusal in a new form has no password field either. Being let in shows in the way out.
-  const wayOut = after.head.controls.find(({ name }) => /(log|sign) ?(out|off)/i.test(name));
+  const wayOut = wayOutOf(after.head);
   if (!before || !wayOut || last.base.blocked || !isLetIn(stride, "head") || isLetIn(stride, "base")) return undefined;
   return {
     title: `A wrong password now logs in at ${before.route}`,
-    steps: [...steps, { expect: { noText: wayOut.name } }],
+    steps: [...steps, { expect: { noText: wayOut } }],
   };
 }

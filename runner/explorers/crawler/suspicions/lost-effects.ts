@@ -1,6 +1,6 @@
 import type { Effect } from "../../../../crds/step.ts";
 import type { Observation } from "../../../session/observation.ts";
-import type { Change } from "../../change.ts";
+import type { Change, ChangedFile } from "../../change.ts";
 import { placeOf } from "../addresses.ts";
 import type { Move } from "../move.ts";
 import { documentOf, gainedLines, type Screen, type Sight, writesOf } from "../screen.ts";
@@ -54,17 +54,19 @@ export const deadAction: ActionRule = ({ before, previous, last, after }, move, 
   const isStirred = tracesOf(last.head).length > 0 || (last.head.exchanges ?? []).length > 0;
   const intent =
     (isStirred ? withdrawn(change, expect?.text ?? expect?.noText) : undefined) ??
-    excuse(last.head, move, before, change);
+    excuse(last.head, move, before, change) ??
+    starved(after);
   return { title: `${doing(move, before)} no longer has an effect`, expect, intent };
 };
 
 /** For what shows in no text, such as a theme or a result in a field. Here head must do nothing at all. */
 export const inertAction: ActionRule = ({ before, previous, last, after }, move, change) => {
+  // A form may read a choice when it is made, or when it is sent.
+  if (move.kind === "choice" && move.control?.head.group) return undefined;
   const isByHand = (effect: Effect) => effect === "fields" && (move.kind === "choice" || "fill" in last.head.step);
   const [ours, theirs] = [last.head, last.base].map((seen) => tracesOf(seen).filter((effect) => !isByHand(effect)));
   const isStill = (previous?.head.page ?? before.head).text === after.head.text && before.head.url === after.head.url;
   if (ours?.length || !isStill || addressesUser(last.head) || writesOf(last.head).length > 0) return undefined;
-  // What base says of a step that it refuses is for head to drop.
   const effect = theirs?.find((one) => one !== "elements" && one !== "dialog") ?? theirs?.[0];
   if (!effect || documentOf(last.base) || (previous?.base.page ?? before.base).text !== after.base.text)
     return undefined;
@@ -76,6 +78,7 @@ export const inertAction: ActionRule = ({ before, previous, last, after }, move,
       change.introduces(/unload|pagehide|visibilitychange|set(Interval|Timeout)/) &&
       "it may now be stored later",
     excuse(last.head, move, before, change),
+    starved(after),
   ].find((sign) => typeof sign === "string");
   return { title: `${doing(move, before)} no longer has an effect`, expect: { effect }, intent };
 };
@@ -87,8 +90,15 @@ function excuse({ step }: Observation, move: Move, before: Screen, change: Chang
     !isClick && newControl(before, ({ head }) => head.kind === "button"),
     "press" in step && rebound(step.press, change),
     documented(change, move.subject),
-    starved(before),
+    editsTimer(change) && "the change edits a timer, so the effect may only come at another time",
   ].find((sign) => typeof sign === "string");
+}
+
+function editsTimer({ files }: Change): boolean {
+  const timer = /set(Timeout|Interval)|debounce|\}, ?\d{3,6}\)|(delay|duration|_ms)\w{0,9} ?[:=] ?\d/i;
+  const edits = ({ isInert, status, added, removed }: ChangedFile) =>
+    !isInert && status === "edited" && [added, removed].every((lines) => lines.some(({ text }) => timer.test(text)));
+  return files.some(edits);
 }
 
 function rebound(press: string, change: Change): string | undefined {

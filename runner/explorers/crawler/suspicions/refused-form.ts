@@ -19,11 +19,10 @@ export const refusedForm: ActionRule = ({ before, last, after }, move, change) =
   if (!isAccepted || move.kind === "link" || status === 429 || !(status || invalid || complaints.length > 0))
     return undefined;
   const expect = signsOfChange(before.base, after.base).find((sign) => !holds(sign, after.head));
-  // A request that fails in the background has kept head from nothing.
-  const isDone = signsOfChange(before.base, after.base).some(
-    (sign) => !sign.url && holds(sign, after.head) && !holds(sign, before.head),
-  );
-  if (!expect || (isDone && complaints.length === 0 && !invalid && after.head.url === after.base.url)) return undefined;
+  // A request that fails in the background, beside one that succeeds, has kept head from nothing.
+  const isDone = writesOf(head).some(({ result }) => isStatus(result, 200, 400)) && complaints.length === 0;
+  const isIncidental = status && writesOf(base).length === 0 && complaints.length === 0;
+  if (!expect || isDone || isIncidental) return undefined;
 
   const said = [...complaints, ...gainedLines(before.head, after.head), ...messagesOf(head)];
   const needsLogin = status === 401 || (asksForPassword(after.head) && !asksForPassword(before.head));
