@@ -32,11 +32,13 @@ async function misfitOf({ spec, supervisor }: Service): Promise<string | undefin
 
 /** For the summary of a run that started nothing: what was tried, and which key to set. Empty when nothing was guessed. */
 export function detectionAdvice(specs: ServiceSpec[]): string {
-  const { name, guessed, commands } = specs.find(({ isMain }) => isMain) ?? {};
+  const { name, guessed, commands, programs = {} } = specs.find(({ isMain }) => isMain) ?? {};
   if (!guessed) return "";
   const cure = `Run trialrun init, and set services.${name}.start in trialrun.yaml.`;
   if (guessed.stack === "unknown") return `Detection looked for ${lookedFor}. ${cure}`;
-  if (!commands?.start) return `Detection found a project (${guessed.stack}) with no server. ${cure}`;
+  const names = Object.keys(programs).join(", ");
+  if (!commands?.start && names) return `Detection found no server, but ${names}: write a workflow with a run: step.`;
+  if (!commands?.start) return `Detection found a project (${guessed.stack}) with no server and no program. ${cure}`;
   const others = guessed.otherStarts.map((start) => `"${start}"`).join(", ");
   return `The commands were detected (${guessed.stack})${others && `, with ${others} as other ways to start`}. ${cure}`;
 }

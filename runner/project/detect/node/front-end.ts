@@ -27,8 +27,9 @@ const next: Recogniser = (folder, manifest) => {
 
 const vite: Recogniser = (folder, manifest) => {
   const develop = 'vite --port "$PORT"';
-  // The build of a library has no page, and a preview lacks the development server's own routes.
-  if (/\bconfigureServer\b|\blib: *\{/.test(configOf(folder, "vite"))) return { stack: "Vite", develop };
+  // A library's build has no page, one for another host loads from there, and a preview lacks the project's own routes.
+  if (/\bconfigureServer\b|\bbase: .{0,80}https?:|\blib: *\{/.test(configOf(folder, "vite")))
+    return { stack: "Vite", develop };
   // Source maps tell which lines ran in the browser.
   const withMaps = manifest.scripts.build?.endsWith("vite build") ? " -- --sourcemap" : "";
   const build = buildWith(manifest, "vite build --sourcemap") + withMaps;

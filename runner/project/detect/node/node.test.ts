@@ -18,6 +18,12 @@ test.for<[string, object, Files, string | undefined]>([
     'next dev --port "$PORT"',
   ],
   ["Vite", { devDependencies: { vite: "7" }, scripts: { dev: "vite --open" } }, {}, 'vite preview --port "$PORT"'],
+  [
+    "Vite that builds for another host",
+    { devDependencies: { vite: "7" } },
+    { "index.html": "", "vite.config.js": 'base: "https://a.example/"' },
+    'vite --port "$PORT"',
+  ],
   ["a library whose tests listen", { scripts: { dev: "tsc -w" } }, { "test/a.js": listening }, undefined],
 ])("the start of %s", ([, manifest, files, start]) => {
   expect(app(manifest, files).commands.start).toBe(start);
