@@ -37,13 +37,11 @@ const vite: Recogniser = (folder, manifest) => {
 };
 
 const createReactApp: Recogniser = (_, { proxy }) => {
-  // Webpack 4 hashes with an algorithm that OpenSSL 3 has retired.
-  const legacy = 'NODE_OPTIONS="$NODE_OPTIONS --openssl-legacy-provider"';
   const built = {
-    build: `${legacy} PUBLIC_URL=/ react-scripts build`,
+    build: `PUBLIC_URL=/ react-scripts build`,
     start: serveFiles("build", "--single-page"),
   };
-  return { stack: "Create React App", develop: `${legacy} react-scripts start`, ...(!proxy && built) };
+  return { stack: "Create React App", develop: `react-scripts start`, ...(!proxy && built) };
 };
 
 const previewed =

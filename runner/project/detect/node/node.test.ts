@@ -34,6 +34,11 @@ test("a schema tool makes the tables where no script does, and a seed may fail",
   expect(app(manifest).commands.migrate).toBe("npx drizzle-kit push && (npm run seed || true)");
 });
 
+test("webpack 4 gets the hash that it needs", () => {
+  expect(app({ devDependencies: { webpack: "^4.1.0" } }).env).toEqual({ NODE_OPTIONS: "--openssl-legacy-provider" });
+  expect(app({ devDependencies: { webpack: "latest" } }).env).toEqual({});
+});
+
 test("a server needs no package.json", () => {
   expect(specOf({ "server.js": listening, "public/index.html": "" }).commands).toEqual({ start: "node server.js" });
 });

@@ -16,6 +16,7 @@ import {
   runScript,
 } from "./manifest.ts";
 import { canListen, nodeServer } from "./server.ts";
+import { oldWebpackEnv } from "./webpack.ts";
 import { withWorkspaces } from "./workspaces.ts";
 
 const from = "package.json";
@@ -35,9 +36,11 @@ export const detectNode: Detector = (folder) => {
   // The package manager says best what is wrong with it.
   if (!manifest)
     return { ...blank("Node"), install: guess("npm install", from), starts: [{ value: "npm start", from }] };
+  const { install, env } = lenientInstall(folder, manifest);
   const root = {
     ...detectPackage(folder, manifest),
-    ...lenientInstall(folder, manifest),
+    install,
+    env: { ...env, ...oldWebpackEnv(manifest) },
     toolchain: { runtime: "node", wanted: wantedVersion(folder, manifest) } as const,
   };
   return withWorkspaces(root, folder, manifest, detectPackage);
