@@ -23,9 +23,9 @@ export const uncaught = /^\s+at .+:\d+:\d+\)?$|^Traceback \(most recent call las
 
 export const showsStack = (stderr: string): boolean => uncaught.test(stderr.slice(-20_000));
 
-/** The trace quotes a `throw` or a `raise` as the place of the error. */
+/** The error comes from a `throw`, a `raise` or a `panic` that someone wrote. */
 export const isDeliberate = (stderr: string): boolean =>
-  /^ +raise \w|\bthrow .*\n *\^|^Error: /m.test(stderr.slice(-20_000));
+  /^ +raise \w|\bthrow .*\n *\^|^Error: |^panic: (?!runtime error)/m.test(stderr.slice(-20_000));
 
 /** A program that asks a question finds no terminal here, which is no fault of its own. */
 const wantsTerminal = /^EOFError|termios\.error|Inappropriate ioctl|setRawMode is not a function|ExitPromptError/m;

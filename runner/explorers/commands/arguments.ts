@@ -1,7 +1,7 @@
 import { plausibleValue } from "../values.ts";
 import type { Command } from "./command.ts";
 import type { Option, Parameter } from "./help-options.ts";
-import { type Samples, soundsLikeOutput } from "./samples.ts";
+import { folderOf, type Samples, soundsLikeOutput } from "./samples.ts";
 import { ownPort } from "./shell.ts";
 
 /** A value for an option or an operand, with the files that it names. */
@@ -22,6 +22,7 @@ const numeric =
 export function kindOfValue(parameter: Parameter): ValueKind {
   const label = labelOf(parameter);
   if (parameter.choices.length > 0) return "choice";
+  if (/file\b.*\burl|url\b.*\bfile/.test(label)) return "file";
   if (/\b(port|host\w*|addr\w*|url|uri|bind|proxy|endpoint|server|socket|pid|process)\b/.test(label)) return "address";
   if (soundsLikeOutput(parameter.name) && !/format|type|style/.test(label)) return "output";
   if (/\b(dir\w*|folder|root|cwd)\b/.test(label)) return "folder";
@@ -57,7 +58,7 @@ export function plausibleValues(parameter: Parameter, word: string, samples: Sam
     case "output":
       return plain(/dir|folder/i.test(`${label} ${parameter.description}`) ? `out-${word}` : `out-${word}.txt`);
     case "folder":
-      return [{ text: "inputs", files: inFolder("inputs", inputs()) }];
+      return [{ text: "inputs", files: folderOf("inputs", inputs()) }];
     case "file":
       return inputs().map(({ path, text }) => ({ text: path, ...(!samples.has(path) && { files: { [path]: text } }) }));
     case "number":
@@ -71,13 +72,6 @@ export function plausibleValues(parameter: Parameter, word: string, samples: Sam
       return plain(...(quoted ? [quoted] : []), ...fitting);
     }
   }
-}
-
-function inFolder(folder: string, inputs: { path: string; text: string }[]): Record<string, string> {
-  const places = [folder, `${folder}/nested`];
-  return Object.fromEntries(
-    inputs.slice(0, 2).map(({ path, text }, index) => [`${places[index]}/${path.split("/").at(-1)}`, text]),
-  );
 }
 
 /** What users give by mistake, or at the edge of what is allowed. */

@@ -1,10 +1,10 @@
-import { type Command, flagsIn } from "./command.ts";
+import { flagsIn } from "./command.ts";
 import { distinct } from "./lists.ts";
-import { isOnlyOn, optionOn, type Topic, topicOf } from "./manual.ts";
+import type { Outcome } from "./outcome.ts";
 import { fedCommands, plainCommands } from "./plain-commands.ts";
-import type { Outcome } from "./prober.ts";
 import { tryCommand } from "./regressions.ts";
 import type { Subject } from "./subject.ts";
+import { isOnlyOn, type Topic, topicOf, withoutOptions } from "./topic.ts";
 
 const maxAttempts = 9;
 const maxBaselines = 3;
@@ -19,7 +19,7 @@ export async function findBaselines(subject: Subject, topic: Topic, documented: 
     .filter((outcome) => outcome[judgeSide].code === 0 && !flagsIn(outcome.command).some(isAboutItself))
     .map(({ command: { into, ...command } }) => command);
   const candidates = [
-    distinct(examples.map((command) => withoutOptions(subject, topic, command))).slice(0, 2),
+    distinct(examples.map((command) => withoutOptions(topics, command, ({ isRequired }) => !isRequired))).slice(0, 2),
     plainCommands(subject, topic, word),
     fedCommands(subject, topic, word),
     examples.filter((command) => !isOnlyOn("base", topics, command)).slice(0, 1),
@@ -53,14 +53,3 @@ export async function findBaselines(subject: Subject, topic: Topic, documented: 
 }
 
 export const isAboutItself = (flag: string): boolean => /^(-h|-V|--?help|--?version)$/.test(flag);
-
-function withoutOptions({ topics }: Subject, topic: Topic, command: Command): Command {
-  const flags = flagsIn(command);
-  const optionAt = (index: number) => {
-    const flag = command.args[index]?.replace(/=.*/s, "") ?? "";
-    const option = optionOn("base", topics, topic, flag) ?? optionOn("head", topics, topic, flag);
-    return flags.includes(flag) && !option?.isRequired ? option : undefined;
-  };
-  const isValue = (index: number) => optionAt(index - 1)?.placeholder && !command.args[index - 1]?.includes("=");
-  return { ...command, args: command.args.filter((_, index) => !optionAt(index) && !isValue(index)) };
-}

@@ -18,7 +18,8 @@ export function codeBlocks(text: string): CodeBlock[] {
     blocks.push(block);
     return { block, indent, isFenced };
   };
-  for (const line of text.split("\n", maxLines).map((whole) => whole.slice(0, 1000))) {
+  const unmarked = text.replace(/^<\/?pre>$/gm, "```").replace(/<\/?(b|i|strong)>/g, "");
+  for (const line of unmarked.split("\n", maxLines).map((whole) => whole.slice(0, 1000))) {
     const [, margin, language = "", title = ""] = fence.exec(line) ?? [];
     const depth = line.search(/\S/);
     if (margin !== undefined) {
@@ -39,11 +40,13 @@ export function codeBlocks(text: string): CodeBlock[] {
   return blocks;
 }
 
-const prompt = /^\s*(?:\(\w+\) )?(?:[\w@~:/.-]{0,40}\$|[%>❯➜]) +/;
+const prompt = /^\s*(?:\(\w+\) )?(?:[\w@~:/.-]{0,40}\$|[%>❯➜▶λ]) +/;
 const fileName = /[\w./-]{0,80}\w\.[a-z]{2,5}\b|(?<![\w/])\.\w+rc\b/g;
 
 /** The lines that a reader would type. Where a block has prompts, the rest of it is output. */
-export function typedLines({ lines }: CodeBlock): string[] {
+export function typedLines({ language, lines }: CodeBlock): string[] {
+  if (/^(py|js|ts|javascript|typescript|go|ya?ml|toml|diff)/.test(language)) return [];
+  if (lines.some((line) => line.startsWith(">>> "))) return [];
   const joined = lines
     .join("\n")
     .replace(/\\\n\s*(> )?/g, " ")

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import type { RunStep } from "../../../crds/step.ts";
+import { shellWord } from "../../../lib/shell.ts";
+import { distinct } from "./lists.ts";
 import { quote } from "./shell.ts";
 
 export interface Program {
@@ -9,6 +11,8 @@ export interface Program {
   launcher: string;
   /** Absent for the main service. */
   service?: string;
+  /** What its runtime exits with after an uncaught error. */
+  crashCode: number;
 }
 
 /** One call of a program. Every word is literal: no shell will expand it. */
@@ -40,11 +44,17 @@ export const shellStep = ({ service }: Program, run: string, stdin = ""): RunSte
 export const callStep = (program: Program, command: Command): RunStep =>
   shellStep(program, shellLine(program, command), command.stdin);
 
+/** A step that writes the command's files, if it has any. The last of them comes on standard input. */
 export function fileSteps(program: Program, { files = {} }: Command): RunStep[] {
-  return Object.entries(files).map(([path, text]) => {
-    const folder = posix.dirname(path);
-    return shellStep(program, `${folder === "." ? "" : `mkdir -p ${quote(folder)} && `}cat > ${quote(path)}`, text);
-  });
+  const entries = Object.entries(files);
+  const folders = distinct(entries.map(([path]) => posix.dirname(path))).filter((folder) => folder !== ".");
+  const parts = [
+    ...(folders.length > 0 ? [`mkdir -p ${folders.map(quote).join(" ")}`] : []),
+    ...entries.slice(0, -1).map(([path, text]) => `printf %s ${shellWord(text)} > ${quote(path)}`),
+  ];
+  return entries
+    .slice(-1)
+    .map(([path, text]) => shellStep(program, [...parts, `cat > ${quote(path)}`].join(" && "), text));
 }
 
 export const isOption = (arg: string): boolean => /^--?[A-Za-z]/.test(arg);

@@ -4,12 +4,12 @@ import { probeDecoys } from "./decoys.ts";
 import { followDocs } from "./documented.ts";
 import { inputVariations, operandVariations, type Variation } from "./inputs.ts";
 import { inTurns } from "./lists.ts";
-import type { Topic } from "./manual.ts";
 import { applied, type Footing, mayReveal, optionsOf, optionVariations, probeOption, settingsOf } from "./options.ts";
 import { judge, tryCommand } from "./regressions.ts";
 import { altersData, probeSavedData } from "./saved-data.ts";
 import { probeServer, serverCall } from "./server.ts";
 import { type Subject, study } from "./subject.ts";
+import type { Topic } from "./topic.ts";
 
 const maxPrograms = 4;
 const maxOptions = 20;
@@ -22,10 +22,9 @@ export const probeCommands: Explorer = async (tour, ground) => {
     .filter(({ name }) => !/kill|shutdown|reboot/.test(name))
     .map((entry) => ({ ...entry, nearness: ground.change.nearness(`${entry.name} ${entry.launcher}`) }))
     .sort((a, b) => b.nearness - a.nearness);
-  for (const [index, { service, name, launcher }] of programs.entries()) {
+  for (const [index, { service, name }] of programs.entries()) {
     if (index < maxPrograms && tour.hasTimeLeft()) {
-      const program = { name, launcher, ...(!service.isMain && { service: service.name }) };
-      await probeProgram(await study(tour, ground, service, program));
+      await probeProgram(await study(tour, ground, service, name));
     } else tour.missed("budget", name, "The program was not tried");
   }
 };

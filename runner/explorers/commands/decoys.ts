@@ -1,8 +1,8 @@
 import { type Command, isOption } from "./command.ts";
 import { distinct, inTurns } from "./lists.ts";
-import { isOnlyOn, topicOf } from "./manual.ts";
-import type { Outcome } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
 import type { Subject } from "./subject.ts";
+import { isOnlyOn, topicOf } from "./topic.ts";
 
 const guarding =
   /\b(guard\w*|redact\w*|protect\w*|sanitis\w*|sanitiz\w*|mask(s|ed|ing)?|denylist|blocklist|sandbox\w*)\b/i;
@@ -49,7 +49,11 @@ export async function probeDecoys(subject: Subject, outcomes: Outcome[]): Promis
   const { ground, topics, prober, tour, readme } = subject;
   const about = [readme, ...topics.map(({ head }) => head?.text)].join("\n");
   const isGuard = guarding.test(`${subject.program.name} ${readme.slice(0, 1500)} ${topics[0]?.head?.text}`);
-  if (!isGuard && expanding.test(about)) return;
+  const learnsToExpand = ground.change.files.some(
+    ({ path, added }) =>
+      /\.(md|rst)$/.test(path) && added.some(({ text }) => expanding.test(text) || /environment/i.test(text)),
+  );
+  const mayExpandText = learnsToExpand || (!isGuard && expanding.test(about));
 
   const carriers = outcomes
     .filter(({ base }) => base.code !== undefined && (base.code === 0 || isGuard))
@@ -57,7 +61,7 @@ export async function probeDecoys(subject: Subject, outcomes: Outcome[]): Promis
     .filter((command) => !isOnlyOn("base", topics, command) && !isOnlyOn("head", topics, command));
   const variable = ground.decoys.find((name) => about.includes(name)) ?? ground.decoys[0];
   const payloads = {
-    words: references(variable, ground.decoyFile),
+    words: mayExpandText ? [] : references(variable, ground.decoyFile),
     lines: isGuard ? commandLines(variable, ground.decoyFile) : [],
   };
   const lists = distinct(carriers, (command) => [

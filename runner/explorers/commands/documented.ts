@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Command } from "./command.ts";
 import { distinct } from "./lists.ts";
-import { isOnlyOn } from "./manual.ts";
-import type { Outcome } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
 import { tryCommand } from "./regressions.ts";
+import { soundsLikeOutput } from "./samples.ts";
 import { raiseLostData } from "./saved-data.ts";
 import { isServerCall } from "./server.ts";
 import type { Subject } from "./subject.ts";
+import { isOnlyOn } from "./topic.ts";
 
 const maxCommands = 50;
 
@@ -15,7 +16,15 @@ export async function followDocs(subject: Subject): Promise<Outcome[]> {
   const { pages, prober, tour, topics, ground } = subject;
   const nearness = (page: Command[]) => Math.max(...page.map(({ args }) => ground.change.nearness(args.join(" "))));
   const isOnBase = (command: Command) => pages.base.flat().some((other) => isDeepStrictEqual(other, command));
-  const sessions = [...pages.base, ...pages.head.filter((page) => !page.every(isOnBase))];
+  // Of head's pages only the new examples are left to try, with those before them that may make what they need.
+  const mayPrepare = ({ args, into }: Command) =>
+    topics.length > 1 || into !== undefined || args.some(soundsLikeOutput);
+  const additions = pages.head.map((page) =>
+    page
+      .slice(0, page.findLastIndex((command) => !isOnBase(command)) + 1)
+      .filter((command) => !isOnBase(command) || mayPrepare(command)),
+  );
+  const sessions = [...pages.base, ...additions.filter((page) => page.length > 0)];
   const outcomes: Outcome[] = [];
   for (const page of distinct(sessions).sort((a, b) => nearness(b) - nearness(a))) {
     prober.startFrom();

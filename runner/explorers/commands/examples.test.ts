@@ -34,6 +34,8 @@ test.each([
   "my-tool $(whoami)",
   "my-tool 'open",
   "other my-tool",
+  "other | my-tool",
+  "my-tool (1.0) 553.4",
 ])("%s is left out", (line) => {
   expect(commandsInLine(line, program)).toEqual([]);
 });

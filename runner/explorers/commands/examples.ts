@@ -2,17 +2,20 @@ import { posix } from "node:path";
 import { codeBlocks, shownFiles, typedLines } from "./code-blocks.ts";
 import { type Command, isOption, type Program } from "./command.ts";
 import { spellsHarm, tamed } from "./restraint.ts";
-import { type Samples, soundsLikeOutput } from "./samples.ts";
+import { folderOf, type Samples, soundsLikeOutput } from "./samples.ts";
 import { splitLine, type Token } from "./shell.ts";
 
 const maxPages = 12;
 const maxPerPage = 40;
-const page = /(^|\/)(readme|usage)(\.(md|markdown|rst|txt))?$|^docs?\/.*\.(md|mdx|rst)$/i;
+const page = /(^|\/)(readme|usage)(\.(md|mkd|markdown|rst|txt))?$|^docs?\/.*\.(md|mdx|rst)$/i;
 const history = /change|release|migrat|upgrad|history|contribut/i;
 const runner =
   /^(npx|bunx|pnpx|uvx|node|tsx|bun|python[\d.]*|py|pipx|poetry|uv|pnpm|yarn|npm|go|run|exec|dlx|-m|-y|--yes)$/;
-const placeholder = /(^|\s)(\[[\w .<>|=-]+\]|<[\w .|-]+>|\.\.\.|…)(\.\.\.)?(?=\s|$)/;
+const placeholder = /(^|\s)(\[[\w ./<>|=-]+\]|<[\w ./|-]+>|\.\.\.|…)(\.\.\.)?(?=\s|$)/;
+const someFolder = /[/_-](dir|directory|folder|project)\/?$|^(\.\/)?\w+\/$/;
 const pipedFile = "piped.txt";
+
+type Input = Pick<Command, "stdin" | "from">;
 
 export interface Setting {
   program: Program;
@@ -39,7 +42,12 @@ function commandsOnPage(text: string, setting: Setting): Command[] {
     .slice(0, maxPerPage)
     .map((command) => ({
       ...command,
-      args: command.args.flatMap((arg) => setting.samples.expand(tamed(arg, setting.hasServer) ?? "")),
+      args: command.args
+        .map((arg) => tamed(arg, setting.hasServer) ?? "")
+        // A pattern after an option is usually for the program to match.
+        .flatMap((arg, index, all) =>
+          isOption(all[index - 1] ?? "") && !arg.includes("/") ? arg : setting.samples.expand(arg),
+        ),
       ...(command.stdin && { stdin: tamed(command.stdin, false) }),
     }))
     .map((command) => withItsFiles(command, shown, made, setting.samples));
@@ -54,8 +62,9 @@ function withItsFiles(command: Command, shown: Map<string, string>, made: Set<st
     if (samples.has(word) || made.has(word) || !/^[\w./-]+$/.test(word)) continue;
     const isOutput = isOption(before) ? soundsLikeOutput(before) : soundsLikeOutput(posix.basename(word));
     const text = isOutput ? undefined : (shown.get(posix.normalize(word)) ?? samples.madeUp(word));
-    if (text === undefined) made.add(word);
-    else files[word] = text;
+    if (text !== undefined) files[word] = text;
+    else if (!isOutput && someFolder.test(word)) Object.assign(files, folderOf(word, samples.likeliest([])));
+    else made.add(word);
   }
   made.add(command.into ?? "");
   return Object.keys(files).length > 0 ? { ...command, files } : command;
@@ -64,11 +73,18 @@ function withItsFiles(command: Command, shown: Map<string, string>, made: Set<st
 /** Only calls of the program are kept. What `echo` or `cat` would feed it becomes its input, and the rest is dropped. */
 export function commandsInLine(line: string, program: Program, shown = new Map<string, string>()): Command[] {
   const unquoted = line.replace(/'[^']*'|"[^"]*"/g, "x");
-  if (placeholder.test(unquoted) || /\$\(|`/.test(line.replace(/'[^']*'/g, ""))) return [];
+  if (
+    placeholder.test(unquoted) ||
+    /[()]| = /.test(unquoted.replace(/ #.*/, "")) ||
+    /\$\(|`/.test(line.replace(/'[^']*'/g, ""))
+  )
+    return [];
   const commands: Command[] = [];
-  let fed: Pick<Command, "stdin" | "from"> | undefined;
+  let fed: Input | undefined;
+  let isStarved = false;
   for (const { words, redirects, isPiped } of stagesOf(splitLine(line) ?? [])) {
-    const args = argumentsFor(program, words);
+    // Without what another program would have piped in, it is not the command that the docs show.
+    const args: string[] | undefined = isStarved ? undefined : argumentsFor(program, words);
     const into = redirects.get(">") ?? redirects.get(">>");
     if (args) {
       const from = redirects.get("<");
@@ -77,9 +93,10 @@ export function commandsInLine(line: string, program: Program, shown = new Map<s
       if (feeder) feeder.into = pipedFile;
       commands.push({ args, ...fed, ...(from && { from }), ...(stdin && { stdin }), ...(into && { into }) });
     }
-    const output = args ? { from: pipedFile } : outputOf(words);
+    const output: Input | undefined = args ? { from: pipedFile } : outputOf(words);
     if (into && output?.stdin) shown.set(into, output.stdin);
     fed = isPiped ? output : undefined;
+    isStarved = isPiped && !output;
   }
   return commands;
 }
@@ -100,7 +117,7 @@ function stagesOf(tokens: Token[]) {
   return stages;
 }
 
-function outputOf([name, ...args]: string[]): Pick<Command, "stdin" | "from"> | undefined {
+function outputOf([name, ...args]: string[]): Input | undefined {
   const text = args.filter((arg) => !/^-[en]+$/.test(arg)).join(" ");
   const unescaped = text.replaceAll("\\n", "\n").replaceAll("\\t", "\t");
   if (name === "cat" && args.length === 1) return { from: text };

@@ -16,6 +16,7 @@ const flag = /(?<=^|[\s,|/])--?[A-Za-z\d][\w-]*/g;
 const markedPlaceholder = /^[=\s]*(<[^>]+>|\[[^\]]+\]|\{[^}]+\}|[A-Z][A-Z_\d=:.-]*(?![a-z])|[\w.|-]+$)/;
 /** Some help sets an option's other flags, or its type, in columns of their own. */
 const headColumn = /^(--?[\w-]+|[A-Z][A-Z_ ]*|<[^>]+>|\[[\w|-]+\|[\w-]+\])$/;
+const signOfValue = /\[choices:|[[(]default: (?!true|false|none|on\b|off\b|no\b|yes\b)["']?[\w.*-]{1,20}["']?[\])]/i;
 const yargsType = /\[(string|number|array)\]/;
 
 /** The entries of a list of options, each with the lines that continue it. */
@@ -47,7 +48,8 @@ export function readOption(entry: string): Option | undefined {
   const description = prose < 0 ? afterFlags.trim() : columns.slice(prose).join(" ");
   const marked = markedPlaceholder.exec(afterFlags)?.[1];
   const choices = choicesIn(marked ?? "", description);
-  const placeholder = marked ?? yargsType.exec(description)?.[1] ?? (/\[choices:/.test(entry) ? "choice" : undefined);
+  const hasValue = !/ \/ --/.test(head) && signOfValue.test(description);
+  const placeholder = marked ?? yargsType.exec(description)?.[1] ?? (hasValue ? "value" : undefined);
   return {
     name: flags.reduce((longest, other) => (longest.startsWith("--") ? longest : other)),
     flags,
@@ -68,7 +70,10 @@ const choiceLists = [
 export function choicesIn(placeholder: string, description: string): string[] {
   const inPlaceholder = /^\{.*,|\|/.test(placeholder) ? placeholder : undefined;
   const list = inPlaceholder ?? choiceLists.map((pattern) => pattern.exec(description)?.[1]).find(Boolean) ?? "";
-  const words = list.replace(/[(,]? ?\bdefault[: ].*/, "").match(/[\w.+-]+/g) ?? [];
-  const choices = words.filter((choice) => choice !== "or" && !choice.startsWith("-"));
+  const words = list.replace(/[(,]? ?\bdefault[: ].*/, "").split(/,? or |[,|]/);
+  const choices = words.map((word) => word.replace(/^[\s"'<[{(]+|["'>\]})]+\s?$/g, "").trim()).filter(Boolean);
+  // Capitals, as in FILE|URL, stand for values and are none themselves.
+  const isPlaceholder = inPlaceholder !== undefined && /FILE|URL|PATH|DIR/.test(list);
+  if (isPlaceholder || !choices.every((choice) => /^\w[\w.+-]*$/.test(choice))) return [];
   return choices.length > 1 ? choices.slice(0, 12) : [];
 }

@@ -65,7 +65,7 @@ Commands:
 │ *  --count  -c      INTEGER  How many. [required] │
 │    --loud                    Shout.    │
 ╰────────────────────────────────────────╯`;
-  expect(outline(plain)).toEqual(["--shout --mode=fast|slow!", "ARGS", "sync"]);
+  expect(outline(plain)).toEqual(["--shout --mode=fast|slow!", "", "sync"]);
   expect(outline(boxed)).toEqual(["--count=! --loud", "NAME!", ""]);
 });
 

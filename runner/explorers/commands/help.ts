@@ -14,7 +14,8 @@ export interface Usage {
 const maxLines = 400;
 const maxLineLength = 400;
 const group = /\[(?:[^[\]]|\[[^[\]]*\])*\]\S*|<[^>]*>\S*|\{[^}]*\}|\([^)]*\)|\S+/g;
-const filler = /^(global )?(options?|flags?|opts|(sub)?command|cmd|)$/i;
+const filler = /^(global )?(options?|flags?|opts|)$/i;
+const subcommandPlace = /^((sub)?command|cmd|args?)$/i;
 const bareWord = /^[a-z][\w:-]*$/;
 
 export const looksLikeHelp = (text: string): boolean =>
@@ -52,7 +53,9 @@ export function parseHelp(output: string, programName: string, path: string[]): 
   return {
     text: lines.join("\n"),
     options: [...listed, ...options.filter(({ name }) => !listed.some(({ flags }) => flags.includes(name)))],
-    operands: operands.map((operand) => ({ ...operand, description: describedIn(lines, operand.name) })),
+    operands: operands
+      .filter(({ name }) => subcommands.length === 0 || !subcommandPlace.test(name))
+      .map((operand) => ({ ...operand, description: describedIn(lines, operand.name) })),
     subcommands: distinct(subcommands, ({ name }) => name).filter(({ name }) => bareWord.test(name) && name !== "help"),
   };
 }

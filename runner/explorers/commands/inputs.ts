@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { oddValues } from "./arguments.ts";
 import { type Command, isOption } from "./command.ts";
-import type { Topic } from "./manual.ts";
 import { variantsOf } from "./sample-texts.ts";
 import type { Samples } from "./samples.ts";
+import type { Topic } from "./topic.ts";
 
 export interface Variation {
   command: Command;

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { oneLine, shorten } from "../../../lib/text.ts";
 import type { Change } from "../change.ts";
 import { type Command, flagsIn } from "./command.ts";
-import { optionOn, topicOf } from "./manual.ts";
 import { newPhraseIn } from "./messages.ts";
-import type { Outcome } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
 import type { Subject } from "./subject.ts";
+import { optionOn, topicOf } from "./topic.ts";
 
 /** Gives a sign that the change means a command to behave differently, if there is one. */
 type Sign = (subject: Subject, command: Command) => string | undefined;

@@ -1,18 +1,13 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { Change } from "../change.ts";
 import type { Tour } from "../explorer.ts";
-import { type Command, flagsIn, type Program } from "./command.ts";
+import type { Program } from "./command.ts";
 import { looksLikeHelp, parseHelp, readSynopsis, type Usage } from "./help.ts";
-import type { Option } from "./help-options.ts";
 import { distinct } from "./lists.ts";
-import type { Outcome, Prober } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Prober } from "./prober.ts";
 import { isDrastic } from "./restraint.ts";
-
-/** The program itself, with an empty path, or one of its subcommands. A side that lacks it has no usage. */
-export interface Topic extends Partial<Record<SideRole, Usage>> {
-  path: string[];
-  description: string;
-}
+import type { Topic } from "./topic.ts";
 
 const maxTopics = 16;
 const maxDepth = 2;
@@ -85,30 +80,4 @@ async function readTopic({ prober, program }: Reader, parent: Topic, path: strin
 function usageIn(outcome: Outcome | undefined, side: SideRole, { name }: Program, path: string[]): Usage | undefined {
   const text = outcome ? `${outcome[side].stdout}\n${outcome[side].stderr}` : "";
   return looksLikeHelp(text) ? parseHelp(text, name, path) : undefined;
-}
-
-/** The deepest topic whose path the command's words hold. */
-export function topicOf(topics: Topic[], { args }: Command): Topic {
-  const named = topics.filter(({ path }) => path.every((name) => args.includes(name)));
-  const placeOf = ({ path }: Topic) => args.indexOf(path[0] ?? "");
-  const [best] = named.sort((a, b) => b.path.length - a.path.length || placeOf(a) - placeOf(b));
-  return best ?? { path: [], description: "" };
-}
-
-/** An option of the topic, or of the program as a whole. */
-export function optionOn(side: SideRole, topics: Topic[], topic: Topic, flag: string): Option | undefined {
-  return [topic, topics[0]].flatMap((one) => one?.[side]?.options ?? []).find(({ flags }) => flags.includes(flag));
-}
-
-/** Whether the command uses a subcommand, an option or a choice that only the help of this side lists. */
-export function isOnlyOn(side: SideRole, topics: Topic[], command: Command): boolean {
-  const other = side === "base" ? "head" : "base";
-  const topic = topicOf(topics, command);
-  const words = command.args.flatMap((arg) => arg.split("="));
-  const isOwnFlag = (flag: string) => {
-    const [own, others] = [optionOn(side, topics, topic, flag), optionOn(other, topics, topic, flag)];
-    const isOwnChoice = (choice: string) => words.includes(choice) && !others?.choices.includes(choice);
-    return own !== undefined && (!others || (others.choices.length > 0 && own.choices.some(isOwnChoice)));
-  };
-  return !topic[other] || flagsIn(command).some(isOwnFlag);
 }

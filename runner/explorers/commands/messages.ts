@@ -2,10 +2,16 @@ import type { Change } from "../change.ts";
 
 const maxPhrases = 300;
 const programmingError =
-  /\b(TypeError|ReferenceError|NameError|AttributeError|UnboundLocalError|ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot (read|set) propert|is not (a function|defined|iterable)|has no attribute|nil pointer|Cannot find module/;
+  /\b(TypeError(?! \[ERR_(INVALID_URL|PARSE_ARGS|UNKNOWN_ENCODING))|ReferenceError|NameError|AttributeError|UnboundLocalError|ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot (read|set) propert|is not (a function|defined|iterable)|has no attribute|runtime error: |Cannot find module/;
 
 /** No input excuses these. */
 export const isProgrammingError = (output: string): boolean => programmingError.test(output.slice(-20_000));
+
+/** A file, a host or another program that an example takes for granted. */
+export const lacksSomething = (output: string): boolean =>
+  /ENOENT|EACCES|ECONN|ENOTFOUND|no such file|Permission|Connection|URLError|HTTPError|fetch failed/i.test(
+    output.slice(-20_000),
+  );
 
 /** Words of `output` that `otherOutput` lacks and that the change writes. */
 export const newPhraseIn = (output: string, otherOutput: string, change: Change): string | undefined =>

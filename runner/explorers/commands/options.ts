@@ -4,14 +4,14 @@ import { isAboutItself } from "./baselines.ts";
 import { type Command, flagsIn, shellLine, shellStep, withOptions } from "./command.ts";
 import type { Option } from "./help-options.ts";
 import { intentFor } from "./intent.ts";
-import { isOnlyOn, type Topic } from "./manual.ts";
 import { withdrawnPhraseIn } from "./messages.ts";
+import type { Outcome } from "./outcome.ts";
 import { valuesFor } from "./plain-commands.ts";
-import type { Outcome } from "./prober.ts";
 import { raise, tryCommand } from "./regressions.ts";
 import { isDrastic } from "./restraint.ts";
 import { quote } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
+import { isOnlyOn, type Topic } from "./topic.ts";
 
 /** A topic, with calls of it that work. */
 export interface Footing {

@@ -2,8 +2,8 @@ import { kindOfValue, plausibleValues, type Value } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import type { Option, Parameter } from "./help-options.ts";
 import { distinct } from "./lists.ts";
-import type { Topic } from "./manual.ts";
 import type { Subject } from "./subject.ts";
+import type { Topic } from "./topic.ts";
 
 const maxAttempts = 4;
 

@@ -1,30 +1,16 @@
-import type { SideRole } from "../../../crds/report.ts";
 import type { RunStep } from "../../../crds/step.ts";
 import { isDeliberate, showsStack } from "../../checks/crash.ts";
 import type { Change } from "../change.ts";
-import type { Seen, Tour } from "../explorer.ts";
+import type { Tour } from "../explorer.ts";
 import { type Command, callStep, fileSteps, type Program, shellStep } from "./command.ts";
-import { isProgrammingError, newPhraseIn } from "./messages.ts";
-
-export interface Result {
-  /** Absent when the command did not end by itself. */
-  code?: number;
-  stdout: string;
-  stderr: string;
-  /** The files that it wrote, where the probe watched for them. */
-  written: string[];
-}
-
-export interface Outcome extends Record<SideRole, Result>, Pick<Seen, "failed" | "reachedMore"> {
-  command: Command;
-  /** What leads up to the call, from fresh data. */
-  before: RunStep[];
-  call: RunStep;
-}
+import { isProgrammingError, lacksSomething, newPhraseIn } from "./messages.ts";
+import { errorOf, hasEndedWell, type Outcome, resultOf } from "./outcome.ts";
 
 export interface Manner {
   /** It uses a subcommand or an option that only head has, so base cannot show how it should behave. */
   isNew?: boolean;
+  /** The same command without its new options, which base can run. */
+  withoutNew?: Command;
   /** Its values may be nonsense to the program. */
   isGuess?: boolean;
   mayNotEnd?: boolean;
@@ -33,7 +19,6 @@ export interface Manner {
   watchesFiles?: boolean;
 }
 
-const timedOut = 124;
 /** A replay may need all that ran since the kept data was made, so the data is made anew after this many commands. */
 const maxOnKeptData = 15;
 const stamp = '"$TMPDIR/started"';
@@ -45,6 +30,8 @@ export class Prober {
   readonly #program: Program;
   readonly #change: Change;
   readonly #changeThrows: boolean;
+  /** One of these behind a new option is an old fault. */
+  readonly #errorsOfBase = new Set<string>();
   #kept: RunStep[] = [];
   #state: "in place" | "being built" | "lost" = "lost";
   #hasTimeout: boolean | undefined;
@@ -56,7 +43,7 @@ export class Prober {
     this.#program = program;
     this.#change = change;
     this.#changeThrows = change.files.some(
-      ({ isInert, added }) => !isInert && added.some(({ text }) => /\b(throw|raise)\b/.test(text)),
+      ({ isInert, added }) => !isInert && added.some(({ text }) => /\b(throw|raise|panic)\b/.test(text)),
     );
   }
 
@@ -78,9 +65,15 @@ export class Prober {
     const call = callStep(this.#program, command);
     const mayNotEnd = manner.mayNotEnd || manner.isNew;
     if (!mayNotEnd && !manner.isGuess && !this.#changeThrows) return this.#perform(command, call, manner);
-    const rehearsal = { ...call, ...(mayNotEnd && (await this.#cutShort(call))), expect: { exitCode: 1 } };
+    const rehearsal = {
+      ...call,
+      ...(mayNotEnd && (await this.#cutShort(call))),
+      expect: { exitCode: this.#program.crashCode },
+    };
     const outcome = await this.#perform(command, rehearsal, manner);
     if (!this.#looksLikeFault(outcome, manner)) return outcome;
+    if (manner.withoutNew) await this.run(manner.withoutNew, { isGuess: true });
+    if (manner.isNew && this.#errorsOfBase.has(errorOf(outcome.head))) return outcome;
     this.startFrom(manner.isKept ? outcome.before : this.#kept);
     return this.#perform(command, call, manner);
   }
@@ -88,9 +81,9 @@ export class Prober {
   #looksLikeFault({ base, head, failed }: Outcome, { isNew, isGuess }: Manner): boolean {
     if (failed.head) return false;
     if (head.code === undefined) return base.code === 0 && !isNew;
-    if (head.code !== 1 || !showsStack(head.stderr) || showsStack(base.stderr)) return false;
+    if (head.code !== this.#program.crashCode || !showsStack(head.stderr) || showsStack(base.stderr)) return false;
     if (isDeliberate(head.stderr) && newPhraseIn(head.stderr, base.stderr, this.#change)) return false;
-    return !(isNew && isGuess) || isProgrammingError(head.stderr);
+    return !isNew || isProgrammingError(head.stderr) || !(isGuess || lacksSomething(head.stderr));
   }
 
   async #cutShort({ run }: RunStep): Promise<Pick<RunStep, "run" | "timeout">> {
@@ -120,6 +113,7 @@ export class Prober {
       watchesFiles && !seen.isFatal ? await tour.perform(shellStep(this.#program, listWritten)) : undefined;
     const [base, head] = [resultOf(seen, listing, "base"), resultOf(seen, listing, "head")];
 
+    if (showsStack(base.stderr)) this.#errorsOfBase.add(errorOf(base));
     if (base.code !== undefined && this.#usualMs === 0) this.#usualMs = seen.base.durationMs + 1;
     if (isKept && !seen.isFatal && [base.code, head.code].includes(0) && hasEndedWell(base) && hasEndedWell(head)) {
       this.#kept = [...before, call];
@@ -129,15 +123,4 @@ export class Prober {
     this.#state = isWorn ? "lost" : isKept && !seen.isFatal ? "being built" : "in place";
     return { command, before, call, base, head, failed: seen.failed, reachedMore: seen.reachedMore };
   }
-}
-
-/** Any other ending would cut a replay short. */
-export const hasEndedWell = ({ code, stderr }: Result): boolean =>
-  code === 0 || (code !== undefined && !showsStack(stderr));
-
-function resultOf(seen: Seen, listing: Seen | undefined, side: SideRole): Result {
-  const { exit, stdout = "", stderr = "" } = seen[side].command ?? {};
-  const paths = listing?.[side].command?.stdout.split("\n").filter(Boolean) ?? [];
-  const code = exit && exit.code !== timedOut ? (exit.code ?? 128) : undefined;
-  return { code, stdout, stderr, written: paths.map((path) => path.replace(/^\.\//, "")) };
 }

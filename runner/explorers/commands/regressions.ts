@@ -3,12 +3,13 @@ import type { Step } from "../../../crds/step.ts";
 import { normaliseError } from "../../checks/normalise.ts";
 import { type Command, flagsIn, shellStep } from "./command.ts";
 import { intentFor, intentToRefuse } from "./intent.ts";
-import { isOnlyOn, optionOn, topicOf } from "./manual.ts";
 import { withdrawnPhraseIn } from "./messages.ts";
-import { hasEndedWell, type Manner, type Outcome } from "./prober.ts";
+import { hasEndedWell, type Outcome } from "./outcome.ts";
+import type { Manner } from "./prober.ts";
 import { soundsEndless } from "./restraint.ts";
 import { quote } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
+import { isOnlyOn, optionOn, topicOf, withoutOptions } from "./topic.ts";
 
 /** Each costs replays, and one fault tends to show in many commands. */
 const maxPerKind = 3;
@@ -41,8 +42,10 @@ export async function tryCommand(subject: Subject, command: Command, trial: Tria
   const { prober, topics } = subject;
   const topic = topicOf(topics, command);
   const options = flagsIn(command).map((flag) => `${flag} ${optionOn("head", topics, topic, flag)?.description ?? ""}`);
+  const older = withoutOptions(topics, command, ({ name }) => !optionOn("base", topics, topic, name));
   const outcome = await prober.run(command, {
     ...trial,
+    withoutNew: topic.base && older.args.length < command.args.length ? older : undefined,
     isNew: trial.isNew || isOnlyOn("head", topics, command),
     isGuess: trial.isGuess || trial.isOdd,
     mayNotEnd: trial.mayNotEnd || soundsEndless([...topic.path, topic.description, ...options].join(" ")),

@@ -18,6 +18,15 @@ const extensionOf = (path: string) => /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() 
 export const soundsLikeOutput = (name: string): boolean =>
   /^-[oO]$|^-*(out|dest|result|target|save|write|export|report)|[-_](out|output)\b/i.test(name);
 
+/** The files of a folder with one sample at its top, one further down and one hidden. */
+export function folderOf(folder: string, samples: Sample[]): Record<string, string> {
+  const prefixes = ["", "nested/", "."];
+  const placed = samples.slice(0, prefixes.length).map(({ path, text }, index) => {
+    return [posix.join(folder, `${prefixes[index]}${posix.basename(path)}`), text];
+  });
+  return Object.fromEntries(placed);
+}
+
 /** Inputs for a program. Paths start from its service's folder. */
 export class Samples {
   readonly #paths: Set<string>;
@@ -32,7 +41,8 @@ export class Samples {
   }
 
   has(path: string): boolean {
-    return this.#paths.has(posix.normalize(path));
+    const wanted = posix.normalize(path).replace(/\/$/, "");
+    return this.#paths.has(wanted) || [...this.#paths].some((other) => other.startsWith(`${wanted}/`));
   }
 
   textOf(path: string): string | undefined {

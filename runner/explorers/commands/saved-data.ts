@@ -1,11 +1,11 @@
 import type { RunStep } from "../../../crds/step.ts";
 import { type Command, isOption } from "./command.ts";
 import { intentFor } from "./intent.ts";
-import { isOnlyOn, type Topic, topicOf } from "./manual.ts";
+import type { Outcome, Result } from "./outcome.ts";
 import { plainCommands } from "./plain-commands.ts";
-import type { Outcome, Result } from "./prober.ts";
 import { newSwitch, raise, tryCommand } from "./regressions.ts";
 import { nameOf, type Subject } from "./subject.ts";
+import { isOnlyOn, type Topic, topicOf } from "./topic.ts";
 
 const verbs = {
   prepares: /^(init|setup)$/,

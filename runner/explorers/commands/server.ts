@@ -6,12 +6,12 @@ import { kindOfValue } from "./arguments.ts";
 import { type Command, fileSteps } from "./command.ts";
 import { argumentsFor } from "./examples.ts";
 import { intentFor } from "./intent.ts";
-import { isOnlyOn, type Topic, topicOf } from "./manual.ts";
 import { newPhraseIn } from "./messages.ts";
 import { optionsOf, type Setting, settingsOf } from "./options.ts";
 import { raise } from "./regressions.ts";
 import { quote, splitLine } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
+import { isOnlyOn, type Topic, topicOf } from "./topic.ts";
 
 const maxStarts = 10;
 /** After one of these the server would not be found where it was. */

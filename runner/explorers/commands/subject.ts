@@ -4,9 +4,11 @@ import type { ServiceSpec } from "../../project/services.ts";
 import type { Ground, Tour } from "../explorer.ts";
 import type { Command, Program } from "./command.ts";
 import { documentedCommands } from "./examples.ts";
-import { readManual, type Topic } from "./manual.ts";
-import { type Outcome, Prober } from "./prober.ts";
+import { readManual } from "./manual.ts";
+import type { Outcome } from "./outcome.ts";
+import { Prober } from "./prober.ts";
 import { Samples } from "./samples.ts";
+import type { Topic } from "./topic.ts";
 import { addUnlisted } from "./unlisted.ts";
 
 /** A program, with all that is known about it. */
@@ -30,7 +32,7 @@ export interface Subject {
   raised: Set<string>;
 }
 
-export async function study(tour: Tour, ground: Ground, service: ServiceSpec, program: Program): Promise<Subject> {
+export async function study(tour: Tour, ground: Ground, service: ServiceSpec, name: string): Promise<Subject> {
   const { sources, change } = ground;
   const [baseTexts, headTexts, blobs] = await Promise.all([
     sources.base.texts(),
@@ -38,6 +40,12 @@ export async function study(tour: Tour, ground: Ground, service: ServiceSpec, pr
     sources.head.blobIds(),
   ]);
   const texts = { base: within(service.dir, baseTexts), head: within(service.dir, headTexts) };
+  const program: Program = {
+    name,
+    launcher: service.programs[name] ?? name,
+    ...(!service.isMain && { service: service.name }),
+    crashCode: texts.head.has("go.mod") ? 2 : 1,
+  };
   const samples = new Samples(texts, within(service.dir, blobs).keys());
   const setting = { program, samples, hasServer: service.listens };
   // In a workspace, the README at the top often documents a package's program.

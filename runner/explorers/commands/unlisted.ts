@@ -2,7 +2,8 @@ import type { SideRole } from "../../../crds/report.ts";
 import type { Change } from "../change.ts";
 import { type Command, flagsIn } from "./command.ts";
 import type { Option } from "./help-options.ts";
-import { optionOn, type Topic, topicOf, unknownUsage } from "./manual.ts";
+import { unknownUsage } from "./manual.ts";
+import { optionOn, type Topic, topicOf } from "./topic.ts";
 
 const maxFromChange = 8;
 const maxSubcommands = 12;
