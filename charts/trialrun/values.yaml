@@ -43,7 +43,7 @@ sandbox:
   resources:
     # For a service that names none.
     service: { cpu: "2", memory: 1Gi }
-    gateway: { cpu: "1", memory: 256Mi }
+    gateway: { cpu: "1", memory: 512Mi }
     runner: { cpu: "2", memory: 768Mi }
     browser: { cpu: "2", memory: 1Gi }
 

@@ -2,6 +2,7 @@ import type { Difference, Finding, Report, SideRole, WorkflowRun } from "../../c
 import { type Reason, reasons } from "../../crds/verdict.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { StageFailure } from "../side/service.ts";
+import { suiteNames } from "../suites/suite.ts";
 
 export interface Facts {
   findings: Finding[];
@@ -47,8 +48,9 @@ function isOpen({ attribution, replays: { head, base } }: Finding): boolean {
   return attribution === "flaky" && (head.total === 0 || (head.failed > 0 && base.failed === 0));
 }
 
+/** A linter runs none of the app. */
 const nothingExercised: Rule = ({ workflows, advice }) =>
-  workflows.some(({ head }) => head === "passed" || head === "failed")
+  workflows.some(({ name, head }) => (head === "passed" || head === "failed") && !name.startsWith(suiteNames.lint))
     ? undefined
     : [
         "NothingExercised",

@@ -24,7 +24,7 @@ export interface Suite {
 
 const manifestSchema = z.object({ scripts: z.record(z.string(), z.string()) });
 const scriptCall = /^(?:npm|pnpm|yarn)(?: run)?(?: --silent| -s)? ([\w:.-]+)$/;
-const names = { test: "The project's tests", lint: "The project's linter" };
+export const suiteNames = { test: "run the project's tests", lint: "run the project's linter" };
 
 /** Head's suites, tests first. */
 export async function findSuites({ sides, sources, configs }: RunContext): Promise<Suite[]> {
@@ -43,7 +43,7 @@ export async function findSuites({ sides, sources, configs }: RunContext): Promi
       const scripts = await onBothSides((role) => scriptOf(stepOn(role)?.run ?? "", sources[role], service.dir));
       suites.push({
         kind,
-        name: service.isMain ? names[kind] : `${names[kind]} (${service.name})`,
+        name: service.isMain ? suiteNames[kind] : `${suiteNames[kind]} (${service.name})`,
         service,
         steps: { head, base },
         script: scripts.head,
