@@ -28,11 +28,11 @@ const gitEnvironment = {
   PATH: process.env.PATH,
   GIT_CONFIG_GLOBAL: devNull,
   GIT_CONFIG_NOSYSTEM: "1",
-  GIT_AUTHOR_NAME: "Robin Alder",
-  GIT_AUTHOR_EMAIL: "robin@example.com",
+  GIT_AUTHOR_NAME: "Example",
+  GIT_AUTHOR_EMAIL: "example@example.com",
   GIT_AUTHOR_DATE: "2025-01-06T09:00:00Z",
-  GIT_COMMITTER_NAME: "Robin Alder",
-  GIT_COMMITTER_EMAIL: "robin@example.com",
+  GIT_COMMITTER_NAME: "Example",
+  GIT_COMMITTER_EMAIL: "example@example.com",
   GIT_COMMITTER_DATE: "2025-01-06T09:00:00Z",
 };
 
@@ -53,7 +53,7 @@ export async function createExampleRepository(name: string, target: string): Pro
 
   await git(dir, "init", "--initial-branch=main");
   await git(dir, "add", "--all");
-  await git(dir, "commit", "--message=Open the shop");
+  await git(dir, "commit", "--message=Start the project");
   const baseSha = await git(dir, "rev-parse", "HEAD");
 
   const pulls: ExamplePull[] = [];

@@ -1,4 +1,5 @@
 import type { Mocks } from "../../crds/mock.ts";
+import type { Step } from "../../crds/step.ts";
 import { describeStep } from "../../crds/step-text.ts";
 import type { Episode } from "../tour/episode.ts";
 import type { History } from "../tour/history.ts";
@@ -27,8 +28,11 @@ export async function compareTour(context: RunContext, history: History, mocks: 
   }
   if (chosen.length === 0) return {};
 
-  const steps = stepsOf(history.withNeeds(chosen));
+  const episodes = history.withNeeds(chosen);
+  const steps = stepsOf(episodes);
   const workflow = { name: "exploring", origin: "explorer" as const, ...steps, mocks, waived: false };
   context.progress({ state: "doing", message: "Comparing the sides where they looked unlike" });
-  return compareSides(context, workflow, await freshPass(context, workflow));
+  const { differences, notReached } = await compareSides(context, workflow, await freshPass(context, workflow));
+  const episodeOf = (step: Step) => episodes.find((episode) => episode.steps.includes(step))?.name ?? workflow.name;
+  return { differences: differences.map((one) => ({ ...one, workflow: episodeOf(one.step) })), notReached };
 }
