@@ -28,7 +28,13 @@ export const probeApi: Explorer = async (tour, ground) => {
   const prober = new Prober(tour, ground);
   await readServedDescription(prober, catalogue, texts.head);
   const { routes } = catalogue;
-  const kit = { prober, routes, records: new Records(prober, routes), doorman: new Doorman(prober, routes) };
+  const kit = {
+    prober,
+    routes,
+    prefixes: new Set<string>(),
+    records: new Records(prober, routes),
+    doorman: new Doorman(prober, routes),
+  };
 
   const met = new Set<Route>();
   const waiting = () =>
@@ -49,7 +55,7 @@ export const probeApi: Explorer = async (tour, ground) => {
     met.add(route);
     await tryAsStranger(kit, route);
     await makeContact(kit, route);
-    prober.restart();
+    if (prober.of(route).accepted) prober.restart();
   }
   const left = waiting().map(labelOf);
   if (left.length > 0)

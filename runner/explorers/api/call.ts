@@ -51,14 +51,22 @@ export const withHeaders = (call: Call, headers: Call["headers"]): Call => ({
 export function toStep(call: Call, auth: Call["headers"]): RequestStep {
   const { route, anonymous, save } = call;
   const headers = anonymous ? call.headers : { ...call.headers, ...auth };
-  return {
+  return withExampleHosts({
     request: `${call.method ?? route.method} ${addressOf(call)}`,
     ...(route.service && { service: route.service }),
     ...(Object.keys(headers).length > 0 && { headers }),
     ...(anonymous && { anonymous }),
     ...payloadOf(call),
     ...(save && { save }),
-  };
+  });
+}
+
+/** An app may fetch an address that it is given, so none from its docs or its data is passed on. */
+function withExampleHosts(step: RequestStep): RequestStep {
+  const address = /\b(https?(?::\/\/|%3A%2F%2F))(?:[\w.:@[\]-]|%3A|%40)+/gi;
+  return JSON.parse(JSON.stringify(step), (_, value) =>
+    typeof value === "string" ? value.replace(address, "$1example.com") : value,
+  );
 }
 
 function payloadOf({ body, rawBody, isForm }: Call): Pick<RequestStep, "json" | "form" | "body"> {

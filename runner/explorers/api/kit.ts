@@ -9,4 +9,6 @@ export interface Kit {
   records: Records;
   doorman: Doorman;
   routes: Route[];
+  /** Under which routes have answered, though the source did not show it. */
+  prefixes: Set<string>;
 }

@@ -1,3 +1,4 @@
+import { isMap } from "../../../crds/lenient-read.ts";
 import type { Answer } from "./answer.ts";
 import { type Complaint, complaintsIn } from "./complaints.ts";
 import { listIn } from "./json.ts";
@@ -21,9 +22,17 @@ export function learnFrom(refusal: Answer, route: Route): boolean {
   for (const complaint of [...complaints.values()].toReversed()) {
     const isOfQuery = complaint.isOfQuery || !takesBody(route);
     if (isOfQuery) route.query = mended({ properties: route.query }, complaint.path, complaint).properties ?? {};
-    else route.body = mended(route.body ?? {}, complaint.path, complaint);
+    else route.body = mended(route.body ?? {}, [...envelopeOf(route, complaint), ...complaint.path], complaint);
   }
   return JSON.stringify([route.body, route.query]) !== before;
+}
+
+/** A complaint seldom names the envelope that the record is in. */
+function envelopeOf(route: Route, { path }: Complaint): string[] {
+  const fields = Object.entries(fieldsOf(route));
+  return fields.flatMap(([name, { properties }]) =>
+    fields.length === 1 && properties && path[0] !== name ? [name] : [],
+  );
 }
 
 function mended(shape: Shape, [key, ...rest]: string[], complaint: Complaint): Shape {
@@ -102,7 +111,10 @@ function ruleIn(text: string): Shape {
 
 /** A record as a read returns it is the best guess at what a write takes. */
 export function learnFromRecord(json: unknown, route: Route): boolean {
-  const { properties = {} } = shapeOf(listIn(json)?.items[0] ?? json);
+  // A record may hold a list of its own, and an envelope has no id.
+  const isRecord = isMap(json) && ("id" in json || "_id" in json);
+  const { properties } = shapeOf(isRecord || !listIn(json) ? json : (listIn(json)?.items[0] ?? null));
+  if (!properties) return false;
   const written: Fields = Object.fromEntries(Object.entries(properties).filter(([name]) => !setByServer.test(name)));
   const before = JSON.stringify(fieldsOf(route));
   route.body = { ...route.body, properties: mergeFields(written, fieldsOf(route)) };

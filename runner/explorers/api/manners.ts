@@ -13,16 +13,23 @@ export const isLeftAlone = (route: Route) =>
 export const isLeftAloneInput = (name: string) =>
   /^(x-)?(delay|sleep|wait|timeout|duration|ms|latency|fail|status_?code)(_?ms|_?seconds)?$/i.test(name);
 
-/** It ends the session or takes away what other routes need. */
-export const isDestructive = (route: Route) =>
-  /\b(log-?out|sign-?out|logoff|revoke|deactivate|reset|restart|purge|wipe|flush|clear|refresh|rotate)\b|\w-password|\/password/i.test(
-    route.path,
-  ) ||
-  (route.method !== "GET" &&
-    route.method !== "POST" &&
-    /\/(me|account|user|profile|sessions?|tokens?)\/?$/.test(route.path)) ||
-  (route.method === "DELETE" &&
-    (!route.path.includes("{") || /\/(users|accounts|sessions|tokens)\/\{\w+\}\/?$/.test(route.path)));
+/** It ends the session, or takes away what other routes need. */
+export function isDestructive({ method, path, code }: Route): boolean {
+  if (
+    /\b(log-?out|sign-?out|logoff|revoke|deactivate|reset|restart|purge|wipe|flush|clear|refresh|rotate)\b|\w-password|\/password/i.test(
+      path,
+    )
+  )
+    return true;
+  if (method === "GET" || method === "POST") return false;
+  const mayBeOurUser =
+    /\/(users|accounts|sessions|tokens)\/\{\w+\}\/?$/.test(path) &&
+    /auth|current_?user|session|token/i.test(code.head ?? "");
+  return (
+    /\/(me|account|user|sessions?|tokens?)\/?$/.test(path) ||
+    (method === "DELETE" && (mayBeOurUser || !path.includes("{")))
+  );
+}
 
 export const isLogin = ({ method, path }: Route) =>
   method === "POST" && /(log-?in|sign-?in|sessions?|tokens?|auth|authenticate|jwt\/create)\/?$/i.test(path);

@@ -8,7 +8,10 @@ const isEdited = ({ code }: Route) => code.head !== code.base;
 /** Routes that ran the change first, then those whose code it edits, then those whose words are near it. */
 export function byHeat(prober: Prober, routes: Route[]): Route[] {
   const heatOf = (route: Route) =>
-    4 * Number(prober.of(route).ranChange) + 4 * Number(isEdited(route)) + prober.ground.change.nearness(route.path);
+    4 * Number(prober.of(route).ranChange) +
+    Math.min(prober.of(route).discoveries, 3) +
+    4 * Number(isEdited(route)) +
+    prober.ground.change.nearness(route.path);
   return routes
     .map((route) => ({ route, heat: heatOf(route) }))
     .sort((a, b) => b.heat - a.heat)

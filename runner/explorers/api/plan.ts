@@ -9,7 +9,7 @@ import { tryAsStranger } from "./probes/strangers.ts";
 import type { Variation } from "./probes/variation.ts";
 import { variationsOf } from "./probes/variations.ts";
 import { resourceOf } from "./resource.ts";
-import { collectionOf, type Route } from "./route.ts";
+import { collectionOf, paramsOf, type Route } from "./route.ts";
 
 /** How many variations a route gets in one turn. A cold one gets one turn. */
 const turnLength = 12;
@@ -22,10 +22,16 @@ type Plans = Map<Route, Variation[]>;
 export async function probe(kit: Kit, batch: Route[]): Promise<void> {
   const { prober } = kit;
   const isThere = (route: Route) => prober.of(route).accepted || route.code.head !== undefined || route.isSpecified;
-  const routes = byHeat(prober, batch.filter(isThere));
+  // Records that nothing can make again are too few to be deleted over and over.
+  const usesUpRecords = (route: Route) =>
+    route.method === "DELETE" &&
+    prober.of(route).accepted &&
+    kit.records.supplies.ofParam(route, paramsOf(route.path).at(-1) ?? "")?.route.method === "GET";
+  const present = byHeat(prober, batch.filter(isThere));
+  const routes = present.filter((route) => !usesUpRecords(route));
   const working = routes.filter((route) => prober.of(route).accepted);
   const collections = new Map(working.map((route) => [collectionOf(route.path), route]));
-  for (const route of routes) await tryAsStranger(kit, route);
+  for (const route of present) await tryAsStranger(kit, route);
   const resources = [...collections.values()].map((route) => resourceOf(kit, route));
   for (const resource of resources) await liveThrough(kit, resource);
   for (const resource of resources) await tryActions(kit, resource, working);
@@ -35,6 +41,7 @@ export async function probe(kit: Kit, batch: Route[]): Promise<void> {
   for (let round = 0; round < roundsBeforeBursts; round += 1) await takeTurns(kit, plans);
   for (const route of working) if (!isCold(prober, route, routes)) await sendBursts(kit, route);
   while ([...plans.values()].some(({ length }) => length > 0)) await takeTurns(kit, plans);
+  await takeTurns(kit, await planVariations(kit, present.filter(usesUpRecords)));
 }
 
 async function planVariations({ prober, records }: Kit, routes: Route[]): Promise<Plans> {

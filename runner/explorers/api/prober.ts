@@ -20,6 +20,8 @@ export interface Experience {
   /** Base refuses it to a stranger. */
   needsLogin: boolean;
   ranChange: boolean;
+  /** How often it reached changed lines that nothing had before. */
+  discoveries: number;
   /** It is already suspected of that, and would be again after each write. */
   losesData?: boolean;
   strikes: number;
@@ -45,7 +47,12 @@ export class Prober {
   }
 
   of(route: Route): Experience {
-    const experience = this.#experiences.get(route) ?? { needsLogin: false, ranChange: false, strikes: 0 };
+    const experience = this.#experiences.get(route) ?? {
+      needsLogin: false,
+      ranChange: false,
+      discoveries: 0,
+      strikes: 0,
+    };
     this.#experiences.set(route, experience);
     return experience;
   }
@@ -116,6 +123,7 @@ export class Prober {
     const seen = await this.tour.perform(step);
     const experience = this.of(route);
     experience.ranChange ||= seen.ran.some(({ atStartUp }) => !atStartUp);
+    experience.discoveries += Number(seen.reachedMore);
     if (seen.isFatal) {
       const hung = [seen.head, seen.base].some(({ exchanges }) =>
         exchanges?.some(({ result }) => result === "unanswered"),

@@ -67,13 +67,14 @@ export class Records {
 
   async #obtain(supply: Supply, depth: number, isOwn: boolean): Promise<string | undefined> {
     const key = `${supply.route.method} ${supply.route.path} ${supply.source}`;
-    const canMake = supply.route.method === "POST";
-    if (depth >= maxDepth || (this.#known.has(key) && !(isOwn && canMake))) return this.#known.get(key);
+    if (depth >= maxDepth || (this.#known.has(key) && !isOwn)) return this.#known.get(key);
     const call = await this.validCall(supply.route, { depth: depth + 1 });
     const name = this.newVariable(supply);
     const { head, base } = await this.#prober.try({ ...call, save: { [name]: supply.source } });
     if (!head?.isAccepted && !base?.isAccepted) return this.#known.get(key);
-    if (!isOwn || !canMake) this.#known.set(key, variable(name));
+    if (!isOwn) this.#known.set(key, variable(name));
+    // The first of a list is the one that other calls share, and it may be about to go.
+    else if (supply.route.method === "GET") this.#known.delete(key);
     return variable(name);
   }
 

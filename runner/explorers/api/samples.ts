@@ -18,6 +18,7 @@ const lists = /^(tags|items|labels|categories|lines|options|choices|ingredients|
 const freeText =
   /\b(name|title|e?mail|username|slug|text|body|content|description|message|note|comment|label|subject|question|author)$/;
 
+export const isHost = (name: string) => /\b(host|hostname|domain|server)$/.test(spaced(name));
 export const isReference = (name: string) => / (id|uuid)s?$/.test(spaced(name));
 
 export function typeOf(name: string, shape: Shape): string {
@@ -54,6 +55,7 @@ export function sampleFields(fields: Fields, random: Random, refer?: Referrer): 
 }
 
 function sampleText(name: string, { example, format, pattern, minLength = 0, maxLength: most }: Shape, random: Random) {
+  if (isHost(name)) return "example.com";
   const word = random.word();
   const made = plausibleValue([format ?? "", name], word);
   const isOwn = freeText.test(spaced(name)) || /^https?:/.test(String(example)) || made.startsWith("https:");

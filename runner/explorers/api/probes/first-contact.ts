@@ -8,6 +8,7 @@ import { suspectOpenDoor } from "../suspicions/access.ts";
 import { asWord } from "../suspicions/intent.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 import { isAuthHeader } from "../tokens.ts";
+import { findPrefix } from "./scouting.ts";
 
 const maxAttempts = 8;
 
@@ -15,12 +16,14 @@ const maxAttempts = 8;
 export async function makeContact(kit: Kit, route: Route): Promise<void> {
   const { prober, records, doorman } = kit;
   const experience = prober.of(route);
+  if (takesBody(route) && !route.body) learnFromReads(kit, route);
   const remedies = remediesFor(kit, route);
   let refused: Outcome | undefined;
   for (let attempt = 0; attempt < maxAttempts; attempt += 1) {
     const call = doorman.loginAt(route) ?? (await records.validCall(route));
     const outcome = await prober.try(call);
     const { head, base } = outcome;
+    if (attempt === 0 && isAbsent(head) && isAbsent(base) && (await findPrefix(kit, route))) continue;
     if (base?.isDenied) {
       experience.needsLogin = true;
       if (base.status === 403 && isKnownToBase(kit)) suspectOpenDoor(prober, outcome, "a user who lacks the right");
@@ -58,18 +61,14 @@ async function tryAsOldClient({ prober, records }: Kit, route: Route): Promise<v
 }
 
 /** What to try when a refusal says nothing that can be used. Each step changes what is known of the route. */
-function* remediesFor({ prober, routes }: Kit, route: Route): Generator<true> {
+function* remediesFor(kit: Kit, route: Route): Generator<true> {
   if (!takesBody(route)) {
     const options = Object.values(route.query).filter(({ isRequired }) => !isRequired);
     for (const option of options) option.isRequired = true;
     if (options.length > 0) yield true;
     return;
   }
-  const reads = routes.filter(
-    ({ method, path }) => method === "GET" && collectionOf(path) === collectionOf(route.path),
-  );
-  const shown = reads.map((read) => prober.of(read).accepted?.head?.json).find(Boolean);
-  if (shown && learnFromRecord(shown, route)) yield true;
+  if (learnFromReads(kit, route)) yield true;
 
   route.isForm = !route.isForm;
   yield true;
@@ -81,6 +80,13 @@ function* remediesFor({ prober, routes }: Kit, route: Route): Generator<true> {
   if (optional.length === 0 || optional.length === Object.keys(fieldsOf(route)).length) return;
   for (const field of optional) field.isUnwanted = true;
   yield true;
+}
+
+function learnFromReads({ prober, routes }: Kit, route: Route): boolean {
+  const reads = routes.filter(
+    ({ method, path }) => method === "GET" && collectionOf(path) === collectionOf(route.path),
+  );
+  return reads.some((read) => learnFromRecord(prober.of(read).accepted?.head?.json ?? null, route));
 }
 
 /** Sends the requests of the docs as they are written. */

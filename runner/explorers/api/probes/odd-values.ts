@@ -1,4 +1,5 @@
 import type { Shape } from "../route.ts";
+import { isHost } from "../samples.ts";
 
 export const nonAscii = "Zoë 東京 😀";
 
@@ -19,7 +20,20 @@ const ofFormat: [RegExp, unknown[]][] = [
     ],
   ],
   [/mail/i, ["nobody", "A.B+c@Example.COM", "@example.com"]],
-  [/url|uri|link|site/i, ["example.com", "https://", "https://example.com/a b?c=%#d", "/relative"]],
+];
+
+/** An app may fetch these, so none names another host. */
+const oddAddresses = [
+  "",
+  "example.com",
+  `https://example.com/${nonAscii}`,
+  "https://",
+  "https://example.com/a b?c=%#d",
+  "/relative",
+  "not a url",
+  `https://example.com/${long(3000)}`,
+  [],
+  {},
 ];
 
 /** What people and programs send by mistake, the likeliest to do harm first. Undefined leaves the input out. */
@@ -59,6 +73,7 @@ function ofType(name: string, shape: Shape, valid: unknown): unknown[] {
       {},
     ];
   }
+  if (isHost(name) || /^https?:/.test(String(valid))) return oddAddresses;
   const lengths = [shape.minLength, shape.maxLength].flatMap((length) =>
     length ? [long(length), long(length + 1)] : [],
   );
@@ -83,6 +98,7 @@ function ofType(name: string, shape: Shape, valid: unknown): unknown[] {
     "a\u0000b",
     "constructor",
     "0",
+    "-1",
     "a/b.c",
     "-",
   ];
@@ -93,7 +109,7 @@ export function oddTexts(name: string, shape: Shape, valid: unknown): string[] {
   const values = oddValues(name, shape, valid).filter(
     (value) => value !== undefined && (value === null || typeof value !== "object"),
   );
-  const numeric = typeof valid === "number" ? ["99999999999999999999", "NaN"] : ["-1"];
+  const numeric = typeof valid === "number" ? ["99999999999999999999", "NaN"] : [];
   return [...new Set([...values.map((value) => String(value).slice(0, 2000)), ...numeric])];
 }
 

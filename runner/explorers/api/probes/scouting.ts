@@ -1,3 +1,4 @@
+import { isAbsent } from "../answer.ts";
 import { bareCall } from "../call.ts";
 import type { Kit } from "../kit.ts";
 import type { Prober } from "../prober.ts";
@@ -13,8 +14,10 @@ const usualPlaces = [
   "/api-docs/swagger.json",
   "/swagger/doc.json",
   "/docs/json",
+  "/doc",
   "/api/schema/",
 ];
+const usualPrefixes = ["/api", "/api/v1", "/v1"];
 const maxLinks = 10;
 
 /** Adds the routes of a description that the app serves. It is asked only when its files speak of one. */
@@ -60,4 +63,21 @@ export function followReply({ prober, routes }: Kit, catalogue: Catalogue, route
     const body = method.startsWith("P") ? structuredClone(route.body) : undefined;
     catalogue.mention(newRoute(method, `${route.path}/{item_id}`, { body, service: route.service }));
   }
+}
+
+/** Moves a route that neither side has to a prefix under which it answers, since a mount can be written in any way. */
+export async function findPrefix({ prober, records, prefixes }: Kit, route: Route): Promise<boolean> {
+  const { path } = route;
+  const hasParams = path.includes("{");
+  if (route.code.head === undefined || /^\/(api|v\d)\b/.test(path) || path === "/") return false;
+  for (const prefix of new Set([...prefixes, ...(hasParams ? [] : usualPrefixes)])) {
+    route.path = prefix + path;
+    const { head } = await prober.try(await records.validCall(route));
+    if (head && !head.isPage && !isAbsent(head)) {
+      prefixes.add(prefix);
+      return true;
+    }
+  }
+  route.path = path;
+  return false;
 }

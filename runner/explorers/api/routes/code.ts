@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { kindOf } from "../../../reach/change/file-kind.ts";
 
 const maxSpan = 20_000;
@@ -8,6 +9,8 @@ const definition =
   /^[ \t]{0,8}(?:export |default |async |static |public |private ){0,3}(?:(?:function\*?|def|class|type|const|let|var|func(?: \([^)\n]{0,80}\))?) (\w+)|(?:module\.)?exports\.(\w+) =|(\w+) ?(?:= |: (?:async|function|\()|\([^()\n]{0,200}\)[^()\n]{0,80}\{$))/gm;
 /** Such a function is a route's own, and is not called by another that happens to use its name. */
 const routeDecorator = /@\w+\.(get|post|put|patch|delete|route)\(.*\n(\s*@.*\n)*$/;
+const mayBeDefined =
+  /\b(?:\w+(?=[([]|\.(?:includes|has|parse|safeParse|validate)\()|\w*[A-Z]\w*)|(?<=Depends\(|\bvar \w{1,30} |[&=] ?)\w+(?=[)\n{])/g;
 const keywords = /^(if|for|while|switch|catch|app|router|server|main|req|res|request|response|err|error|data|body|id)$/;
 
 /** The source files of one side, read by their text alone, so that one reader serves JavaScript, Python and Go. */
@@ -20,13 +23,14 @@ export class Code {
     const withoutComments = (text: string) => text.replace(/^[ \t]*(\/\/|#).*|^.{1000,}/gm, "");
     this.files = new Map([...texts].flatMap(([path, text]) => (isSource(path) ? [[path, withoutComments(text)]] : [])));
     for (const [file, text] of this.files) {
+      const exported = /^(module\.exports =|export default) (async|function|\()/m.exec(text);
+      if (exported) this.#define(posix.parse(file).name, file, exported.index);
       for (const match of text.matchAll(definition)) {
         const name = match[1] ?? match[2] ?? match[3] ?? "";
         const isLocal = /^\s+(const |let |var |\w+ ?= )/.test(match[0]);
-        const known = this.#definitions.get(name) ?? [];
         const isHandler = routeDecorator.test(text.slice(Math.max(0, match.index - 300), match.index));
-        if (!isLocal && !isHandler && known.length < 50)
-          this.#definitions.set(name, [...known, { file, at: match.index }]);
+        const isImport = text.startsWith(" = require(", match.index + match[0].length);
+        if (!isLocal && !isHandler && !isImport) this.#define(name, file, match.index);
       }
     }
   }
@@ -39,24 +43,34 @@ export class Code {
   definitionOf(name: string, file: string): string | undefined {
     const parts = new Set(file.split(/[/._-]/));
     const likeness = (other: string) =>
-      other === file ? 100 : other.split(/[/._-]/).filter((part) => parts.has(part)).length;
+      other === file
+        ? 100
+        : other.split(/[/._-]/).filter((part) => parts.has(part)).length + (posix.parse(other).name === name ? 10 : 0);
     const [found] = (this.#definitions.get(name) ?? []).toSorted((a, b) => likeness(b.file) - likeness(a.file));
     return found && blockAt(this.files.get(found.file) ?? "", found.at);
   }
 
-  /** `text`, then the functions, models and constants that it names, and those that they name. */
-  withCallees(text: string, file: string): string {
+  /** `text`, then the functions, models and constants that it names, and those that they name in turn. */
+  withCallees(text: string, file: string, maxDepth = 3): string {
     const seen = new Set<string>();
     let [all, latest] = [text, text];
-    for (let depth = 0; depth < 3 && all.length < maxHandlerLength; depth += 1) {
+    for (let depth = 0; depth < maxDepth && all.length < maxHandlerLength; depth += 1) {
       const outsideStrings = latest.replace(/"[^"\n]*"|'[^'\n]*'/g, "");
-      const names = [...new Set(outsideStrings.match(/\b[A-Za-z_]\w+/g))].filter((name) => !seen.has(name));
+      // A route's declaration names its handlers. Within a function, a plain word is more likely a variable.
+      const [declaration = ""] = outsideStrings.split(/=>|\b(?:def|func|function|class)\b/, 1);
+      const words = [...(declaration.match(/\b[A-Za-z_]\w+/g) ?? []), ...(outsideStrings.match(mayBeDefined) ?? [])];
+      const names = [...new Set(words)].filter((name) => !seen.has(name));
       for (const name of names) seen.add(name);
       const callees = names.flatMap((name) => (keywords.test(name) ? [] : (this.definitionOf(name, file) ?? [])));
       latest = callees.filter((callee) => !all.includes(callee.trim())).join("\n");
       all += `\n${latest}`;
     }
     return all.slice(0, maxHandlerLength);
+  }
+
+  #define(name: string, file: string, at: number): void {
+    const known = this.#definitions.get(name) ?? [];
+    if (known.length < 50) this.#definitions.set(name, [...known, { file, at }]);
   }
 }
 
@@ -104,4 +118,9 @@ export interface Declaration {
   path: string;
   file: string;
   handler: string;
+}
+
+/** The router at the start of a chain, as in `const app = new Hono().get(` or `r.With(auth).Get(`. */
+export function routerBefore(text: string, at: number): string {
+  return captures(text.slice(Math.max(0, at - 300), at), /^[ \t]*(?:export )?(?:const )?(\w+)/gm).at(-1) ?? "";
 }

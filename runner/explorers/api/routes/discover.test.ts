@@ -182,6 +182,20 @@ func main() {
   expect(fieldsOf(route("POST /things"))).toMatchObject({ name: { type: "string" }, count: { minimum: 1 } });
 });
 
+test("prefixes that are kept in settings, and routers that are made in one file and filled in another", () => {
+  const { labels } = discover({
+    "app/config.py": `class Settings:\n    API_ROOT: str = "/api/v1"`,
+    "app/main.py": `from app.web import bp as web\napp.register_blueprint(web, url_prefix=settings.API_ROOT)`,
+    "app/web/__init__.py": `bp = Blueprint("web", __name__)`,
+    "app/web/users.py": `from app.web import bp\n\n@bp.get("/users")\ndef users():\n    pass`,
+    "server.js":
+      'app.get(BASE_PATH + "/totals", show);\nconst api = Router();\napi.get("/tags", list);\nexport default Router().use("/v2", api);',
+    "main.go": `func main() {\n\tv3 := r.Group("/v3")\n\tpets.Register(v3.Group("/pets"))\n}`,
+    "pets/routes.go": `func Register(router *gin.RouterGroup) {\n\trouter.GET("/:id", show)\n}`,
+  });
+  expect(labels).toEqual(["GET /api/v1/users", "GET /totals", "GET /v2/tags", "GET /v3/pets/{id}"]);
+});
+
 test("an OpenAPI file gives its prefix, references and bounds, and may refer to itself", () => {
   const { route } = discover({
     "openapi.yaml": `openapi: 3.1.0

@@ -24,7 +24,7 @@ export function djangoRoutes(code: Code): Declaration[] {
 
   return entries.flatMap(({ file, pattern, target, isViewSet }) => {
     if (/^include\(|\.urls$/.test(target)) return [];
-    const handlers = viewMethods(code.withCallees(target, file));
+    const handlers = viewMethods(code.withCallees(target, file, 1));
     if (!isViewSet)
       return handlers.map(([method, handler]) => ({ method, path: prefixOf(file) + pattern, file, handler }));
     const router = entries.find((entry) => entry.file === file && /router\.urls/.test(entry.target));

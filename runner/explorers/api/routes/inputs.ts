@@ -4,12 +4,13 @@ import { modelFields, signatureInputs } from "./models.ts";
 import { shapeFromUse } from "./usage.ts";
 
 const bodySource = String.raw`\b(?:body|payload|request\.(?:json|data|form|POST)|get_json\([^()]{0,40}\)|(?:req|request)\.(?:json|formData|parseBody)\(\))`;
-const querySource = String.raw`\b(?:query|query_params|searchParams|request\.(?:args|GET)|Query\(\)|req\.query\(\))`;
+const querySource = String.raw`\b(?:(?:req|request|ctx|url|parsed\w{0,9})\.query|(?<![.\w])query(?=\.get\(|\[|;)|query_params|searchParams|request\.(?:args|GET)|Query\(\)|req\.query\(\))`;
 const headerSource = String.raw`\b(?:(?:req|request|ctx|self)\.headers|r\.Header)`;
 
 const bodyOrigin =
   /\bbody\b|Body\(|[jJ]son\w*\((?:req|request|self|\)|silent|force)|json\.loads|JSON\.parse|request\.(json|data|form|POST)\b|formData\(/;
-const queryOrigin = /\bquery\b(?!\()|searchParams|parse_qs|request\.(args|GET)|URL\.Query\(\)/;
+const queryOrigin =
+  /(req|request|ctx|url|parsed\w*|\))\.query\b(?!\()|searchParams|parse_qs|request\.(args|GET)|URL\.Query\(\)/;
 
 const notFields =
   /^(length|get|getAll|getlist|has|items|keys|values|entries|append|push|toString|trim|then|constructor|__proto__|prototype)$/;
@@ -32,7 +33,20 @@ export function inputsOf(code: string, path: string): Pick<Route, "query" | "hea
     ...readFrom(headerSource, code),
     ...captures(code, /\b(?:req\.(?:get|header)|ctx\.get|GetHeader)\(["']([\w-]+)["']/g),
   ].map((name) => name.toLowerCase());
-  const properties = mergeFields(mergeFields(signature.form, modelFields(code)), shaped(body));
+  const read = shaped(body);
+  // Some APIs take a record in an envelope that is named after it: `{"article": {"title": …}}`.
+  const [sole, ...others] = Object.keys(read);
+  if (
+    sole &&
+    others.length === 0 &&
+    !read[sole]?.type &&
+    /^\w+$/.test(sole) &&
+    (sole === "user" || path.includes(`/${sole}s`))
+  ) {
+    const inner = shaped(readFrom(String.raw`\b${sole}(?:Payload|Data|Input)?`, code).filter((name) => name !== "id"));
+    if (Object.keys(inner).length > 0 || sole === "user") read[sole] = { type: "object", properties: inner };
+  }
+  const properties = mergeFields(mergeFields(signature.form, modelFields(code)), read);
   return {
     params: mergeFields(signature.params, shaped(paramsOf(path))),
     query: mergeFields(signature.query, shaped(query)),

@@ -33,18 +33,39 @@ function declaredShape(declaration: string): Shape {
   };
 }
 
+/** The Python classes that a request is read into, with those that they extend. The others are for tables and replies. */
+function inputClasses(code: string): string[] {
+  const classes = [...code.matchAll(/^class (\w+)\(([^)\n]*)\)/gm)].filter(
+    ([, , bases = ""]) => !/table=True|Enum/.test(bases),
+  );
+  const signature = /^\s*@[\s\S]{0,2000}?\bdef \w+(\([\s\S]{0,2000}?)\)( ->.*)?:\n/.exec(code)?.[1] ?? "";
+  const wanted = new Set(captures(signature, /: (?:\w+\.)?(\w+)/g));
+  const inputs = classes.filter(([, name = "", bases = ""]) => {
+    const isInput =
+      wanted.has(name) ||
+      /Serializer|Schema|Form\b/.test(bases) ||
+      new RegExp(String.raw`\b${name}(\(\*\*|\.model_validate\()(request|data|body)`).test(code);
+    for (const base of isInput ? bases.split(/, ?/) : []) wanted.add(base);
+    return isInput;
+  });
+  return inputs.map(({ index }) => blockAt(code, index));
+}
+
 /** The fields of the models and schemas in a handler's code. */
 export function modelFields(code: string): Fields {
   const pairs = (text: string, pattern: RegExp) =>
     [...text.matchAll(pattern)].map(([, name = "", rest = ""]) => [name, rest]);
-  const classes = [...code.matchAll(/^class \w+\([^)\n]*(?:Model|Base|Schema|Serializer|Form|In|Create)\w*[,)]/gm)];
+  const classes = inputClasses(code);
   const objects = [...code.matchAll(/\.(?:object|Object|strictObject)\(\{|\bproperties: \{/g)].slice(0, 2);
   const declarations = [
-    ...classes.flatMap(({ index }) => pairs(blockAt(code, index), /^ {2,4}([a-z]\w*)(?:: | = (?=\w+\.\w+\())(.+)/gm)),
+    ...classes.flatMap((block) => pairs(block, /^ {2,4}([a-z]\w*)(?:: | = (?=\w+\.\w+\())(.+)/gm)),
     ...objects.flatMap(({ 0: found, index }) =>
       argumentsAt(code, index + found.length - 1).parts.flatMap((part) => pairs(part, /^["']?(\w+)["']?: (.+)/gs)),
     ),
-    ...pairs(code, /^\s+\w+ +(?=[^`\n]{1,60}`[^`\n]*json:"(\w+))(.+)/gm),
+    ...pairs(
+      code.replace(/^type \w*(?:[rR]esponse|Error)\w* struct \{[^}]*/gm, ""),
+      /^\s+\w+ +(?=[^`\n]{1,60}`[^`\n]*json:"(\w+))(.+)/gm,
+    ),
     ...captures(code, /\bfields = ([[(][^\])]*)/g)
       .flatMap(literalsIn)
       .map((name) => [name, ""]),
@@ -54,7 +75,9 @@ export function modelFields(code: string): Fields {
     ]),
   ];
   const written = declarations.filter(([name = ""]) => !/^(id|created_?at|updated_?at|model_config)$/i.test(name));
-  const firstOfEach = written.filter(([name], index) => written.findIndex(([other]) => other === name) === index);
+  const firstOfEach = written.filter(
+    ([name], index) => written.findIndex(([other]) => other?.toLowerCase() === name?.toLowerCase()) === index,
+  );
   return Object.fromEntries(
     firstOfEach.slice(0, 40).map(([name, declaration = ""]) => [name, declaredShape(declaration)]),
   );

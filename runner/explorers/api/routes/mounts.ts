@@ -1,5 +1,5 @@
-import { posix } from "node:path";
-import { argumentsAt, type Code, literal } from "./code.ts";
+import { argumentsAt, type Code, routerBefore } from "./code.ts";
+import { filesOf, importOf, pathIn } from "./names.ts";
 
 /** Where a route is declared: on which router, and at which place in which file. */
 export interface Site {
@@ -17,9 +17,9 @@ interface Mount {
 const maxInFile = 200;
 
 const mounting =
-  /\b(\w+)\s{0,40}\.(use|route|Route|register|mount|Mount|Handle|register_blueprint|include_router|add_namespace)\(/g;
+  /(?:\b(\w+)|(?<=\)))\s{0,40}\.(use|route|Route|register|mount|Mount|Handle|register_blueprint|include_router|add_namespace)\(/g;
 const prefixOption = /\b(?:url_)?prefix["']?\s{0,9}[:=]\s{0,9}([^\s,)}]+)/;
-const making = /\b(\w+)(?:: ?[\w.]+)? :?= (?:new )?(?:(\w+)\.)?(\w+)(?:<[^\n(]{0,200}>)?\(/g;
+const making = /\b(\w+)(?:: ?[\w.]+)? :?= (?:new )?(?:\w+\.)??(?:(\w+)\.)?(\w+)(?:<[^\n(]{0,200}>)?\(/g;
 
 /** The prefixes that routers are given, where they are made and where they are mounted. */
 export class Mounts {
@@ -31,33 +31,53 @@ export class Mounts {
     this.#code = code;
     for (const [file, text] of code.files) {
       this.#readRouters(file, text);
+    }
+    for (const [file, text] of code.files) {
       this.#readMounts(file, text);
+      if (file.endsWith(".go")) this.#readHandOvers(file, text);
     }
   }
 
-  prefixesOf(site: Site, depth = 0): string[] {
+  prefixesOf(used: Site, depth = 0): string[] {
+    const site = this.#homeOf(used);
     const { prefix: own = "", parent } = this.#made.get(`${site.file} ${site.router}`) ?? {};
     if (depth > 5) return [own];
     if (parent) return this.prefixesOf({ ...site, router: parent }, depth + 1).map((outer) => outer + own);
     const holding = this.#mounts.filter((mount) => mount.holds(site));
-    const inline = holding.findLast((mount) => mount.parent.file === site.file && mount.parent.at < site.at);
-    const prefixes = (inline ? [inline] : holding.slice(0, 3)).flatMap((mount) =>
-      this.prefixesOf(mount.parent, depth + 1).map((outer) => outer + mount.prefix + own),
-    );
+    // The mount that is nearest in the router's own file hides those of the file as a whole.
+    const inFile = holding.filter(({ parent }) => parent.file === site.file);
+    const enclosing = inFile.findLast(({ parent }) => parent.at < site.at);
+    const nearest = enclosing ? [enclosing] : inFile.length > 0 ? inFile : holding;
+    const prefixes = nearest
+      .slice(0, 3)
+      .flatMap((mount) => this.prefixesOf(mount.parent, depth + 1).map((outer) => outer + mount.prefix + own));
     return prefixes.length > 0 ? [...new Set(prefixes)].slice(0, 3) : [own];
   }
 
-  /** A literal, or a constant that holds one. */
-  textOf(expression: string | undefined, file: string): string | undefined {
-    const constant = (name: string) => {
-      const definition = this.#code.definitionOf(name.split(".").at(-1) ?? "", file);
-      return /^[^=\n]*= ?["'`](\/[^"'`\n]*)["'`]/.exec(definition ?? "")?.[1];
-    };
-    if (expression === undefined || expression.length > 300) return undefined;
-    const pieces = expression.split(/ ?\+ ?(?=["'`\w])/).map((piece) => literal(piece) ?? constant(piece));
-    if (pieces.includes(undefined)) return literal(expression);
-    const placeholder = expression.startsWith("f") ? /\{([\w.]+)\}/g : /\$\{([\w.]+)\}/g;
-    return pieces.join("").replace(placeholder, (_, name) => constant(name) ?? `{${name}}`);
+  /** A blueprint is often made in one file and given its routes in others. */
+  #homeOf(site: Site): Site {
+    const { file, router } = site;
+    if (!file.endsWith(".py") || this.#made.has(`${file} ${router}`)) return site;
+    const { module, original } = importOf(router, router, this.#code.files.get(file) ?? "");
+    const home = filesOf(this.#code, module ?? "", file).find((other) => this.#made.has(`${other} ${original}`));
+    return home ? { file: home, router: original, at: 0 } : site;
+  }
+
+  /** Go hands a group to the function that fills it: `users.Register(api.Group("/users"))`. */
+  #readHandOvers(file: string, text: string): void {
+    const calls = text.matchAll(/\b(?:(\w+)\.)?(\w+)\((\w+)(?:\.Group\("([^"]*)"\))?[,)]/g);
+    for (const { 1: owner, 2: name = "", 3: router = "", 4: prefix, index: at } of [...calls].slice(
+      0,
+      10 * maxInFile,
+    )) {
+      if (prefix === undefined && !this.#made.get(`${file} ${router}`)?.prefix) continue;
+      const body = this.#code.definitionOf(name, `${owner}/`) ?? "\0";
+      const holds = (site: Site) => {
+        const start = this.#code.files.get(site.file)?.indexOf(body) ?? -1;
+        return start >= 0 && site.at > start && site.at < start + body.length;
+      };
+      this.#mounts.push({ parent: { file, router, at }, prefix: prefix ?? "", holds });
+    }
   }
 
   #readRouters(file: string, text: string): void {
@@ -68,18 +88,19 @@ export class Mounts {
       const chained = /^\s*\.(?:basePath|prefix)\(([^)]*)\)/.exec(text.slice(end, end + 200))?.[1];
       const written = isChild ? parts[0] : (prefixOption.exec(parts.join())?.[1] ?? chained);
       const parent = isChild && owner !== name ? owner : undefined;
-      this.#made.set(`${file} ${name}`, { prefix: this.textOf(written, file) ?? "", parent });
+      this.#made.set(`${file} ${name}`, { prefix: pathIn(this.#code, written, file) ?? "", parent });
     }
     for (const [, name, written] of text.matchAll(/\b(\w+)\.prefix\(([^)\n]{1,100})\)/g)) {
-      this.#made.set(`${file} ${name}`, { prefix: this.textOf(written, file) ?? "" });
+      this.#made.set(`${file} ${name}`, { prefix: pathIn(this.#code, written, file) ?? "" });
     }
   }
 
   #readMounts(file: string, text: string): void {
-    for (const { 0: found, 1: router = "", 2: verb, index: at } of [...text.matchAll(mounting)].slice(0, maxInFile)) {
+    for (const { 0: found, 1: receiver, 2: verb, index: at } of [...text.matchAll(mounting)].slice(0, maxInFile)) {
       const { parts, end } = argumentsAt(text, at + found.length - 1);
-      const leading = this.textOf(parts[0], file);
-      const option = this.textOf(prefixOption.exec(parts.slice(1).at(-1) ?? "")?.[1], file);
+      const router = receiver ?? routerBefore(text, at);
+      const leading = pathIn(this.#code, parts[0], file);
+      const option = pathIn(this.#code, prefixOption.exec(parts.slice(1).at(-1) ?? "")?.[1], file);
       const child = (/register|include|add_/.test(verb ?? "") ? parts[0] : parts.at(-1)) ?? "";
       const stripped = /^http\.StripPrefix\("([^"]*)", (.*)\)$/.exec(child);
       if ((leading !== undefined && parts.length < 2) || (verb === "Handle" && !stripped)) continue;
@@ -100,7 +121,7 @@ export class Mounts {
       return ({ file, router }) => file === parent.file && router === name && name !== parent.router;
     }
     const { module, original } = importOf(name, child, text);
-    const imported = module === undefined ? [] : this.#filesOf(module, parent.file);
+    const imported = module === undefined ? [] : filesOf(this.#code, module, parent.file);
     const files = imported.length > 0 ? imported : [member, name].flatMap((one) => this.#code.filesDefining(one ?? ""));
     const routerName = [member, original].find((one) => files.some((file) => this.#made.has(`${file} ${one}`)));
     const body = this.#code.definitionOf(member ?? name, parent.file) ?? this.#code.definitionOf(name, parent.file);
@@ -110,28 +131,4 @@ export class Mounts {
         ? start >= 0 && at > start && at < start + (body?.length ?? 0)
         : files.includes(file) && (routerName === undefined || router === routerName);
   }
-
-  #filesOf(module: string, from: string): string[] {
-    const bare = (path: string) => path.replace(/(\/(index|__init__))?\.([cm]?[jt]sx?|py)$/, "");
-    const files = [...this.#code.files.keys()];
-    const ending = (tail: string) => files.filter((file) => `/${bare(file)}`.endsWith(`/${tail}`));
-    if (!from.endsWith(".py")) {
-      return ending(
-        bare(module.startsWith(".") ? posix.join(posix.dirname(from), module) : module.replace(/^\W+/, "")),
-      );
-    }
-    const path = module.replace(/^\.+/, "").replaceAll(".", "/");
-    const asModule = ending(path);
-    return asModule.length > 0 ? asModule : ending(posix.dirname(path));
-  }
-}
-
-function importOf(name: string, child: string, text: string): { module?: string; original: string } {
-  const inPlace = /^(?:require|import)\(["']([^"']+)/.exec(child)?.[1];
-  if (inPlace) return { module: inPlace, original: name };
-  const original = new RegExp(String.raw`\b(\w+) as ${name}\b`).exec(text)?.[1] ?? name;
-  const script = String.raw`\b(?:import|const|let|var) [\w\s,{}*]{0,300}?\b${name}\b[\w\s,{}]{0,300}?(?:from |= require\()["']([^"']+)`;
-  const python = String.raw`^[ \t]*from ([\w.]+) import (?:\([\w\s,]{0,500}|[\w ,]{0,300})\b${name}\b`;
-  const from = new RegExp(python, "m").exec(text)?.[1];
-  return { module: from ? `${from}.${original}` : new RegExp(script).exec(text)?.[1], original };
 }

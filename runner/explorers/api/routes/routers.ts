@@ -1,6 +1,7 @@
 import { methods } from "../route.ts";
-import { argumentsAt, blockAt, type Code, captures, type Declaration, literalsIn } from "./code.ts";
+import { argumentsAt, blockAt, type Code, type Declaration, literalsIn, routerBefore } from "./code.ts";
 import { Mounts } from "./mounts.ts";
+import { pathIn } from "./names.ts";
 import { methodsIn, viewMethods } from "./views.ts";
 
 const call =
@@ -25,7 +26,7 @@ export function routerRoutes(code: Code): Declaration[] {
       const { parts, end } = argumentsAt(text, at + found.length - 1);
       const follows = !receiver && at + 1 === chain.end;
       const router = receiver ?? (follows ? chain.router : routerBefore(text, at));
-      const written = mounts.textOf(parts[0]?.replace(/^path=/, ""), file);
+      const written = pathIn(code, parts[0]?.replace(/^path=/, ""), file);
       const path = written ?? (follows ? chain.path : undefined);
       const verb = name.toUpperCase();
       if (path !== undefined) chain = { router, path, end };
@@ -48,11 +49,6 @@ export function routerRoutes(code: Code): Declaration[] {
     }
     return declarations;
   });
-}
-
-/** The router at the start of a chain, as in `const app = new Hono().get(` or `r.With(auth).Get(`. */
-function routerBefore(text: string, at: number): string {
-  return captures(text.slice(Math.max(0, at - 300), at), /^[ \t]*(?:export )?(?:const )?(\w+)/gm).at(-1) ?? "";
 }
 
 interface Call {
@@ -78,7 +74,7 @@ function fromCall({ verb, path, handler, options, file }: Call, code: Code): Fou
 }
 
 function fromView(path: string, view: string, file: string, code: Code): Found {
-  return { path, handlers: viewMethods(code.withCallees(view, file)) };
+  return { path, handlers: viewMethods(code.withCallees(view, file, 1)) };
 }
 
 /** `route({ method, url, handler })`, as in Fastify and hapi. */
