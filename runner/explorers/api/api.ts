@@ -1,19 +1,16 @@
 import type { Explorer } from "../explorer.ts";
-import type { Kit } from "./kit.ts";
 import { Doorman } from "./login.ts";
 import { isDestructive, isLeftAlone } from "./manners.ts";
 import { byHeat, inContactOrder } from "./order.ts";
-import { probe } from "./plan.ts";
+import { probe, probeDestructive } from "./plan.ts";
 import { Prober } from "./prober.ts";
-import { makeContact, sendExamples } from "./probes/first-contact.ts";
+import { makeContact } from "./probes/first-contact.ts";
 import { followReply, readServedDescription } from "./probes/scouting.ts";
-import { tryAsStranger } from "./probes/strangers.ts";
 import { Records } from "./records.ts";
-import { collectionOf, labelOf, type Route } from "./route.ts";
-import type { Catalogue } from "./routes/catalogue.ts";
+import { collectionOf, labelOf, type Route, wordsOf } from "./route.ts";
 import { discoverRoutes } from "./routes/discover.ts";
 import { trafficRoutes } from "./routes/examples.ts";
-import { isRemoved } from "./suspicions/intent.ts";
+import { isRemoved, withdrawn } from "./suspicions/intent.ts";
 
 /** How many routes are taken through all probes together, before the next nearest to the change get their turn. */
 const batchSize = 25;
@@ -28,69 +25,39 @@ export const probeApi: Explorer = async (tour, ground) => {
   const prober = new Prober(tour, ground);
   await readServedDescription(prober, catalogue, texts.head);
   const { routes } = catalogue;
-  const kit = {
-    prober,
-    routes,
-    prefixes: new Set<string>(),
-    records: new Records(prober, routes),
-    doorman: new Doorman(prober, routes),
-  };
+  const [records, doorman] = [new Records(prober, routes), new Doorman(prober, routes)];
+  const kit = { prober, routes, records, doorman, prefixes: new Set<string>() };
 
+  // The address of a route that is gone may fall to another, which was never meant to cope with it.
+  const gone = new Set(routes.filter((route) => isRemoved(route) && withdrawn(ground.change, wordsOf(route.path))));
   const met = new Set<Route>();
-  const waiting = () =>
-    byHeat(
-      prober,
-      routes.filter((route) => !met.has(route) && !isLeftAlone(route) && !isRemoved(route)),
-    );
-  const nextBatch = () =>
-    waiting()
-      .filter((route) => !isDestructive(route))
-      .slice(0, batchSize);
-  while (nextBatch().length > 0 && tour.hasTimeLeft()) {
-    const batch = await meet(kit, catalogue, nextBatch(), met);
+  const waiting = () => routes.filter((route) => !met.has(route) && !isLeftAlone(route) && !gone.has(route));
+  const harmless = () => waiting().filter((route) => !isDestructive(route));
+  while (harmless().length > 0 && tour.hasTimeLeft()) {
+    const isWanted = wantedWith(byHeat(prober, harmless()).slice(0, batchSize), [...routes]);
+    const next = () => inContactOrder(harmless().filter(isWanted))[0];
+    const batch: Route[] = [];
+    for (let route = next(); route && tour.hasTimeLeft(); route = next()) {
+      met.add(route);
+      batch.push(route);
+      await makeContact(kit, route);
+      followReply(kit, catalogue, route);
+    }
     await probe(kit, batch);
   }
-  for (const route of waiting()) {
+  for (const route of byHeat(prober, waiting())) {
     if (!tour.hasTimeLeft()) break;
     met.add(route);
-    await tryAsStranger(kit, route);
-    await makeContact(kit, route);
-    if (prober.of(route).accepted) prober.restart();
+    await probeDestructive(kit, route);
   }
   const left = waiting().map(labelOf);
-  if (left.length > 0)
-    tour.missed(
-      "budget",
-      `${left.length} of the API's routes`,
-      `There was no time for ${left.slice(0, 10).join(", ")}.`,
-    );
+  const detail = `There was no time for ${left.slice(0, 10).join(", ")}.`;
+  if (left.length > 0) tour.missed("budget", `${left.length} of the API's routes`, detail);
 };
 
-/** Makes contact with `chosen`, the routes that supply their records, and those that their replies lead to. */
-async function meet(kit: Kit, catalogue: Catalogue, chosen: Route[], met: Set<Route>): Promise<Route[]> {
-  const { prober, routes } = kit;
-  const known = new Set(routes);
-  const isNeeded = (route: Route) =>
-    !known.has(route) ||
-    chosen.some(({ path }) => collectionOf(path).startsWith(collectionOf(route.path) || "\n")) ||
-    chosen.includes(route);
-  const batch: Route[] = [];
-  for (;;) {
-    const [route] = inContactOrder(
-      routes.filter(
-        (one) => !met.has(one) && isNeeded(one) && !isLeftAlone(one) && !isDestructive(one) && !isRemoved(one),
-      ),
-    );
-    if (!route || !prober.tour.hasTimeLeft()) break;
-    met.add(route);
-    batch.push(route);
-    await makeContact(kit, route);
-    followReply(kit, catalogue, route);
-  }
-  // A route may have needed a record of one that came after it.
-  for (const route of batch) {
-    if (!prober.of(route).accepted && route.method !== "GET") await makeContact(kit, route);
-    await sendExamples(kit, route);
-  }
-  return batch;
+/** A batch has the chosen routes, those above them that supply their records, and those that replies lead to. */
+function wantedWith(chosen: Route[], known: Route[]): (route: Route) => boolean {
+  const isAbove = ({ path }: Route) =>
+    chosen.some((one) => `${collectionOf(one.path)}/`.startsWith(`${collectionOf(path)}/`));
+  return (route) => isAbove(route) || !known.includes(route);
 }

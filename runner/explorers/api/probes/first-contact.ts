@@ -5,7 +5,7 @@ import { learnFrom, learnFromRecord } from "../learning.ts";
 import type { Outcome } from "../prober.ts";
 import { collectionOf, fieldsOf, labelOf, type Route, takesBody } from "../route.ts";
 import { suspectOpenDoor } from "../suspicions/access.ts";
-import { asWord } from "../suspicions/intent.ts";
+import { asWord, isRemoved } from "../suspicions/intent.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 import { isAuthHeader } from "../tokens.ts";
 import { findPrefix } from "./scouting.ts";
@@ -23,6 +23,9 @@ export async function makeContact(kit: Kit, route: Route): Promise<void> {
     const call = doorman.loginAt(route) ?? (await records.validCall(route));
     const outcome = await prober.try(call);
     const { head, base } = outcome;
+    // The route may only be declared in a way that we cannot read.
+    if (isRemoved(route) && head && !head.isPage && (head.isAccepted || head.status === 500)) route.code.head = "";
+    if (isRemoved(route)) return;
     if (attempt === 0 && isAbsent(head) && isAbsent(base) && (await findPrefix(kit, route))) continue;
     if (base?.isDenied) {
       experience.needsLogin = true;
