@@ -39,6 +39,13 @@ test("webpack 4 gets the hash that it needs", () => {
   expect(app({ devDependencies: { webpack: "latest" } }).env).toEqual({});
 });
 
+test("a program that serves is started as it is shipped, not from its source", () => {
+  const manifest = { bin: { mock: "lib/cli.js" }, scripts: { build: "babel", start: "babel-node src/cli" } };
+  expect(app(manifest, { "src/cli.js": listening, "README.md": fenced("mock --port 4000") }).commands.start).toBe(
+    "node lib/cli.js --port 4000",
+  );
+});
+
 test("a server needs no package.json", () => {
   expect(specOf({ "server.js": listening, "public/index.html": "" }).commands).toEqual({ start: "node server.js" });
 });

@@ -61,13 +61,15 @@ function detectPackage(folder: Folder, manifest: Manifest): Detection {
     return { ...detection, programs: startAsProgram(manifest) };
   }
   const script = expandScript(manifest, "start");
-  const startsOwnServer =
-    script !== "" && !programs.some(({ value }) => script.includes(value.replace(/^.* |\.\w+$/g, "")));
+  const startsOwnServer = script !== "" && !programs.some(({ value }) => script.includes(sourceOf(value)));
   if (startsOwnServer && detection.starts.length > 0)
     return { ...detection, migrate: dataScripts(manifest), serverIsOptional: true };
   if (!canListen(folder)) return { ...detection, serverIsOptional: true };
   return withServedCommand(detection, folder, folder.own(nodeSource));
 }
+
+/** The part of a program's path that is the same in its source and in its build. */
+const sourceOf = (command: string) => command.replace(/^\S+ ((dist|lib|build|out)\/)?/, "").replace(/\.\w{1,3}$/, "");
 
 function binaries(folder: Folder, manifest: Manifest): Detection["programs"] {
   const { name = "cli", bin } = manifest;
