@@ -41,6 +41,9 @@ async function startShop(bug) {
       <label>Size <select id="size"><option>S<option>L</select></label>
       <label><input type="checkbox" id="gift"> Gift</label>
       <button>Save draft</button> <button id="save">Save</button> <p id="out" style="text-transform: uppercase">Unsent
+      </p><input type="file" id="file" hidden onchange="out.textContent = this.files[0].type">
+      <button onclick="file.click()">Attach</button> <a href="data:,1" download="receipt.txt">Receipt</a>
+      <button onclick="navigator.clipboard.writeText(prompt('Note?'))">Copy</button>
       <script>save.onclick = async () => {
         await fetch("/save", { headers: { authorization: "Bearer t" } });
         out.textContent = ["Saved", who.value, size.value, gift.checked].join(" ");
@@ -63,6 +66,11 @@ const inBrowser = [
   { check: "Gift" },
   { click: "Save" },
   { expect: { text: "Saved Ada L true", noText: "Unsent", url: "/" } },
+  { upload: "Attach", file: "a.csv", content: "a,b" },
+  { expect: { text: "text/csv" } },
+  { click: "Receipt" },
+  { click: "Copy" },
+  { expect: { download: "receipt", effect: "clipboard" } },
   { request: "GET /echo", expect: { json: { token: "Bearer t" } } },
 ];
 const withoutBrowser = [
