@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { reportSchema } from "../../crds/report.ts";
+import { evidenceFolder } from "../../runner/evidence/sink.ts";
 
 const schemathesisVersion = "4.32.5";
 const appDir = fileURLToPath(new URL("app", import.meta.url));
@@ -72,7 +73,7 @@ async function runSchemathesis(dir: string, scratch: string): Promise<Result> {
 async function runTrialrun(dir: string, out: string) {
   const result = await timed(async () => {
     await execa(process.execPath, [cliPath, "run", dir, "--base", "main", "--out", out], { reject: false });
-    return readFile(join(out, "head.log"), "utf8");
+    return readFile(join(out, evidenceFolder, "head.log"), "utf8");
   });
   return { ...result, report: reportSchema.parse(JSON.parse(await readFile(join(out, "report.json"), "utf8"))) };
 }
