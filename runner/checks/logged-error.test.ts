@@ -45,3 +45,9 @@ test("an error in the console counts unless the page also threw it", () => {
   expect(loggedError(observed({ console }))).toMatchObject([{ title: `The page catches and logs ${text}` }]);
   expect(loggedError(observed({ console, pageErrors: [{ message: text }] }))).toEqual([]);
 });
+
+test("a library that the sandbox kept from the page is no programming error", () => {
+  const lacking = [{ url: "https://cdn.example/chart.js", kind: "script", time: 0 }];
+  const console = [{ level: "error", text: "ReferenceError: Chart is not defined", time: 1, lacking }];
+  expect(loggedError(observed({ console }))).toEqual([]);
+});

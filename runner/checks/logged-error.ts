@@ -3,6 +3,7 @@ import type { Observation } from "../session/observation.ts";
 import { showsStack } from "./crash.ts";
 import type { Check, Failure } from "./failure.ts";
 import { normaliseError } from "./normalise.ts";
+import { followsLack } from "./outside-lack.ts";
 
 /** What only a runtime says, and only of a mistake in the program. Apps often log the message without its type. */
 const mistake = new RegExp(
@@ -31,6 +32,7 @@ export const loggedError: Check = (observation) => {
   const hasDied = Boolean(command?.exit?.code) && showsStack(command?.stderr ?? "");
   const inBrowser = console
     .filter(({ level, text }) => level !== "debug" && !pageErrors.some(({ message }) => text.includes(message)))
+    .filter((line) => !followsLack({ ...line, message: line.text }))
     .map(({ text }) => text);
   const sources: [string, string][] = [
     ["The server", hasEscaped ? "" : log],
