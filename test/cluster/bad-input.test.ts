@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { reportSchema } from "../../crds/report.ts";
 import { kubectl } from "./harness/clients.ts";
 import { deleteAllRuns, type Installation, install } from "./support/installation.ts";
+import { fetchFromOperator } from "./support/operator.ts";
 import { heldBuild, Run, runManifest, sandboxesLeftBy, sandboxesOf } from "./support/runs.ts";
 import { addTinyApp, awkwardBranch } from "./support/tiny-app.ts";
 
@@ -115,6 +117,13 @@ describe.concurrent("a run leaves no namespace behind", () => {
       message: expect.stringContaining("spec.timeout (30s)"),
       left: [],
     });
+  });
+
+  test("when it has explored the app", async ({ expect }) => {
+    const { verdict, reportUrl = "", left } = await finish("explored", { config: { timeouts: { explore: "1m" } } });
+    const { ran } = reportSchema.parse(await (await fetchFromOperator(reportUrl)).json());
+    expect({ verdict, left }).toEqual({ verdict: "Passed", left: [] });
+    expect(ran.workflows).toContainEqual(expect.objectContaining({ name: "probe the API", head: "passed" }));
   });
 
   test("when its name is as long as can be, and its branch is long, non-ASCII and full of shell", async ({

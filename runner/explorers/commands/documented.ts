@@ -37,7 +37,8 @@ export async function followDocs(subject: Subject): Promise<Outcome[]> {
       if (isNew && ground.decoys.some((name) => JSON.stringify(command).includes(name))) continue;
       const isGuess = command.files !== undefined;
       const mayNotEnd = topics.length === 1 && outcomes.length + session.length === 0;
-      session.push(await tryCommand(subject, command, { isKept: true, watchesFiles: true, isNew, isGuess, mayNotEnd }));
+      const trial = { isKept: true, watchesFiles: true, isDocumented: !isGuess, isNew, isGuess, mayNotEnd };
+      session.push(await tryCommand(subject, command, trial));
       if (session.at(-1)?.base.code === undefined && mayNotEnd) return session;
     }
     raiseLostData(subject, session);

@@ -8,7 +8,7 @@ const help = "Usage: tool [options]\n  --width <n>  Columns";
 const command = { args: ["--width", "2"] };
 
 /** Why head might mean to refuse a command that base took. `edits` gives each file's text before and after. */
-function intentOf(edits, { stderr = "bad width", headHelp = help, headExamples = [command] } = {}) {
+function intentOf(edits, { stderr = "bad width", headHelp = help, headExamples = [command], isPromised = false } = {}) {
   const diff = Object.entries(edits).map(([path, [before, after]]) => createPatch(path, `${before}\n`, `${after}\n`));
   const subject = {
     program: { name: "tool" },
@@ -16,7 +16,11 @@ function intentOf(edits, { stderr = "bad width", headHelp = help, headExamples =
     topics: [{ path: [], base: parseHelp(help, "tool", []), head: parseHelp(headHelp, "tool", []) }],
     pages: { base: [[command]], head: [headExamples] },
   };
-  return intentToRefuse(subject, { command, base: { stdout: "ok", stderr: "" }, head: { stdout: "", stderr } });
+  return intentToRefuse(
+    subject,
+    { command, base: { stdout: "ok", stderr: "" }, head: { stdout: "", stderr } },
+    isPromised,
+  );
 }
 
 const slip = { "tool.js": ['if (n < 1) fail("bad width")', 'if (n > 1) fail("bad width")'] };
@@ -31,7 +35,13 @@ test("a new message is one, with its values filled in", () => {
   expect(intentOf(edits, { stderr: "width 2 is too narrow" })).toBe('the change adds "is too narrow"');
 });
 
-test("so are changed help, a withdrawn example, an announcement and a changed test", () => {
+test("a new message is none for an example that the docs still show", () => {
+  const [edits, stderr] = [{ "tool.js": ["", 'fail("too narrow to draw")'] }, "too narrow to draw"];
+  expect(intentOf(edits, { stderr, isPromised: true })).toBeUndefined();
+  expect(intentOf(edits, { stderr, isPromised: true, headExamples: [] })).toBe("the docs no longer show this example");
+});
+
+test("changed help, a withdrawn example, an announcement and a changed test are signs", () => {
   expect([
     intentOf(slip, { headHelp: `${help}, 10 or more` }),
     intentOf(slip, { headExamples: [] }),

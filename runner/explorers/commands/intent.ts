@@ -71,12 +71,16 @@ const constraint =
 const parserComplaint = /required|not allowed|cannot be used|invalid|unknown|unrecognized|missing|too many|accepts/i;
 const failingExit = /\b[eE]xit(Code)? ?[(=]|\breturn [1-9]\b|SystemExit/;
 
-/** For a command that head refuses. */
-export function intentToRefuse(subject: Subject, { command, base, head }: Outcome): string | undefined {
+/** For a command that head refuses. A new message does not excuse refusing what the docs still promise. */
+export function intentToRefuse(
+  subject: Subject,
+  { command, base, head }: Outcome,
+  isPromised = false,
+): string | undefined {
   const { change } = subject.ground;
   const [before, after] = [`${base.stderr}\n${base.stdout}`, `${head.stderr}\n${head.stdout}`];
   const phrase = newPhraseIn(after, before, change);
-  if (phrase) return `the change adds "${phrase}"`;
+  if (phrase && !isPromised) return `the change adds "${phrase}"`;
   if (change.introduces(constraint) && parserComplaint.test(after)) return "the change adds a rule for the arguments";
   const isOnlyTheCode = head.stderr.trim() === "" || before.includes(head.stderr.trim());
   const editsExit = change.files.some(({ added }) => added.some(({ text }) => failingExit.test(text)));

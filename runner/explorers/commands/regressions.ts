@@ -35,6 +35,8 @@ export function raise({ tour, raised }: Subject, { kind, cause, ...suspicion }: 
 export interface Trial extends Manner {
   /** A program may well refuse it. */
   isOdd?: boolean;
+  /** The docs show it word for word. */
+  isDocumented?: boolean;
 }
 
 /** Runs a command on both sides, and raises whatever base did and head no longer does. */
@@ -54,28 +56,30 @@ export async function tryCommand(subject: Subject, command: Command, trial: Tria
   return outcome;
 }
 
-export function judge(subject: Subject, outcome: Outcome, { isOdd }: Trial = {}): void {
+export function judge(subject: Subject, outcome: Outcome, { isOdd, isDocumented }: Trial = {}): void {
   const { base, head, failed } = outcome;
   if (base.code !== 0 || !hasEndedWell(head) || failed.head) return;
   const doubt =
     head.code === 0
       ? !isOdd && (unwritten(subject, outcome) ?? silent(subject, outcome))
-      : fails(subject, outcome, isOdd);
+      : fails(subject, outcome, { isOdd, isDocumented });
   if (doubt) raise(subject, doubt);
 }
 
 const callOf = (subject: Subject, { command }: Outcome) =>
   [nameOf(subject, topicOf(subject.topics, command)), ...flagsIn(command).slice(0, 3)].join(" ");
 
-function fails(subject: Subject, outcome: Outcome, isOdd = false): Doubt {
-  const { before, call, head } = outcome;
+function fails(subject: Subject, outcome: Outcome, { isOdd, isDocumented }: Trial): Doubt {
+  const { before, call, base, head } = outcome;
+  // An example that writes may be refused for what an earlier one left behind.
+  const isPromised = isDocumented && base.written.length === 0;
   const stricter = isOdd ? "the input is odd, and the change may mean to refuse it" : undefined;
   return {
     kind: "fails",
     cause: normaliseError(head.stderr.trim().split("\n").at(-1) ?? "").replace(/(["']).*\1|\S+\.\w+/g, ""),
     title: `${callOf(subject, outcome)} ${isOdd ? "refuses input that it took before" : "worked before and now fails"}`,
     steps: [...before, { ...call, expect: { exitCode: 0 } }],
-    intent: intentToRefuse(subject, outcome) ?? stricter,
+    intent: intentToRefuse(subject, outcome, isPromised) ?? stricter,
   };
 }
 

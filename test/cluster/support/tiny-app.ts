@@ -11,6 +11,7 @@ services:
     start: node server.js
     ready: /
     resources: { memory: 256Mi }
+timeouts: { explore: 0 }
 workflows:
   - name: greets
     steps:
