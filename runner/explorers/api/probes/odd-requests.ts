@@ -43,13 +43,14 @@ export async function sendVariation(kit: Kit, route: Route, variation: Variation
   if (spoilt && (await prober.send(spoilt)).hasFailed) prober.restart();
 }
 
-/** The reads of the route's own records, and other routes that are known to run the change. */
+/** The reads of the route's own records, and other routes that run the change or were edited. */
 function witnessesOf(kit: Kit, route: Route): Route[] {
   const { lists, reads } = resourceOf(kit, route);
   const others = kit.routes.filter((other) => {
     const { ranChange, accepted } = kit.prober.of(other);
     const isAction = other.method === "POST" && other.path.startsWith(`${route.path.replace(/\/$/, "")}/{`);
-    return ranChange && accepted && (other.method === "GET" || isAction) && !isDestructive(other);
+    const isTouched = ranChange || other.code.head !== other.code.base;
+    return isTouched && accepted && (other.method === "GET" || isAction) && !isDestructive(other);
   });
   return isLogin(route) ? [] : [...new Set([...lists, ...reads, ...others.slice(0, maxWitnesses)])];
 }

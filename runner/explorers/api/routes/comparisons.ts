@@ -4,6 +4,7 @@ import { methodsIn } from "./views.ts";
 const isServer =
   /createServer|\b(Bun|Deno)\.serve|HTTPRequestHandler|PATH_INFO|\.URL\.Path|\breq(uest)?\.(url|method)\b|\bpathname\b/;
 const maxInFile = 200;
+const maxAlternatives = 12;
 
 /** Ways to test an address. Each gives the path that passes the test. */
 const tests: [RegExp, (found: string) => string][] = [
@@ -26,14 +27,25 @@ export function comparedRoutes(code: Code): Declaration[] {
       return [];
     return tests.flatMap(([pattern, toPath]) =>
       [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
-        const path = toPath(found);
-        const paths = new Set([path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")]);
+        const bothWays = (path: string) => [path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")];
+        const paths = new Set(alternativesOf(found).map(toPath).flatMap(bothWays));
         return handlersAt(text, index).flatMap(([method, handler]) =>
           [...paths].map((one) => ({ method, path: one, file, handler })),
         );
       }),
     );
   });
+}
+
+/** `/(notes|api/notes)/1` is two routes. */
+function alternativesOf(pattern: string): string[] {
+  const choice = /\((?:\?:)?([\w\\/-]{1,40}(?:\|[\w\\/-]{1,40}){1,8})\)(?!\?)/;
+  const isLiteral = (text: string) => !/\\\w/.test(text);
+  const { 0: whole, 1: options = "", index = 0 } = choice.exec(pattern) ?? { 0: "", 1: "" };
+  if (!whole || !isLiteral(options)) return [pattern];
+  const rests = alternativesOf(pattern.slice(index + whole.length));
+  const all = options.split("|").flatMap((option) => rests.map((rest) => pattern.slice(0, index) + option + rest));
+  return all.slice(0, maxAlternatives);
 }
 
 function fromPattern(pattern: string): string {

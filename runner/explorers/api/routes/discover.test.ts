@@ -88,6 +88,23 @@ root.route("/books", books);`,
     expect(inputs("GET /links/{id}").query).toEqual(["format"]);
   });
 
+  test("a pattern with choices, and a README that writes ID", () => {
+    const { labels } = discover({
+      "server.js": String.raw`http.createServer((req, res) => {
+  const found = req.url.match(/^\/(n|api\/notes)\/(\w+)(\/raw)?$/);
+  if (found) return show(found);
+});`,
+      "README.md": "curl -X DELETE localhost:3000/api/notes/NOTE_ID",
+    });
+    expect(labels).toEqual([
+      "DELETE /api/notes/{id}",
+      "GET /api/notes/{id}",
+      "GET /api/notes/{id}/raw",
+      "GET /n/{id}",
+      "GET /n/{id}/raw",
+    ]);
+  });
+
   test("Next.js route files", () => {
     const { labels, inputs } = discover({
       "src/app/(shop)/api/items/[id]/route.ts": `export async function GET() {\n}\nexport async function PUT(request) {\n  const { name } = await request.json();\n}`,

@@ -5,6 +5,9 @@ import { parseJson } from "../../../session/variables.ts";
 import { leavesOf } from "../json.ts";
 import { type Example, methods, newRoute, type Route, shapeOf } from "../route.ts";
 
+/** How docs say "put yours here" without brackets. */
+const placeholder = /^([A-Z]+[_-])*(ID|SLUG|NAME|KEY|CODE|TOKEN)$/;
+
 /** The route that one request stands for. What looks like an id in its path becomes a parameter. */
 export function routeFromExample(method: string, example: Example): Route {
   const [path = "", search = ""] = example.address.split(/\?(.*)/);
@@ -15,7 +18,9 @@ export function routeFromExample(method: string, example: Example): Route {
   const general = path
     .split("/")
     .map((segment, index) =>
-      template[index] === ":id" && /\d/.test(segment) && !/^v\d/.test(segment) ? `{id${count++ || ""}}` : segment,
+      placeholder.test(segment) || (template[index] === ":id" && /\d/.test(segment) && !/^v\d/.test(segment))
+        ? `{id${count++ || ""}}`
+        : segment,
     );
   const query = [...new URLSearchParams(search)].map(([name, value]) => {
     const choices = value.split("|");
@@ -26,7 +31,10 @@ export function routeFromExample(method: string, example: Example): Route {
     query: Object.fromEntries(query),
     body: payload === undefined ? undefined : shapeOf(payload),
     isForm: example.form && true,
-    examples: /[{<:$|[…*]|=(&|$)/.test(example.address) ? [] : [example],
+    examples:
+      /[{<:$|[…*]|=(&|$)/.test(example.address) || path.split("/").some((segment) => placeholder.test(segment))
+        ? []
+        : [example],
   });
 }
 
