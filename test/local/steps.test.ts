@@ -26,7 +26,7 @@ const server = serverSource({
 
 async function outcomesOf(services, workflows, files = {}) {
   const config = {
-    timeouts: { watch: "0" },
+    timeouts: { watch: "0", explore: "0" },
     services,
     workflows: Object.entries(workflows).map(([name, steps]) => ({ name, steps })),
   };
