@@ -83,5 +83,5 @@ export function isNewRoute(change: Change, route: string): boolean {
   const name = route.match(/(?<!:)\b[\w-]{2,}/g)?.findLast((word) => !/^html?$/.test(word));
   if (!name) return false;
   const isAdded = change.files.some(({ status, path }) => status === "added" && path.includes(name));
-  return isAdded || change.introduces(new RegExp(`[/"'\`]${name}\\b`));
+  return isAdded || change.introduces(new RegExp(`[/"'\`]${name}(?![\\w-])`));
 }
