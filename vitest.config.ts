@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const minutes = 60_000;
 const exclude = ["**/node_modules/**", "dist/**", ".cache/**", "examples/**", "trialrun-out/**"];
@@ -8,10 +9,19 @@ const project = (name: string, timeout: number, settings: object) => ({
   test: { name, testTimeout: timeout, hookTimeout: timeout, ...settings },
 });
 
+/** The box office's tests take as long as a worker's whole share of the slow suite, so they must not start late. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isLongest = ({ moduleId }: TestSpecification) => moduleId.endsWith("slow/tickets.test.ts");
+    return (await super.sort(files)).sort((a, b) => Number(isLongest(b)) - Number(isLongest(a)));
+  }
+}
+
 export default defineConfig({
   test: {
     // Tests spend much of their time waiting on apps, so there are more workers than a small machine has cores.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     projects: [
       project("quick", 5 * minutes, { include: ["**/*.test.ts"], exclude: [...exclude, "test/{cluster,slow}/**"] }),
       project("slow", 10 * minutes, { include: ["test/slow/**/*.test.ts"] }),

@@ -1,12 +1,11 @@
 import type { ExplorerName } from "../../crds/config.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import type { WorkflowRun } from "../../crds/report.ts";
-import { oneLine, plural, shorten } from "../../lib/text.ts";
-import { probeApi } from "../explorers/api/api.ts";
-import { probeCommands } from "../explorers/commands/commands.ts";
-import { crawl } from "../explorers/crawler/crawler.ts";
-import type { Explorer, Ground } from "../explorers/explorer.ts";
+import { RunError } from "../../crds/verdict.ts";
+import { messageOf, oneLine, plural, shorten } from "../../lib/text.ts";
+import type { Ground } from "../explorers/explorer.ts";
 import type { Errand } from "../explorers/faults.ts";
+import { type Guide, guides } from "../explorers/guides.ts";
 import { Random } from "../explorers/random.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import type { History } from "../tour/history.ts";
@@ -21,26 +20,6 @@ import { trySuites } from "./suite-trial.ts";
 import { compareTour } from "./tour-differences.ts";
 import { together, type Yield } from "./yield.ts";
 
-interface Guide {
-  name: ExplorerName;
-  explore: Explorer;
-  /** What the report calls its part of the tour. */
-  activity: string;
-  applies(ground: Omit<Ground, "random">): boolean;
-  /** Its share of the time, against those that come after it. What it leaves is theirs. */
-  weight: number;
-}
-
-const hasServer: Guide["applies"] = ({ services }) => services.head.some(({ isMain, listens }) => isMain && listens);
-const hasPrograms: Guide["applies"] = ({ services }) =>
-  services.head.some(({ programs }) => Object.keys(programs).length > 0);
-
-/** In order of value. */
-const guides: Guide[] = [
-  { name: "crawler", explore: crawl, activity: "crawl the pages", applies: hasServer, weight: 4 },
-  { name: "api", explore: probeApi, activity: "probe the API", applies: hasServer, weight: 3 },
-  { name: "commands", explore: probeCommands, activity: "probe the commands", applies: hasPrograms, weight: 2 },
-];
 const faultsWeight = 1;
 
 export const explores = ({ configs, timeouts }: RunContext, name: ExplorerName): boolean =>
@@ -63,8 +42,7 @@ export async function explore(
     for (const [index, guide] of chosen.entries()) {
       const weights = chosen.slice(index).reduce((sum, { weight }) => sum + weight, faultsWeight);
       tour.handTo(guide.name, ((deadline - Date.now()) * guide.weight) / weights);
-      await guide.explore(tour, { ...ground, random: randomFor(guide.name) });
-      if (tour.isOutOfTime) tour.missed("budget", guide.activity, "its time ran out; timeouts.explore gives more");
+      await follow(guide, tour, { ...ground, random: randomFor(guide.name) });
     }
   } catch (error) {
     if (!(error instanceof TourOver)) throw error;
@@ -87,6 +65,17 @@ export async function explore(
     explores(context, "faults") ? await tryFaults(context, allErrands, docket, msLeft) : {},
     explores(context, "tests") ? await trySuites(context, { ...ground, random: randomFor("tests") }, docket) : {},
   ]);
+}
+
+/** An explorer reads whatever a branch holds. One that trips over it must not cost the run what the others found. */
+async function follow({ explore, activity }: Guide, tour: LockStepTour, ground: Ground): Promise<void> {
+  try {
+    await explore(tour, ground);
+  } catch (error) {
+    if (error instanceof RunError || error instanceof TourOver) throw error;
+    tour.missed("workflow", activity, `it stopped at a fault in Trialrun: ${shorten(messageOf(error), 200)}`);
+  }
+  if (tour.isOutOfTime) tour.missed("budget", activity, "its time ran out; timeouts.explore gives more");
 }
 
 function createTour(context: RunContext, mocks: Mocks): LockStepTour {

@@ -14,10 +14,10 @@ export class History {
 
   /** The earlier episodes that saved the variables in `steps`, and those that they need in turn, in order. */
   suppliersOf(steps: unknown, before: Episode): Episode[] {
-    const earlier = this.#before(before);
     const names = new Set(variablesIn(steps));
     const suppliers: Episode[] = [];
-    for (const episode of earlier.toReversed()) {
+    for (const episode of names.size > 0 ? this.#before(before).toReversed() : []) {
+      if (names.size === 0) break;
       const saved = doneSteps(episode).flatMap(savedBy);
       if (!saved.some((name) => names.has(name))) continue;
       suppliers.unshift(episode);

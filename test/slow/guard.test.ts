@@ -1,11 +1,13 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decoyValue, standardDecoy } from "../../runner/side/decoys.ts";
 import { createExampleRepository } from "../../scripts/example-repository.ts";
 import { runOn, temporaryFolder } from "../support/project.ts";
 
-async function runPull(number) {
+async function runPull(number, ...options) {
   const { dir, pulls } = await createExampleRepository("guard", await temporaryFolder());
-  return (await runOn(dir, ["--head", pulls[number - 1].branch])).report;
+  return (await runOn(dir, ["--head", pulls[number - 1].branch, ...options])).report;
 }
 
 test("with no config, a shell that expands a decoy past the guard is caught with the command and its output", async () => {
@@ -22,5 +24,7 @@ test("with no config, a shell that expands a decoy past the guard is caught with
 });
 
 test("a new option and a reworded refusal pass", async () => {
-  expect(await runPull(2)).toMatchObject({ verdict: "Passed", findings: [] });
+  const config = join(await temporaryFolder(), "brief.yaml");
+  await writeFile(config, "timeouts: { explore: 20s }");
+  expect(await runPull(2, "--config", config)).toMatchObject({ verdict: "Passed", findings: [] });
 });
