@@ -123,7 +123,7 @@ describe.concurrent("a run leaves no namespace behind", () => {
     const { verdict, reportUrl = "", left } = await finish("explored", { config: { timeouts: { explore: "1m" } } });
     const { ran } = reportSchema.parse(await (await fetchFromOperator(reportUrl)).json());
     expect({ verdict, left }).toEqual({ verdict: "Passed", left: [] });
-    expect(ran.workflows).toContainEqual(expect.objectContaining({ name: "probe the API", head: "passed" }));
+    expect(ran.workflows).toContainEqual(expect.objectContaining({ name: "crawl the pages", head: "passed" }));
   });
 
   test("when its name is as long as can be, and its branch is long, non-ASCII and full of shell", async ({
