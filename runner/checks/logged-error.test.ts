@@ -51,3 +51,9 @@ test("a library that the sandbox kept from the page is no programming error", ()
   const console = [{ level: "error", text: "ReferenceError: Chart is not defined", time: 1, lacking }];
   expect(loggedError(observed({ console }))).toEqual([]);
 });
+
+test("a command that refuses a name in its argument has made no mistake, unlike one that loses its option", () => {
+  const refusal = (run, stderr) => loggedError(observed({ step: { run }, command: { exit: { code: 1 }, stderr } }));
+  expect(refusal("query '_.foo'", "query: 'list' object has no attribute 'foo'")).toEqual([]);
+  expect(refusal("query --indent", "query: name 'indent' is not defined")).toHaveLength(1);
+});

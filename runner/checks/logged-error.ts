@@ -42,12 +42,20 @@ export const loggedError: Check = (observation) => {
   return sources.flatMap(([who, text]) => firstError(who, text, isTelling));
 };
 
-function tellingLines({ exchanges = [], command, calls }: Observation): (line: string) => boolean {
+function tellingLines({ step, exchanges = [], command, calls }: Observation): (line: string) => boolean {
   const wasRefused =
     exchanges.some(({ result, url }) => typeof result === "number" && result >= 400 && !url.endsWith("favicon.ico")) ||
     Boolean(command?.exit?.code) ||
     calls.some(({ status = 0 }) => status >= 400);
-  return (line) => mistake.test(line) || (!wasRefused && typed.test(line) && !outside.test(line));
+  const isTelling = (line: string) => mistake.test(line) || (!wasRefused && typed.test(line) && !outside.test(line));
+  return (line) => isTelling(line) && !(wasRefused && "run" in step && isAboutInput(line, step.run));
+}
+
+/** A program that evaluates an argument, such as a query, passes on what the runtime says of it. */
+function isAboutInput(line: string, command: string): boolean {
+  const [, undefinedName, attribute] = /(\w{1,64})'? is not defined|has no attribute '(\w{1,64})'/.exec(line) ?? [];
+  const operands = command.split(/\s+/).filter((word) => !word.startsWith("-"));
+  return operands.flatMap((word) => word.split(/\W+/)).includes(undefinedName ?? attribute ?? " ");
 }
 
 function firstError(who: string, text: string, isTelling: (line: string) => boolean): Failure[] {

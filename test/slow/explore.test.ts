@@ -60,6 +60,23 @@ test("finds a logged error, a leak, a fault that needs earlier steps and an outa
   expect((await cli(["replay", leak, project.dir])).exitCode).toBe(0);
 });
 
+test("a server that names no route is still sent odd addresses", async () => {
+  const files = (read) => ({
+    "server.js": `require("node:http").createServer((request, response) => {
+  const done = () => response.writeHead(404).end();
+  const stat = () => require("node:fs").stat("." + unescape(request.url), done);
+  ${read}
+}).listen(process.env.PORT);`,
+  });
+  const project = await createProject(
+    { ...files("try { stat(); } catch { done(); }"), "trialrun.yaml": config },
+    files("stat();"),
+  );
+  expect((await project.run()).report.findings).toMatchObject([
+    { kind: "crash", blocking: true, steps: [{ request: "GET /%00" }] },
+  ]);
+});
+
 test("a harmless change passes, with base's own error and the difference named, and a seed repeats its steps", async () => {
   const project = await createProject(base, server({ "GET /ping": 'json({ at: Date.now(), version: "two" });' }));
   const { report } = await project.run();

@@ -6,6 +6,7 @@ import { probe, probeDestructive } from "./plan.ts";
 import { Prober } from "./prober.ts";
 import { makeContact } from "./probes/first-contact.ts";
 import { followReply, readServedDescription } from "./probes/scouting.ts";
+import { sendStrays } from "./probes/strays.ts";
 import { Records } from "./records.ts";
 import { collectionOf, labelOf, type Route, wordsOf } from "./route.ts";
 import { discoverRoutes } from "./routes/discover.ts";
@@ -22,6 +23,7 @@ export const probeApi: Explorer = async (tour, ground) => {
   const texts = { head: await ground.sources.head.texts(), base: await ground.sources.base.texts() };
   const catalogue = discoverRoutes(texts, servers);
   for (const route of trafficRoutes(tour.traffic)) catalogue.mention(route);
+  if (servers.some(({ isMain }) => isMain)) await sendStrays(tour);
   const prober = new Prober(tour, ground);
   await readServedDescription(prober, catalogue, texts.head);
   const { routes } = catalogue;

@@ -54,7 +54,9 @@ export function fill(
     } else if (isLeftOut) {
       // Lists and boxes stay as they are.
     } else if (field.kind === "file") {
-      filling.steps.push({ upload: target, ...sampleFor(field.limits.accept, `${field.key} ${field.name}`, word) });
+      const sample = sampleFor(field.limits.accept, `${field.key} ${field.name}`, word);
+      const file = manner === "odd" ? `O'Neil 100% (日本語) #${sample.file}` : sample.file;
+      filling.steps.push({ upload: target, ...sample, file });
     } else if (field.kind === "select") {
       const value = optionFor(pair, manner);
       if (value !== undefined) filling.steps.push({ select: target, value });

@@ -59,7 +59,7 @@ function mannersFor(fields: Pair[]): Manner[] {
   const options = fields.map((field) => optionsOf(field).length - 1);
   const choices = Math.max(...options, count("radio") - 1, Math.min(count("checkbox"), 1));
   const manners: Manner[] = ["plausible", "empty", ...Array(Math.min(choices, maxChoices)).keys()];
-  if (count("text") > 0) manners.push("odd");
+  if (count("text") + count("file") > 0) manners.push("odd");
   if (fields.length > 1 && fields.some(({ head }) => !head.isRequired)) manners.push("sparse");
   return manners;
 }
