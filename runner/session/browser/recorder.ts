@@ -14,6 +14,8 @@ export interface Recorder {
 
 /** Runs in the page, before its own scripts. It only listens: every call goes through unchanged. */
 export function installRecorder(key: string): void {
+  // A new window keeps its global object for its first page, and gets the script for both.
+  if (Symbol.for(key) in window) return;
   const recorder: Recorder = { uses: {}, listeners: new WeakMap(), hearsKeys: false };
   Object.defineProperty(window, Symbol.for(key), { value: recorder });
   const note = (effect: Effect) => () => {
