@@ -1,6 +1,14 @@
-import type { Effect, PageExpectation, Step, Target } from "./step.ts";
+import type { Effect, FilePart, PageExpectation, RequestStep, Step, Target } from "./step.ts";
 
 const quote = (value: unknown) => JSON.stringify(value);
+
+/** A file is told by its name, since its content may be long or binary. */
+function withoutContent(multipart: NonNullable<RequestStep["multipart"]>): Record<string, string> {
+  const describe = (part: string | FilePart) => (typeof part === "string" ? part : `the file '${part.file}'`);
+  return Object.fromEntries(
+    Object.entries(multipart).map(([name, parts]) => [name, [parts].flat().map(describe).join(", ")]),
+  );
+}
 
 const effectTexts: Record<Effect, string> = {
   elements: "changed the page",
@@ -50,7 +58,8 @@ export function describeStep(step: Step): string {
     return `Send ${step.parallel.length} requests at once: ${requests.join("; ")}`;
   }
   if ("request" in step) {
-    const payload = "json" in step ? step.json : (step.form ?? step.body);
+    const payload =
+      "json" in step ? step.json : (step.form ?? step.body ?? (step.multipart && withoutContent(step.multipart)));
     const sender = step.anonymous ? ", not logged in" : "";
     return `Send ${step.request}${payload === undefined ? "" : ` with ${quote(payload)}`}${sender}`;
   }

@@ -52,6 +52,13 @@ const pageExpectationSchema = z
 
 const statusSchema = z.int().min(100).max(599);
 
+const filePartSchema = z.strictObject({
+  file: z.string().describe("The name of the file. Its ending gives the content type"),
+  content: z.string(),
+  encoding: z.literal("base64").optional(),
+});
+export type FilePart = z.infer<typeof filePartSchema>;
+
 const requestStepSchema = z
   .strictObject({
     request: z.string().regex(requestLinePattern, "must be a method and a path, such as POST /api/orders"),
@@ -60,6 +67,10 @@ const requestStepSchema = z
     anonymous: z.boolean().optional().describe("Sends none of the user's cookies and tokens, and keeps none"),
     json: z.unknown().optional(),
     form: z.record(z.string(), z.string()).optional(),
+    multipart: z
+      .record(z.string(), z.union([z.string(), filePartSchema, z.array(filePartSchema)]))
+      .optional()
+      .describe("A form whose fields are text, a file or a list of files"),
     body: z.string().optional(),
     expect: z
       .strictObject({
@@ -72,8 +83,8 @@ const requestStepSchema = z
     save: save(/^(json([.[].+)?|headers\..+|text|status)$/, "json.id, headers.location or text"),
   })
   .refine(
-    (step) => ["json", "form", "body"].filter((key) => key in step).length <= 1,
-    "takes only one of json, form and body",
+    (step) => ["json", "form", "multipart", "body"].filter((key) => key in step).length <= 1,
+    "takes only one of json, form, multipart and body",
   );
 
 const runStepSchema = z.strictObject({

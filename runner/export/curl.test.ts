@@ -37,6 +37,10 @@ test.for([
     { request: "PUT /", json: [awkward] },
     { method: "PUT", body: JSON.stringify([awkward]) },
   ],
+  [
+    { request: "POST /", multipart: { a: { file: "a.png", content: "/wA=", encoding: "base64" } } },
+    { body: expect.stringContaining('filename="a.png"\r\nContent-Type: image/png\r\n\r\n\uFFFD\0\r\n') },
+  ],
   [{ request: "POST /", form: { a: "b&c" } }, { body: "a=b%26c" }],
   [
     { request: "GET /", body: "@file $${kept}" },

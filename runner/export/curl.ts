@@ -1,8 +1,9 @@
-import { parseRequestLine, type RequestStep, type Step } from "../../crds/step.ts";
+import { isUtf8 } from "node:buffer";
+import { parseRequestLine, type Step } from "../../crds/step.ts";
 import { variablesIn } from "../../crds/variables.ts";
 import { shellWord } from "../../lib/shell.ts";
+import { followsRedirects, payloadOf } from "../session/request.ts";
 import { resolveStep } from "../session/variables.ts";
-import { followsRedirects } from "./request.ts";
 
 /** Characters that would not survive being shown on one line and copied. */
 const invisible = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
@@ -18,7 +19,7 @@ export function curlLine(steps: Step[], origin: string): string | undefined {
 
   const { method, path } = parseRequestLine(step.request);
   const url = /^https?:\/\//i.test(path) ? path : `${origin}${path.startsWith("/") ? "" : "/"}${path}`;
-  const { type, body = method === "POST" ? "" : undefined } = payloadOf(step);
+  const { type, body = method === "POST" ? Buffer.alloc(0) : undefined } = payloadOf(step);
   const own = Object.entries(step.headers ?? {});
   const isSendable = own.every(([name, value]) => headerName.test(name) && !invisible.test(value));
   if (!URL.canParse(url) || !isSendable || (method === "HEAD" && body !== undefined)) return undefined;
@@ -30,7 +31,7 @@ export function curlLine(steps: Step[], origin: string): string | undefined {
     headers.unshift(type ? `content-type: ${type}` : "content-type:");
   }
   const isImplied = method === "HEAD" || method === (body === undefined ? "GET" : "POST");
-  const isPiped = body !== undefined && invisible.test(body);
+  const isPiped = body !== undefined && (!isUtf8(body) || invisible.test(body.toString()));
   const line = [
     "curl",
     method === "HEAD" ? "--head" : "-i",
@@ -39,21 +40,17 @@ export function curlLine(steps: Step[], origin: string): string | undefined {
     ...(/[[\]{}]/.test(href) ? ["--globoff"] : []),
     href,
     ...headers.flatMap((header) => ["-H", header]),
-    ...(isPiped ? ["--data-binary", "@-"] : body === undefined ? [] : ["--data-raw", body]),
+    ...(isPiped ? ["--data-binary", "@-"] : body === undefined ? [] : ["--data-raw", body.toString()]),
   ]
     .map(shellWord)
     .join(" ");
   return isPiped ? `printf %b ${shellWord(escapedForPrintf(body))} | ${line}` : line;
 }
 
-function payloadOf(step: RequestStep): { type?: string; body?: string } {
-  if ("json" in step) return { type: "application/json", body: JSON.stringify(step.json) };
-  if (step.form) return { type: "application/x-www-form-urlencoded", body: new URLSearchParams(step.form).toString() };
-  return { body: step.body };
-}
-
-function escapedForPrintf(text: string): string {
-  const octal = (character: string) =>
-    [...Buffer.from(character)].map((byte) => `\\0${byte.toString(8).padStart(3, "0")}`).join("");
-  return text.replaceAll("\\", "\\\\").replace(new RegExp(invisible, "gu"), octal);
+function escapedForPrintf(bytes: Buffer): string {
+  const octal = (byte: string) => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  return bytes
+    .toString("latin1")
+    .replaceAll("\\", "\\\\")
+    .replace(/[^ -~]/g, octal);
 }

@@ -83,6 +83,11 @@ const withoutBrowser = [
       json: { url: `/echo/${encodeURIComponent(awkward)}`, body: '{"id":7,"text":"#7 $${id}","__proto__":1}' },
     },
   },
+  {
+    request: "POST /echo",
+    multipart: { order: "${id}", scans: [{ file: "a.csv", content: "YSxi", encoding: "base64" }] },
+    expect: { text: String.raw`filename=\"a.csv\"\r\ncontent-type: text/csv\r\n\r\na,b` },
+  },
   { wait: "10ms" },
   { run: "printf %s ${note}; cat >&2", stdin: "order ${id}", expect: { stdout: awkward, stderr: "order 7" } },
   { parallel: [{ request: "POST /claim" }, { request: "POST /claim" }], expect: { statuses: [409, 201] } },

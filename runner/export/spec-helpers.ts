@@ -15,9 +15,15 @@ const authorizations = new Map();`,
 
   variables: `const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));`,
 
-  request: `async function send(request, method, url, { headers = {}, json, form, body, anonymous, maxRedirects = 10 } = {}) {
+  request: `async function send(request, method, url, { headers = {}, json, form, multipart, body, anonymous, maxRedirects = 10 } = {}) {
   const authorization = !anonymous && authorizations.get(new URL(url).origin);
   const text = json === undefined ? body : JSON.stringify(json);
+  const parts = new FormData();
+  for (const [name, values] of Object.entries(multipart ?? {})) {
+    for (const part of [values].flat()) {
+      parts.append(name, typeof part === "string" ? part : new File([Buffer.from(part.content, part.encoding)], part.file));
+    }
+  }
   const response = await request.fetch(url, {
     method,
     headers: {
@@ -28,6 +34,7 @@ const authorizations = new Map();`,
     },
     data: text === undefined ? undefined : Buffer.from(text),
     form,
+    multipart: multipart && parts,
     maxRedirects,
     timeout: STEP_TIMEOUT,
   });

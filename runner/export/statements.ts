@@ -2,9 +2,9 @@ import type { Reproduction } from "../../crds/reproduction.ts";
 import { type BrowserStep, parseRequestLine, type RequestStep, type RunStep, type Step } from "../../crds/step.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { uncaught } from "../checks/crash.ts";
+import { followsRedirects } from "../session/request.ts";
 import { fillCommand } from "../session/variables.ts";
 import { literal, objectOf, Scope } from "./expressions.ts";
-import { followsRedirects } from "./request.ts";
 import type { Helper } from "./spec-helpers.ts";
 
 /** Turns the steps of one workflow, in order, into the statements of a test, and notes what those need. */
@@ -72,6 +72,7 @@ export class StatementWriter {
       headers: step.headers && this.#scope.value(step.headers),
       json: "json" in step ? this.#scope.json(step.json) : undefined,
       form: step.form && this.#scope.value(step.form),
+      multipart: step.multipart && this.#scope.value(step.multipart),
       body: step.body && this.#scope.value(step.body),
       anonymous: step.anonymous ? "true" : undefined,
       maxRedirects: followsRedirects(step) ? undefined : "0",

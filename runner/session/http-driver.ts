@@ -8,9 +8,10 @@ import { messageOf } from "../../lib/text.ts";
 import type { Side } from "../side/side.ts";
 import { Identity } from "./identity.ts";
 import type { Exchange, Performed, Reply } from "./observation.ts";
+import { followsRedirects, payloadOf } from "./request.ts";
 
 const maxBodyBytes = 4 * 1024 * 1024;
-const maxRedirects = 10;
+export const maxRedirects = 10;
 /** An event stream never ends, so it is sampled. */
 const streamSampleMs = 1000;
 
@@ -18,7 +19,7 @@ interface Outgoing {
   method: string;
   url: URL;
   headers: Record<string, string>;
-  body?: string;
+  body?: Buffer;
 }
 
 /** Performs `request:` steps. */
@@ -49,13 +50,12 @@ export class HttpDriver {
   }
 
   async perform(step: RequestStep, target: URL, deadlineMs: number): Promise<Performed> {
-    const wantsRedirect =
-      Math.floor((step.expect?.status ?? 0) / 100) === 3 ||
-      /"headers\.location"/i.test(JSON.stringify(step.save ?? {}));
     const signal = AbortSignal.timeout(deadlineMs);
     const exchanges: Exchange[] = [];
     const identity = step.anonymous ? new Identity() : this.#identity;
     let outgoing = firstRequest(step, target);
+    /** A redirect to another origin, which stands as the answer if nothing is served there. */
+    let handOver: Reply | undefined;
     for (let redirects = 0; ; redirects += 1) {
       const startedAt = Date.now();
       const { method, url, body } = outgoing;
@@ -65,7 +65,7 @@ export class HttpDriver {
           method,
           url: url.href,
           headers,
-          body,
+          body: body?.toString(),
           startedAt,
           durationMs: Date.now() - startedAt,
           result,
@@ -78,12 +78,14 @@ export class HttpDriver {
         if (error instanceof RunError) throw error;
         if (error instanceof errors.InvalidArgumentError)
           return { blocked: `The request cannot be sent: ${messageOf(error)}` };
+        if (handOver && !signal.aborted) return { exchanges, replies: [handOver] };
         note(signal.aborted ? "unanswered" : "dropped");
         return { exchanges };
       }
       note(reply.status, reply);
-      const next = wantsRedirect || redirects === maxRedirects ? undefined : this.#redirect(outgoing, reply);
+      const next = followsRedirects(step) && redirects < maxRedirects && this.#redirect(outgoing, reply);
       if (!next) return { exchanges, replies: [reply] };
+      handOver = next.url.origin === url.origin ? undefined : reply;
       outgoing = next;
     }
   }
@@ -116,19 +118,14 @@ export class HttpDriver {
   #redirect(from: Outgoing, { status, headers: { location } }: Reply): Outgoing | undefined {
     if (![301, 302, 303, 307, 308].includes(status) || !location || !URL.canParse(location, from.url)) return undefined;
     const url = new URL(location, from.url);
-    if (!this.#side.isOwnHost(url.hostname)) return undefined;
+    if (!/^https?:$/.test(url.protocol) || !this.#side.isOwnHost(url.hostname)) return undefined;
     const { "content-type": _type, ...headers } = from.headers;
     return status >= 307 ? { ...from, url } : { method: from.method === "HEAD" ? "HEAD" : "GET", url, headers };
   }
 }
 
 function firstRequest(step: RequestStep, url: URL): Outgoing {
-  const [type, body] =
-    "json" in step
-      ? ["application/json", JSON.stringify(step.json)]
-      : step.form
-        ? ["application/x-www-form-urlencoded", new URLSearchParams(step.form).toString()]
-        : [undefined, step.body];
+  const { type, body } = payloadOf(step);
   const written = Object.entries(step.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = {
     accept: "*/*",
