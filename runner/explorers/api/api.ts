@@ -4,6 +4,7 @@ import { isDestructive, isLeftAlone } from "./manners.ts";
 import { byHeat, inContactOrder } from "./order.ts";
 import { probe, probeDestructive } from "./plan.ts";
 import { Prober } from "./prober.ts";
+import { turnDials } from "./probes/dials.ts";
 import { makeContact } from "./probes/first-contact.ts";
 import { followReply, readServedDescription } from "./probes/scouting.ts";
 import { sendStrays } from "./probes/strays.ts";
@@ -32,6 +33,8 @@ export const probeApi: Explorer = async (tour, ground) => {
 
   // The address of a route that is gone may fall to another, which was never meant to cope with it.
   const gone = new Set(routes.filter((route) => isRemoved(route) && withdrawn(ground.change, wordsOf(route.path))));
+  // They take a few requests each, and would never have a turn after all the variations of the others.
+  for (const route of byHeat(prober, routes.filter(isLeftAlone))) await turnDials(kit, route);
   const met = new Set<Route>();
   const waiting = () => routes.filter((route) => !met.has(route) && !isLeftAlone(route) && !gone.has(route));
   const harmless = () => waiting().filter((route) => !isDestructive(route));

@@ -1,5 +1,6 @@
 import { isMap } from "../../../crds/lenient-read.ts";
 import type { RequestStep } from "../../../crds/step.ts";
+import type { Files } from "./files.ts";
 import type { Route } from "./route.ts";
 
 /** A request to a route, in parts that a probe can vary. Values may name variables, as in `${note1}`. */
@@ -14,6 +15,8 @@ export interface Call {
   headers: Record<string, string>;
   body?: unknown;
   isForm?: boolean;
+  /** They make the body a multipart form. */
+  files?: Files;
   /** In place of `body`, and sent as it is. */
   rawBody?: string;
   anonymous?: boolean;
@@ -51,7 +54,7 @@ export const withHeaders = (call: Call, headers: Call["headers"]): Call => ({
 export function toStep(call: Call, auth: Call["headers"]): RequestStep {
   const { route, anonymous, save } = call;
   const headers = anonymous ? call.headers : { ...call.headers, ...auth };
-  return withExampleHosts({
+  const step = withExampleHosts({
     request: `${call.method ?? route.method} ${addressOf(call)}`,
     ...(route.service && { service: route.service }),
     ...(Object.keys(headers).length > 0 && { headers }),
@@ -59,6 +62,7 @@ export function toStep(call: Call, auth: Call["headers"]): RequestStep {
     ...payloadOf(call),
     ...(save && { save }),
   });
+  return step.multipart ? { ...step, multipart: { ...step.multipart, ...call.files } } : step;
 }
 
 /** An app may fetch an address that it is given, so none from its docs or its data is passed on. */
@@ -69,9 +73,10 @@ function withExampleHosts(step: RequestStep): RequestStep {
   );
 }
 
-function payloadOf({ body, rawBody, isForm }: Call): Pick<RequestStep, "json" | "form" | "body"> {
+function payloadOf({ body, rawBody, isForm, files }: Call): Pick<RequestStep, "json" | "form" | "multipart" | "body"> {
   if (rawBody !== undefined) return { body: rawBody };
   if (body === undefined) return {};
-  if (!isForm || !isMap(body)) return { json: body };
-  return { form: Object.fromEntries(Object.entries(body).map(([name, value]) => [name, asText(value)])) };
+  if (!(isForm || files) || !isMap(body)) return { json: body };
+  const form = Object.fromEntries(Object.entries(body).map(([name, value]) => [name, asText(value)]));
+  return files ? { multipart: form } : { form };
 }

@@ -36,3 +36,11 @@ test("a complaint that comes again gets another type, and a field that is not al
   expect(bodyAfter(vague, vague)).toEqual({ weight: 2 });
   expect(bodyAfter(vague, { error: '"weight" is not allowed' })).toEqual({});
 });
+
+test("a refusal tells that a route wants a file, or that it reads no multipart body", () => {
+  const route = newRoute("POST", "/notes", { body: { properties: { title: {} } } });
+  learnFrom({ text: "No file uploaded" }, route);
+  expect(route.upload).toEqual({ fields: [], kinds: [] });
+  learnFrom({ text: "title is required" }, route);
+  expect(route.upload).toBeUndefined();
+});

@@ -8,13 +8,19 @@ import { typeOf } from "./samples.ts";
 import { asWord } from "./suspicions/intent.ts";
 
 const typesToTry = ["string", "integer", "array", "boolean", "object"];
+const wantsFile = /(must be|expected|isn't|not|requires?) (a )?multipart|\b(no|missing) (files?|image)\b/i;
+const wordForFile = /^(files?|images?|type|format|extensions?)$/i;
 const setByServer = /^(_?id|uuid|(created|updated|modified)(_?at|_?on)?|__v|_links)$/i;
 
 /** Mends what is known of a route from its refusal. False when the refusal teaches nothing new. */
 export function learnFrom(refusal: Answer, route: Route): boolean {
+  if (learnOfUpload(refusal, route)) return true;
+  const isOfFile = ({ path: [name = ""] }: Complaint) =>
+    route.upload && (route.upload.fields.includes(name) || wordForFile.test(name));
   const before = JSON.stringify([route.body, route.query]);
   const complaints = new Map(
     complaintsIn(refusal)
+      .filter((complaint) => !isOfFile(complaint))
       .slice(0, 30)
       .toReversed()
       .map((one) => [one.path.join(), one]),
@@ -25,6 +31,18 @@ export function learnFrom(refusal: Answer, route: Route): boolean {
     else route.body = mended(route.body ?? {}, [...envelopeOf(route, complaint), ...complaint.path], complaint);
   }
   return JSON.stringify([route.body, route.query]) !== before;
+}
+
+/** A route asks for a file that we did not know of, or misses a field that it was sent and so reads no multipart body. */
+function learnOfUpload(refusal: Answer, route: Route): boolean {
+  const { upload } = route;
+  const known = Object.keys(fieldsOf(route)).filter((name) => !upload?.fields.includes(name));
+  const isMissed = ({ path, text }: Complaint) => known.includes(path.join()) && /required|missing/i.test(text);
+  const isWrong = upload
+    ? complaintsIn(refusal).some(isMissed)
+    : takesBody(route) && wantsFile.test(refusal.text.slice(0, 2000)) && !known.some((name) => wordForFile.test(name));
+  if (isWrong) route.upload = upload ? undefined : { fields: [], kinds: [] };
+  return isWrong;
 }
 
 /** A complaint seldom names the envelope that the record is in. */

@@ -1,17 +1,36 @@
 import type { Route } from "./route.ts";
 
-/** Its job is to fail, to wait or never to end, so nothing that it does is a fault. */
-export const isLeftAlone = (route: Route) =>
-  /\/(status(-?codes?)?|code|error)\/\{\w+\}$|\/(delay|sleep|wait|slow|hang|drip|timeout|long-?poll|poll|crash|boom|panic|throw|fail|error|500|debug-sentry|sse|ws|stream(-bytes)?|shutdown|quit|exit|kill)(\/\{\w+\})*\/?$/i.test(
-    route.path,
-  ) ||
-  Object.values(route.code).some((code) =>
-    /text\/event-stream|streamSSE|EventSourceResponse/.test(code.slice(0, 1500)),
-  );
+/** Neither has a 5xx or a long wait in it, though some are no status or no length at all. The first is valid. */
+const harmlessStatuses = [200, 404, 1024, "text", 0, -1, 99, 204, 1.5, 999_999];
+const harmlessWaits = [0, -1, "text", 0.01];
 
-/** An input whose job is to choose the status or to make the reply wait. */
-export const isLeftAloneInput = (name: string) =>
-  /^(x-)?(delay|sleep|wait|timeout|duration|ms|latency|fail|status_?code)(_?ms|_?seconds)?$/i.test(name);
+const choosesStatus = /\/(status(-?codes?)?|code|error)\/\{(\w*codes?|status\w*|id\d*|n|num\w*|rest)\}$/i;
+const choosesWait = /\/(delay|sleep|wait|slow|drip|timeout|stream(-bytes)?)(\/\{\w+\})*\/?$/i;
+const failsOrNeverEnds =
+  /\/(hang|long-?poll|poll|crash|boom|panic|throw|fail|error|500|unstable|flaky|chaos|debug-sentry|sse|ws|shutdown|quit|exit|kill)(\/\{\w+\})*\/?$/i;
+
+const streamsEvents = ({ code }: Route) =>
+  Object.values(code).some((text) => /text\/event-stream|streamSSE|EventSourceResponse/.test(text.slice(0, 1500)));
+
+/** Its job is to fail, to wait or never to end, so the usual probes would blame it for doing as it is asked. */
+export const isLeftAlone = (route: Route) =>
+  [choosesStatus, choosesWait, failsOrNeverEnds].some((job) => job.test(route.path)) || streamsEvents(route);
+
+/** For such a route that can be asked not to: what may go in its path. */
+export function harmlessParams(route: Route): unknown[] | undefined {
+  if (choosesStatus.test(route.path)) return harmlessStatuses;
+  return choosesWait.test(route.path) && !streamsEvents(route) ? harmlessWaits : undefined;
+}
+
+/** For an input whose job is to choose the status or to make the reply wait: all that it may be given. */
+export function harmlessValues({ code }: Route, name: string): unknown[] | undefined {
+  const isWait = /^(x-)?(delay|sleep|wait|timeout|duration|ms|latency)(_?ms|_?seconds)?$/i.test(name);
+  const isStatus = /^(x-)?status[_-]?code$/i.test(name);
+  if (!isWait && !isStatus) return /^(x-)?fail(ure)?(_?rate)?$/i.test(name) ? [] : undefined;
+  // Only base can show that a value is refused or served as usual.
+  if (code.base === undefined) return [];
+  return isWait ? harmlessWaits : harmlessStatuses;
+}
 
 /** It ends the session, or takes away what other routes need. */
 export function isDestructive({ method, path, code }: Route): boolean {

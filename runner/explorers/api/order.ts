@@ -1,9 +1,7 @@
 import { isLogin } from "./manners.ts";
 import type { Prober } from "./prober.ts";
-import { fieldsOf, methods, paramsOf, type Route } from "./route.ts";
+import { fieldsOf, isEdited, methods, paramsOf, type Route } from "./route.ts";
 import { isReference } from "./samples.ts";
-
-const isEdited = ({ code }: Route) => code.head !== code.base;
 
 /** Routes that ran the change first, then those whose code it edits, then those whose words are near it. */
 export function byHeat(prober: Prober, routes: Route[]): Route[] {
@@ -20,7 +18,7 @@ export function byHeat(prober: Prober, routes: Route[]): Route[] {
 
 /** The change is known to lie with other routes. A write to the same records may still feed it. */
 export function isCold(prober: Prober, route: Route, routes: Route[]): boolean {
-  const hot = routes.filter((other) => prober.of(other).ranChange || isEdited(other));
+  const hot = routes.filter((other) => prober.isTouched(other));
   const rootOf = ({ path }: Route) => path.replace(/^(\/(api|v\d+))*/, "").split("/")[1];
   const feeds = (other: Route) => route.method === "POST" && rootOf(other) === rootOf(route);
   return hot.length > 0 && !hot.includes(route) && !hot.some(feeds);

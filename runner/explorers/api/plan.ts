@@ -7,6 +7,7 @@ import { sendVariation } from "./probes/odd-requests.ts";
 import { tryOptions } from "./probes/options.ts";
 import { deleteReferenced, tryActions } from "./probes/relations.ts";
 import { tryAsStranger } from "./probes/strangers.ts";
+import { tryUploads } from "./probes/uploads.ts";
 import type { Variation } from "./probes/variation.ts";
 import { variationsOf } from "./probes/variations.ts";
 import { resourceOf } from "./resource.ts";
@@ -33,6 +34,7 @@ export async function probe(kit: Kit, batch: Route[]): Promise<void> {
   const resources = [...collections.values()].map((route) => resourceOf(kit, route));
 
   for (const route of present) await tryAsStranger(kit, route);
+  for (const route of working) await tryUploads(kit, route);
   for (const resource of resources) await liveThrough(kit, resource);
   for (const resource of resources) await tryActions(kit, resource, working);
   for (const route of working) await tryOptions(kit, route);

@@ -3,7 +3,7 @@ import type { ParallelStep, RequestStep, Step } from "../../../crds/step.ts";
 import type { Ground, Seen, Tour } from "../explorer.ts";
 import { type Answer, answerOf } from "./answer.ts";
 import { type Call, toStep } from "./call.ts";
-import { labelOf, type Route } from "./route.ts";
+import { isEdited, labelOf, type Route } from "./route.ts";
 
 /** A side's answer is absent when none came, or when the call was not sent. */
 export interface Outcome extends Partial<Record<SideRole, Answer>> {
@@ -55,6 +55,11 @@ export class Prober {
     };
     this.#experiences.set(route, experience);
     return experience;
+  }
+
+  /** It ran the change, or the change edits its code. */
+  isTouched(route: Route): boolean {
+    return this.of(route).ranChange || isEdited(route);
   }
 
   isOpen(route: Route): boolean {

@@ -1,4 +1,5 @@
 import { asText, bareCall, type Call, encoded, variable } from "./call.ts";
+import { sampleFiles } from "./files.ts";
 import { opensSession } from "./manners.ts";
 import type { Prober } from "./prober.ts";
 import { type Fields, fieldsOf, paramsOf, type Route, type Shape, takesBody } from "./route.ts";
@@ -42,7 +43,12 @@ export class Records {
           name,
           asText([sampleOf(name, shape, random, refer)].flat()[0] ?? ""),
         ]);
-    const properties = Object.fromEntries(Object.entries(fieldsOf(route)).filter(([, { isNew }]) => withNew || !isNew));
+    const files = route.upload && sampleFiles(route.upload, random);
+    const properties = Object.fromEntries(
+      Object.entries(fieldsOf(route)).filter(
+        ([name, { isNew }]) => (withNew || !isNew) && !Object.hasOwn(files ?? {}, name),
+      ),
+    );
     const body =
       route.body?.type === "array" ? sampleOf("", route.body, random, refer) : sampleFields(properties, random, refer);
     return {
@@ -50,7 +56,7 @@ export class Records {
       params,
       query: required(route.query),
       headers: Object.fromEntries(required(route.headers)),
-      ...(takesBody(route) && { body, isForm: route.isForm }),
+      ...(takesBody(route) && { body, files, isForm: route.isForm }),
       anonymous: opensSession(route),
     };
   }

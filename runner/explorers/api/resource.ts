@@ -1,7 +1,9 @@
 import { type Call, variable } from "./call.ts";
 import type { Kit } from "./kit.ts";
-import { isDestructive } from "./manners.ts";
+import { isDestructive, isLogin } from "./manners.ts";
 import { collectionOf, isItem, outlineOf, paramsOf, type Route } from "./route.ts";
+
+const maxWitnesses = 3;
 
 /** The routes that write and read one kind of record. */
 export interface Resource {
@@ -34,6 +36,18 @@ export function resourceOf({ routes, prober, records }: Kit, route: Route): Reso
     ),
     remove: items.find((other) => other.method === "DELETE" && !isDestructive(other)),
   };
+}
+
+/** The reads of the route's own records, and other routes that run the change or were edited. */
+export function witnessesOf(kit: Kit, route: Route): Route[] {
+  const { prober, routes } = kit;
+  const { lists, reads } = resourceOf(kit, route);
+  const others = routes.filter((other) => {
+    const isAction = other.method === "POST" && other.path.startsWith(`${route.path.replace(/\/$/, "")}/{`);
+    const mayWitness = (other.method === "GET" || isAction) && !isDestructive(other);
+    return mayWitness && prober.isTouched(other) && prober.of(other).accepted;
+  });
+  return isLogin(route) ? [] : [...new Set([...lists, ...reads, ...others.slice(0, maxWitnesses)])];
 }
 
 /** `create` with what `routes` need of its reply saved, and a way to point their calls at the new record. */

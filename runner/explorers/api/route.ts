@@ -24,6 +24,13 @@ export interface Shape {
 
 export type Fields = Record<string, Shape>;
 
+/** How a route takes files, in a multipart body. Either list is empty where nothing tells. */
+export interface Upload {
+  fields: string[];
+  /** Endings such as `png`, the likeliest to be accepted first. */
+  kinds: string[];
+}
+
 /** A request as the docs or the app's own pages write it. */
 export interface Example {
   /** With its query. */
@@ -47,6 +54,7 @@ export interface Route {
   headers: Fields;
   body?: Shape;
   isForm?: boolean;
+  upload?: Upload;
   examples: Example[];
   /** The handler and what it calls, on each side whose source declares the route. */
   code: Partial<Record<SideRole, string>>;
@@ -79,6 +87,7 @@ export const labelOf = ({ method, path }: Route) => `${method} ${path}`;
 export const paramsOf = (path: string) => [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name = ""]) => name);
 export const wordsOf = (path: string) => path.split("/").filter((segment) => segment && !segment.includes("{"));
 export const takesBody = ({ method }: Route) => ["POST", "PUT", "PATCH"].includes(method);
+export const isEdited = ({ code }: Route) => code.head !== code.base;
 export const fieldsOf = (route: Route): Fields => route.body?.properties ?? {};
 
 /** Equal for paths that differ only in the names of their parameters or in a last slash. */
@@ -100,6 +109,12 @@ export function mergeFields(first: Fields = {}, second: Fields = {}): Fields {
   const [ours, theirs] = [new Map(Object.entries(first)), new Map(Object.entries(second))];
   const names = [...new Set([...ours.keys(), ...theirs.keys()])].slice(0, 40);
   return Object.fromEntries(names.map((name) => [name, mergeShapes(ours.get(name), theirs.get(name)) ?? {}]));
+}
+
+export function mergeUploads(first: Upload | undefined, second: Upload | undefined): Upload | undefined {
+  if (!first || !second) return first ?? second;
+  const fields = first.fields.length > 0 ? first.fields : second.fields;
+  return { fields, kinds: [...new Set([...first.kinds, ...second.kinds])] };
 }
 
 export function shapeOf(example: unknown, depth = 0): Shape {

@@ -34,7 +34,10 @@ export class Supplies {
     const isGeneric = /^(id\d*|pk|rest)$/.test(name);
     const candidates = this.#suppliers(route);
     const own = candidates.filter(({ path }) => collectionOf(path) === before);
-    const akin = candidates.filter((other) => nounOf(other) === noun || `${nounOf(other)}id` === plain(name));
+    const isOfFile = /^(file|download|upload|raw|image|media|attachment)$/.test(noun);
+    const akin = candidates.filter(
+      (other) => nounOf(other) === noun || `${nounOf(other)}id` === plain(name) || (isOfFile && other.upload),
+    );
     const keys = [
       plain(name),
       ...(isGeneric || isReference(name) ? [] : [plain(name).replace(noun, "")]),
@@ -44,6 +47,7 @@ export class Supplies {
       "slug",
       "code",
       "key",
+      "filename",
       "name",
     ];
     const others = candidates.filter((other) => other.method === "POST" && (!isGeneric || !noun));

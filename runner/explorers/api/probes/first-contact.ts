@@ -3,7 +3,7 @@ import { bareCall, type Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
 import { learnFrom, learnFromRecord } from "../learning.ts";
 import type { Outcome } from "../prober.ts";
-import { collectionOf, fieldsOf, labelOf, type Route, takesBody } from "../route.ts";
+import { collectionOf, fieldsOf, labelOf, type Route, takesBody, type Upload } from "../route.ts";
 import { suspectOpenDoor } from "../suspicions/access.ts";
 import { asWord, isRemoved } from "../suspicions/intent.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
@@ -71,6 +71,7 @@ function* remediesFor(kit: Kit, route: Route): Generator<true> {
     if (options.length > 0) yield true;
     return;
   }
+  if (route.upload) yield* remediesForUpload(route, route.upload);
   if (learnFromReads(kit, route)) yield true;
 
   route.isForm = !route.isForm;
@@ -83,6 +84,18 @@ function* remediesFor(kit: Kit, route: Route): Generator<true> {
   if (optional.length === 0 || optional.length === Object.keys(fieldsOf(route)).length) return;
   for (const field of optional) field.isUnwanted = true;
   yield true;
+}
+
+/** Other kinds of file, and then none: code near the route's may be all that takes one. */
+function* remediesForUpload(route: Route, upload: Upload): Generator<true> {
+  const [tried = "txt", ...others] = upload.kinds;
+  for (const kind of [...new Set([tried, ...others, "png", "txt", "csv"])].slice(1, 4)) {
+    route.upload = { ...upload, kinds: [kind] };
+    yield true;
+  }
+  route.upload = undefined;
+  yield true;
+  route.upload = upload;
 }
 
 function learnFromReads({ prober, routes }: Kit, route: Route): boolean {

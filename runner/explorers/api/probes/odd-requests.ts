@@ -1,15 +1,12 @@
 import type { Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
-import { isDestructive, isLogin } from "../manners.ts";
 import type { Outcome } from "../prober.ts";
-import { resourceOf, saving, validCalls } from "../resource.ts";
+import { resourceOf, saving, validCalls, witnessesOf } from "../resource.ts";
 import { labelOf, type Route } from "../route.ts";
 import { suspectGarbling } from "../suspicions/read-back.ts";
 import { suspectBrokenJson, suspectRefusal } from "../suspicions/refusal.ts";
 import { nonAscii } from "./odd-values.ts";
 import type { Variation } from "./variation.ts";
-
-const maxWitnesses = 3;
 
 /** Sends one odd request. What a write has let in may only do harm when it is read, so it is read back. */
 export async function sendVariation(kit: Kit, route: Route, variation: Variation): Promise<void> {
@@ -41,18 +38,6 @@ export async function sendVariation(kit: Kit, route: Route, variation: Variation
     if (isSpoilt(kit, read)) spoilt = follower;
   }
   if (spoilt && (await prober.send(spoilt)).hasFailed) prober.restart();
-}
-
-/** The reads of the route's own records, and other routes that run the change or were edited. */
-function witnessesOf(kit: Kit, route: Route): Route[] {
-  const { lists, reads } = resourceOf(kit, route);
-  const others = kit.routes.filter((other) => {
-    const { ranChange, accepted } = kit.prober.of(other);
-    const isAction = other.method === "POST" && other.path.startsWith(`${route.path.replace(/\/$/, "")}/{`);
-    const isTouched = ranChange || other.code.head !== other.code.base;
-    return isTouched && accepted && (other.method === "GET" || isAction) && !isDestructive(other);
-  });
-  return isLogin(route) ? [] : [...new Set([...lists, ...reads, ...others.slice(0, maxWitnesses)])];
 }
 
 /** A list that one bad record has broken stays broken, and would hide whatever else is wrong with it. */

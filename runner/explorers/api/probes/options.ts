@@ -1,7 +1,7 @@
 import { asText, type Call, withOption } from "../call.ts";
 import { leavesOf, withValue } from "../json.ts";
 import type { Kit } from "../kit.ts";
-import { isLeftAloneInput } from "../manners.ts";
+import { harmlessValues } from "../manners.ts";
 import { resourceOf, validCalls } from "../resource.ts";
 import { fieldsOf, labelOf, type Route, type Shape } from "../route.ts";
 import { markIn, sampleOf, typeOf } from "../samples.ts";
@@ -16,7 +16,7 @@ const pageNumber = /^_?(page|offset|skip|start)$/i;
 export async function tryOptions(kit: Kit, route: Route): Promise<void> {
   const { prober } = kit;
   const options = Object.entries(route.query)
-    .filter(([name]) => !isLeftAloneInput(name))
+    .filter(([name]) => !harmlessValues(route, name))
     .slice(0, maxOptions);
   if (route.method !== "GET" || options.length === 0) return;
   const create =

@@ -4,7 +4,7 @@ import type { Route } from "../route.ts";
 import type { Variation } from "./variation.ts";
 
 /** Bodies that are odd as a whole. */
-export function ofBody({ isForm }: Call): Variation[] {
+export function ofBody({ isForm, files }: Call): Variation[] {
   const json = "application/json";
   const raw = (name: string, rawBody: string, type = json): Variation => ({
     name,
@@ -18,14 +18,14 @@ export function ofBody({ isForm }: Call): Variation[] {
     whole("with no body", undefined),
     {
       name: "with a charset",
-      isOrdinary: true,
-      apply: (call) => withHeaders(call, { "content-type": `${type}; charset=utf-8` }),
+      isOrdinary: !files,
+      apply: (call) => withHeaders({ ...call, files: undefined }, { "content-type": `${type}; charset=utf-8` }),
     },
     whole("with null", null),
     whole("with a list", []),
     raw("with an empty body", ""),
     raw("with plain text", "text", "text/plain"),
-    { name: "in the other encoding", apply: (call) => ({ ...call, isForm: !isForm }) },
+    { name: "in the other encoding", apply: (call) => ({ ...call, isForm: !isForm, files: undefined }) },
     { name: "with an unknown field", apply: (call) => ({ ...call, body: withValue(call.body, ["unknown"], "text") }) },
     whole("with a string", "text"),
     whole("with a number", 7),

@@ -25,8 +25,7 @@ export async function tryAsStranger(kit: Kit, route: Route): Promise<void> {
         Object.entries(usual).map(([name, value]) => [name, value.replace(/\S+$/, () => token).trim()]),
       ),
     );
-  const isTouched = prober.of(route).ranChange || route.code.head !== route.code.base;
-  for (const token of isTouched ? ["wrong", "a.b.c", ""] : ["wrong"]) {
+  for (const token of prober.isTouched(route) ? ["wrong", "a.b.c", ""] : ["wrong"]) {
     const refused = await prober.try(withToken(token), `send ${labelOf(route)} with a wrong token`);
     suspectOpenDoor(prober, refused, "a request with a wrong token");
   }

@@ -1,4 +1,4 @@
-import { mergeFields, mergeShapes, methods, outlineOf, paramsOf, type Route } from "../route.ts";
+import { mergeFields, mergeShapes, mergeUploads, methods, outlineOf, paramsOf, type Route } from "../route.ts";
 
 const maxRoutes = 400;
 const maxExamples = 6;
@@ -57,6 +57,7 @@ export class Catalogue {
       headers: mergeFields(first.headers, second.headers),
       body: mergeShapes(first.body, second.body),
       isForm: first.isForm ?? second.isForm,
+      upload: mergeUploads(first.upload, second.upload),
       isSpecified: first.isSpecified,
       examples: [...examples.values()].slice(0, maxExamples),
       code: { ...route.code, ...known.code },

@@ -11,6 +11,7 @@ const definition =
 const routeDecorator = /@\w+\.(get|post|put|patch|delete|route)\(.*\n(\s*@.*\n)*$/;
 const mayBeDefined =
   /\b(?:\w+(?=[([]|\.(?:includes|has|parse|safeParse|validate)\()|\w*[A-Z]\w*)|(?<=Depends\(|\bvar \w{1,30} |[&=] ?)\w+(?=[)\n{])/g;
+const routeDeclaration = /\.(?:get|post|put|patch|delete|route|handle|handlefunc)\(["'`][A-Z ]{0,8}\//gi;
 const keywords = /^(if|for|while|switch|catch|app|router|server|main|req|res|request|response|err|error|data|body|id)$/;
 
 /** The source files of one side, read by their text alone, so that one reader serves JavaScript, Python and Go. */
@@ -62,7 +63,7 @@ export class Code {
       const names = [...new Set(words)].filter((name) => !seen.has(name));
       for (const name of names) seen.add(name);
       const callees = names.flatMap((name) => (keywords.test(name) ? [] : (this.definitionOf(name, file) ?? [])));
-      latest = callees.filter((callee) => !all.includes(callee.trim())).join("\n");
+      latest = callees.filter((callee) => !all.includes(callee.trim()) && !isRouteTable(callee)).join("\n");
       all += `\n${latest}`;
     }
     return all.slice(0, maxHandlerLength);
@@ -73,6 +74,9 @@ export class Code {
     if (known.length < 50) this.#definitions.set(name, [...known, { file, at }]);
   }
 }
+
+/** It names every handler, so through it each route would seem to have the code of all. */
+const isRouteTable = (text: string) => (text.match(routeDeclaration)?.length ?? 0) > 2;
 
 /** What stands between the bracket at `open` and its partner, split at its own commas. */
 export function argumentsAt(text: string, open: number): { parts: string[]; end: number } {

@@ -20,11 +20,7 @@ const tests: [RegExp, (found: string) => string][] = [
 /** Routes of a server with no framework, which compares the address itself. */
 export function comparedRoutes(code: Code): Declaration[] {
   return [...code.files].flatMap(([file, text]) => {
-    if (
-      !isServer.test(text) ||
-      (/\b(window|document|location)\.\w|["']react["']/.test(text) && !/\.listen\(/.test(text))
-    )
-      return [];
+    if (!isServer.test(text) || isOfBrowser(file, text)) return [];
     return tests.flatMap(([pattern, toPath]) =>
       [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
         const bothWays = (path: string) => [path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")];
@@ -36,6 +32,10 @@ export function comparedRoutes(code: Code): Declaration[] {
     );
   });
 }
+
+/** A server may hold a page's script in a string. */
+const isOfBrowser = (file: string, text: string) =>
+  !/\.(py|go)$/.test(file) && /\b(window|document|location)\.\w|["']react["']/.test(text) && !text.includes(".listen(");
 
 /** `/(notes|api/notes)/1` is two routes. */
 function alternativesOf(pattern: string): string[] {

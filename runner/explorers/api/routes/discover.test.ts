@@ -261,3 +261,49 @@ test("text that is made to slow a reader down is read to its end", () => {
   const source = `${text}\napp.post("/last", (req) => { ${text} });`;
   expect(discover({ "a.js": `app.get("/first", h);\n${source}`, "README.md": text }).labels).toContain("GET /first");
 });
+
+test.for([
+  ["app.js", `app.post("/up", upload.single("avatar"), save);`, ["avatar"], ["png"]],
+  ["app.js", `app.post("/up", (req, res) => req.files.report.mv("a.csv"));`, ["report"], ["csv"]],
+  ["app.js", `app.post("/up", (req, res) => req.pipe(busboy(req)));`, [], []],
+  ["app.py", `@app.post("/up")\ndef up():\n    request.files.getlist("docs[]")`, ["docs[]"], []],
+  ["app.py", `@app.post("/up")\ndef up(scans: list[UploadFile]):\n    pass`, ["scans"], []],
+  ["main.go", `mux.HandleFunc("/up", up)\nfunc up() {\n\tr.FormFile("data")\n}`, ["data"], []],
+  ["README.md", "curl -Fscan=@a.pdf -F title=Bill localhost:3000/up", ["scan"], ["pdf"]],
+  [
+    "openapi.yaml",
+    "openapi: 3.0.0\npaths: {/up: {post: {requestBody: {content: {multipart/form-data: {schema: {properties: {photo: {format: binary}}}}}}}}}",
+    ["photo"],
+    ["png"],
+  ],
+])("an upload in %s: %s", ([file, text, fields, kinds]) => {
+  expect(discover({ [file]: text }).route("POST /up").upload).toEqual({ fields, kinds });
+});
+
+test("a handler that names the table of routes does not get the inputs of the others", () => {
+  const { inputs } = discover({
+    "main.go": `func Handler() http.Handler {
+\tmux.HandleFunc("/a", plain)
+\tmux.HandleFunc("/b", search)
+\tmux.HandleFunc("/c", search)
+}
+func plain(w http.ResponseWriter, r *http.Request) {
+\tvar next http.Handler
+}
+func search(w http.ResponseWriter, r *http.Request) {
+\tr.URL.Query().Get("q")
+}`,
+  });
+  expect([inputs("GET /a").query, inputs("GET /b").query]).toEqual([[], ["q"]]);
+});
+
+test("a Python server that holds its page's script", () => {
+  const { labels } = discover({
+    "server.py": `PAGE = "<script>document.title = 1</script>"
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        if self.path == "/notes":
+            save()`,
+  });
+  expect(labels).toEqual(["POST /notes"]);
+});

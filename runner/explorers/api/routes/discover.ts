@@ -10,6 +10,7 @@ import { inputsOf } from "./inputs.ts";
 import { openApiRoutes } from "./openapi.ts";
 import { documentedRoutes } from "./readme.ts";
 import { routerRoutes } from "./routers.ts";
+import { uploadIn } from "./uploads.ts";
 
 type Texts = Map<string, string>;
 type Server = Pick<ServiceSpec, "name" | "dir" | "isMain">;
@@ -46,7 +47,7 @@ function declaredRoutes(texts: Texts, role: SideRole, servers: Server[]): Route[
     const whole = code.withCallees(handler, file);
     const route = newRoute(method, path, { code: { [role]: whole }, service: serviceOf(file, servers) });
     const { body, ...inputs } = inputsOf(whole, route.path);
-    return { ...route, ...inputs, body: takesBody(route) ? body : undefined };
+    return { ...route, ...inputs, ...(takesBody(route) && { body, upload: uploadIn(whole) }) };
   });
 }
 

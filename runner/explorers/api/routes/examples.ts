@@ -56,12 +56,12 @@ export function trafficRoutes(traffic: readonly Exchange[]): Route[] {
 }
 
 /** The addresses on the app itself that a JSON reply points to. */
-export function linksIn(json: unknown): { source: string; address: string }[] {
+export function linksIn(json: unknown): { source: string; address: string; written: string }[] {
   return (isMap(json) || Array.isArray(json) ? leavesOf(json) : []).flatMap(({ source, value }) => {
     const address =
       typeof value === "string"
         ? /^(?:GET |https?:\/\/(?:localhost|127\.0\.0\.1)(?::\d+)?)?(\/(?!\/)[\w./?=&%:{}-]{1,200})$/.exec(value)?.[1]
         : undefined;
-    return address ? [{ source, address }] : [];
+    return address ? [{ source, address, written: String(value) }] : [];
   });
 }

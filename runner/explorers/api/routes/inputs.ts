@@ -67,7 +67,9 @@ function withAliases(source: string, origin: RegExp, code: string): string {
     .map(([, name]) => name);
   // A helper that checks the body has its own name for it.
   const checked =
-    origin === bodyOrigin ? captures(code, /\b(?:def|function) (?:valid|parse|check|clean)\w*\((\w+)/g) : [];
+    origin === bodyOrigin
+      ? captures(code, /\b(?:def|function) (?:valid|parse|check|clean)\w*\((?:self, )?(?!self\b|handler\b)(\w+)/g)
+      : [];
   return `(?:${[source, ...[...new Set([...aliases, ...checked])].slice(0, 10).map((name) => `\\b${name}`)].join("|")})`;
 }
 

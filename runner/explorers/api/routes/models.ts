@@ -93,7 +93,7 @@ export function signatureInputs(
   for (const part of start ? argumentsAt(code, start.index + start[0].length - 1).parts : []) {
     const [, name, declaration = ""] = /^([a-z]\w*): (.+)/s.exec(part) ?? [];
     if (declaration.includes("PasswordRequestForm")) Object.assign(inputs.form, { username: {}, password: {} });
-    if (!name || /Depends|Cookie/.test(declaration)) continue;
+    if (!name || /Depends|Cookie|UploadFile|\bFile\(/.test(declaration)) continue;
     const shape = { ...declaredShape(declaration), isRequired: !/=(?! ?\w+\(\.\.\.)/.test(declaration) };
     if (pathParams.includes(name)) inputs.params[name] = shape;
     else if (declaration.includes("Header(")) inputs.headers[name.replaceAll("_", "-")] = shape;

@@ -2,6 +2,7 @@ import { parse } from "yaml";
 import { isMap } from "../../../../crds/lenient-read.ts";
 import { parseJson } from "../../../session/variables.ts";
 import { type Fields, mergeShapes, methods, newRoute, type Route, type Shape, shapeOf } from "../route.ts";
+import { kindsIn } from "./uploads.ts";
 
 type Node = Record<string, unknown>;
 
@@ -11,6 +12,7 @@ const maxShapes = 20_000;
 const list = (value: unknown): unknown[] => (Array.isArray(value) ? value.slice(0, 100) : []);
 const text = (value: unknown) => (typeof value === "string" ? value : undefined);
 const number = (value: unknown) => (typeof value === "number" ? value : undefined);
+const isFile = ({ type, format, items }: Shape) => type === "file" || [format, items?.format].includes("binary");
 
 /** The operations of an OpenAPI or Swagger description. None for any other text. */
 export function openApiRoutes(source: string): Route[] {
@@ -60,13 +62,17 @@ class Description {
     const form = placed("formData");
     const hasForm = Object.keys(form).length > 0;
     const described = written ? this.#shape(media.schema) : Object.values(placed("body"))[0];
+    const body = hasForm
+      ? { properties: form }
+      : mergeShapes(described, example === undefined ? undefined : shapeOf(example));
+    const files = Object.entries(body?.properties ?? {}).flatMap(([name, shape]) => (isFile(shape) ? [name] : []));
+    const isUpload = files.length > 0 && (hasForm || type.startsWith("multipart/"));
     return {
       params: placed("path"),
       query: placed("query"),
       headers: placed("header"),
-      body: hasForm
-        ? { properties: form }
-        : mergeShapes(described, example === undefined ? undefined : shapeOf(example)),
+      body,
+      upload: isUpload ? { fields: files, kinds: kindsIn(JSON.stringify([files, media.encoding])) } : undefined,
       isForm: hasForm || type.includes("form"),
     };
   }
@@ -85,7 +91,7 @@ class Description {
     const beyond = (bound: unknown, by: number) => (typeof bound === "number" ? bound + by : undefined);
     const own: Shape = {
       type: text([schema.type].flat().find((type) => type !== "null")),
-      format: text(schema.format),
+      format: "contentMediaType" in schema ? "binary" : text(schema.format),
       pattern: text(schema.pattern),
       enum: "const" in schema ? [schema.const] : Array.isArray(schema.enum) ? list(schema.enum) : undefined,
       example: schema.example ?? list(schema.examples)[0] ?? schema.default ?? undefined,

@@ -2,6 +2,7 @@ import { parseJson } from "../../../session/variables.ts";
 import { type Example, mergeShapes, type Route, takesBody } from "../route.ts";
 import { argumentsAt, captures } from "./code.ts";
 import { routeFromExample } from "./examples.ts";
+import { kindsIn } from "./uploads.ts";
 
 const ownOrigin = /^(?:(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[\w${}]+)?|\$\{?\w+\}?|:\d+)(?=\/)/;
 const mention =
@@ -40,11 +41,14 @@ function fromMention({ method, address, rest }: Record<"method" | "address" | "r
 }
 
 function fromCurl(command: string, isDocumented: boolean): Route | undefined {
-  const words = shellWords(command);
+  const words = shellWords(command).flatMap((word) => /^(-[XF])(.+)/s.exec(word)?.slice(1) ?? word);
   const valuesOf = (option: RegExp) => words.filter((_, index) => option.test(words[index - 1] ?? ""));
   const address = words.find((word) => ownOrigin.test(word))?.replace(ownOrigin, "");
   const data = valuesOf(/^(-d|--data(-\w+)?|--json)$/).join("&");
-  if (!address || data.startsWith("@") || valuesOf(/^(-F|--form|-T)$/).length > 0) return undefined;
+  if (!address || data.startsWith("@") || words.includes("-T")) return undefined;
+  const [stated] = valuesOf(/^(-[a-z]*X|--request)$/);
+  const parts = valuesOf(/^(-[a-z]*F|--form)$/);
+  if (parts.length > 0) return fromMultipart(stated ?? "POST", address, parts);
 
   const headers = Object.fromEntries(
     valuesOf(/^(-H|--header)$/)
@@ -55,13 +59,26 @@ function fromCurl(command: string, isDocumented: boolean): Route | undefined {
   const [user] = valuesOf(/^(-u|--user)$/);
   if (user) headers.authorization = `Basic ${Buffer.from(user).toString("base64")}`;
   if (words.includes("-G")) return routeFromExample("GET", { address: `${address}?${data}`, headers, isDocumented });
-  const stated = valuesOf(/^(-[a-z]*X|--request)$/)[0] ?? words.find((word) => /^-X\w/.test(word))?.slice(2);
   return routeFromExample(stated ?? (data ? "POST" : "GET"), {
     address,
     headers,
     ...payloadOf(data, headers),
     isDocumented,
   });
+}
+
+/** Its files are on the reader's machine, so it teaches the fields and is not sent. */
+function fromMultipart(method: string, address: string, parts: string[]): Route {
+  const pairs = parts.map((part) => part.split(/=(.*)/s)).map(([name = "", value = ""]) => ({ name, value }));
+  const files = pairs.filter(({ value }) => value.startsWith("@"));
+  const form = Object.fromEntries(pairs.filter((one) => !files.includes(one)).map(({ name, value }) => [name, value]));
+  const upload = {
+    fields: [...new Set(files.map(({ name }) => name))],
+    kinds: kindsIn(JSON.stringify(files.map(({ value }) => value))),
+  };
+  const general = method === "PUT" ? address.replace(/\/[\w-]+\.\w+(?=\?|$)/, "/{name}") : address;
+  const route = routeFromExample(method, { address: general, form, isDocumented: false });
+  return { ...route, examples: [], upload: files.length > 0 ? upload : undefined };
 }
 
 function payloadOf(data: string, headers: Record<string, string>): Partial<Example> {

@@ -1,10 +1,10 @@
 import { methods } from "../route.ts";
 import { blockAt } from "./code.ts";
 
-/** Django's generic views say in their names what they do. */
+/** Django's generic views say in their names what they do, and other handlers by what they read. */
 const genericViews: [RegExp, string[]][] = [
   [/(List|Retrieve|Detail|Template)\w{0,30}(View|Mixin)\b|ModelViewSet/, ["GET"]],
-  [/(Create|Form)\w{0,30}(View|Mixin)\b|\bModelViewSet|require_POST|request\.POST/, ["POST"]],
+  [/(Create|Form)\w{0,30}(View|Mixin)\b|\bModelViewSet|require_POST|request\.(POST|FILES)|FormFile\(/, ["POST"]],
   [/Update\w{0,30}(APIView|Mixin)\b|\bModelViewSet/, ["PUT", "PATCH"]],
   [/Destroy\w{0,30}(APIView|Mixin)\b|\bModelViewSet/, ["DELETE"]],
 ];

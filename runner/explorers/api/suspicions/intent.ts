@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import type { Change } from "../../change.ts";
 import type { Answer } from "../answer.ts";
 import { leavesOf } from "../json.ts";
@@ -48,9 +49,17 @@ export const namesOf = ({ path }: Route) =>
     .slice(-1)
     .map((word) => `/${word}`);
 
+/** As a number, or by its name: `http.StatusNotFound`, `HTTPStatus.NOT_FOUND`, `NotFoundException`. */
 export function newStatus(change: Change, status: number): Sign {
-  return change.introduces(asWord(String(status))) ? `the change adds the status ${status}` : undefined;
+  const words = STATUS_CODES[status]?.match(/\w+/g) ?? [];
+  const names = words.length > 0 ? [words.join(""), words.join("_").toUpperCase(), `Http${status}`] : [];
+  const isNew = [asWord(String(status)), ...names].some((written) => change.introduces(written));
+  return isNew ? `the change adds the status ${status}` : undefined;
 }
+
+/** What the app does may now depend on a variable. */
+export const newSetting = (change: Change): Sign =>
+  writes(change, /process\.env\.\w+|environ\b.{0,40}|getenv\(.{0,40}/);
 
 /** A message is often put together, so it is enough that a piece of it is new. */
 export function newMessage(change: Change, { json, text }: Answer): Sign {

@@ -4,7 +4,9 @@ import { leavesOf, listIn, subsetWith } from "../json.ts";
 import type { Outcome, Prober } from "../prober.ts";
 import { labelOf } from "../route.ts";
 import { markIn } from "../samples.ts";
-import { asWord, isRemoved, toldInDocs, withdrawn } from "./intent.ts";
+import { asWord, isRemoved, toldInDocs, withdrawn, writes } from "./intent.ts";
+
+const narrowing = /allow\w*|white_?list|valid\w*|sortable\w*|\.includes\(|\bnot in\b/;
 
 /** An option changes base's reply, and head's is as if it were not given, or lacks a record that it should find. */
 export function suspectIdleOption(
@@ -34,11 +36,14 @@ export function suspectIdleOption(
   const isUnread = route.code.head !== undefined && !asWord(name).test(route.code.head);
   const newDefault =
     isIdle && gist(head) === gist(base) ? `head does without "${name}" what base does with it` : undefined;
+  // A value that we made up, such as a column to sort by, may rightly be missing from a new list of them.
+  const isOffered = isFilter || /^\d+$/.test(value) || asWord(value).test(route.code.head ?? "");
   const intent =
     toldInDocs(change, [name]) ??
     (isUnread || route.code.head === undefined ? withdrawn(change, [name]) : undefined) ??
     (asWord(value).test(route.code.head ?? "") || /^\d+$/.test(value) ? undefined : withdrawn(change, [value])) ??
-    newDefault;
+    newDefault ??
+    (isOffered ? undefined : writes(change, narrowing));
   const what = isIdle ? "no longer has an effect" : "no longer finds a record";
   prober.suspect(`The option "${name}" of ${labelOf(route)} ${what}`, opted.steps, expect, intent);
 }

@@ -11,6 +11,7 @@ import {
   namesOf,
   newInput,
   newMessage,
+  newSetting,
   newStatus,
   type Sign,
   toldInDocs,
@@ -27,7 +28,6 @@ export interface Standing {
 
 const rule =
   /\b(?:min|max)\w*|\w+_(?:min|max)\w*|\blen(?:gth)?\b|required|\bstrict|forbid|regex|pattern|\.test\(|match\(|typeof|isinstance|\.includes\(|\bnot in\b|\benum|Literal|valid\w*|\bz\.\w+|Joi\.\w+|\bField\(|\b[gl][te]=|\bis[A-Z]\w+|unique|\blimit\b|allowed\w*|schema/;
-const setting = /process\.env\.\w+|environ\b.{0,40}|getenv\(.{0,40}/;
 
 /** A sign that the change means head to refuse what base accepts. */
 export function signOfIntent(prober: Prober, outcome: Outcome, head: Answer, standing: Standing): Sign {
@@ -58,7 +58,7 @@ function ofDenial(prober: Prober, { call }: Outcome, head: Answer): Sign {
   return (
     withdrawn(change, ways) ??
     writes(change, /\bx-[\w-]+|bearer|basic\b|cookie|csrf|scope|\brole|admin|verified|audience/) ??
-    writes(change, setting) ??
+    newSetting(change) ??
     toldInDocs(change, ["token", "key", "login", ...ways])
   );
 }
@@ -83,7 +83,7 @@ function ofAbsence(change: Change, { call: { route } }: Outcome): Sign {
     route.method,
   ].some((one) => change.withdraws(one));
   if (moved || unmounted) return moved ? `the change takes out "${moved}"` : "the change takes out a route";
-  return writes(change, /prefix|basePath|\/v\d+\b|\/api\b|uuid|slug|owner|draft|published/) ?? writes(change, setting);
+  return writes(change, /prefix|basePath|\/v\d+\b|\/api\b|uuid|slug|owner|draft|published/) ?? newSetting(change);
 }
 
 function ofValidation(change: Change, { call }: Outcome, head: Answer, { isDocumented, wasMended }: Standing): Sign {
@@ -107,5 +107,8 @@ function ofValidation(change: Change, { call }: Outcome, head: Answer, { isDocum
   if (bound) return `the change adds the bound ${bound}`;
   if (isDocumented) return writes(change, rule);
   if (wasMended) return "head accepts the request once it meets a new rule";
-  return writes(change, rule) ?? withdrawn(change, sent.map(({ key }) => key).filter(Boolean));
+  return (
+    writes(change, rule) ??
+    withdrawn(change, [...sent.map(({ key }) => key).filter(Boolean), ...Object.keys(call.files ?? {})])
+  );
 }

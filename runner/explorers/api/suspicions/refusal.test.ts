@@ -44,6 +44,8 @@ test.each([
   ["a choice that is withdrawn", 'kinds = ["memo", "todo"]', 'kinds = ["todo"]', 400, "bad kind"],
   ["a field that is now required", "if (due && !ok(due))", "if (!ok(due))", 400, "due is required"],
   ["a schema from a library", "", "z.object(shape).parse(body);", 422, "Required"],
+  ["a status by its name", "", "w.WriteHeader(http.StatusNotFound)", 404, ""],
+  ["a status as a constant", "", "abort(HTTPStatus.GONE)", 410, ""],
   ["a new login", "app.use(notes);", "app.use(guard, notes);", 401, "who are you"],
   ["a switch", "mount();", "if (process.env.NOTES) mount();", 404, "not found"],
 ])("%s is a difference", (_, before, after, status, error) => {

@@ -1,4 +1,5 @@
 import { isMap } from "../../../../crds/lenient-read.ts";
+import { saysNo } from "../answer.ts";
 import type { Outcome, Prober } from "../prober.ts";
 import { labelOf } from "../route.ts";
 import { isRemoved } from "./intent.ts";
@@ -11,7 +12,8 @@ export function suspectRefusal(prober: Prober, outcome: Outcome, standing: Stand
   if (!head || !base?.isAccepted || outcome.hasFailed || isRemoved(route)) return;
   const label = `${call.method ?? route.method} ${route.path}`;
   suspectBrokenJson(prober, outcome);
-  if (head.isAccepted) return;
+  if (head.isLooping) prober.suspect(`${label} redirects in a loop`, steps, { status: base.status });
+  if (head.isAccepted || head.isLooping || saysNo(base)) return;
   // A catch-all page answers for any address, so it is no sign that base had the route.
   if (head.status >= 500 || head.status === 429 || (base.isPage && route.code.base === undefined)) return;
   const intent = signOfIntent(prober, outcome, head, standing);
