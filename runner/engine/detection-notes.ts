@@ -10,15 +10,17 @@ const lookedFor =
 
 /** What a reader should know of a side that was set up by detection. */
 export async function detectionNotes(side: Side): Promise<string[]> {
-  const misfits = await Promise.all(side.services.map(misfitOf));
   const leftOut = side.services.flatMap(({ spec }) => spec.guessed?.leftOut ?? []).slice(-maxLeftOut);
   const added = side.services.flatMap(({ spec }) => spec.guessed?.added ?? []);
   return [
-    ...misfits.filter((text) => text !== undefined),
+    ...(await versionMisfits(side)),
     ...(added.length > 0 ? [`The app asked for ${added.join(", ")}, and got made-up values.`] : []),
     ...leftOut.map((text) => `Left out: ${text}`),
   ];
 }
+
+export const versionMisfits = async (side: Side): Promise<string[]> =>
+  (await Promise.all(side.services.map(misfitOf))).filter((text) => text !== undefined);
 
 async function misfitOf({ spec, supervisor }: Service): Promise<string | undefined> {
   const toolchain = spec.guessed?.toolchain;
@@ -39,6 +41,9 @@ export function detectionAdvice(specs: ServiceSpec[]): string {
   const names = Object.keys(programs).join(", ");
   if (!commands?.start && names) return `Detection found no server, but ${names}: write a workflow with a run: step.`;
   if (!commands?.start) return `Detection found a project (${guessed.stack}) with no server and no program. ${cure}`;
-  const others = guessed.otherStarts.map((start) => `"${start}"`).join(", ");
+  const others = guessed.starts
+    .slice(1)
+    .map(({ value }) => `"${value}"`)
+    .join(", ");
   return `The commands were detected (${guessed.stack})${others && `, with ${others} as other ways to start`}. ${cure}`;
 }

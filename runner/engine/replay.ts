@@ -14,7 +14,7 @@ import { stockCdn } from "./cdn-stock.ts";
 import type { RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
-import { bringUpGuessing } from "./second-guess.ts";
+import { bringUpAlone } from "./second-guess.ts";
 import { bringUp, decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
@@ -66,7 +66,7 @@ export async function replayOn(
   });
 
   progress({ state: "doing", message: "Building and starting the app" });
-  const startup = workflow ? (await bringUpGuessing({ side })).side : await bringUp(side);
+  const startup = workflow ? await bringUpAlone(side) : await bringUp(side);
   if (startup.failure) {
     const failure = startupFailure(startup.failure);
     return { result: !workflow || idOf(failure) === finding.signature ? "failed" : "blocked", failure };

@@ -5,6 +5,7 @@ import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import type { StageFailure } from "../side/service.ts";
 import type { Startup } from "../side/side.ts";
 import { onBothSides, otherSide, type RunContext, sideRoles } from "./context.ts";
+import { versionMisfits } from "./detection-notes.ts";
 import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
 import { bringUpGuessing } from "./second-guess.ts";
@@ -31,7 +32,7 @@ export async function tryStartup(context: RunContext, docket: Docket): Promise<D
     diagnosis: diagnose(down.head, startups.head.calls),
     location: await reach.locate("head", { stacks: [log], ran: [] }),
   };
-  const excuse = excuseFor(startups);
+  const excuse = excuseFor(startups) ?? (await newMisfit(context));
   if (excuse) {
     await docket.add({ ...facts, confirmation: noReplays, excuse });
     return down;
@@ -56,6 +57,12 @@ function excuseFor({ head, base }: Record<SideRole, Startup>): string | undefine
   if (base.failure) return `Base does not come up either: "${base.failure.command}" ${base.failure.what}.`;
   const refused = excusingCall({ all: head.calls, inFailingStep: [] }, base.calls);
   return refused && `Base starts, but head alone called ${refused.host}, and ${describeRefusal(refused)}`;
+}
+
+/** The change asks for another version of its runtime, which the side does not have. */
+async function newMisfit({ sides }: RunContext): Promise<string | undefined> {
+  const { head, base } = await onBothSides((role) => versionMisfits(sides[role]));
+  return head.find((misfit) => !base.includes(misfit));
 }
 
 /** A start that timed out may only be slow: it gets three times as long, with the other side idle. */

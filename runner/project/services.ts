@@ -1,9 +1,10 @@
 import type { Config, Resources, ServiceConfig } from "../../crds/config.ts";
 import type { SideRole } from "../../crds/report.ts";
+import { runAlike } from "./detect/alike.ts";
 import { detectLittle, detectProject, type Project } from "./detect/detect.ts";
 import type { Guess } from "./detect/detection.ts";
 import { Folder } from "./detect/folder.ts";
-import { type Guessed, guessesOf, startedAlike } from "./detect/guesses.ts";
+import { type Guessed, guessesOf } from "./detect/guesses.ts";
 import { detectLayout, stillLeftOut } from "./detect/layout.ts";
 import { imageFor } from "./detect/toolchain.ts";
 import type { Source, Sources } from "./source.ts";
@@ -50,12 +51,21 @@ export async function resolveBothSides(
   configs: Record<SideRole, Config>,
   sources: Sources,
 ): Promise<Record<SideRole, ServiceSpec[]>> {
-  const [head, base] = await Promise.all([
-    resolveServices(configs.head, sources.head),
-    resolveServices(configs.base, sources.base),
-  ]);
-  const onBase = new Map(base.map((spec) => [spec.name, spec]));
-  return { base, head: head.map((spec) => startedAlike(spec, onBase.get(spec.name))) };
+  const [head, base] = await Promise.all([Folder.of(sources.head), Folder.of(sources.base)]);
+  return servicesOnBoth(configs, { head, base });
+}
+
+export function servicesOnBoth(
+  configs: Record<SideRole, Config>,
+  roots: Record<SideRole, Folder>,
+): Record<SideRole, ServiceSpec[]> {
+  const specs = { head: servicesIn(configs.head, roots.head), base: servicesIn(configs.base, roots.base) };
+  const pairs = specs.head.flatMap((head) =>
+    specs.base.filter(({ name }) => name === head.name).map((base) => runAlike({ head, base }, roots)),
+  );
+  const on = (role: SideRole) =>
+    specs[role].map((spec) => pairs.find(({ head }) => head.name === spec.name)?.[role] ?? spec);
+  return { head: on("head"), base: on("base") };
 }
 
 export function servicesIn(config: Config, root: Folder): ServiceSpec[] {

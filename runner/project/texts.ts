@@ -29,7 +29,13 @@ export async function readTexts(tree: string, options: GitOptions): Promise<Map<
     const start = batch.indexOf("\n", offset) + 1;
     const bytes = batch.subarray(start, start + size);
     offset = start + size + 1;
-    if (!bytes.includes(0)) texts.set(path, new TextDecoder().decode(bytes).replaceAll("\r\n", "\n"));
+    if (isUtf16(bytes) || !bytes.includes(0)) texts.set(path, decodeText(bytes));
   }
   return texts;
 }
+
+/** As PowerShell writes it. */
+const isUtf16 = (bytes: Buffer) => bytes[0] === 0xff && bytes[1] === 0xfe;
+
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder(isUtf16(bytes) ? "utf-16le" : "utf-8").decode(bytes).replaceAll("\r\n", "\n");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseConfigFile } from "../../../crds/config-file.ts";
 import { servicesIn } from "../services.ts";
-import { nextGuess, startedAlike } from "./guesses.ts";
+import { nextGuess } from "./guesses.ts";
 import { type Files, fenced, folderOf, listening, specOf } from "./test-support.ts";
 import { versionMisfit } from "./toolchain.ts";
 import { writtenConfig } from "./written.ts";
@@ -85,14 +85,6 @@ test("a service that names its start gets only what package.json spells out", ()
   });
 });
 
-test("head starts as base does, unless the change says otherwise", () => {
-  const base = specOf({ "a.js": listening, "b.js": listening });
-  const reordered = specOf({ "a.js": listening, "b.js": listening, "README.md": fenced("node b.js") });
-  expect(startedAlike(reordered, base).commands.start).toBe("node a.js");
-  const renamed = specOf({ "a.js": listening, "package.json": { scripts: { start: "node typo.js" } } });
-  expect(startedAlike(renamed, base).commands.start).toBe("node typo.js");
-});
-
 test("other starts are tried, and a server is given up only when it acts like a command", () => {
   const crash = { stage: "start", what: "exited with code 1 before it was ready", log: "TypeError" } as const;
   const second = nextGuess(specOf(node), crash);
@@ -113,4 +105,21 @@ test("a version that does not fit is named", () => {
   const toolchain = { runtime: "node", wanted: { value: ">=22", from: "package.json" } } as const;
   expect(versionMisfit(toolchain, "v20.1.0\n")).toMatch(/^package.json asks for node >=22, but it ran on 20.1.0/);
   expect(versionMisfit(toolchain, "v24.0.0\n")).toBeUndefined();
+});
+
+test("a folder for data that git ignores is made once the app misses it", () => {
+  const spec = specOf({ ...node, ".gitignore": "node_modules\n/data/\nuploads/*\n", "uploads/.keep": "" });
+  const failure = { stage: "start", what: "exited with code 1", log: "SQLITE_CANTOPEN" } as const;
+  const second = nextGuess(spec, failure);
+  expect(second?.commands.start).toBe("mkdir -p data && node a.js");
+  expect(second && nextGuess(second, failure)?.commands.start).toBe("tsx a.ts");
+});
+
+test.for([
+  ["cli.js", "console.log(1)", true],
+  ["cli.js", 'require("./dist/main.js")', false],
+  ["dist/cli.js", "", false],
+] as const)("the program %s with %j does without a build that fails: %s", ([bin, text, isDropped]) => {
+  const spec = specOf({ "package.json": { bin, scripts: { build: "pkg ." } }, "cli.js": text });
+  expect(nextGuess(spec, { stage: "build", what: "exited with code 1", log: "" }) !== undefined).toBe(isDropped);
 });

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { blank, type Detection, guess, inTurn, leftOutApp, present } from "./detection.ts";
 import { type Folder, preferring } from "./folder.ts";
 import { detectGo } from "./go.ts";
-import { localFiles } from "./local-files.ts";
+import { dataFolders, localFiles } from "./local-files.ts";
 import { exactCommands } from "./node/install.ts";
 import { emptyManifest, expandScript, manifestOf } from "./node/manifest.ts";
 import { detectNode } from "./node/node.ts";
@@ -20,6 +20,9 @@ const marksAnApp =
 
 export interface Project extends Detection, Pick<Variables, "decoys"> {
   dir: string;
+  /** The names in `env` that the stack does not call for, but an example file or the source. */
+  variables: string[];
+  dataFolders: string[];
 }
 
 const serves = ({ starts }: Detection) => starts.length > 0;
@@ -39,7 +42,9 @@ export function detectProject(root: Folder, dir?: string): Project {
     starts: starts.slice(0, maxStarts),
     programs: Object.fromEntries(Object.entries(detection.programs).filter(([name]) => /^[\w.@-]+$/.test(name))),
     env: { ...env, ...detection.env },
+    variables: Object.keys(env).filter((name) => !(name in detection.env)),
     decoys,
+    dataFolders: dataFolders(folder),
     leftOut: [...detection.leftOut, ...leftOut, ...composeNotice(root)],
   };
 }
@@ -52,7 +57,7 @@ export function detectLittle(root: Folder, dir: string): Project {
   const commands = manifest
     ? exactCommands(folder, manifest)
     : { install: guess(folder.has("package.json") && "npm install", "package.json") };
-  return { ...blank(stack), dir, decoys: {}, test, lint, programs, ...commands };
+  return { ...blank(stack), dir, variables: [], decoys: {}, dataFolders: [], test, lint, programs, ...commands };
 }
 
 function locate(root: Folder): { dir: string; detection: Detection } {

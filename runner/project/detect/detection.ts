@@ -6,6 +6,16 @@ export interface Guess {
   from: string;
 }
 
+/** A way to start a server. */
+export interface Start extends Guess {
+  /** The package script or Procfile line in which the project spells it out. */
+  script?: string;
+  /** The part of the build that makes the sample files which it names. */
+  samples?: string;
+  /** It is base's way, where head alone would be started otherwise. */
+  isBorrowed?: boolean;
+}
+
 export interface Toolchain {
   runtime: "node" | "python" | "go";
   /** The versions that the project asks for, as a semver range. */
@@ -19,9 +29,11 @@ export interface Detection {
   toolchain?: Toolchain;
   install?: Guess;
   build?: Guess;
+  /** What is run is not in the repository until it is built. */
+  needsBuild?: boolean;
   migrate?: Guess;
   /** Ways to start the server, the likeliest first. */
-  starts: Guess[];
+  starts: Start[];
   /** The server is one use of a command-line program, which is worth trying without it. */
   serverIsOptional?: boolean;
   test?: Guess;

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import type { Source } from "../source.ts";
+import { decodeText } from "../texts.ts";
 
-/** Files that detection needs even when they are links, lockfiles or UTF-16, which `Source.texts` leaves out. */
-const manifest = /(^|\/)(package\.json|pnpm-lock\.yaml|yarn\.lock|requirements[^/]*\.txt|readme\.md)$/i;
+/** Files that detection needs even when they are links or lockfiles, which `Source.texts` leaves out. */
+const manifest = /(^|\/)(package\.json|pnpm-lock\.yaml|(yarn|poetry|uv)\.lock|requirements[^/]*\.txt|readme\.md)$/i;
 const maxManifests = 30;
 const maxManifestBytes = 4 * 1024 * 1024;
 
 const aside =
-  /(^|\/)(\.[^/]+|_?examples?|samples?|demos?|docs?|tests?|__tests__|testdata|spec|e2e|fixtures|bench(marks?)?|node_modules|vendor|venv|site-packages|third_party)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]*|tests?\.\w+|conftest\.py)$/;
+  /(^|\/)(\.[^/]+|_?examples?|samples?|demos?|docs?|tests?|__tests__|testdata|spec|e2e|cypress|fixtures|bench(marks?)?|node_modules|vendor|venv|site-packages|third_party)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]*|tests?\.\w+|conftest\.py|(cypress|playwright|jest|vitest)\.config\.\w+)$/;
 
 /** Tests, examples and other people's code say nothing about how the project itself runs. */
 export const isAside = (path: string): boolean => aside.test(path);
@@ -31,7 +32,7 @@ export class Folder {
     const unread = listed.paths.filter((path) => manifest.test(path) && !texts.has(path)).slice(0, maxManifests);
     for (const path of unread) {
       const file = await source.file(path);
-      if (file && file.size <= maxManifestBytes) listed.#files.set(path, decode(await file.read()));
+      if (file && file.size <= maxManifestBytes) listed.#files.set(path, decodeText(await file.read()));
     }
     return listed;
   }
@@ -65,11 +66,6 @@ export class Folder {
     const inside = this.paths.filter((path) => path.startsWith(prefix));
     return new Folder(inside.map((path) => [path.slice(prefix.length), this.text(path)]));
   }
-}
-
-function decode(bytes: Buffer): string {
-  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  return new TextDecoder(isUtf16 ? "utf-16le" : "utf-8").decode(bytes).replaceAll("\r\n", "\n");
 }
 
 /** The paths whose names come first in `names` come first, and the rest keep their order. */

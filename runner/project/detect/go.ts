@@ -32,6 +32,7 @@ export const detectGo: Detector = (folder) => {
       ? guess(!folder.hasFolder("vendor") && "go list -deps -test ./... >/dev/null || go mod tidy -e", "go.mod")
       : guess(`go mod init ${shellWord(module)} && go mod tidy -e`, rootMain ?? ""),
     build: inTurn(...builds),
+    needsBuild: true,
     programs: Object.fromEntries(mains.map(({ name, from }) => [name, { value: name, from }])),
     test: guess(folder.paths.some((path) => path.endsWith("_test.go")) && "go test ./...", "go.mod"),
     lint: guess("go vet ./...", "go.mod"),

@@ -1,13 +1,15 @@
 import type { ServiceConfig } from "../../../crds/config.ts";
+import { shellWord } from "../../../lib/shell.ts";
 import { shorten } from "../../../lib/text.ts";
 import { errorLine } from "../../checks/normalise.ts";
 import type { ServiceSpec, Stage } from "../services.ts";
 import type { Project } from "./detect.ts";
-import { present, type Toolchain } from "./detection.ts";
+import { present, type Start, type Toolchain } from "./detection.ts";
 import { missingVariableIn } from "./variables/missing.ts";
 import { kindOf, valueFor } from "./variables/values.ts";
 
 const maxAdded = 8;
+const lacksAFolder = /unable to open database file|SQLITE_CANTOPEN|directory does not exist|no such file or directory/i;
 
 /** What of a service is only a guess, and what else could be tried. */
 export interface Guessed {
@@ -15,8 +17,15 @@ export interface Guessed {
   toolchain?: Toolchain;
   /** Detected stages that the app might start without. */
   dispensable: Stage[];
-  otherStarts: string[];
+  /** The way to start that is in use, and then those that are left to try. */
+  starts: Start[];
   serverIsOptional: boolean;
+  /** Folders for data that git ignores, and that have not been made. */
+  dataFolders: string[];
+  /** Variables whose values are from an example file, or made up for the source. */
+  variables: string[];
+  /** On head, the variables that the change adds to the project's docs. */
+  newVariables: string[];
   /** Variables that got a value because the app would not start without. */
   added: string[];
   leftOut: string[];
@@ -24,51 +33,96 @@ export interface Guessed {
 
 /** `isExtra` is for a detected second service, whose failure must not keep the first from being tried. */
 export function guessesOf(service: ServiceConfig, project: Project, isExtra: boolean): Guessed {
-  const { stack, toolchain, starts, leftOut } = project;
-  // Nothing of a Go project runs without its build.
-  const stages = present<Stage>([isExtra && "install", toolchain?.runtime !== "go" && "build", "migrate"]);
-  const dispensable = stages.filter((stage) => service[stage] === undefined && starts.length > 0);
+  const { stack, toolchain, starts, dataFolders, leftOut } = project;
+  const stages = present<Stage>([isExtra && "install", !project.needsBuild && "build", "migrate"]);
   return {
     stack,
     toolchain,
-    dispensable,
-    otherStarts: starts.slice(1).map(({ value }) => value),
+    dispensable: stages.filter((stage) => service[stage] === undefined),
+    starts,
     serverIsOptional: isExtra || project.serverIsOptional === true,
+    dataFolders,
+    variables: project.variables.filter((name) => service.env?.[name] === undefined),
+    newVariables: [],
     added: [],
     leftOut,
   };
 }
 
-/** Where the sides have the same ways to start and only rank them otherwise, head keeps to base's. */
-export function startedAlike(head: ServiceSpec, base: ServiceSpec | undefined): ServiceSpec {
-  const start = base?.commands.start;
-  const own = head.commands.start;
-  if (!start || !own || !base.guessed?.otherStarts.includes(own) || !head.guessed?.otherStarts.includes(start))
-    return head;
-  const otherStarts = [own, ...head.guessed.otherStarts.filter((other) => other !== start)];
-  return { ...head, commands: { ...head.commands, start }, guessed: { ...head.guessed, otherStarts } };
-}
-
 export type Revision = Pick<ServiceSpec, "commands" | "listens" | "env" | "guessed">;
+type Guessing = Required<Revision>;
 type Failure = { stage: Stage; what: string; log: string };
+
+export const isGuessed = <T extends Revision>(spec: T | undefined): spec is T & Guessing => spec?.guessed !== undefined;
 
 /** What to try after a stage has failed on both sides. Nothing when the guesses are used up. */
 export function nextGuess(spec: Revision, failure: Failure): Revision | undefined {
-  const { guessed } = spec;
-  if (!guessed) return undefined;
-  const variable = missingVariableIn(failure.log);
-  if (variable && !(variable in spec.env) && kindOf(variable) !== "machine" && guessed.added.length < maxAdded) {
-    const env = { ...spec.env, [variable]: valueFor(variable) };
-    return { ...spec, env, guessed: { ...guessed, added: [...guessed.added, variable] } };
-  }
-
-  const { [failure.stage]: failed = "", ...commands } = spec.commands;
-  const reason = `"${shorten(failed, 200)}", which ${failure.what} on both sides. ${errorLine(failure.log) ?? ""}`;
-  const leftOut = [...guessed.leftOut, reason.trim()];
-  const without = { ...spec, commands, guessed: { ...guessed, leftOut } };
-  if (failure.stage !== "start") return guessed.dispensable.includes(failure.stage) ? without : undefined;
-  const [start, ...otherStarts] = guessed.otherStarts;
-  if (start) return { ...spec, commands: { ...commands, start }, guessed: { ...guessed, leftOut, otherStarts } };
+  if (!isGuessed(spec)) return undefined;
+  const supplied = withVariable(spec, missingVariableIn(failure.log)) ?? withDataFolders(spec, failure);
+  if (supplied) return supplied;
+  const { dispensable, starts, serverIsOptional } = spec.guessed;
+  if (failure.stage !== "start") return dispensable.includes(failure.stage) ? replacing(spec, failure) : undefined;
   const isCommand = failure.what.startsWith("exited with code 0") || /^ {0,8}usage:/im.test(failure.log);
-  return guessed.serverIsOptional || isCommand ? { ...without, listens: false } : undefined;
+  return starts.length > 1 || serverIsOptional || isCommand ? withNextStart(spec, failure) : undefined;
+}
+
+/** What to try after a stage has failed on head alone. Only a guess that base did not need is ever given up. */
+export function nextGuessForHead(head: Revision, base: Revision | undefined, failure: Failure): Revision | undefined {
+  if (!base || (failure.stage === "start" && !base.commands.start)) return nextGuess(head, failure);
+  if (!isGuessed(head) || !isGuessed(base)) return undefined;
+  const variable = missingVariableIn(failure.log) ?? "";
+  if ([...head.guessed.newVariables, ...base.guessed.added].includes(variable)) return withVariable(head, variable);
+
+  const { stage } = failure;
+  if (stage !== "start") {
+    const isOurs = head.guessed.dispensable.includes(stage) && head.commands[stage] !== base.commands[stage];
+    return isOurs ? replacing(head, failure, base.commands[stage]) : undefined;
+  }
+  const [own, next] = head.guessed.starts;
+  const [usual] = base.guessed.starts;
+  if (!own || !next || !usual) return undefined;
+  const isOurs = own.isBorrowed || (own.value !== usual.value && !isEditOf(own, usual));
+  return isOurs ? withNextStart(head, failure) : undefined;
+}
+
+/** Both are one script's command, so any difference is the author's. */
+export const isEditOf = (own: Start, usual: Start): boolean => own.script !== undefined && own.script === usual.script;
+
+/** The first of `starts` is used. With none, there is no server. */
+export function startedWith<T extends Guessing>(spec: T, starts: Start[]): T {
+  const { start: _start, ...others } = spec.commands;
+  const commands = starts[0] ? { ...others, start: starts[0].value } : others;
+  const isWorker = spec.commands.start !== undefined && !spec.listens;
+  return { ...spec, commands, listens: starts.length > 0 && !isWorker, guessed: { ...spec.guessed, starts } };
+}
+
+const withNextStart = (spec: Guessing, failure: Failure) =>
+  startedWith(replacing(spec, failure), spec.guessed.starts.slice(1));
+
+function replacing(spec: Guessing, { stage, what, log }: Failure, command?: string): Guessing {
+  const { [stage]: failed = "", ...others } = spec.commands;
+  const reason = `"${shorten(failed, 200)}", which was detected and ${what}. ${errorLine(log) ?? ""}`.trim();
+  return {
+    ...spec,
+    commands: command ? { ...others, [stage]: command } : others,
+    guessed: { ...spec.guessed, leftOut: [...spec.guessed.leftOut, reason] },
+  };
+}
+
+function withVariable(spec: Guessing, name: string | undefined): Guessing | undefined {
+  const { env, guessed } = spec;
+  if (!name || name in env || kindOf(name) === "machine" || guessed.added.length >= maxAdded) return undefined;
+  return {
+    ...spec,
+    env: { ...env, [name]: valueFor(name) },
+    guessed: { ...guessed, added: [...guessed.added, name] },
+  };
+}
+
+function withDataFolders(spec: Guessing, { stage, log }: Failure): Guessing | undefined {
+  const { commands, guessed } = spec;
+  if (guessed.dataFolders.length === 0 || !["migrate", "start"].includes(stage) || !lacksAFolder.test(log))
+    return undefined;
+  const command = `mkdir -p ${guessed.dataFolders.map(shellWord).join(" ")} && ${commands[stage]}`;
+  return { ...spec, commands: { ...commands, [stage]: command }, guessed: { ...guessed, dataFolders: [] } };
 }

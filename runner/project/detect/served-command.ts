@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { shellWord } from "../../../lib/shell.ts";
-import { type Detection, type Guess, inTurn, present } from "./detection.ts";
+import { type Detection, type Guess, inTurn, present, type Start } from "./detection.ts";
 import type { Folder } from "./folder.ts";
 import { type Readme, readmeOf } from "./readme.ts";
 
@@ -33,7 +33,9 @@ export function servedCommand(folder: Folder, programs: Detection["programs"]) {
     const args = words.map((word) =>
       /^[.~]?\/./.test(word) && !folder.has(word) && !folder.hasFolder(word) ? "." : word,
     );
-    return { start: { value: [program.value, ...args].join(" "), from: readme.path }, samples: inTurn(...samples) };
+    const made = inTurn(...samples);
+    const start = { value: [program.value, ...args].join(" "), from: readme.path, samples: made?.value };
+    return { start, samples: made };
   }
   return undefined;
 }
@@ -94,7 +96,7 @@ export function withServedCommand(detection: Detection, folder: Folder, sources:
   return {
     ...detection,
     build: inTurn(detection.build, served?.samples),
-    starts: [...present([served?.start, plain]), ...detection.starts],
+    starts: [...present<Start>([served?.start, plain]), ...detection.starts],
     serverIsOptional: true,
   };
 }

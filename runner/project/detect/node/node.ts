@@ -52,6 +52,7 @@ function detectPackage(folder: Folder, manifest: Manifest): Detection {
     ...nodeServer(folder, manifest),
     ...nodeChecks(folder, manifest),
     programs: binaries(folder, manifest),
+    needsBuild: binPaths(manifest).some(([, path]) => isBuilt(folder, path)),
   };
   if (dependenciesOf(manifest).includes("prisma"))
     detection.build = inTurn(optional(guess("npx prisma generate", from)), detection.build);
@@ -71,9 +72,16 @@ function detectPackage(folder: Folder, manifest: Manifest): Detection {
 /** The part of a program's path that is the same in its source and in its build. */
 const sourceOf = (command: string) => command.replace(/^\S+ ((dist|lib|build|out)\/)?/, "").replace(/\.\w{1,3}$/, "");
 
+const binPaths = ({ name = "cli", bin }: Manifest) =>
+  Object.entries(typeof bin === "string" ? { [posix.basename(name)]: bin } : bin);
+
+/** A program that git has may be only a launcher for what the build makes. */
+const isBuilt = (folder: Folder, path: string) =>
+  !folder.has(path) ||
+  [...folder.text(path).matchAll(/["']\.\.?\/(dist|lib|build|out)\b/g)].some(([, dir = ""]) => !folder.hasFolder(dir));
+
 function binaries(folder: Folder, manifest: Manifest): Detection["programs"] {
-  const { name = "cli", bin } = manifest;
-  const named = Object.entries(typeof bin === "string" ? { [posix.basename(name)]: bin } : bin);
+  const named = binPaths(manifest);
   const distinct = named.filter(([, path], index) => named.findIndex(([, other]) => other === path) === index);
   return Object.fromEntries(
     distinct.map(([program, path]) => {
@@ -101,6 +109,6 @@ function dataScripts(manifest: Manifest): Guess | undefined {
 }
 
 function wantedVersion(folder: Folder, { engines }: Manifest): Guess | undefined {
-  const pinned = [".nvmrc", ".node-version"].map((file) => guess(/^v?(\d+)/.exec(folder.text(file))?.[1], file));
+  const pinned = [".nvmrc", ".node-version"].map((file) => guess(/^[ \t]*v?(\d+)/m.exec(folder.text(file))?.[1], file));
   return present([guess(engines.node, from), ...pinned])[0];
 }

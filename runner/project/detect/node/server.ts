@@ -26,7 +26,11 @@ export function nodeServer(folder: Folder, manifest: Manifest): Pick<Detection, 
     const onlyCompiles = /^(tsc|tsup|rollup|webpack|esbuild|vitest|jest)\b[^&]*$/.test(script);
     return scripts[name] && (serverTool.test(script) || (hasServerCode && !onlyCompiles));
   });
-  const scripted = names.map((name) => ({ value: directly(name, folder, manifest) ?? runScript(name), from }));
+  const scripted = names.map((name) => ({
+    value: directly(name, folder, manifest) ?? runScript(name),
+    from,
+    script: name,
+  }));
   const entries = entryFiles(folder, manifest);
 
   const frontEnd = frontEndOf(folder, manifest, scripts[names[0] ?? ""]?.slice(0, 200) ?? "");

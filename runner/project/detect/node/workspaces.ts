@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { shellWord } from "../../../../lib/shell.ts";
-import { type Detection, type Guess, guess, leftOutApp } from "../detection.ts";
+import { type Detection, guess, leftOutApp, type Start } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { inFolder } from "../shell.ts";
 import { managerOf } from "./install.ts";
@@ -27,7 +27,8 @@ export function withWorkspaces(
     return own ? [{ dir, builds: "build" in own.scripts, ...detectPackage(inside, own) }] : [];
   });
   if (members.length === 0) return root;
-  const moved = (dir: string, { value, from }: Guess) => ({
+  const moved = (dir: string, { value, from, ...rest }: Start): Start => ({
+    ...rest,
     // Only a script run by npm finds the tools that were hoisted to the root.
     value: inFolder(dir, /^(node|npm|npx) /.test(value) ? value : `npx -c ${shellWord(value)}`),
     from: posix.join(dir, from),
@@ -52,6 +53,7 @@ export function withWorkspaces(
     ...root,
     stack: `${app?.stack ?? root.stack} in a workspace`,
     build: root.build ?? guess(members.some(({ builds }) => builds) && everywhere("build"), "package.json"),
+    needsBuild: root.needsBuild || (!app && members.some(({ needsBuild }) => needsBuild)),
     migrate: root.migrate ?? (app?.migrate && moved(app.dir, app.migrate)),
     starts: rootLeads ? [...root.starts, ...memberStarts] : [...memberStarts, ...root.starts],
     programs: { ...Object.fromEntries(programs), ...root.programs },

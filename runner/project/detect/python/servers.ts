@@ -1,8 +1,8 @@
-import { parseEnv } from "node:util";
 import { shellWord } from "../../../../lib/shell.ts";
 import { blank, type Detector, type Guess, guess, inTurn, optional, present } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { mentions, readmeOf } from "../readme.ts";
+import { readEnvFile } from "../variables/env-file.ts";
 
 const pythonFile = /^[\w/-]+\.py$/;
 const entryNames = ["wsgi", "asgi", "app", "main", "server", "run", "application", "api", "__init__"];
@@ -63,7 +63,7 @@ export const detectFlask: Detector = (folder) => {
   const { from, variable = "app" } = app;
   const readme = readmeOf(folder);
   const target = from.replace(/\/__init__\.py$/, "") + (variable === "app" ? "" : `:${variable}`);
-  const named = parseEnv(folder.text(".flaskenv")).FLASK_APP;
+  const named = readEnvFile(folder.text(".flaskenv")).get("FLASK_APP");
   const commands = folder
     .own(pythonFile, /\.command\(/)
     .flatMap((path) => [

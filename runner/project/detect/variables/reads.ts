@@ -1,9 +1,11 @@
 import type { Folder } from "../folder.ts";
+import { readmeOf } from "../readme.ts";
+import { exampleFileIn } from "./env-file.ts";
 
 const maxVariables = 300;
 const sourceFile = /\.([cm]?[jt]sx?|py|go|svelte|vue|astro|prisma)$/;
 const read =
-  /\b(?:env\.|(?:env|environ)\[["']|(?:[gG]et[eE]nv\w{0,12}|LookupEnv|environ\.get|env(?:\.\w{1,8})?|config)\(\s{0,20}["'])([A-Z][A-Z0-9_]{1,63})\b["']?\]?/g;
+  /\b(?:env\.|(?:env|environ)\[["']|(?:[gG]et_?[eE]nv\w{0,12}|LookupEnv|environ\.get|env(?:\.\w{1,8})?|config)\(\s{0,20}["'])([A-Z][A-Z0-9_]{1,63})\b["']?\]?/g;
 const destructured = /\{([^{}]{1,600})\} = process\.env\b/g;
 
 /** How the source uses a variable. */
@@ -48,4 +50,21 @@ export function variablesRead(folder: Folder): Map<string, Read> {
     }
   }
   return reads;
+}
+
+/** The lines of source that name a variable, wherever they are. Settings classes spell it in lower case. */
+export function linesNaming(name: string, folder: Folder): string {
+  const word = new RegExp(`\\b${name}\\b`, "i");
+  const lines = folder.own(sourceFile, word).flatMap((path) => folder.text(path).split("\n"));
+  return lines
+    .filter((line) => word.test(line))
+    .map((line) => line.trim())
+    .sort()
+    .join("\n");
+}
+
+/** Names in the places where a project tells its users what to set. */
+export function documentedVariables(folder: Folder): Set<string> {
+  const paths = [exampleFileIn(folder), readmeOf(folder).path, ...folder.own(/^(docker-)?compose\.ya?ml$/)];
+  return new Set(paths.flatMap((path) => folder.text(path).match(/\b[A-Z][A-Z0-9_]{2,63}\b/g) ?? []));
 }

@@ -45,3 +45,21 @@ test("a database server is left out where the code does without", () => {
     /^sqlite:/,
   );
 });
+
+test("an untidy example file reads like a clean one", () => {
+  const lines = [
+    "Copy this file",
+    "  ",
+    "\texport  PORT = 8080\t# here",
+    "\t# OLD=1",
+    'BASE_URL="http://${DOMAIN:-localhost}:$PORT/#/" # there',
+    "EMPTY= # none",
+    "PRICE='$US 5'",
+    "#LAST=1",
+  ];
+  expect(withExample(lines.join("\n")).env).toEqual({
+    PORT: "8080",
+    BASE_URL: "http://localhost:8080/#/",
+    PRICE: "$US 5",
+  });
+});

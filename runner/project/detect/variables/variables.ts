@@ -1,11 +1,9 @@
-import { parseEnv } from "node:util";
-import type { Detection, Guess } from "../detection.ts";
+import type { Detection } from "../detection.ts";
 import type { Folder } from "../folder.ts";
+import { exampleFileIn, expand, readEnvFile } from "./env-file.ts";
 import { type Read, variablesRead } from "./reads.ts";
 import { account, isPlaceholder, kindOf, secretFor, valueFor } from "./values.ts";
 
-const exampleFile =
-  /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|\.?(example|sample)\.env)$/;
 const serverUrl = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?|amqps?|smtps?)(\+\w+)?:\/\//;
 const maxExampleVariables = 200;
 const maxValueLength = 1000;
@@ -28,32 +26,29 @@ type Choice = { value: string } | { decoy: true } | { leftOut: string } | undefi
 
 /** Values for the variables that the project's example file lists and its source reads. */
 export function detectVariables(folder: Folder, { toolchain, starts }: Detection): Variables {
-  const file = folder.paths.find((path) => exampleFile.test(path)) ?? "";
-  const examples = new Map(Object.entries(parseEnv(folder.text(file))).slice(0, maxExampleVariables));
+  const file = exampleFileIn(folder);
+  const examples = new Map([...readEnvFile(folder.text(file))].slice(0, maxExampleVariables));
   // The app loads a committed .env by itself, and a variable of ours would come before it.
-  const committed = parseEnv(folder.text(".env"));
+  const committed = readEnvFile(folder.text(".env"));
   const reads = variablesRead(folder);
-  const names = [...new Set([...examples.keys(), ...reads.keys()])].filter(
-    (name) => /^[A-Za-z_]\w{0,63}$/.test(name) && !committed[name],
-  );
+  const names = [...new Set([...examples.keys(), ...reads.keys()])].filter((name) => !committed.get(name));
   const facts = { isPython: toolchain?.runtime === "python", serves: starts.length > 0, names };
 
   const variables: Variables = { env: {}, decoys: {}, leftOut: [] };
+  const lookUp = (name: string) => variables.env[name]?.value ?? committed.get(name) ?? examples.get(name);
   for (const name of names) {
     const read = reads.get(name);
-    const example = examples.get(name)?.slice(0, maxValueLength).replaceAll("\0", "");
+    const written = examples.get(name);
+    const example = written && expand(written, lookUp).slice(0, maxValueLength).replaceAll("\0", "");
     const from = example === undefined ? (read?.from ?? file) : file;
     const choice = choose({ name, from, example, read }, facts);
     if (!choice) continue;
-    if ("value" in choice) variables.env[name] = { value: expand(choice.value, variables.env), from };
+    if ("value" in choice) variables.env[name] = { value: choice.value, from };
     else if ("leftOut" in choice) variables.leftOut.push(`${name} of ${from}: ${choice.leftOut}.`);
     else if (Object.keys(variables.decoys).length < maxDecoys) variables.decoys[name] = from;
   }
   return variables;
 }
-
-const expand = (value: string, env: Record<string, Guess>) =>
-  value.replace(/\$\{(\w+)\}/g, (_, name: string) => env[name]?.value ?? "").slice(0, maxValueLength);
 
 interface Facts {
   isPython: boolean;

@@ -1,0 +1,26 @@
+import type { Folder } from "../folder.ts";
+
+const exampleFile =
+  /^(\.?env[._-](local\.|dev\.|development\.)?(example|sample|template|dist|defaults?)|\.?(example|sample)\.env)$/;
+const assignment =
+  /^[ \t]*(?:export[ \t]+)?(?<name>[A-Za-z_]\w{0,63})[ \t]*=[ \t]*(?:(?<quote>["'`])(?<quoted>(?:\\.|(?!\k<quote>)[^\\]){0,4000})\k<quote>(?=[ \t]*(?:#|$))|(?<plain>.*))/gm;
+const reference = /\$(?:\{(\w+)(?::?-([^}]*))?\}|([A-Z][A-Z_]*\b))/g;
+
+/** Empty when the project has none. */
+export const exampleFileIn = (folder: Folder): string => folder.paths.find((path) => exampleFile.test(path)) ?? "";
+
+/** In the file's order. Node's `parseEnv` sorts, and misreads indented lines and a comment at the end. */
+export function readEnvFile(text: string): Map<string, string> {
+  return new Map(
+    [...text.matchAll(assignment)].map(({ groups: { name = "", quoted, plain = "" } = {} }) => [
+      name,
+      quoted ?? plain.replace(/(^|\s)#.*/, "").trim(),
+    ]),
+  );
+}
+
+/** Fills in `$NAME`, `${NAME}` and `${NAME:-default}`. A bare dollar that names nothing is part of the value. */
+export const expand = (value: string, lookUp: (name: string) => string | undefined): string =>
+  value.replace(reference, (whole, braced?: string, fallback = "", bare = "") =>
+    braced ? lookUp(braced) || fallback : (lookUp(bare) ?? whole),
+  );
