@@ -1,7 +1,7 @@
 import semver from "semver";
 import type { Toolchain } from "./detection.ts";
 
-/** Release lines that have a stock image, the one to prefer first. */
+/** Release lines that have a stock image, the one to prefer first and the oldest last. */
 const lines = {
   node: ["24", "22", "20", "18", "26", "16"],
   python: ["3.12", "3.13", "3.11", "3.14", "3.10", "3.9", "3.8"],
@@ -14,11 +14,20 @@ export const versionCommands = { node: "node --version", python: "python3 --vers
 
 const rangeOf = ({ wanted }: Toolchain) => semver.validRange(wanted?.value.slice(0, maxRangeLength) ?? "*") ?? "*";
 
+/** The release lines that a project can run on, the one to prefer first. For one that is older than all, the oldest. */
+export function fittingLines(toolchain: Toolchain): string[] {
+  const known = lines[toolchain.runtime];
+  const range = rangeOf(toolchain);
+  const fitting = known.filter((line) => semver.intersects(line, range));
+  const oldest = known.slice(-1);
+  return fitting.length === 0 && !semver.intersects(`>=${oldest}`, range) ? oldest : fitting;
+}
+
 /** Nothing where the cluster's own toolchain image, which is for Node, will do. */
 export function imageFor(toolchain: Toolchain): string | undefined {
   const { runtime } = toolchain;
   const [preferred] = lines[runtime];
-  const line = lines[runtime].find((one) => semver.intersects(one, rangeOf(toolchain))) ?? preferred;
+  const [line = preferred] = fittingLines(toolchain);
   return runtime === "node" && line === preferred ? undefined : `${images[runtime]}:${line}-bookworm`;
 }
 

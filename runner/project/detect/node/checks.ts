@@ -17,7 +17,7 @@ export function nodeChecks(folder: Folder, manifest: Manifest): Pick<Detection, 
       const script = expandScript(manifest, name);
       if (placeholder.test(script)) continue;
       const objection = objectionTo(script);
-      if (!objection) return runOnce(name, manifest.scripts[name] ?? "");
+      if (!objection) return runScript(name);
       const tamed = tame(script);
       if (tamed) return tamed;
       leftOut.push(`The script "${name}": it ${objection}.`);
@@ -38,12 +38,10 @@ function objectionTo(script: string): string | undefined {
   return needsBrowser.test(script) ? "needs a browser of its own" : undefined;
 }
 
-/** These runners watch unless they are told that nobody is there. */
-const runOnce = (name: string, script: string) =>
-  /\b(vitest(?! run)|(react-scripts|craco) test)\b/.test(script) ? `CI=true ${runScript(name)}` : runScript(name);
-
 /** A single command can be run without the option that is in the way. */
 function tame(script: string): string | undefined {
   const tamed = script.replace(/ --(watch(All)?|fix|write)(?= |$)/g, "");
-  return /^(eslint|jest|mocha|standard|xo|biome|node) ?[^&|;]*$/.test(tamed) && !objectionTo(tamed) ? tamed : undefined;
+  return /^(eslint|next lint|jest|mocha|standard|xo|biome|node) ?[^&|;]*$/.test(tamed) && !objectionTo(tamed)
+    ? tamed
+    : undefined;
 }

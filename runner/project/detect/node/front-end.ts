@@ -36,12 +36,15 @@ const vite: Recogniser = (folder, manifest) => {
   return { stack: "Vite", build, start: 'vite preview --port "$PORT"', develop };
 };
 
-const createReactApp: Recogniser = (_, { proxy }) => {
+const createReactApp: Recogniser = (folder, { proxy }) => {
   const built = {
-    build: `PUBLIC_URL=/ react-scripts build`,
+    build: "PUBLIC_URL=/ react-scripts build",
     start: serveFiles("build", "--single-page"),
   };
-  return { stack: "Create React App", develop: `react-scripts start`, ...(!proxy && built) };
+  // With a proxy it wants an address on a local network, which a side lacks.
+  const develop = "DANGEROUSLY_DISABLE_HOST_CHECK=true react-scripts start";
+  const hasProxy = proxy !== undefined || folder.has("src/setupProxy.js");
+  return { stack: "Create React App", develop, ...(!hasProxy && built) };
 };
 
 const previewed =
@@ -61,15 +64,21 @@ const recognisers = {
   vite,
 };
 
+/** Words that only say whether to build, and where to listen. */
+const plainWord =
+  /^(dev|start|serve|preview|--?(open|host(name)?|turbo\w*|port|strictPort|p|H|openssl-legacy-provider)|localhost|[\d.]+|\$\{?PORT\S*)$/;
+
 /** `script` is what the project starts with. When that is a server of its own, the framework's is not used. */
 export function frontEndOf(folder: Folder, manifest: Manifest, script: string): FrontEnd | undefined {
   const dependencies = dependenciesOf(manifest);
+  const [program, ...words] = script
+    .trim()
+    .replace(/^nuxi /, "nuxt ")
+    .split(/[ =]+/);
   const isPlain = (tool: string) =>
     script === ""
       ? tool !== "vite" || folder.has("index.html")
-      : new RegExp(
-          `^${tool}( (dev|start|serve|preview))?( +(--?(open|host|turbo\\w*|port|p|H)|[\\d.]+|\\$PORT))*$`,
-        ).test(script);
+      : program === tool && words.every((word) => plainWord.test(word));
   const [, recognise] =
     Object.entries(recognisers).find(([tool]) => dependencies.includes(tool) && isPlain(tool)) ?? [];
   return recognise?.(folder, manifest);

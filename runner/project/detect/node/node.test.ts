@@ -8,6 +8,19 @@ test.for<[string, object, Files, string | undefined]>([
   ["a plain script, without npm", { ...express, scripts: { start: "node src/a.js" } }, {}, "node src/a.js"],
   ["a script with a prelude", { ...express, scripts: { prestart: "tsc", start: "node a.js" } }, {}, "npm start"],
   ["nodemon, without watching", { ...express, scripts: { dev: "nodemon app.js" } }, {}, "node app.js"],
+  [
+    "nodemon with options",
+    { ...express, scripts: { dev: "cross-env A=1 nodemon -L -e js,hbs src/a.js" } },
+    {},
+    "A=1 node src/a.js",
+  ],
+  ["nodemon alone", { ...express, main: "a.js", scripts: { dev: "nodemon" } }, {}, "node a.js"],
+  [
+    "Nuxt on a port",
+    { dependencies: { nuxt: "3" }, scripts: { dev: "nuxi dev --port=4000" } },
+    {},
+    'nuxt preview --port "$PORT"',
+  ],
   ["tsx, without watching", { ...express, scripts: { dev: "tsx watch src/a.ts" } }, {}, "tsx src/a.ts"],
   ["no script", {}, { "app.js": "http.createServer()", "index.js": listening }, "node index.js"],
   ["Next.js", { dependencies: { next: "15" }, scripts: { start: "next start" } }, {}, 'next start --port "$PORT"'],
@@ -32,6 +45,15 @@ test.for<[string, object, Files, string | undefined]>([
 test("a schema tool makes the tables where no script does, and a seed may fail", () => {
   const manifest = { ...express, devDependencies: { "drizzle-kit": "1" }, scripts: { start: "node a.js", seed: "a" } };
   expect(app(manifest).commands.migrate).toBe("npx drizzle-kit push && (npm run seed || true)");
+});
+
+test("Prisma with SQLite gets a database, its tables and its seed", () => {
+  const { commands, env } = app(
+    { ...express, devDependencies: { prisma: "6" }, scripts: { start: "node a.js" } },
+    { "prisma/schema.prisma": 'provider = "sqlite"\nurl = env("DATABASE_URL")', "prisma/seed.js": "" },
+  );
+  expect(commands.migrate).toBe("npx prisma db push && (npx prisma db seed || true)");
+  expect(env).toEqual({ DATABASE_URL: "file:./trialrun.sqlite3" });
 });
 
 test("webpack 4 gets the hash that it needs", () => {
@@ -71,7 +93,7 @@ test.for<[Record<string, string>, object]>([
     { test: "jest --watchAll", lint: "eslint --fix src" },
     { test: "jest", lint: "eslint src" },
   ],
-  [{ test: "vitest", lint: "npm run fix", fix: "eslint . --fix && tsc" }, { test: "CI=true npm test" }],
+  [{ test: "vitest", lint: "npm run fix", fix: "eslint . --fix && tsc" }, { test: "npm test" }],
   [{ test: "playwright test", "test:unit": "mocha" }, { test: "npm run test:unit" }],
 ])("checks never watch or rewrite: %j", ([scripts, checks]) => {
   expect(app({ scripts }).checks).toEqual(checks);

@@ -4,6 +4,7 @@ import { blank, type Detection, type Detector, type Guess, guess, inTurn, option
 import type { Folder } from "../folder.ts";
 import { withServedCommand } from "../served-command.ts";
 import { nodeChecks } from "./checks.ts";
+import { dataCommand } from "./data.ts";
 import { lenientInstall } from "./install.ts";
 import {
   dependenciesOf,
@@ -13,19 +14,12 @@ import {
   manifestOf,
   nodeSource,
   runFile,
-  runScript,
 } from "./manifest.ts";
 import { canListen, nodeServer } from "./server.ts";
 import { oldWebpackEnv } from "./webpack.ts";
 import { withWorkspaces } from "./workspaces.ts";
 
 const from = "package.json";
-const migrateScripts = ["db:setup", "db:init", "init-db", "initdb", "db:migrate", "migrate", "db:push"];
-const schemaTools = [
-  ["drizzle-kit", "npx drizzle-kit push"],
-  ["prisma", "npx prisma db push"],
-] as const;
-const seedScripts = ["db:seed", "seed"];
 
 export const detectNode: Detector = (folder) => {
   if (!folder.has(from)) {
@@ -58,13 +52,13 @@ function detectPackage(folder: Folder, manifest: Manifest): Detection {
     detection.build = inTurn(optional(guess("npx prisma generate", from)), detection.build);
   const programs = Object.values(detection.programs);
   if (programs.length === 0) {
-    if (detection.starts.length > 0) return { ...detection, migrate: dataScripts(manifest) };
+    if (detection.starts.length > 0) return { ...detection, migrate: dataCommand(folder, manifest) };
     return { ...detection, programs: startAsProgram(manifest) };
   }
   const script = expandScript(manifest, "start");
   const startsOwnServer = script !== "" && !programs.some(({ value }) => script.includes(sourceOf(value)));
   if (startsOwnServer && detection.starts.length > 0)
-    return { ...detection, migrate: dataScripts(manifest), serverIsOptional: true };
+    return { ...detection, migrate: dataCommand(folder, manifest), serverIsOptional: true };
   if (!canListen(folder)) return { ...detection, serverIsOptional: true };
   return withServedCommand(detection, folder, folder.own(nodeSource));
 }
@@ -96,16 +90,6 @@ function startAsProgram({ name = "app", scripts }: Manifest): Detection["program
   if (!scripts.start) return {};
   const value = /^node [\w./-]+$/.test(scripts.start) && !scripts.prestart ? scripts.start : "npm start --silent --";
   return { [posix.basename(name)]: { value, from } };
-}
-
-function dataScripts(manifest: Manifest): Guess | undefined {
-  const [migrate, seed] = [migrateScripts, seedScripts].map((names) => {
-    const name = names.find((one) => manifest.scripts[one]);
-    return guess(name && runScript(name), from);
-  });
-  const schema = schemaTools.find(([tool]) => dependenciesOf(manifest).includes(tool));
-  // A seed that needs the server, or data that is there already, must not keep the app from starting.
-  return inTurn(migrate ?? guess(schema?.[1], from), optional(seed));
 }
 
 function wantedVersion(folder: Folder, { engines }: Manifest): Guess | undefined {

@@ -12,13 +12,13 @@ const frameworks = { express: "Express", fastify: "Fastify", hono: "Hono", koa: 
 const listens = /\.listen\(|\bcreate(Secure)?Server\(|\bserve\(\s*(\{|app\b)|\bHapi\.server\(/;
 const serverTool =
   /(^|[ /])(next|nuxt|vite|astro|remix|remix-serve|react-router(-serve)?|react-scripts|vue-cli-service|ng|parcel|gatsby|docusaurus|eleventy|webpack(-dev-server| serve)|http-server|live-server|lite-server|browser-sync|serve|sirv|json-server|fastify|nest|micro|wrangler|http\.server)( |$)/;
+const watchOptions = / (--inspect|-L|--legacy-watch|-q|--quiet|(-[ewid]|--ext|--watch|--ignore|--delay) \S+)(?= |$)/g;
 
 export const canListen = (folder: Folder): boolean => folder.own(nodeSource, listens).length > 0;
 
 /** Nothing is started where no code listens: `start` is then a command. */
 export function nodeServer(folder: Folder, manifest: Manifest): Pick<Detection, "stack" | "build" | "starts"> {
   const { scripts } = manifest;
-
   const framework = Object.entries(frameworks).find(([name]) => name in manifest.dependencies)?.[1];
   const hasServerCode = framework !== undefined || canListen(folder);
   const names = startScripts.filter((name) => {
@@ -49,10 +49,12 @@ function directly(name: string, folder: Folder, manifest: Manifest): string | un
   const script = scripts[name] ?? "";
   if (scripts[`pre${name}`] || /[&|;"']|npm_/.test(script) || folder.own(nodeSource, /\bnpm_package_/).length > 0)
     return undefined;
-  const watched = /^nodemon(?: --inspect)? ([\w./-]+)$/.exec(script)?.[1];
-  if (watched) return runFile(watched, manifest);
-  if (!/^(\w+=\S* )*(node|tsx) /.test(script)) return undefined;
-  return script.replace(/ --(watch|inspect)(-[\w-]+)?(=\S+)?(?= )/g, "").replace(/\btsx watch /, "tsx ");
+  const [, variables = "", command = ""] = /^(?:cross-env )?((?:\w+=\S* )*)(.*)$/.exec(script) ?? [];
+  const watched = /^nodemon(?: ([\w./-]+))?$/.exec(command.replace(watchOptions, ""));
+  const file = watched && (watched[1] ?? manifest.main);
+  if (file && !file.startsWith("-")) return variables + runFile(file, manifest);
+  if (!/^(node|tsx) /.test(command)) return undefined;
+  return variables + command.replace(/ --(watch|inspect)(-[\w-]+)?(=\S+)?(?= )/g, "").replace(/\btsx watch /, "tsx ");
 }
 
 /** For a project with no script: the file that the README runs, or that has a usual name, and listens. */

@@ -57,7 +57,7 @@ export function withWorkspaces(
     migrate: root.migrate ?? (app?.migrate && moved(app.dir, app.migrate)),
     starts: rootLeads ? [...root.starts, ...memberStarts] : [...memberStarts, ...root.starts],
     programs: { ...Object.fromEntries(programs), ...root.programs },
-    test: root.test ?? guess(testsRunOnce && `CI=true ${everywhere("test")}`, "package.json"),
+    test: root.test ?? guess(testsRunOnce && everywhere("test"), "package.json"),
     leftOut: [...root.leftOut, ...(rootLeads ? [] : others.map(({ dir }) => leftOutApp(dir)))],
   };
 }

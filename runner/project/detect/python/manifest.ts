@@ -1,8 +1,12 @@
+import { posix } from "node:path";
+import semver from "semver";
 import { parse } from "smol-toml";
 import { z } from "zod";
-import { type Guess, guess, present } from "../detection.ts";
+import { type Guess, present } from "../detection.ts";
 import type { Folder } from "../folder.ts";
+import { wantedPython } from "./version.ts";
 
+const maxLists = 10;
 const table = z.record(z.string(), z.unknown()).catch({});
 const list = z.array(z.unknown()).catch([]);
 const textsIn = (value: unknown) => list.parse(value).filter((item) => typeof item === "string");
@@ -10,7 +14,8 @@ const developmentGroup = /^(dev|develop|development|tests?|testing|lint)$/;
 
 /** What a Python project declares, in whichever of the usual files. */
 export interface PythonManifest {
-  requirementsFile?: string;
+  /** The main list, and then those that it includes. */
+  requirementsFiles: string[];
   developmentFile?: string;
   /** The file by which pip can install the project itself. */
   packageFile?: string;
@@ -48,11 +53,10 @@ export function pythonManifest(folder: Folder): PythonManifest {
   const files = folder.paths.filter((path) =>
     /^(requirements[^/]*(\/[^/]+)?\.txt|pyproject\.toml|Pipfile|setup\.(py|cfg))$/.test(path),
   );
+  const usualLists = ["local", "dev", "development", "base"].map((name) => `requirements/${name}.txt`);
+  const requirementsFiles = withIncluded(folder, folder.first("requirements.txt", ...usualLists));
   return {
-    requirementsFile: folder.first(
-      "requirements.txt",
-      ...["local", "dev", "development", "base"].map((name) => `requirements/${name}.txt`),
-    ),
+    requirementsFiles,
     developmentFile: folder.paths.find((path) =>
       /^(requirements[-_/](dev|tests?)|(dev|test)[-_]requirements)\.txt$/.test(path),
     ),
@@ -68,10 +72,7 @@ export function pythonManifest(folder: Folder): PythonManifest {
       ...scripts.map((name) => [name, "pyproject.toml"]),
       ...consoleScripts(setup).map((name) => [name, folder.first("setup.py") ?? "setup.cfg"]),
     ]),
-    python: present([
-      guess(typeof range === "string" && semverRange(range), "pyproject.toml"),
-      ...[".python-version", "runtime.txt"].map((file) => guess(/3\.\d+/.exec(folder.text(file))?.[0], file)),
-    ])[0],
+    python: wantedPython(folder, range, requirementsFiles),
     text: files.map((path) => folder.text(path).toLowerCase()).join("\n"),
   };
 }
@@ -84,31 +85,35 @@ function tomlOf(text: string): Record<string, unknown> {
   }
 }
 
+/** A list of requirements, and the lists that it includes. */
+function withIncluded(folder: Folder, file: string | undefined): string[] {
+  const files = new Set(present([file]));
+  for (const path of files) {
+    for (const [, name = ""] of folder.text(path).matchAll(/^(?:-r|--requirement)[ =]*(\S+)/gm)) {
+      const included = posix.join(posix.dirname(path), name);
+      if (folder.has(included) && files.size < maxLists) files.add(included);
+    }
+  }
+  return [...files];
+}
+
 /** Poetry's and Pipenv's tables, as requirements for pip. */
 function fromTable(dependencies: unknown): string[] {
   return Object.entries(table.parse(dependencies)).flatMap(([name, spec]) => {
-    const { version = spec, extras, optional } = table.parse(spec);
-    if (name === "python" || optional) return [];
+    const { version = spec, extras, optional, markers, path, git, url, file } = table.parse(spec);
+    // In the index, the name of a package from elsewhere may be a stranger's.
+    if (name === "python" || optional || path || git || url || file) return [];
     const withExtras = textsIn(extras).length > 0 ? `${name}[${textsIn(extras).join(",")}]` : name;
-    return [withExtras + pipRange(typeof version === "string" ? version : "")];
+    const condition = typeof markers === "string" ? `; ${markers}` : "";
+    return [withExtras + pipRange(typeof version === "string" ? version : "") + condition];
   });
 }
 
 function pipRange(version: string): string {
-  const [, sign, major = "", minor = "0"] = /^([~^]?)(\d+)(?:\.(\d+))?/.exec(version) ?? [];
-  if (sign === undefined) return /^[<>=!~]/.test(version) ? version : "";
-  if (sign === "") return `==${version}`;
-  const below = sign === "^" && major !== "0" ? Number(major) + 1 : `${major}.${Number(minor) + 1}`;
-  return `>=${version.slice(1)},<${below}`;
+  if (version.includes("|")) return "";
+  if (/^(\^|~(?!=))/.test(version)) return semver.validRange(version)?.replace("-0", "").replace(" ", ",") ?? "";
+  return /^\d/.test(version) ? `==${version}` : version.replace(/^\*$/, "");
 }
-
-const semverRange = (range: string) =>
-  range
-    .replace(/!=[^,]*/g, "")
-    .replace(/~= *(\d+\.\d+\.)/, "~$1")
-    .replace("~=", "^")
-    .replace("==", "")
-    .replaceAll(",", " ");
 
 function consoleScripts(setup: string): string[] {
   const start = setup.indexOf("console_scripts");

@@ -44,7 +44,7 @@ test("FastAPI under Poetry gets its requirements and a server", () => {
     "app/main.py": "api = FastAPI()",
   });
   expect(commands.start).toBe('uvicorn app.main:api --port "$PORT"');
-  expect(commands.install).toMatch(/'fastapi>=0.110.1,<0.111' rich;.* poetry.lock .* && pip install uvicorn$/);
+  expect(commands.install).toMatch(/'fastapi>=0.110.1,<0.111.0' rich;.* poetry.lock .* && pip install uvicorn$/);
 });
 
 test.for([
@@ -76,4 +76,44 @@ test("a script with a serving subcommand is both a program and a server", () => 
   });
   expect(spec.commands.start).toBe("python3 notes.py serve --port 8000");
   expect(spec.programs).toEqual({ "notes.py": "python3 notes.py" });
+});
+
+test.for<[Record<string, string>, string]>([
+  [{ "requirements.txt": "-r lists/all.txt", "lists/all.txt": "Flask == 0.12.2" }, "3.9 3.8"],
+  [{ "requirements.txt": "Django~=6.0" }, "3.12 3.13 3.14"],
+  [
+    { "pyproject.toml": '[project]\nrequires-python = ">=3.10"', "poetry.lock": 'name = "flask"\nversion = "1.1.4"' },
+    "3.10",
+  ],
+  [{ "pyproject.toml": '[project]\nrequires-python = ">=3.8"', ".python-version": "# not 3.9\n3.13.1" }, "3.13"],
+  [{ "pyproject.toml": '[project]\nrequires-python = ">=3.14"', "requirements.txt": "pydantic==1.10.22" }, "3.14"],
+  [{ "runtime.txt": "python-3.6.4" }, "3.8"],
+])("%j gets Python %s", ([files, lines]) => {
+  const { commands, image } = specOf({ "app.py": "import flask", ...files });
+  expect(commands.install).toContain(`) ${lines}; do`);
+  expect(image).toBe(`python:${lines.split(" ")[0]}-bookworm`);
+});
+
+test.for([
+  ["from app.notes import router", "backend/app/notes.py", "--app-dir backend app.main:app"],
+  ["import notes", "backend/app/notes.py", "--app-dir backend/app main:app"],
+  ["from .notes import router", "backend/app/notes.py", "backend.app.main:app"],
+])("FastAPI with %j is imported from the right folder", ([line, other = "", target]) => {
+  const files = { "requirements.txt": "fastapi", "backend/app/main.py": `${line}\napp = FastAPI()`, [other]: "" };
+  expect(specOf(files).commands.start).toBe(`uvicorn ${target} --port "$PORT"`);
+});
+
+test("tables that nothing makes are made from the models", () => {
+  const source = "app = Flask(__name__)\ndb = SQLAlchemy(app)\n";
+  expect(specOf({ "app.py": source }).commands.migrate).toMatch(/create_all.*flask shell$/);
+  expect(specOf({ "app.py": `${source}db.create_all()` }).commands.migrate).toBeUndefined();
+});
+
+test("a package whose version is in git gets one, and a dependency from elsewhere is not asked of the index", () => {
+  const { commands } = specOf({
+    "pyproject.toml": `[build-system]\nrequires = ["poetry-dynamic-versioning"]\n[tool.poetry]\nname = "a"
+      [tool.poetry.dependencies]\nours = { path = "../ours" }\nrich = "~13"\npsycopg2 = "*"`,
+  });
+  expect(commands.install).toContain("set -- 'rich>=13.0.0,<14.0.0' psycopg2-binary;");
+  expect(commands.install).toContain("POETRY_DYNAMIC_VERSIONING_BYPASS=999.0 pip install");
 });

@@ -9,6 +9,7 @@ import { type PythonManifest, pythonManifest } from "./manifest.ts";
 import { detectFastApi, detectFlask, detectPlainServer, listens, runFile } from "./servers.ts";
 
 const servers = [detectDjango, detectFastApi, detectFlask, detectPlainServer];
+const launcher = /^(start|dev|serve|server|run)$/;
 
 export const detectPython: Detector = (folder) => {
   const manifest = pythonManifest(folder);
@@ -24,8 +25,9 @@ export const detectPython: Detector = (folder) => {
   const tools = ["uvicorn", "gunicorn", "pytest", "ruff", "flake8"].filter((tool) =>
     [...commands, procfile].some((command) => command.includes(tool)),
   );
+  const isServer = found.starts.length > 0 && !found.serverIsOptional;
   const toolchain = { runtime: "python", wanted: manifest.python } as const;
-  return { ...found, toolchain, install: pythonInstall(folder, manifest, tools), test, lint };
+  return { ...found, toolchain, install: pythonInstall(folder, manifest, tools, isServer), test, lint };
 };
 
 function withPrograms(server: Detection, folder: Folder, { scripts }: PythonManifest): Detection {
@@ -50,7 +52,7 @@ function withPrograms(server: Detection, folder: Folder, { scripts }: PythonMani
     return withServedCommand({ ...server, programs }, folder, sources);
   }
   const { starts, build } = withServedCommand({ ...server, programs, starts: [] }, folder, sources);
-  const others = Object.entries(programs).filter(([, program]) => !isServer(program));
+  const others = Object.entries(programs).filter(([name, program]) => !isServer(program) && !launcher.test(name));
   return { ...server, build, starts: [...server.starts, ...starts], programs: Object.fromEntries(others) };
 }
 

@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { shellWord } from "../../../../lib/shell.ts";
-import { blank, type Detector, type Guess, guess, inTurn, optional, present } from "../detection.ts";
+import { blank, type Detector, type Guess, guess, inTurn, optional } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
 import { mentions, readmeOf } from "../readme.ts";
 import { readEnvFile } from "../variables/env-file.ts";
@@ -12,18 +13,28 @@ const factory = /^def ((?:create|make)_app)\(/m;
 export const listens =
   /\bserve_forever\(|\b(uvicorn|bottle)\.run\(|\brun_(app|simple)\(|\b(app|application|socketio)\.(run|listen)\(|^ *run\(.{0,80}\bport=|\bwaitress\b/m;
 
-const moduleOf = (path: string) =>
-  path
-    .replace(/^src\//, "")
-    .replace(/(\/__init__)?\.py$/, "")
-    .replaceAll("/", ".");
+const dotted = (path: string) => path.replace(/(\/__init__)?\.py$/, "").replaceAll("/", ".");
+
+/** The folders that a file's imports may start at. One that has what it imports comes first. */
+function importRoots(folder: Folder, from: string): string[] {
+  const above = from.split("/").slice(0, from.endsWith("/__init__.py") ? -2 : -1);
+  const roots = [".", ...above.map((_, index) => above.slice(0, index + 1).join("/"))];
+  const imported = [...folder.text(from).matchAll(/^(?:from|import) (\w+)/gm)].slice(0, 100);
+  const rank = (root: string) =>
+    imported.some(
+      ([, name]) => folder.has(`${root}/${name}.py`) || folder.within(`${root}/${name}`).own(pythonFile).length > 0,
+    )
+      ? 2
+      : Number(root === "src");
+  return roots.toSorted((a, b) => rank(b) - rank(a)).slice(0, 2);
+}
 
 /** A file inside a package is run as a module, or its imports would fail. */
 export function runFile(folder: Folder, from: string): Guess {
   const isInPackage = from.includes("/") && folder.has(from.replace(/[^/]+$/, "__init__.py"));
   if (!isInPackage) return { value: `python3 ${shellWord(from)}`, from };
   const path = from.startsWith("src/") ? "PYTHONPATH=src " : "";
-  return { value: `${path}python3 -m ${moduleOf(from).replace(/\.__main__$/, "")}`, from };
+  return { value: `${path}python3 -m ${dotted(from.replace(/^src\//, "")).replace(/\.__main__$/, "")}`, from };
 }
 
 /** The file that makes the app: one that holds it in a variable comes before a factory. */
@@ -57,6 +68,19 @@ function dataScripts(folder: Folder): Guess | undefined {
   );
 }
 
+function migrations(folder: Folder): Guess | undefined {
+  const [from] = folder.own(/^([\w-]+\/)*migrations\/alembic\.ini$/);
+  const dir = from && posix.dirname(from);
+  return from ? guess(`flask db upgrade${dir === "migrations" ? "" : ` --directory ${dir}`}`, from) : undefined;
+}
+
+/** Many a README leaves this to its reader, in a shell. */
+function tablesOfModels(folder: Folder): Guess | undefined {
+  const [from] = folder.own(pythonFile, /\bSQLAlchemy\(/);
+  if (!from || folder.has("alembic.ini") || folder.own(pythonFile, /\.create_all\(/).length > 0) return undefined;
+  return guess(`echo 'e = app.extensions["sqlalchemy"]; getattr(e, "db", e).create_all()' | flask shell`, from);
+}
+
 export const detectFlask: Detector = (folder) => {
   const app = findApp(folder, "Flask");
   if (!app) return undefined;
@@ -82,9 +106,9 @@ export const detectFlask: Detector = (folder) => {
     ...blank("Flask"),
     env: { FLASK_APP: named ? { value: named, from: ".flaskenv" } : { value: target, from } },
     migrate: inTurn(
-      folder.has("migrations/alembic.ini")
-        ? guess("flask db upgrade", "migrations/alembic.ini")
-        : flask(/^((init|create|setup)[-_]?(db|database|tables|all)|db[-_](init|create))$/),
+      migrations(folder) ??
+        flask(/^((init|create|setup)[-_]?(db|database|tables|all)|db[-_](init|create))$/) ??
+        tablesOfModels(folder),
       dataScripts(folder),
       optional(flask(/^(seed|populate|forge)([-_]\w+)?$/)),
     ),
@@ -96,17 +120,12 @@ export const detectFastApi: Detector = (folder) => {
   const app = findApp(folder, "(?:FastAPI|Starlette)");
   if (!app) return undefined;
   const { from, variable } = app;
-  const target = `${moduleOf(from)}:${variable ?? `${factory.exec(folder.text(from))?.[1]} --factory`}`;
-  const uvicorn = (what: string) => ({ value: `uvicorn ${what} --port "$PORT"`, from });
-  const [, dir, rest] = /^([\w-]+)\/(.+)$/.exec(from) ?? [];
-  // Whether imports start at the project's folder or at the one below shows only when they run.
-  const targets = present([
-    dir === "src" ? `--app-dir src ${target}` : target,
-    dir === "src" && `src.${target}`,
-    dir && dir !== "src" && rest && variable && `--app-dir ${dir} ${moduleOf(rest)}:${variable}`,
-  ]);
-  const [first = target, ...others] = targets;
-  const starts = [...inBestOrder(folder, from, uvicorn(first)), ...others.map(uvicorn)];
+  const callable = variable ?? `${factory.exec(folder.text(from))?.[1]} --factory`;
+  const [first, ...others] = importRoots(folder, from).map((root) => {
+    const target = `${dotted(posix.relative(root, from))}:${callable}`;
+    return { value: `uvicorn ${root === "." ? "" : `--app-dir ${root} `}${target} --port "$PORT"`, from };
+  });
+  const starts = first ? [...inBestOrder(folder, from, first), ...others] : [];
   return { ...blank("FastAPI"), migrate: dataScripts(folder), starts };
 };
 

@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 /** The account that an app gets when its variables make one. */
 export const account = { user: "admin", email: "admin@example.com", password: "Trial-run-2468" };
 
+export const sqliteFile = "trialrun.sqlite3";
+
 export type Kind = "machine" | "public" | "own-secret" | "password" | "own-token" | "outside-secret" | "setting";
 
 const ofAServer =
@@ -17,6 +19,9 @@ const kinds: [Kind, RegExp][] = [
     /^(PATH|HOME|USER|PWD|SHELL|TMPDIR|CI|NODE_(ENV|OPTIONS)|PYTHON\w+|(HTTPS?|NO)_PROXY|(LD|TRIALRUN|OTEL|NPM)_\w+|HOST|HOSTNAME)$/,
   ],
   ["public", /^(VITE|REACT_APP|VUE_APP|GATSBY|(\w+_)?PUBLIC)_|PUBLISHABLE|(SITE|ANON)_?KEY/],
+  // Keys that are made to be put in a page.
+  ["public", /(MAPS?|MAPBOX|FIREBASE|ANALYTICS|POSTHOG|MIXPANEL|SEGMENT|TINYMCE)_((API|ACCESS|WRITE)_)?(KEY|TOKEN)$/],
+  ["setting", /(^|_)(SSL|TLS|HTTPS|CACHE|STORAGE|SORT|PRIMARY|PARTITION)_KEY$/],
   ["setting", /_(FILE|PATH|DIR|NAME|HEADER|TTL|ID|LENGTH|ALGORITHM|ROUNDS|HASH|ENABLED)$|EXPIR|^(MAX|MIN)_/],
   [
     "own-secret",
@@ -29,8 +34,8 @@ const kinds: [Kind, RegExp][] = [
 ];
 
 export function kindOf(name: string): Kind {
-  const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0] ?? "setting";
-  return kind === "password" && ofAServer.test(name) ? "setting" : kind;
+  const kind = kinds.find(([, pattern]) => pattern.test(name.toUpperCase()))?.[0] ?? "setting";
+  return kind === "password" && ofAServer.test(name.toUpperCase()) ? "setting" : kind;
 }
 
 export const isPlaceholder = (value: string): boolean =>
@@ -49,12 +54,13 @@ export function valueFor(name: string): string {
 }
 
 const byEnding: [RegExp, string][] = [
+  [/(DB|DATABASE)_UR[LI]$/, `sqlite:///${sqliteFile}`],
   [/(URL|URI|ORIGIN|ENDPOINT)$/, "http://localhost:3000"],
   [/(EMAIL|FROM)$/, account.email],
   [/(USER(NAME)?|LOGIN)$/, account.user],
   [/HOSTS?$/, "localhost"],
   [/(PORT|PIN|TTL|TIMEOUT|LIMIT|SIZE|SECONDS|MINUTES)$/, "2468"],
   [/(DEBUG|ENABLED)$/, "false"],
-  [/(DB|DATABASE)_(PATH|FILE)$/, "trialrun.sqlite3"],
+  [/(DB|DATABASE)_(PATH|FILE)$/, sqliteFile],
   [/(DIR|PATH|FOLDER)$/, "."],
 ];

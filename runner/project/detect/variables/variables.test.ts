@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { listening, specOf } from "../test-support.ts";
+import { missingVariableIn } from "./missing.ts";
 import { account } from "./values.ts";
 
 const withExample = (example: string, code = "") =>
@@ -62,4 +63,19 @@ test("an untidy example file reads like a clean one", () => {
     BASE_URL: "http://localhost:8080/#/",
     PRICE: "$US 5",
   });
+});
+
+test("a key that is meant for the page, or is no secret at all, is no decoy", () => {
+  const { decoys } = withExample("GOOGLE_MAPS_API_KEY=\nCACHE_KEY=notes", "process.env.SSL_KEY");
+  expect(decoys).toEqual([]);
+});
+
+test.for([
+  ["KeyError: 'DBUSER'", "DBUSER"],
+  ["ValidationError: 2 validation errors for Settings\napp_name\n  Field required [type=missing]", "APP_NAME"],
+  ['"path": [\n      "REGION"\n    ],\n    "message": "Required"', "REGION"],
+  ['{\n  "LOG_LEVEL": [\n    "Invalid input: expected string, received undefined"', "LOG_LEVEL"],
+  ["KeyError: 'title'", undefined],
+])("the log %j asks for %s", ([log = "", name]) => {
+  expect(missingVariableIn(log)).toBe(name);
 });

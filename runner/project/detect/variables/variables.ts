@@ -2,7 +2,7 @@ import type { Detection } from "../detection.ts";
 import type { Folder } from "../folder.ts";
 import { exampleFileIn, expand, readEnvFile } from "./env-file.ts";
 import { type Read, variablesRead } from "./reads.ts";
-import { account, isPlaceholder, kindOf, secretFor, valueFor } from "./values.ts";
+import { account, isPlaceholder, kindOf, secretFor, sqliteFile, valueFor } from "./values.ts";
 
 const serverUrl = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?|amqps?|smtps?)(\+\w+)?:\/\//;
 const maxExampleVariables = 200;
@@ -32,7 +32,10 @@ export function detectVariables(folder: Folder, { toolchain, starts }: Detection
   const committed = readEnvFile(folder.text(".env"));
   const reads = variablesRead(folder);
   const names = [...new Set([...examples.keys(), ...reads.keys()])].filter((name) => !committed.get(name));
-  const facts = { isPython: toolchain?.runtime === "python", serves: starts.length > 0, names };
+  const isPython = toolchain?.runtime === "python";
+  const isPrismaOnSqlite = folder.own(/\.prisma$/, /provider *= *"sqlite"/).length > 0;
+  const sqliteUrl = isPython ? `sqlite:///${sqliteFile}` : isPrismaOnSqlite ? `file:./${sqliteFile}` : undefined;
+  const facts = { sqliteUrl, serves: starts.length > 0, names };
 
   const variables: Variables = { env: {}, decoys: {}, leftOut: [] };
   const lookUp = (name: string) => variables.env[name]?.value ?? committed.get(name) ?? examples.get(name);
@@ -51,7 +54,8 @@ export function detectVariables(folder: Folder, { toolchain, starts }: Detection
 }
 
 interface Facts {
-  isPython: boolean;
+  /** Where the stack can do with a file for its database. */
+  sqliteUrl?: string;
   serves: boolean;
   names: string[];
 }
@@ -87,15 +91,17 @@ function accountName({ name, read }: Variable, usable: string | undefined, { nam
   return { value: usable ?? read?.fallback ?? (field === "EMAIL" ? account.email : account.user) };
 }
 
-function setting({ name, example, read }: Variable, usable: string | undefined, { isPython }: Facts): Choice {
+function setting({ name, example, read }: Variable, usable: string | undefined, { sqliteUrl }: Facts): Choice {
+  const isOptional = read?.hasDefault || read?.isSwitch;
+  const sqlite = sqliteUrl && !isOptional ? { value: sqliteUrl } : undefined;
+  if (name === "DATABASE_URL" && usable === undefined && sqlite) return sqlite;
   if (example === undefined) {
     // Django's settings often take these from variables, and refuse every request without them.
-    if (isPython && /^(DJANGO_)?ALLOWED_HOSTS$/.test(name) && !read?.fallback) return { value: "localhost" };
-    return isPython && name === "DATABASE_URL" && !read?.hasDefault && !read?.isSwitch ? sqlite : undefined;
+    const isHostList = /^(DJANGO_)?ALLOWED_HOSTS$/.test(name) && read?.from.endsWith(".py") && !read.fallback;
+    return isHostList ? { value: "localhost" } : undefined;
   }
-  const isOptional = read?.hasDefault || read?.isSwitch;
   if (serverUrl.test(example)) {
-    if (isPython && !isOptional && /^(postgres|mysql|maria)\w*(\+psycopg2?|\+pymysql)?:/.test(example)) return sqlite;
+    if (sqlite && /^(postgres|mysql|maria)\w*(\+psycopg2?|\+pymysql)?:/.test(example)) return sqlite;
     return isOptional ? { leftOut: "it names a server that a side does not have" } : { value: example };
   }
   if (name === "PORT") return Number(usable) >= 1024 && Number(usable) < 65_536 ? { value: example } : undefined;
@@ -104,5 +110,3 @@ function setting({ name, example, read }: Variable, usable: string | undefined, 
   if (isOptional || example === "") return undefined;
   return { value: valueFor(name) };
 }
-
-const sqlite = { value: "sqlite:///trialrun.sqlite3" };
