@@ -15,6 +15,8 @@ type Ports = Pick<SupervisorClient, "tunnel">;
 export class PortFinder {
   readonly #supervisor: Ports;
   #port: number | undefined;
+  /** The command that has been ready on the present port. */
+  #settledFor: string | undefined;
 
   constructor(supervisor: Ports) {
     this.#supervisor = supervisor;
@@ -34,11 +36,16 @@ export class PortFinder {
     return this.moves ? undefined : this.#port;
   }
 
+  /** From now on, a slow start of this command is waited for, whatever else it opens first. */
+  settle(command: string): void {
+    this.#settledFor = command;
+  }
+
   /** For one start. Give it the open ports again and again: it says when it has settled on another one. */
-  follower(asked: number, now = Date.now): (open: number[]) => Promise<boolean> {
+  follower(command: string, asked: number, now = Date.now): (open: number[]) => Promise<boolean> {
     let since: number | undefined;
     return async (open) => {
-      if (open.includes(this.#port ?? asked)) return false;
+      if (open.includes(this.#port ?? asked) || (command === this.#settledFor && !this.moves)) return false;
       const candidates = open.filter((port) => !notTheApp.has(port));
       since = candidates.length > 0 ? (since ?? now()) : undefined;
       if (since === undefined || (!this.moves && now() - since < patienceMs)) return false;

@@ -110,7 +110,8 @@ export class Service {
     this.#server = await this.supervisor.spawn(
       this.#request(command, layerEnv(this.#env.afterBuild, this.#env.observed), this.#askedPort),
     );
-    const problem = this.spec.listens ? await this.#awaitReady(this.#server, timeoutMs) : undefined;
+    const problem = this.spec.listens ? await this.#awaitReady(this.#server, command, timeoutMs) : undefined;
+    if (!problem) this.#finder.settle(command);
     // Read in any case, so that what a start prints is not taken for the first step's.
     const log = textOf(await this.readOutput());
     return problem && { service: this.spec.name, stage: "start", command, ...problem, log };
@@ -164,10 +165,11 @@ export class Service {
 
   async #awaitReady(
     server: RemoteProcess,
+    command: string,
     timeoutMs: number,
   ): Promise<{ what: string; timedOut: boolean } | undefined> {
     const startedAt = Date.now();
-    const follow = this.spec.port === undefined ? this.#finder.follower(this.#askedPort) : undefined;
+    const follow = this.spec.port === undefined ? this.#finder.follower(command, this.#askedPort) : undefined;
     let state = "";
     while (Date.now() - startedAt < timeoutMs) {
       const socket = await this.connect();
