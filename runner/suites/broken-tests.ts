@@ -34,7 +34,8 @@ const quickMs = 3000;
  * open there, and many a sound project has an unsteady test.
  */
 export async function examineTest(context: RunContext, suite: Suite, failure: Failed, whole: Passes): Promise<Ruling> {
-  if (suite.isRedefined) return { kind: "unproved", why: "the change edits the command that runs the tests" };
+  if (suite.isRedefined)
+    return { kind: "unproved", why: "the change edits the command or the tools that run the tests" };
   const isWholeEnough = baseRanThemAll(whole) && whole.head.durationMs < quickMs;
   const narrowed = isWholeEnough ? undefined : await narrow(context, suite, failure, whole);
   const { workflow, passes } = narrowed ?? { workflow: workflowOf(context, suite, suite.steps.head), passes: whole };

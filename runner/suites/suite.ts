@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { z } from "zod";
 import { defaultTimeouts } from "../../crds/config.ts";
 import type { SideRole } from "../../crds/report.ts";
 import type { RunStep } from "../../crds/step.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
+import { emptyManifest, type Manifest, parseManifest } from "../project/detect/node/manifest.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
-import { parseJson } from "../reach/untrusted.ts";
+import { definitionOf, scriptOf } from "./definition.ts";
 
 /** A command with which a project checks itself. */
 export interface Suite {
@@ -18,12 +18,10 @@ export interface Suite {
   steps: { head: RunStep; base?: RunStep };
   /** What head's command comes down to, where it only names a package's script. */
   script: string;
-  /** Head does not start the suite as base does, so it may run tests that base never ran. */
+  /** Head has another command or runner, so it may run tests that base never ran, or need more of the sandbox. */
   isRedefined: boolean;
 }
 
-const manifestSchema = z.object({ scripts: z.record(z.string(), z.string()) });
-const scriptCall = /^(?:npm|pnpm|yarn)(?: run)?(?: --silent| -s)? ([\w:.-]+)$/;
 export const suiteNames = { test: "run the project's tests", lint: "run the project's linter" };
 
 /** Head's suites, tests first. */
@@ -40,23 +38,20 @@ export async function findSuites({ sides, sources, configs }: RunContext): Promi
       };
       const [head, base] = [stepOn("head"), stepOn("base")];
       if (!head) continue;
-      const scripts = await onBothSides((role) => scriptOf(stepOn(role)?.run ?? "", sources[role], service.dir));
+      const manifests = await onBothSides((role) => manifestIn(sources[role], service.dir));
       suites.push({
         kind,
         name: service.isMain ? suiteNames[kind] : `${suiteNames[kind]} (${service.name})`,
         service,
         steps: { head, base },
-        script: scripts.head,
-        isRedefined: head.run !== base?.run || scripts.head !== scripts.base,
+        script: scriptOf(head.run, manifests.head),
+        isRedefined: definitionOf(head.run, manifests.head) !== definitionOf(base?.run ?? "", manifests.base),
       });
     }
   }
   return suites;
 }
 
-async function scriptOf(command: string, source: Source, dir: string): Promise<string> {
-  const name = scriptCall.exec(command)?.[1];
-  const manifest = name && (await source.texts()).get(posix.join(dir, "package.json"));
-  const scripts = parseJson(manifest ?? "", manifestSchema)?.scripts ?? {};
-  return (name && Object.hasOwn(scripts, name) && scripts[name]) || command;
+async function manifestIn(source: Source, dir: string): Promise<Manifest> {
+  return parseManifest((await source.texts()).get(posix.join(dir, "package.json")) ?? "") ?? emptyManifest;
 }

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { parseManifest } from "../project/detect/node/manifest.ts";
+import { definitionOf } from "./definition.ts";
 import { isTestFile } from "./edits.ts";
 import { narrowCommand } from "./narrow.ts";
 import { mayBeAboutStyle, newRefusal, obstacleTo } from "./obstacles.ts";
@@ -93,4 +95,21 @@ test("test files are told from the app's", () => {
   const tests = ["test.js", "src/a.spec.ts", "app/tests/test_a.py", "shop/tests.py", "a_test.go", "conftest.py"];
   const others = ["src/latest.js", "app/test/page.tsx", "contest/a.py", "README.md"];
   expect([...tests, ...others].filter(isTestFile)).toEqual(tests);
+});
+
+test.each([
+  ["a script that it calls", { unit: "jest test more" }, {}, true],
+  ["a step before it", { pretest: "tsc" }, {}, true],
+  ["a major release of its runner", {}, { jest: "^30.0.0" }, true],
+  ["a minor release of its runner", {}, { jest: "^29.7.0" }, false],
+  ["another script or package", { start: "node b.js" }, { prettier: "3" }, false],
+])("whether a change to %s redefines the suite", (_, scripts, devDependencies, isRedefined) => {
+  const definition = (more = {}, tools = {}) => {
+    const manifest = {
+      scripts: { test: "npm run unit", unit: "jest test", ...more },
+      devDependencies: { jest: "^29.1.0", ...tools },
+    };
+    return definitionOf("npm test", parseManifest(JSON.stringify(manifest)));
+  };
+  expect(definition(scripts, devDependencies) !== definition()).toBe(isRedefined);
 });

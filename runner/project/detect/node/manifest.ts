@@ -27,10 +27,12 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-/** Nothing when package.json is missing or broken. */
-export function manifestOf(folder: Folder): Manifest | undefined {
+export const manifestOf = (folder: Folder) => parseManifest(folder.text("package.json"));
+
+/** Nothing when the text is empty or broken. */
+export function parseManifest(json: string): Manifest | undefined {
   try {
-    return manifestSchema.parse(JSON.parse(folder.text("package.json")));
+    return manifestSchema.parse(JSON.parse(json));
   } catch {
     return undefined;
   }
