@@ -38,12 +38,14 @@ const oneByOne = (files: string[]) =>
 /** Under pyenv, a .python-version that names a version which is not installed leaves a project with no Python. */
 const anyVenv = 'python3 -m venv --clear .venv || (cd / && python3 -m venv --clear "$OLDPWD/.venv")';
 
-/** The usual Python where it fits, or else one that does, from PATH or pyenv. */
+/** The usual Python where it fits, or else one that does or is next to it, from PATH or pyenv. */
 function makeVenv({ python }: PythonManifest): string {
   const lines = python ? fittingLines({ runtime: "python", wanted: python }) : [];
   if (lines.length === 0) return anyVenv;
   const usual = `$(python3 -V | grep -Fow ${lines.map((line) => `-e ${line}`).join(" ")})`;
-  return `for v in ${usual} ${lines.join(" ")}; do PYENV_VERSION=$v python$v -m venv --clear .venv && break; done || ${anyVenv}`;
+  const minor = Number(lines[0]?.slice("3.".length));
+  const nearest = lines.length === 1 ? [`3.${minor + 1}`, `3.${minor - 1}`] : [];
+  return `for v in ${[usual, ...lines, ...nearest].join(" ")}; do PYENV_VERSION=$v python$v -m venv --clear .venv && break; done || ${anyVenv}`;
 }
 
 /** These build tools read a package's version from git, which a side does not have. */

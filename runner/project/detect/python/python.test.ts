@@ -83,11 +83,17 @@ test.for<[Record<string, string>, string]>([
   [{ "requirements.txt": "Django~=6.0" }, "3.12 3.13 3.14"],
   [
     { "pyproject.toml": '[project]\nrequires-python = ">=3.10"', "poetry.lock": 'name = "flask"\nversion = "1.1.4"' },
-    "3.10",
+    "3.10 3.11 3.9",
   ],
-  [{ "pyproject.toml": '[project]\nrequires-python = ">=3.8"', ".python-version": "# not 3.9\n3.13.1" }, "3.13"],
-  [{ "pyproject.toml": '[project]\nrequires-python = ">=3.14"', "requirements.txt": "pydantic==1.10.22" }, "3.14"],
-  [{ "runtime.txt": "python-3.6.4" }, "3.8"],
+  [
+    { "pyproject.toml": '[project]\nrequires-python = ">=3.8"', ".python-version": "# not 3.9\n3.13.1" },
+    "3.13 3.14 3.12",
+  ],
+  [
+    { "pyproject.toml": '[project]\nrequires-python = ">=3.14"', "requirements.txt": "pydantic==1.10.22" },
+    "3.14 3.15 3.13",
+  ],
+  [{ "runtime.txt": "python-3.6.4" }, "3.8 3.9 3.7"],
 ])("%j gets Python %s", ([files, lines]) => {
   const { commands, image } = specOf({ "app.py": "import flask", ...files });
   expect(commands.install).toContain(`) ${lines}; do`);
