@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { plausibleValue } from "../values.ts";
 import type { Command } from "./command.ts";
 import type { Option, Parameter } from "./help-options.ts";
+import { withWord } from "./sample-texts.ts";
 import { folderOf, type Samples, soundsLikeOutput } from "./samples.ts";
 import { ownPort } from "./shell.ts";
 
@@ -17,7 +19,14 @@ const labelOf = (parameter: Parameter | Option) =>
     .toLowerCase();
 
 const numeric =
-  /\b(n|num\w*|u?int\w*|float|count|limit|max\w*|min\w*|width|depth|size|length|level|indent|top|id|index|offset|precision|days|seconds|ms|timeout|amount|value)\b/;
+  /\b(n|num\w*|u?int\w*|float|count|limit|max\w*|min\w*|width|depth|size|length|level|indent|top|id|index|offset|precision|days|seconds|ms|timeout|amount)\b/;
+
+/** For an option whose placeholder only gives a type, as in Go's `-in string`. */
+function isDescribedAsInput({ description }: Parameter, label: string): boolean {
+  const opening = description.split(" ", 4).join(" ");
+  const isOther = /output|write|save|log|extension|type|pattern/i.test(opening);
+  return / (string|value|text) ?$/.test(label) && /\b(file|path)\b/i.test(opening) && !isOther;
+}
 
 export function kindOfValue(parameter: Parameter): ValueKind {
   const label = labelOf(parameter);
@@ -26,9 +35,11 @@ export function kindOfValue(parameter: Parameter): ValueKind {
   if (/\b(port|host\w*|addr\w*|url|uri|bind|proxy|endpoint|server|socket|pid|process)\b/.test(label)) return "address";
   if (soundsLikeOutput(parameter.name) && !/format|type|style/.test(label)) return "output";
   if (/\b(dir\w*|folder|root|cwd)\b/.test(label)) return "folder";
-  if (/file|\b(paths?|inputs?|src|source|config|csv|json|template)\b/.test(label)) return "file";
+  if (/(?<!pro)file|\b(paths?|inputs?|src|source|config|csv|json|template)\b/.test(label)) return "file";
   if (numeric.test(label) || /\bnumber of|default:? "?\d+"?[\])]/i.test(parameter.description)) return "number";
-  return /\b(file|path)\b/i.test(parameter.description) && !parameter.name.startsWith("-") ? "file" : "other";
+  if (parameter.name.startsWith("-")) return isDescribedAsInput(parameter, label) ? "file" : "other";
+  if (/\bvalue\b/.test(label)) return "number";
+  return /\b(file|path)\b/i.test(parameter.description) ? "file" : "other";
 }
 
 /** These fit the standard samples. */
@@ -72,6 +83,13 @@ export function plausibleValues(parameter: Parameter, word: string, samples: Sam
       return plain(...(quoted ? [quoted] : []), ...fitting);
     }
   }
+}
+
+/** A second file beside the first, in the same format and with other content. */
+export function siblingOf({ text: path, files }: Value, samples: Samples): Value | undefined {
+  const content = samples.textOf(path, files);
+  const name = `other-${posix.basename(path)}`;
+  return content ? { text: name, files: { [name]: withWord(content, "Hedy") } } : undefined;
 }
 
 /** What users give by mistake, or at the edge of what is allowed. */

@@ -25,6 +25,8 @@ export interface Command {
   into?: string;
   /** Written before the call, by path. */
   files?: Record<string, string>;
+  /** Runs before the call, to write a file that it reads. */
+  after?: Command;
 }
 
 export function shellLine({ launcher }: Program, { args, from, into }: Command): string {
@@ -44,9 +46,15 @@ export const shellStep = ({ service }: Program, run: string, stdin = ""): RunSte
 export const callStep = (program: Program, command: Command): RunStep =>
   shellStep(program, shellLine(program, command), command.stdin);
 
-/** A step that writes the command's files, if it has any. The last of them comes on standard input. */
-export function fileSteps(program: Program, { files = {} }: Command): RunStep[] {
-  const entries = Object.entries(files);
+/** The steps that make what the command reads. */
+export const preparations = (program: Program, { files, after }: Command): RunStep[] => [
+  ...fileSteps(program, files),
+  ...(after ? [...preparations(program, after), callStep(program, after)] : []),
+];
+
+/** The longest file comes on standard input, since a command line has a limit. */
+function fileSteps(program: Program, files: Command["files"] = {}): RunStep[] {
+  const entries = Object.entries(files).sort(([, a], [, b]) => a.length - b.length);
   const folders = distinct(entries.map(([path]) => posix.dirname(path))).filter((folder) => folder !== ".");
   const parts = [
     ...(folders.length > 0 ? [`mkdir -p ${folders.map(quote).join(" ")}`] : []),
@@ -59,14 +67,14 @@ export function fileSteps(program: Program, { files = {} }: Command): RunStep[] 
 
 export const isOption = (arg: string): boolean => /^--?[A-Za-z]/.test(arg);
 
+export const isAboutItself = (flag: string): boolean => /^(-h|-V|--?help|--?version)$/.test(flag);
+
 /** The options among the arguments, without their values. */
 export function flagsIn({ args }: Command): string[] {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   return own.filter(isOption).map((arg) => arg.replace(/=.*/s, ""));
 }
 
-/** Straight after the subcommand, since some parsers read no option after the first operand. */
-export function withOptions(command: Command, path: string[], words: string[]): Command {
-  const place = path.length === 0 ? 0 : command.args.indexOf(path.at(-1) ?? "") + 1;
-  return { ...command, args: command.args.toSpliced(place, 0, ...words) };
-}
+/** All the files that these parts of a command bring along. */
+export const filesOf = (...parts: (Pick<Command, "files"> | undefined)[]): Record<string, string> =>
+  Object.fromEntries(parts.flatMap((part) => Object.entries(part?.files ?? {})));

@@ -2,19 +2,19 @@ import type { Explorer } from "../explorer.ts";
 import { findBaselines } from "./baselines.ts";
 import { probeDecoys } from "./decoys.ts";
 import { followDocs } from "./documented.ts";
-import { inputVariations, operandVariations, type Variation } from "./inputs.ts";
-import { inTurns } from "./lists.ts";
-import { applied, type Footing, mayReveal, optionsOf, optionVariations, probeOption, settingsOf } from "./options.ts";
-import { judge, tryCommand } from "./regressions.ts";
+import { adoptHiddenOptions } from "./hidden-options.ts";
+import { probeInverses } from "./inverses.ts";
+import { type Survey, surveyOptions } from "./options.ts";
+import { judge } from "./regressions.ts";
+import { mayReveal } from "./restraint.ts";
 import { altersData, probeSavedData } from "./saved-data.ts";
 import { probeServer, serverCall } from "./server.ts";
+import { probeSeveralValues } from "./several-values.ts";
 import { type Subject, study } from "./subject.ts";
 import type { Topic } from "./topic.ts";
+import { probeVariations } from "./variations.ts";
 
 const maxPrograms = 4;
-const maxOptions = 20;
-/** Each variation that runs changed lines for the first time earns more. */
-const variationBudget = { first: 70, earned: 10 };
 
 export const probeCommands: Explorer = async (tour, ground) => {
   const programs = ground.services.head
@@ -31,30 +31,26 @@ export const probeCommands: Explorer = async (tour, ground) => {
 
 /** In order of value, since time may run out. */
 async function probeProgram(subject: Subject): Promise<void> {
-  const { tour, prober, help } = subject;
+  const { prober, help } = subject;
   if (help) judge(subject, help);
   const documented = await followDocs(subject);
   const { steps, word } = await probeSavedData(subject);
 
   prober.startFrom(steps);
-  const footings: Footing[] = [];
-  const variations: Variation[][] = [];
+  const surveys: Survey[] = [];
   for (const topic of topicsToProbe(subject)) {
     const footing = { topic, word, baselines: await findBaselines(subject, topic, documented, word) };
-    footings.push(footing);
-    variations.push(...(await probeOptions(subject, footing)));
+    if (surveys.length === 0) await adoptHiddenOptions(subject, footing);
+    surveys.push(await surveyOptions(subject, footing));
+    await probeSeveralValues(subject, footing);
     if (altersData(topic)) prober.startFrom(steps);
   }
-  await probeDecoys(subject, [...documented, ...footings.flatMap(({ baselines }) => baselines)]);
+  await probeInverses(subject, surveys);
+  await probeDecoys(subject, [...documented, ...surveys.flatMap(({ baselines }) => baselines)]);
   await probeServer(subject);
 
   prober.startFrom(steps);
-  let budget = variationBudget.first;
-  for (const { command, isOdd } of inTurns(variations)) {
-    if (budget === 0 || !tour.hasTimeLeft()) break;
-    const { reachedMore } = await tryCommand(subject, command, { isOdd, isGuess: true });
-    budget += reachedMore ? variationBudget.earned : -1;
-  }
+  await probeVariations(subject, surveys);
 }
 
 /** Those that do something themselves, the nearest to the change first. */
@@ -68,24 +64,4 @@ function topicsToProbe(subject: Subject): Topic[] {
     .filter((topic) => topic.head && topic !== served && !isGroup(topic))
     .filter(({ base, path, description }) => base || !mayReveal(path.join(" "), description))
     .sort((a, b) => ground.change.nearness(b.path.join(" ")) - ground.change.nearness(a.path.join(" ")));
-}
-
-/** Tries each option once, and returns what else is worth trying with the topic, the most promising list first. */
-async function probeOptions(subject: Subject, footing: Footing): Promise<Variation[][]> {
-  const { topic, baselines, word } = footing;
-  const [first] = baselines;
-  if (!first) return [];
-  const lists = [
-    ...baselines.slice(0, 2).map(({ command }) => inputVariations(command, subject.samples)),
-    operandVariations(first.command, topic),
-  ];
-  for (const { option, nearness } of optionsOf(subject, topic).slice(0, maxOptions)) {
-    const reachedMore = await probeOption(subject, footing, option);
-    const variations = optionVariations(subject, footing, option);
-    const [setting] = settingsOf(subject, topic, option, word);
-    if (setting && (reachedMore || nearness >= 2)) {
-      lists.unshift(variations, inputVariations(applied(topic, first.command, setting), subject.samples));
-    } else lists.push(variations);
-  }
-  return lists;
 }

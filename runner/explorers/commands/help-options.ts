@@ -4,12 +4,16 @@ export interface Parameter {
   choices: string[];
   description: string;
   isRequired: boolean;
+  /** It takes every word that follows it. */
+  isList?: boolean;
 }
 
 export interface Option extends Parameter {
   flags: string[];
   /** What help calls its value. Absent for a switch. */
   placeholder?: string;
+  /** Help writes it as `--name=value`, which may be the only form that works. */
+  isJoined?: boolean;
 }
 
 const flag = /(?<=^|[\s,|/])--?[A-Za-z\d][\w-]*/g;
@@ -17,6 +21,7 @@ const markedPlaceholder = /^[=\s]*(<[^>]+>|\[[^\]]+\]|\{[^}]+\}|[A-Z][A-Z_\d=:.-
 /** Some help sets an option's other flags, or its type, in columns of their own. */
 const headColumn = /^(--?[\w-]+|[A-Z][A-Z_ ]*|<[^>]+>|\[[\w|-]+\|[\w-]+\])$/;
 const signOfValue = /\[choices:|[[(]default: (?!true|false|none|on\b|off\b|no\b|yes\b)["']?[\w.*-]{1,20}["']?[\])]/i;
+const listMark = /\.\.\.|…|(files|paths)\b/i;
 const yargsType = /\[(string|number|array)\]/;
 
 /** The entries of a list of options, each with the lines that continue it. */
@@ -57,7 +62,15 @@ export function readOption(entry: string): Option | undefined {
     choices: placeholder ? choices : [],
     description,
     isRequired: /[[(]required[\])]/i.test(description),
+    isList: (marked !== undefined && listMark.test(afterFlags)) || placeholder === "array",
+    isJoined: afterFlags.startsWith("="),
   };
+}
+
+/** The option as it is typed with these values. */
+export function wordsOf({ name, isJoined }: Option, [first, ...others]: string[]): string[] {
+  if (first === undefined) return [name];
+  return isJoined || /^-./.test(first) ? [`${name}=${first}`, ...others] : [name, first, ...others];
 }
 
 const choiceLists = [

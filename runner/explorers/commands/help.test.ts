@@ -101,6 +101,20 @@ Flags:
   expect(outline(flag)).toEqual(["-n= -r -sort=name|size", "", ""]);
 });
 
+test("a synopsis may start with a pipe, and may be alone in showing an option's value", () => {
+  const text = "Usage:  cat data.json | tool [-f <input_files>] [QUERY]\n\n  -f   load these";
+  expect(outline(text)).toEqual(["-f=", "QUERY", ""]);
+});
+
+test.each([
+  ["-f FILE [FILE ...]  read", { isList: true }],
+  ["--tag <tags...>  labels", { isList: true }],
+  ["--tag  Labels  [array]", { isList: true }],
+  ["--width=N  columns, and so on...", { isList: false, isJoined: true }],
+])("%s says how its values are written", (line, form) => {
+  expect(parseHelp(`Options:\n  ${line}`, "tool", []).options).toMatchObject([form]);
+});
+
 test("help that someone wrote", () => {
   const several = `tool - keeps notes
 

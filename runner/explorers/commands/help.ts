@@ -16,6 +16,8 @@ const maxLineLength = 400;
 const group = /\[(?:[^[\]]|\[[^[\]]*\])*\]\S*|<[^>]*>\S*|\{[^}]*\}|\([^)]*\)|\S+/g;
 const filler = /^(global )?(options?|flags?|opts|)$/i;
 const subcommandPlace = /^((sub)?command|cmd|args?)$/i;
+/** With whatever is piped into it. */
+const callOfProgram = /^((cat|echo|curl|command) [^|]*\| )?((node|npx|python[\d.]*|go run|-m) )*\S+ ?/;
 const bareWord = /^[a-z][\w:-]*$/;
 
 export const looksLikeHelp = (text: string): boolean =>
@@ -45,11 +47,11 @@ export function parseHelp(output: string, programName: string, path: string[]): 
   }));
 
   const { options, operands } = readSynopsis(own.filter((word) => word !== inBraces).join(" "));
-  const required = new Set(options.filter(({ isRequired }) => isRequired).map(({ name }) => name));
-  const listed = listedOptions(lines).map((option) => ({
-    ...option,
-    isRequired: option.isRequired || option.flags.some((flag) => required.has(flag)),
-  }));
+  const listed = listedOptions(lines).map((option) => {
+    const inSynopsis = options.find(({ name }) => option.flags.includes(name));
+    const { placeholder, isList, isJoined } = option.placeholder ? option : (inSynopsis ?? option);
+    return { ...option, placeholder, isList, isJoined, isRequired: option.isRequired || !!inSynopsis?.isRequired };
+  });
   return {
     text: lines.join("\n"),
     options: [...listed, ...options.filter(({ name }) => !listed.some(({ flags }) => flags.includes(name)))],
@@ -74,7 +76,8 @@ export function readSynopsis(synopsis: string): Pick<Usage, "options" | "operand
       const alternatives = `${inner}${value}`.split(/ \| (?=-)/).flatMap((text) => readOption(text) ?? []);
       options.push(...alternatives.map((option) => ({ ...option, isRequired })));
     } else if (/\w/.test(name) && !filler.test(name) && !operands.some((other) => other.name === name)) {
-      operands.push({ name, choices: choicesIn(name, ""), description: "", isRequired });
+      const isList = word.includes("...") || [`[${name} ...]`, "..."].includes(words[0] ?? "");
+      operands.push({ name, choices: choicesIn(name, ""), description: "", isRequired, isList });
     }
   }
   return { options, operands };
@@ -101,7 +104,7 @@ function synopsesIn(lines: string[], programName: string): Synopsis[] {
     else if (startsWithName && !section.startsWith("example")) found.push(text);
     else if (section === "usage" && found.length > 0) section = "";
   }
-  return found.map((text) => toSynopsis(text.replace(/^((node|npx|python[\d.]*|go run|-m) )*\S+ ?/, "")));
+  return found.map((text) => toSynopsis(text.replace(callOfProgram, "")));
 }
 
 function listedCommands(lines: string[], programName: string): Synopsis[] {

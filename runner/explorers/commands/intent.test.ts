@@ -8,17 +8,28 @@ const help = "Usage: tool [options]\n  --width <n>  Columns";
 const command = { args: ["--width", "2"] };
 
 /** Why head might mean to refuse a command that base took. `edits` gives each file's text before and after. */
-function intentOf(edits, { stderr = "bad width", headHelp = help, headExamples = [command], isPromised = false } = {}) {
+function intentOf(
+  edits,
+  {
+    args = command.args,
+    stdout = "ok",
+    stderr = "bad width",
+    headHelp = help,
+    headExamples = [command],
+    isPromised = false,
+  } = {},
+) {
   const diff = Object.entries(edits).map(([path, [before, after]]) => createPatch(path, `${before}\n`, `${after}\n`));
   const subject = {
-    program: { name: "tool" },
+    program: { name: "tool", launcher: "node tool.js" },
+    service: { dir: "." },
     ground: { change: new Change(diff.join("")) },
     topics: [{ path: [], base: parseHelp(help, "tool", []), head: parseHelp(headHelp, "tool", []) }],
     pages: { base: [[command]], head: [headExamples] },
   };
   return intentToRefuse(
     subject,
-    { command, base: { stdout: "ok", stderr: "" }, head: { stdout: "", stderr } },
+    { command: { args }, base: { stdout, stderr: "", written: [] }, head: { stdout: "", stderr } },
     isPromised,
   );
 }
@@ -52,5 +63,24 @@ test("changed help, a withdrawn example, an announcement and a changed test are 
     "the docs no longer show this example",
     'the change says "Narrow tables are no longer drawn"',
     "tool.test.js changed with it",
+  ]);
+});
+
+test("an edited link to the project is no sign, and an edited call of the program is", () => {
+  expect(intentOf({ ...slip, "README.md": ["see example.com/old/tool", "see example.com/new/tool"] })).toBeUndefined();
+  expect(intentOf({ ...slip, "README.md": ["node tool.js a", "node tool.js b"] })).toBe("README.md changed with it");
+});
+
+test("an edited input, a stricter parser and an error that base hid are signs", () => {
+  expect([
+    intentOf({ "data/a.csv": ["1", "x"] }, { args: ["./data"] }),
+    intentOf({ "package.json": ["12", "13"] }, { stderr: "error: too many arguments" }),
+    intentOf({ "main.go": ["", "log.Fatal(err)"] }, { stdout: "" }),
+    intentOf({ "main.go": ["", "log.Fatal(err)"] }),
+  ]).toEqual([
+    "the change edits data/a.csv",
+    "the change updates a library, which may be stricter about arguments",
+    "the change reports an error that base hid",
+    undefined,
   ]);
 });

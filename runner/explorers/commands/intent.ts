@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { oneLine, shorten } from "../../../lib/text.ts";
 import type { Change } from "../change.ts";
@@ -12,7 +13,8 @@ type Sign = (subject: Subject, command: Command) => string | undefined;
 
 const announcement =
   /\bno longer\b|\bbreaking\b|\bdeprecated\b|\bnow (requires?|needs?|exits?|fails?|rejects?|refuses?|writes?|prints?|goes|hides?|skips?|defaults?|silent|quiet)\b/i;
-const wordsOf = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+/** A path or an address is one word, so that a link to the project does not name its program. */
+const wordsOf = (text: string): string[] => text.match(/[\w-]+(?:[./]+[\w-]+)*/g) ?? [];
 const inertFiles = (change: Change) => change.files.filter(({ isInert }) => isInert);
 
 const announced: Sign = ({ ground: { change } }) => {
@@ -40,24 +42,26 @@ const exampleWithdrawn: Sign = ({ pages }, command) => {
   return isIn(pages.base) && !isIn(pages.head) ? "the docs no longer show this example" : undefined;
 };
 
-const inputChanged: Sign = ({ ground: { change } }, { args, from }) => {
-  const isNamed = (path: string) =>
-    [...args, from].some((arg) => arg && `/${path}`.endsWith(`/${arg.replace("./", "")}`));
-  const file = change.files.find(({ path }) => isNamed(path));
+const inputChanged: Sign = ({ ground: { change }, service, topics }, { args, from }) => {
+  const named = [...args, from ?? ""].filter((arg) => arg && !topicOf(topics, { args }).path.includes(arg));
+  const places = named.map((arg) => posix.join("/", service.dir, arg, "/"));
+  const file = change.files.find(({ path }) => places.some((place) => `/${path}/`.startsWith(place)));
   return file && `the change edits ${file.path}`;
 };
 
 /** A line that only gained words, such as a synopsis with one more option, takes nothing back. */
 const docsOrTestsChanged: Sign = ({ ground: { change }, topics, program }, command) => {
-  const flags = flagsIn(command);
-  const names = [topicOf(topics, command).path.at(-1) ?? program.name, ...flags];
+  const topic = topicOf(topics, command);
+  const flags = flagsIn(command).flatMap((flag) => optionOn("base", topics, topic, flag)?.flags ?? flag);
+  const names = [topic.path.at(-1) ?? program.name, ...flags];
+  const isLauncher = (word: string) => topic.path.length === 0 && /[./]/.test(word) && program.launcher.endsWith(word);
   const file = inertFiles(change).find(({ added, removed }) => {
     const kept = new Set(added.flatMap(({ text }) => wordsOf(text)));
     const takenBack = removed
       .map(({ text }) => wordsOf(text))
       .filter((words) => !words.every((word) => kept.has(word)));
     const isExplained = (flag: string) => flag.startsWith("--") && kept.has(flag) && change.introduces(flag);
-    return takenBack.flat().some((word) => names.includes(word)) || flags.some(isExplained);
+    return takenBack.flat().some((word) => names.includes(word) || isLauncher(word)) || flags.some(isExplained);
   });
   return file && `${file.path} changed with it`;
 };
@@ -67,9 +71,12 @@ const signs = [helpChanged, exampleWithdrawn, inputChanged, announced, docsOrTes
 export const intentFor: Sign = (subject, command) => signs.map((sign) => sign(subject, command)).find(Boolean);
 
 const constraint =
-  /required\w*\b|mutually_?exclusive|\.conflicts\(|\.demand|\.strict\w*\(|choices|ExactArgs|click\.(Choice|IntRange|Path)/i;
+  /required\w*\b|mutually_?exclusive|\.conflicts\(|\.demand|\.strict\w*\(|choices|(Exact|No|M\w+imumN)Args|validat|safeParse|click\.(Choice|IntRange|Path)/i;
 const parserComplaint = /required|not allowed|cannot be used|invalid|unknown|unrecognized|missing|too many|accepts/i;
-const failingExit = /\b[eE]xit(Code)? ?[(=]|\breturn [1-9]\b|SystemExit/;
+const failingExit = /\b[eE]xit(Code)? ?[(=]|\breturn ([1-9]|(nil, )?err)\b|SystemExit|\b[fF]atal\w*\(/;
+const manifest =
+  /(^|\/)(package(-lock)?\.json|[\w-]+[.-]lock(\.yaml)?|go\.mod|pyproject\.toml|setup\.\w+|requirements\S*)$/;
+const surplus = /too many arguments|(unexpected|unknown|extra) (extra )?argument/i;
 
 /** For a command that head refuses. A new message does not excuse refusing what the docs still promise. */
 export function intentToRefuse(
@@ -82,6 +89,10 @@ export function intentToRefuse(
   const phrase = newPhraseIn(after, before, change);
   if (phrase && !isPromised) return `the change adds "${phrase}"`;
   if (change.introduces(constraint) && parserComplaint.test(after)) return "the change adds a rule for the arguments";
+  const updatesParser = surplus.test(after) && change.files.some(({ path }) => manifest.test(path));
+  if (updatesParser && !isPromised) return "the change updates a library, which may be stricter about arguments";
+  const didNothing = base.stdout.trim() === "" && base.written.length === 0;
+  if (didNothing && !isPromised && change.introduces(failingExit)) return "the change reports an error that base hid";
   const isOnlyTheCode = head.stderr.trim() === "" || before.includes(head.stderr.trim());
   const editsExit = change.files.some(({ added }) => added.some(({ text }) => failingExit.test(text)));
   if (isOnlyTheCode && editsExit) return "the change sets the exit code";

@@ -1,17 +1,23 @@
 import type { Change } from "../change.ts";
 
 const maxPhrases = 300;
+const slip =
+  /\b(ReferenceError|NameError|UnboundLocalError)\b|cannot import name|module '[\w.]+' has no attribute|\(\) (missing \d+ required|got an unexpected keyword|takes \d+ positional)/;
 const programmingError =
-  /\b(TypeError(?! \[ERR_(INVALID_URL|PARSE_ARGS|UNKNOWN_ENCODING))|ReferenceError|NameError|AttributeError|UnboundLocalError|ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot (read|set) propert|is not (a function|defined|iterable)|has no attribute|runtime error: |Cannot find module/;
+  /\b(TypeError(?! \[ERR_(INVALID_URL|PARSE_ARGS|UNKNOWN_ENCODING))|AttributeError|ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot (read|set) propert|is not (a function|defined|iterable)|has no attribute|runtime error: |Cannot find module/;
+const lack = /ENOENT|EACCES|ECONN|ENOTFOUND|no such file|Permission|Connection|URLError|HTTPError|fetch failed/i;
+const misfit = /(Decode|Parser?|Scanner|Syntax|binascii\.|csv\.)Error|YAMLException|Bad\w+File|incorrect header/;
 
-/** No input excuses these. */
-export const isProgrammingError = (output: string): boolean => programmingError.test(output.slice(-20_000));
+const endOf = (output: string) => output.slice(-20_000);
 
-/** A file, a host or another program that an example takes for granted. */
-export const lacksSomething = (output: string): boolean =>
-  /ENOENT|EACCES|ECONN|ENOTFOUND|no such file|Permission|Connection|URLError|HTTPError|fetch failed/i.test(
-    output.slice(-20_000),
-  );
+/** A mistake in the code that no value can bring about. */
+export const isSlip = (output: string): boolean => slip.test(endOf(output));
+
+/** A mistake in the code, if the values were sensible. */
+export const isProgrammingError = (output: string): boolean => programmingError.test(endOf(output));
+
+/** The call lacks a file, a host or another program, or its input is in the wrong format. */
+export const blamesTheCall = (output: string): boolean => lack.test(endOf(output)) || misfit.test(endOf(output));
 
 /** Words of `output` that `otherOutput` lacks and that the change writes. */
 export const newPhraseIn = (output: string, otherOutput: string, change: Change): string | undefined =>

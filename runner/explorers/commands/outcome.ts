@@ -34,4 +34,8 @@ export function resultOf(seen: Seen, listing: Seen | undefined, side: SideRole):
   return { code, stdout, stderr, written: paths.map((path) => path.replace(/^\.\//, "")) };
 }
 
+export const outputOf = ({ stdout, stderr }: Result): string => `${stdout}${stderr}`.trimEnd();
+
+export const differ = (a: Result, b: Result): boolean => outputOf(a) !== outputOf(b);
+
 export const errorOf = ({ stderr }: Result): string => normaliseError(errorLine(stderr) ?? "");

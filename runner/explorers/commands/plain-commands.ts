@@ -1,6 +1,6 @@
-import { kindOfValue, plausibleValues, type Value } from "./arguments.ts";
-import type { Command } from "./command.ts";
-import type { Option, Parameter } from "./help-options.ts";
+import { kindOfValue, plausibleValues, siblingOf, type Value } from "./arguments.ts";
+import { type Command, filesOf, isOption } from "./command.ts";
+import { type Option, type Parameter, wordsOf } from "./help-options.ts";
 import { distinct } from "./lists.ts";
 import type { Subject } from "./subject.ts";
 import type { Topic } from "./topic.ts";
@@ -19,8 +19,8 @@ export function valuesFor(subject: Subject, topic: Topic, parameter: Parameter |
     args.flatMap((arg, index) => {
       const [flag = "", ...attached] = arg.split("=");
       const text = attached.length > 0 ? attached.join("=") : args[index + 1];
-      if (!flags.includes(flag) || text === undefined) return [];
-      return [{ text, ...(files?.[text] && { files: { [text]: files[text] } }) }];
+      if (!flags.includes(flag) || text === undefined || isOption(text)) return [];
+      return [{ text, files: Object.fromEntries(Object.entries(files ?? {}).filter(([path]) => path === text)) }];
     }),
   );
   const plausible = plausibleValues(parameter, word, subject.samples, hintsFor(subject, topic));
@@ -34,17 +34,18 @@ export function plainCommands(subject: Subject, topic: Topic, word: string): Com
   const required = options.filter(({ isRequired }) => isRequired);
   const isNeeded = (operand: Parameter, index: number) => operand.isRequired || index === 0;
   const callWith = (parameters: (Parameter | Option)[], attempt: number): Command => {
-    const parts = parameters.map((parameter) => {
-      const isOption = "flags" in parameter;
-      const values = isOption && !parameter.placeholder ? [] : valuesFor(subject, topic, parameter, word);
-      const value = values[attempt] ?? values[0];
-      return { words: [...(isOption ? [parameter.name] : []), ...(value ? [value.text] : [])], files: value?.files };
-    });
-    const files = Object.assign({}, ...parts.map((part) => part.files));
-    return {
-      args: [...topic.path, ...parts.flatMap(({ words }) => words)],
-      ...(Object.keys(files).length > 0 && { files }),
-    };
+    const call: Command = { args: [...topic.path] };
+    for (const parameter of parameters) {
+      const isSwitch = "flags" in parameter && !parameter.placeholder;
+      const values = isSwitch ? [] : valuesFor(subject, topic, parameter, word);
+      const first = values[attempt] ?? values[0];
+      // A program that compares or joins two files has little to do with one file twice.
+      const value = (first && call.args.includes(first.text) && siblingOf(first, subject.samples)) || first;
+      const texts = value ? [value.text] : [];
+      call.args.push(...("flags" in parameter ? wordsOf(parameter, texts) : texts));
+      if (value?.files) call.files = filesOf(call, value);
+    }
+    return call;
   };
   const attempts = Array.from({ length: maxAttempts }, (_, attempt) => attempt);
   const least = [...required, ...operands.filter(({ isRequired }) => isRequired)];
@@ -55,17 +56,29 @@ export function plainCommands(subject: Subject, topic: Topic, word: string): Com
   ]);
 }
 
-/** Calls that pass a sample where help names no place for it: on standard input, or as the last argument. */
-export function fedCommands(subject: Subject, topic: Topic, word: string): Command[] {
+const likeliestInputs = (subject: Subject, topic: Topic) =>
+  subject.samples.likeliest(hintsFor(subject, topic)).slice(0, 3);
+
+/** Calls that get a sample on standard input. */
+export function pipedCommands(subject: Subject, topic: Topic, word: string): Command[] {
   const { operands = [], text = "" } = topic.head ?? {};
-  const inputs = subject.samples.likeliest(hintsFor(subject, topic)).slice(0, 3);
   const [plain = { args: topic.path }] = plainCommands(subject, topic, word);
   const file = operands.find((operand) => kindOfValue(operand) === "file");
   const args = file ? [...plain.args.slice(0, -1), ...(file.isRequired ? ["-"] : [])] : plain.args;
   const readsInput = /stdin|standard input|\bpipe/i.test(`${text} ${subject.readme}`) || text === "";
-  const named = inputs.map(({ path, text: content }) => ({ args: [...args, path], files: { [path]: content } }));
-  return [
-    ...(readsInput || file?.isRequired === false ? inputs.map((input) => ({ args, stdin: input.text })) : []),
-    ...(operands.length === 0 && topic.path.length === 0 ? named : []),
-  ];
+  if (!readsInput && file?.isRequired !== false) return [];
+  return likeliestInputs(subject, topic).map((input) => ({ ...plain, args, stdin: input.text }));
+}
+
+/** Calls that name a sample although help asks for none: after an option for a file, or as the last argument. */
+export function unaskedCommands(subject: Subject, topic: Topic, word: string): Command[] {
+  const { operands = [], options = [] } = topic.head ?? {};
+  const [plain] = plainCommands(subject, topic, word);
+  if (!plain || operands.length > 0) return [];
+  const option = options.find((one) => one.placeholder && !one.isRequired && /^-+(in|input|file|f|i)\b/.test(one.name));
+  if (!option && topic.path.length > 0) return [];
+  return likeliestInputs(subject, topic).map(({ path, text }) => ({
+    args: [...plain.args, ...(option ? wordsOf(option, [path]) : [path])],
+    files: { ...plain.files, [path]: text },
+  }));
 }

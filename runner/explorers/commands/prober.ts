@@ -2,9 +2,9 @@ import type { RunStep } from "../../../crds/step.ts";
 import { isDeliberate, showsStack } from "../../checks/crash.ts";
 import type { Change } from "../change.ts";
 import type { Tour } from "../explorer.ts";
-import { type Command, callStep, fileSteps, type Program, shellStep } from "./command.ts";
-import { isProgrammingError, lacksSomething, newPhraseIn } from "./messages.ts";
-import { errorOf, hasEndedWell, type Outcome, resultOf } from "./outcome.ts";
+import { type Command, callStep, type Program, preparations, shellStep } from "./command.ts";
+import { blamesTheCall, isProgrammingError, isSlip, newPhraseIn } from "./messages.ts";
+import { errorOf, hasEndedWell, type Outcome, type Result, resultOf } from "./outcome.ts";
 
 export interface Manner {
   /** It uses a subcommand or an option that only head has, so base cannot show how it should behave. */
@@ -13,6 +13,10 @@ export interface Manner {
   withoutNew?: Command;
   /** Its values may be nonsense to the program. */
   isGuess?: boolean;
+  /** It has a value that is odd on purpose, or one made up for an option that base cannot vouch for. */
+  isWild?: boolean;
+  /** For a form that the program may not know. Nothing counts unless base's result shows that it does. */
+  isUnderstood?: (base: Result) => boolean;
   mayNotEnd?: boolean;
   /** Later commands build on it. */
   isKept?: boolean;
@@ -78,12 +82,13 @@ export class Prober {
     return this.#perform(command, call, manner);
   }
 
-  #looksLikeFault({ base, head, failed }: Outcome, { isNew, isGuess }: Manner): boolean {
-    if (failed.head) return false;
+  #looksLikeFault({ base, head, failed }: Outcome, { isNew, isGuess, isWild, isUnderstood }: Manner): boolean {
+    if (failed.head || isUnderstood?.(base) === false) return false;
     if (head.code === undefined) return base.code === 0 && !isNew;
     if (head.code !== this.#program.crashCode || !showsStack(head.stderr) || showsStack(base.stderr)) return false;
     if (isDeliberate(head.stderr) && newPhraseIn(head.stderr, base.stderr, this.#change)) return false;
-    return !isNew || isProgrammingError(head.stderr) || !(isGuess || lacksSomething(head.stderr));
+    if (!isNew || isSlip(head.stderr)) return true;
+    return isProgrammingError(head.stderr) ? !isWild : !isGuess && !blamesTheCall(head.stderr);
   }
 
   async #cutShort({ run }: RunStep): Promise<Pick<RunStep, "run" | "timeout">> {
@@ -99,7 +104,7 @@ export class Prober {
 
   async #perform(command: Command, step: RunStep, { isKept, watchesFiles }: Manner): Promise<Outcome> {
     const tour = this.#tour;
-    const writes = fileSteps(this.#program, command);
+    const writes = preparations(this.#program, command);
     const before = [...this.#kept, ...writes];
     const call = callStep(this.#program, command);
     if (this.#state === "lost") tour.restart();

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
 import type { Step } from "../../../crds/step.ts";
 import { normaliseError } from "../../checks/normalise.ts";
+import { kindOfValue } from "./arguments.ts";
 import { type Command, flagsIn, shellStep } from "./command.ts";
+import { garbledLine } from "./garbled.ts";
+import type { Option } from "./help-options.ts";
 import { intentFor, intentToRefuse } from "./intent.ts";
 import { withdrawnPhraseIn } from "./messages.ts";
 import { hasEndedWell, type Outcome } from "./outcome.ts";
@@ -16,7 +19,7 @@ const maxPerKind = 3;
 const scratchFile = /cache|\.(log|lock|pid|tmp|bak|pyc)$|-(wal|shm|journal)$/;
 
 export interface Doubt {
-  kind: "fails" | "silent" | "unwritten" | "inert" | "lost";
+  kind: "fails" | "silent" | "unwritten" | "garbled" | "inert" | "lost";
   /** Doubts of one kind and cause are one fault. */
   cause: string;
   title: string;
@@ -43,25 +46,35 @@ export interface Trial extends Manner {
 export async function tryCommand(subject: Subject, command: Command, trial: Trial = {}): Promise<Outcome> {
   const { prober, topics } = subject;
   const topic = topicOf(topics, command);
-  const options = flagsIn(command).map((flag) => `${flag} ${optionOn("head", topics, topic, flag)?.description ?? ""}`);
-  const older = withoutOptions(topics, command, ({ name }) => !optionOn("base", topics, topic, name));
+  const options = flagsIn(command).flatMap((flag) => optionOn("head", topics, topic, flag) ?? []);
+  const about = [...topic.path, topic.description, ...options.map(({ name, description }) => `${name} ${description}`)];
+  const isNewOption = ({ name }: Option) => !optionOn("base", topics, topic, name);
+  const isUsedBlindly = (option: Option) =>
+    (trial.isGuess && takesFreeValue(option)) || subject.hidden.some(({ name }) => name === option.name);
+  const older = withoutOptions(topics, command, isNewOption);
+  const isNew = isOnlyOn("head", topics, command);
   const outcome = await prober.run(command, {
     ...trial,
     withoutNew: topic.base && older.args.length < command.args.length ? older : undefined,
-    isNew: trial.isNew || isOnlyOn("head", topics, command),
+    isNew: trial.isNew || isNew,
     isGuess: trial.isGuess || trial.isOdd,
-    mayNotEnd: trial.mayNotEnd || soundsEndless([...topic.path, topic.description, ...options].join(" ")),
+    isWild: trial.isOdd || options.filter(isNewOption).some(isUsedBlindly),
+    mayNotEnd: trial.mayNotEnd || soundsEndless(about.join(" ")),
   });
-  if (!isOnlyOn("base", topics, command) && !isOnlyOn("head", topics, command)) judge(subject, outcome, trial);
+  const isComparable = !isNew && !isOnlyOn("base", topics, command) && trial.isUnderstood?.(outcome.base) !== false;
+  if (isComparable) judge(subject, outcome, trial);
   return outcome;
 }
+
+const takesFreeValue = (option: Option) =>
+  option.placeholder !== undefined && ["file", "folder", "other"].includes(kindOfValue(option));
 
 export function judge(subject: Subject, outcome: Outcome, { isOdd, isDocumented }: Trial = {}): void {
   const { base, head, failed } = outcome;
   if (base.code !== 0 || !hasEndedWell(head) || failed.head) return;
   const doubt =
     head.code === 0
-      ? !isOdd && (unwritten(subject, outcome) ?? silent(subject, outcome))
+      ? !isOdd && (unwritten(subject, outcome) ?? silent(subject, outcome) ?? garbled(subject, outcome))
       : fails(subject, outcome, { isOdd, isDocumented });
   if (doubt) raise(subject, doubt);
 }
@@ -72,7 +85,7 @@ const callOf = (subject: Subject, { command }: Outcome) =>
 function fails(subject: Subject, outcome: Outcome, { isOdd, isDocumented }: Trial): Doubt {
   const { before, call, base, head } = outcome;
   // An example that writes may be refused for what an earlier one left behind.
-  const isPromised = isDocumented && base.written.length === 0;
+  const isPromised = isDocumented && base.written.length === 0 && !missesFile(subject, outcome);
   const stricter = isOdd ? "the input is odd, and the change may mean to refuse it" : undefined;
   return {
     kind: "fails",
@@ -81,6 +94,14 @@ function fails(subject: Subject, outcome: Outcome, { isOdd, isDocumented }: Tria
     steps: [...before, { ...call, expect: { exitCode: 0 } }],
     intent: intentToRefuse(subject, outcome, isPromised) ?? stricter,
   };
+}
+
+/** Docs name files that only their reader has, and a program may start to say so. */
+function missesFile({ samples }: Subject, { command, head }: Outcome): boolean {
+  const isAbsent = (arg: string) => /^[\w.][\w./-]+$/.test(arg) && !samples.has(arg) && head.stderr.includes(arg);
+  return (
+    /not? (such|found|exist)|n't (exist|find)|not (find|open|read)/i.test(head.stderr) && command.args.some(isAbsent)
+  );
 }
 
 function silent(subject: Subject, outcome: Outcome): Doubt | undefined {
@@ -99,6 +120,21 @@ function silent(subject: Subject, outcome: Outcome): Doubt | undefined {
       (isElsewhere
         ? "the output seems to go elsewhere now"
         : (newSwitch(subject, command) ?? intentFor(subject, command))),
+  };
+}
+
+function garbled(subject: Subject, outcome: Outcome): Doubt | undefined {
+  const { before, call, base, head, command } = outcome;
+  const found = garbledLine(base.stdout, head.stdout);
+  if (!found) return undefined;
+  return {
+    kind: "garbled",
+    cause: found.debris,
+    title: `${callOf(subject, outcome)} prints ${found.debris} in place of a value`,
+    steps: [...before, { ...call, expect: { stdout: found.line } }],
+    intent: subject.ground.change.introduces(new RegExp(`["'\`]${found.debris.replace(/\W/g, ".")}`))
+      ? `the change adds "${found.debris}"`
+      : intentFor(subject, command),
   };
 }
 

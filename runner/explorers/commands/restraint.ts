@@ -34,3 +34,9 @@ const endless =
   /\b(watch\w*|serve|server|daemon|follow|interactive\w*|repl|listen\w*|tail|monitor|poll\w*|forever|dev)\b/i;
 
 export const soundsEndless = (text: string): boolean => endless.test(text);
+
+const revealing =
+  /\b(env|environment|variables?|secrets?|tokens?|credentials?|passwords?|unmask\w*|reveal|redact\w*)\b/i;
+
+/** Something new whose stated job is to show variables would print a decoy because it was asked to. */
+export const mayReveal = (name: string, description: string): boolean => revealing.test(`${name} ${description}`);

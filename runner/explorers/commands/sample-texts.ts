@@ -1,3 +1,5 @@
+import { distinct, inTurns } from "./lists.ts";
+
 const people = [
   { id: 3, name: "Grace", city: "Oslo", amount: 12.5, date: "2024-03-14", active: true },
   { id: 1, name: "ada", city: "Lima", amount: 100, date: "2023-11-02", active: false },
@@ -44,30 +46,41 @@ export interface Variant {
   isOdd: boolean;
 }
 
+const lastWord = /[A-Za-z]{3,40}(?=[^A-Za-z]{0,200}$)/;
+const someValue = /(?<=": ?")[A-Za-z]{3,40}(?=[" ])|\b(?:Grace|apple)\b/;
+const awkwardFields = '"a.b c": [[1, 2.5], []], "": {}, "big": 9007199254740993, "none": null, ';
+/** Longer than the buffer that many line readers start with. */
+const longWord = "long".repeat(17_000);
+
+/** The text with another word in one of its values. */
+export const withWord = (text: string, word: string): string =>
+  text.replace(someValue.test(text) ? someValue : lastWord, () => word);
+
 /** The same input as other machines and other people would write it. */
 export function variantsOf(text: string): Variant[] {
-  const lastWord = /[A-Za-z]{3,40}(?=[^A-Za-z]{0,200}$)/;
-  const someValue = /(?<=": ")[A-Za-z]{3,40}(?=[" ])|\b(?:Grace|apple)\b/;
-  const replaced = (word: string) => text.replace(someValue.test(text) ? someValue : lastWord, word);
-  const firstLine = `${text.split("\n", 1)[0]}\n`;
+  const isJson = /^\s*[[{]/.test(text);
+  const [firstLine = ""] = text.split("\n", 1);
   const ordinary = [
+    withWord(text, "Zoë Ångström 東京 🙂"),
     text.replaceAll("\n", "\r\n"),
-    `\uFEFF${text}`,
-    replaced("Zoë Ångström 東京 🙂"),
     text.trimEnd(),
+    ...(isJson ? [text.replace(/\{(?=\s*")/, `{${awkwardFields}`), withWord(text, String.raw`a \"b\" <c> \\`)] : []),
+    `\uFEFF${text}`,
     `${text}\n\n`,
+    withWord(text, longWord),
   ];
   const odd = [
     "",
     "\n",
-    firstLine,
-    replaced(""),
+    `${firstLine}\n`,
+    withWord(text, ""),
     text.replace(/(?<=": )("[^"\n]*"|[\d.]+)/, "null"),
     text.replace(/,[^,\n]*\n$/, "\n"),
     text.slice(0, text.length / 2),
-    ...(/^\s*[[{]/.test(text) ? ["[]\n", "{}\n", "null\n"] : []),
+    text.repeat(2),
+    ...(isJson ? ["[]\n", "{}\n", "null\n"] : [withWord(text, String.raw`"a, b" <c> \ 100%`)]),
+    firstLine.replace(/\p{L}[\p{L} ]*/gu, "") + text.slice(firstLine.length),
   ];
-  return [...ordinary, ...odd]
-    .map((variant, index) => ({ text: variant, isOdd: index >= ordinary.length }))
-    .filter((variant) => variant.text !== text);
+  const variants = inTurns([ordinary, odd]).filter((variant) => variant !== text);
+  return distinct(variants).map((variant) => ({ text: variant, isOdd: !ordinary.includes(variant) }));
 }

@@ -8,10 +8,12 @@ export interface Sample {
   text: string;
 }
 
-const maxSampleLength = 20_000;
+export const maxSampleLength = 20_000;
 const sampleFolder =
   /(^|\/)(examples?|samples?|fixtures?|__fixtures__|test-?data|demos?|data)\/|(^|\/)(example|sample)[^/]*$/i;
-const kindWords: Record<string, string> = { md: "markdown", txt: "text|lines?|words?", js: "javascript", py: "python" };
+const kindWords = new Map(
+  Object.entries({ md: "markdown", txt: "text|lines?|words?", js: "javascript", py: "python", jsonl: "(nd)?json" }),
+);
 
 const extensionOf = (path: string) => /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 
@@ -45,7 +47,9 @@ export class Samples {
     return this.#paths.has(wanted) || [...this.#paths].some((other) => other.startsWith(`${wanted}/`));
   }
 
-  textOf(path: string): string | undefined {
+  /** Of a file that a command brings along, or else of one in the repository. */
+  textOf(path: string, files: Record<string, string> = {}): string | undefined {
+    if (Object.hasOwn(files, path)) return files[path];
     return this.#shared.find((sample) => sample.path === posix.normalize(path))?.text;
   }
 
@@ -74,7 +78,7 @@ export class Samples {
     });
     const scoreOf = ({ path }: Sample) => {
       const extension = extensionOf(path);
-      const mention = new RegExp(`\\b(${extension}|${kindWords[extension] ?? extension})\\b`, "gi");
+      const mention = new RegExp(`\\b(${extension}|${kindWords.get(extension) ?? extension})\\b`, "gi");
       return hints.reduce((score, hint) => score * 10 + Math.min(9, hint.match(mention)?.length ?? 0), 0);
     };
     return [...own, ...standard]

@@ -3,12 +3,12 @@ import type { RequestStep, StartStep } from "../../../crds/step.ts";
 import type { Reply } from "../../session/observation.ts";
 import { parseJson } from "../../session/variables.ts";
 import { kindOfValue } from "./arguments.ts";
-import { type Command, fileSteps } from "./command.ts";
+import { type Command, preparations } from "./command.ts";
 import { argumentsFor } from "./examples.ts";
 import { intentFor } from "./intent.ts";
 import { newPhraseIn } from "./messages.ts";
-import { optionsOf, type Setting, settingsOf } from "./options.ts";
 import { raise } from "./regressions.ts";
+import { optionsOf, type Setting, settingsOf } from "./settings.ts";
 import { quote, splitLine } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
 import { isOnlyOn, type Topic, topicOf } from "./topic.ts";
@@ -51,7 +51,7 @@ export async function probeServer(subject: Subject): Promise<void> {
       ...(program.service && { service: program.service }),
     };
     tour.begin(`start ${[nameOf(subject, call.topic), ...setting.args].join(" ")}`);
-    for (const step of fileSteps(program, setting)) await tour.perform(step);
+    for (const step of preparations(program, setting)) await tour.perform(step);
     const { base, head, isFatal } = await tour.perform(start);
     const replies: Visit["replies"] = [];
     for (const request of head.blocked || isFatal ? [] : requests) {
@@ -72,7 +72,7 @@ export async function probeServer(subject: Subject): Promise<void> {
     const command = { args: [...call.topic.path, ...setting.args] };
     if (varied.problem.base || isOnlyOn("head", topics, command)) continue;
     const name = `${nameOf(subject, call.topic)} ${setting.args[0]}`;
-    const steps = [...fileSteps(program, setting), varied.start];
+    const steps = [...preparations(program, setting), varied.start];
     const phrase = newPhraseIn(varied.problem.head ?? "", "", ground.change);
     const intent = phrase ? `the change adds "${phrase}"` : intentFor(subject, command);
     if (varied.problem.head)

@@ -4,6 +4,7 @@ import type { ServiceSpec } from "../../project/services.ts";
 import type { Ground, Tour } from "../explorer.ts";
 import type { Command, Program } from "./command.ts";
 import { documentedCommands } from "./examples.ts";
+import { type HiddenFlag, hiddenFlags } from "./hidden-options.ts";
 import { readManual } from "./manual.ts";
 import type { Outcome } from "./outcome.ts";
 import { Prober } from "./prober.ts";
@@ -28,6 +29,8 @@ export interface Subject {
   readme: string;
   /** Head's text files, by path from the service's folder. */
   texts: Map<string, string>;
+  /** Options in the changed files that neither help nor the docs name. */
+  hidden: HiddenFlag[];
   /** What has been suspected already, so that one fault is raised once. */
   raised: Set<string>;
 }
@@ -58,7 +61,8 @@ export async function study(tour: Tour, ground: Ground, service: ServiceSpec, na
   const prober = new Prober(tour, program, change);
   const { topics, help } = await readManual({ tour, prober, program, change });
   addUnlisted(topics, { base: pages.base.flat(), head: pages.head.flat() }, change);
-  const known = { samples, topics, help, pages, readme, texts: texts.head };
+  const hidden = hiddenFlags(topics, change, { base: baseTexts, head: headTexts });
+  const known = { samples, topics, help, pages, readme, hidden, texts: texts.head };
   return { tour, ground, service, program, prober, ...known, raised: new Set() };
 }
 

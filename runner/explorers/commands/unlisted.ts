@@ -5,12 +5,9 @@ import type { Option } from "./help-options.ts";
 import { unknownUsage } from "./manual.ts";
 import { optionOn, type Topic, topicOf } from "./topic.ts";
 
-const maxFromChange = 8;
 const maxSubcommands = 12;
-const parsesArguments = /argv|\bargs?\b|argument|option|\bflags?\b|\bcase\b/i;
-const longFlag = /(?<=["'`]|, )--[a-z][a-z\d-]{1,30}(?=["'`= ])/g;
 
-/** Adds what help leaves out: the subcommands and options that the docs use, and the options in the changed lines. */
+/** Adds what help leaves out: the subcommands and options that the docs use. */
 export function addUnlisted(topics: Topic[], examples: Record<SideRole, Command[]>, change: Change): void {
   const hasListed = topics.length > 1 || (topics[0]?.head?.operands.length ?? 0) > 0;
   const all = [...examples.base, ...examples.head];
@@ -41,20 +38,7 @@ export function addUnlisted(topics: Topic[], examples: Record<SideRole, Command[
   for (const command of all) {
     for (const flag of flagsIn(command)) add(topicOf(topics, command), flag, seemsToTakeValue(command, flag));
   }
-
-  const listed = new Set(topics.flatMap(({ base, head }) => [base, head].flatMap((usage) => flagsOf(usage?.options))));
-  const [nearest] = topics
-    .filter(({ head }) => head?.subcommands.length === 0)
-    .sort((a, b) => change.nearness(b.path.join(" ")) - change.nearness(a.path.join(" ")));
-  const inChange = change.files
-    .flatMap(({ isInert, vicinity }) => (isInert ? [] : vicinity.split("\n")))
-    .flatMap((line) => (parsesArguments.test(line) ? (line.match(longFlag) ?? []) : []));
-  for (const flag of [...new Set(inChange)].filter((one) => !listed.has(one)).slice(0, maxFromChange)) {
-    if (nearest) add(nearest, flag, false);
-  }
 }
-
-const flagsOf = (options: Option[] = []) => options.flatMap(({ flags }) => flags);
 
 const uses = (word: string) => (command: Command) => command.args[0] === word || flagsIn(command).includes(word);
 
