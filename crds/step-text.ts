@@ -1,3 +1,4 @@
+import { shorten } from "../lib/text.ts";
 import type { Effect, FilePart, PageExpectation, RequestStep, Step, Target } from "./step.ts";
 
 const quote = (value: unknown) => JSON.stringify(value);
@@ -50,7 +51,7 @@ export function describeStep(step: Step): string {
   if ("uncheck" in step) return `Untick ${describeTarget(step.uncheck)}`;
   if ("press" in step) return `Press ${step.press}`;
   if ("upload" in step) return `Upload ${quote(step.file)} to ${describeTarget(step.upload)}`;
-  if ("run" in step) return `Run ${step.run}${step.stdin ? ` with the input ${quote(step.stdin)}` : ""}`;
+  if ("run" in step) return `Run ${step.run}${step.stdin ? ` with the input ${quote(shorten(step.stdin, 2000))}` : ""}`;
   if ("start" in step) return `Start the server with ${step.start}`;
   if ("wait" in step) return `Wait ${step.wait}`;
   if ("parallel" in step) {

@@ -9,7 +9,7 @@ export type FileKind = "script" | "markup" | "inert" | "other";
 const tests =
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|e2e|cypress)\/|[._](test|spec|stories|cy)\.\w+$|(^|\/)test_\w+\.py$/;
 const docs =
-  /(^|\/)(readme|changelog|changes|contributing|licen[cs]e|notice|authors|codeowners|security|code_of_conduct)(\.(md|txt|rst))?$/i;
+  /(^|\/)(readme|changelog|changes|contributing|licen[cs]e|notice|authors|codeowners|security|code_of_conduct)(\.(md|mkd|markdown|txt|rst))?$/i;
 /** Prose elsewhere may be a page of the app. */
 const prose = /^(docs?\/.*|[^/]*)\.(md|rst|adoc)$|^docs?\/.*\.(png|jpe?g|gif|svg|txt)$/;
 const housekeeping = /^\.(github|vscode|changeset)\/|(^|\/)\.(gitignore|editorconfig)$|\.d\.[cm]?ts$/;
