@@ -29,10 +29,11 @@ export function describeTarget(target: Target): string {
   return "testId" in target ? `test id ${quote(target.testId)}` : `selector ${quote(target.css)}`;
 }
 
-export function describePageExpectation({ text, noText, url, download, effect }: PageExpectation): string {
+export function describePageExpectation({ text, noText, value, url, download, effect }: PageExpectation): string {
   return [
     text !== undefined && `the page shows ${quote(text)}`,
     noText !== undefined && `the page does not show ${quote(noText)}`,
+    value !== undefined && `the fields hold ${quote(value)}`,
     url !== undefined && `the address contains ${quote(url)}`,
     download !== undefined && `the browser has downloaded ${quote(download)}`,
     effect !== undefined && `the last action ${effectTexts[effect]}`,
@@ -45,6 +46,9 @@ export function describePageExpectation({ text, noText, url, download, effect }:
 export function describeStep(step: Step): string {
   if ("visit" in step) return `Open ${step.visit}`;
   if ("click" in step) return `Click ${describeTarget(step.click)}`;
+  if ("doubleClick" in step) return `Double-click ${describeTarget(step.doubleClick)}`;
+  if ("hover" in step) return `Point at ${describeTarget(step.hover)}`;
+  if ("drag" in step) return `Drag ${describeTarget(step.drag)} to ${describeTarget(step.to)}`;
   if ("fill" in step) return `Fill ${describeTarget(step.fill)} with ${quote(step.value)}`;
   if ("select" in step) return `Choose ${quote(step.value)} in ${describeTarget(step.select)}`;
   if ("check" in step) return `Tick ${describeTarget(step.check)}`;

@@ -44,11 +44,12 @@ const pageExpectationSchema = z
   .strictObject({
     text: someText.optional(),
     noText: someText.optional(),
+    value: someText.optional().describe("Must be in what a visible field holds"),
     url: someText.optional(),
     download: someText.optional().describe("Must be in the name of a file that the browser has downloaded"),
     effect: effectSchema.optional().describe("What the last action must have changed or used"),
   })
-  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText, url, download or effect");
+  .refine((expectation) => Object.keys(expectation).length > 0, "needs text, noText, value, url, download or effect");
 
 const statusSchema = z.int().min(100).max(599);
 
@@ -130,6 +131,9 @@ export const waitSchema = durationSchema.refine(
 export const stepSchema = z.union([
   z.strictObject({ visit: someText, service }),
   z.strictObject({ click: targetSchema }),
+  z.strictObject({ doubleClick: targetSchema }),
+  z.strictObject({ hover: targetSchema }),
+  z.strictObject({ drag: targetSchema, to: targetSchema }),
   z.strictObject({ fill: targetSchema, value: z.string() }),
   z.strictObject({ select: targetSchema, value: z.string() }),
   z.strictObject({ check: targetSchema }),

@@ -137,6 +137,7 @@ function ofPage(expectation: PageExpectation, page: PageState): Unmet | undefine
   const path = pathOf(page.url);
   if (part === "url") return { part, expected, actual: `The address is ${path}` };
   if (part === "effect") return { part, expected, actual: "It did not" };
+  if (part === "value") return { part, expected, actual: `What they hold at ${path} is ${excerpt(page.values ?? "")}` };
   if (part === "download") {
     const names = page.downloads?.map(show).join(", ");
     return { part, expected, actual: names ? `It has downloaded only ${names}` : "Nothing was downloaded" };

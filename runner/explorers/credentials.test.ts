@@ -12,6 +12,12 @@ test("a login in variables comes with its user, and a database's does not count"
   expect(await found({}, env)).toEqual([{ user: "root", password: "open-up" }]);
 });
 
+test("a PIN is a password with no user, and a circuit board's pin is none", async () => {
+  const env = { PAD_PIN: "2468", LED_PIN: "17" };
+  const readme = "Pin `node` to 22, and start with `-e APP_PIN=135790`.";
+  expect(await found({ "README.md": readme }, env)).toEqual([{ password: "2468" }, { password: "135790" }]);
+});
+
 test.each([
   ["README.md", "- Username: `demo`\n- Password: `letmein`"],
   ["README.md", "Sign in as `demo` / `letmein`."],

@@ -12,6 +12,8 @@ const telling = /(^|\/)(readme[^/]*|[^/]*(seed|fixture|demo)[^/]*(\/[^/]+)?)$/i;
 const value = String.raw`["'\x60*]*\s*(?:[:=]|is)?\s*["'\x60*]+([^\s"'\x60*]{3,64})["'\x60*]|\s*[:=]\s*([^\s"'\x60*,;()]{3,64})`;
 const userPattern = new RegExp(String.raw`\b(?:user(?: ?name)?|login|e-?mail)(?:${value})`, "gi");
 const passwordPattern = new RegExp(String.raw`\bpass(?:word)?(?:${value})`, "gi");
+/** A shorter number is more likely a pin of a circuit board. */
+const pinPattern = /(?<![a-z])pin(?: ?code)?["'`*]*\s*(?:[:=]|is)?\s*["'`*]*(\d{4,12})\b/gi;
 const pairPattern =
   /\b(?:(?:log|sign) ?in|account|credentials)\b.{0,80}?[ `*]([\w.@+-]{3,64})[`*]* (?:\/|(?:with|and)(?: the)? password) [`*]*([^\s`*]{3,64})/gi;
 
@@ -24,7 +26,8 @@ export async function knownCredentials({ services, sources }: Pick<Ground, "serv
 
 function inVariables(env: Record<string, string>): Credentials[] {
   return Object.entries(env).flatMap(([name, password]) => {
-    const prefix = /^(.*?)PASS(WORD|PHRASE|CODE)?$/.exec(name)?.[1];
+    const isPin = /(^|_)PIN(_?CODE)?$/.test(name) && /^\d{4,12}$/.test(password);
+    const prefix = isPin ? name.replace(/PIN(_?CODE)?$/, "") : /^(.*?)PASS(WORD|PHRASE|CODE)?$/.exec(name)?.[1];
     if (prefix === undefined || ofAnotherService.test(prefix) || !password) return [];
     const names = ["USERNAME", "USER", "EMAIL", "LOGIN", "NAME"].map((suffix) => `${prefix}${suffix}`);
     return [{ user: [...names, prefix.slice(0, -1)].map((other) => env[other]).find(Boolean), password }];
@@ -38,5 +41,6 @@ function inText(text: string): Credentials[] {
     return { user: user?.[1] ?? user?.[2], password: match[1] ?? match[2] ?? "" };
   });
   const paired = [...text.matchAll(pairPattern)].map(([, user, password = ""]) => ({ user, password }));
-  return [...paired, ...labelled];
+  const pins = [...text.matchAll(pinPattern)].map(([, password = ""]) => ({ password }));
+  return [...paired, ...labelled, ...pins];
 }

@@ -44,6 +44,9 @@ async function startShop(bug) {
       </p><input type="file" id="file" hidden onchange="out.textContent = this.files[0].type">
       <button onclick="file.click()">Attach</button> <a href="data:,1" download="receipt.txt">Receipt</a>
       <button onclick="navigator.clipboard.writeText(prompt('Note?'))">Copy</button>
+      <style>p > button { display: none } p:hover > button { display: inline }</style>
+      <p><span draggable="true" ondblclick="who.value = 'Twice'">Card</span><button>Star</button></p>
+      <p ondragover="return false" ondrop="this.append(' has it')">Bin</p>
       <script>save.onclick = async () => {
         await fetch("/save", { headers: { authorization: "Bearer t" } });
         out.textContent = ["Saved", who.value, size.value, gift.checked].join(" ");
@@ -71,6 +74,11 @@ const inBrowser = [
   { click: "Receipt" },
   { click: "Copy" },
   { expect: { download: "receipt", effect: "clipboard" } },
+  { hover: "Card" },
+  { click: "Star" },
+  { doubleClick: "Card" },
+  { drag: "Card", to: "Bin" },
+  { expect: { text: "Bin has it", value: "Twice" } },
   { request: "GET /echo", expect: { json: { token: "Bearer t" } } },
 ];
 const withoutBrowser = [

@@ -1,47 +1,13 @@
 import { promptAnswer } from "../session/browser/effect-watch.ts";
+import { candidates } from "../session/browser/locate.ts";
+import { doubleClick, drag, openPage } from "../session/browser/page-acts.ts";
+import { comparable, fieldValues, visibleText } from "../session/browser/page-state.ts";
 import { installRecorder, readMarks } from "../session/browser/recorder.ts";
 
 /** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
-export const browserHelper = String.raw`const ROLES = {
-  click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
-  fill: ["textbox", "searchbox", "spinbutton", "combobox"],
-  select: ["combobox", "listbox"],
-  check: ["checkbox", "radio", "switch"],
-  upload: ["button", "link"],
-};
+export const browserHelper = String.raw`${[candidates, openPage, doubleClick, drag, visibleText, fieldValues].join("\n\n")}
 
-/** An exact name wins over a part of one, and a control over plain text. */
-function candidates(page, target, purpose) {
-  if (target.css) return [page.locator("css=" + target.css)];
-  if (target.testId) return [page.getByTestId(target.testId)];
-  if (target.role) return [true, false].map((exact) => page.getByRole(target.role, { name: target.name, exact }));
-  const named = (exact) => {
-    const byRole = ROLES[purpose].map((role) => page.getByRole(role, { name: target, exact }));
-    const labelled = page.getByLabel(target, { exact }).or(page.getByPlaceholder(target, { exact }));
-    const field = labelled.and(page.locator("input, textarea, select, [contenteditable]"));
-    return [...byRole, ...(purpose === "click" ? [] : [field])].reduce((a, b) => a.or(b));
-  };
-  const text = page.getByText(target, { exact: true }).and(page.locator(":not(h1, h2, h3, legend)"));
-  const button = page.getByRole("button", { name: target, exact: true });
-  if (purpose === "click") return [button, named(true), named(false), text];
-  return [named(true), named(false), ...(purpose === "upload" ? [text] : [])];
-}
-
-/** Runs in a frame, and reads its open shadow roots too. */
-function visibleText() {
-  const parts = [document.body?.innerText ?? ""];
-  const roots = [document];
-  for (const root of roots) {
-    for (const { shadowRoot } of root.querySelectorAll("*")) {
-      if (!shadowRoot) continue;
-      roots.push(shadowRoot);
-      for (const child of shadowRoot.children) if (child.getClientRects().length > 0) parts.push(child.innerText);
-    }
-  }
-  return parts.join(" ");
-}
-
-const comparable = (text) => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
+const comparable = ${comparable};
 
 /** Collects 5xx replies and uncaught errors, and keeps the requests to the app that have no reply yet. */
 function watch(context) {
@@ -126,29 +92,26 @@ async function openBrowser(context) {
     await chooser.setFiles(file);
   }
 
-  async function sees({ text, noText, url, download, effect }) {
+  async function sees({ text, noText, value, url, download, effect }) {
     await eventually(async () => {
       const read = (frame) => frame.evaluate(visibleText).catch((error) => (frame.parentFrame() ? "" : Promise.reject(error)));
       const shown = comparable((await Promise.all(page().frames().map(read))).join(" "));
       if (url) expect(page().url()).toContain(page().url().includes(url) ? url : encodeURI(url));
       if (effect) expect((await readMarks())[effect], "A change of " + effect).not.toBe(marksBefore[effect]);
       if (download) expect(downloads.join(", "), "The downloaded files").toContain(download);
+      if (value) expect(comparable(await page().evaluate(fieldValues))).toContain(comparable(value));
       if (text) expect(shown).toContain(comparable(text));
       if (noText) expect(shown).not.toContain(comparable(noText));
     });
     expectNoFaults();
   }
 
-  /** A download, or an error status with no body, is an answer although no page comes of it. */
-  async function open(url) {
-    await page().goto(url, { waitUntil: "domcontentloaded" }).catch((error) => {
-      if (!/Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(error.message)) throw error;
-    });
-  }
-
   return {
-    visit: (url) => act(() => open(url)),
+    visit: (url) => act(() => openPage(page(), url)),
     click: (target) => act(async () => (await find(target, "click")).click()),
+    doubleClick: (target) => act(async () => doubleClick(await find(target, "click"))),
+    hover: (target) => act(async () => (await find(target, "click")).hover()),
+    drag: (target, to) => act(async () => drag(await find(target, "click"), await find(to, "click"))),
     fill: (target, value) => act(async () => (await find(target, "fill")).fill(value)),
     select: (target, value) => act(async () => (await find(target, "select")).selectOption(value)),
     check: (target) => act(async () => (await find(target, "check")).check()),

@@ -50,6 +50,9 @@ export class StatementWriter {
       `${name}(${values.map((value) => this.#scope.value(value)).join(", ")})`;
     if ("visit" in step) return `visit(${this.#url(step.visit, step.service)})`;
     if ("click" in step) return call("click", step.click);
+    if ("doubleClick" in step) return call("doubleClick", step.doubleClick);
+    if ("hover" in step) return call("hover", step.hover);
+    if ("drag" in step) return call("drag", step.drag, step.to);
     if ("fill" in step) return call("fill", step.fill, step.value);
     if ("select" in step) return call("select", step.select, step.value);
     if ("check" in step) return call("check", step.check);

@@ -63,6 +63,8 @@ export interface Effects {
 export interface PageState {
   url: string;
   text: string;
+  /** What its visible fields hold, but for passwords. */
+  values?: string;
   /** The names of all files that the browser has downloaded so far. */
   downloads?: string[];
   /** What has happened since the last action began. */

@@ -45,10 +45,14 @@ test("new names, a new required field, a removed page and a script from a CDN ar
   });
 });
 
-test("in a single-page app, it finds actions that do nothing, do not last or are refused", async () => {
+test("in a single-page app behind a PIN, it finds actions that do nothing, do not last or are refused", async () => {
   const head = edited(board, {
     "views/board.html": {
-      "theme.onclick": "theme.onclack",
+      "theme.onclick = flip;": 'theme.onclick = flip; theme.addEventListener("click", flip);',
+      "draw(); save();": "draw();",
+      "tasks[placeOf(event)] = prompt": "tasks[event.detail.row] = prompt",
+      "narrow.oninput": "narrow.onimput",
+      "localStorage.pad = ": "localStorage.scratch = ",
       "navigator.clipboard.writeText(tasks.join())": "tasks.join()",
       "1); save(); draw();": "1); draw();",
       "{ text: text.value }": "{ body: text.value }",
@@ -59,8 +63,12 @@ test("in a single-page app, it finds actions that do nothing, do not last or are
     'Clicking "Copy" at / no longer copies anything',
     'Clicking "Delete" at / is now undone by a reload',
     'Clicking "Theme" at / no longer has an effect',
+    expect.stringMatching(/^Double-clicking ".+" at \/ no longer has an effect$/),
+    expect.stringMatching(/^Moving ".+" at \/ is now undone by a reload$/),
     'Sending the form with "Send" at / is now refused',
     "The page at /#/about is blank",
+    'Using the field "Search" at / no longer has an effect',
+    "What the form at / saves is no longer shown at /",
   ]);
 });
 
@@ -73,6 +81,8 @@ test("a confirmation, other words and a new rule are not blamed", async () => {
     "views/board.html": {
       '"drop(this)"': '"ask.showModal(); yes.onclick = () => { ask.close(); drop(this); }"',
       '<p id="said">': '<dialog id="ask">Sure? <button id="yes">Delete</button></dialog><p id="said">',
+      "li button { display: none } li:hover button { display: inline }": "li:not(:hover) button { visibility: hidden }",
+      "setTimeout(() => { localStorage.pad = pad.value; }, 300)": "{ localStorage.pad = pad.value; }",
       "A board for small tasks": "Keep track of little things",
       'document.body.classList.toggle("dark")': "document.documentElement.toggleAttribute('data-night')",
     },

@@ -28,6 +28,12 @@ export const crawl: Explorer = async (tour, ground) => {
   await new Crawl(tour, ground, await namedShortcuts(ground)).run(entrances);
 };
 
+/** A click that is remembered, and changes how the page looks and not what it says. */
+function flipsSetting({ kind, harm }: Move, { before, last, after }: Stride): boolean {
+  const isRestyled = last.base.page?.traces?.includes("elements") === true && before?.base.text === after.base.text;
+  return kind === "click" && !harm && isRestyled && hasSaved(last.base);
+}
+
 class Crawl {
   readonly #tour: Tour;
   readonly #ground: Ground;
@@ -118,17 +124,22 @@ class Crawl {
       // A link with an id in it is another once its record has been made again.
       move = moves.find((one) => one.key === key) ?? moves.find((one) => one.kind === "link" && one.family === family);
     }
-    if (move) await this.#make(move);
+    const stride = move && (await this.#make(move));
+    if (!move || !stride || !flipsSetting(move, stride)) return;
+    // A switch may work once, or one way only.
+    const { selector } = move.control?.head ?? {};
+    const back = this.#movesHere().find((one) => one.kind === "click" && one.control?.head.selector === selector);
+    if (back) await this.#make(back);
   }
 
-  async #make(move: Move): Promise<void> {
+  async #make(move: Move): Promise<Stride | undefined> {
     const { steps, entries } = move.plan(this.#ground.random);
     const { control, kind, harm } = move;
     // Base may have the page although it has no link to it.
     const visit = control && !control.base && kind === "link" ? this.#walk.visitTo(control.head.href) : undefined;
     const stride =
       steps.length > 0 ? await this.#feedChooser(await this.#walk.take(visit ? [visit] : steps), move) : undefined;
-    if (!stride) return;
+    if (!stride) return undefined;
     if (harm !== "login") this.#note(stride.after, stride.reachedMore);
     await this.#inspector.review(stride, visit ? undefined : move, entries);
 
@@ -140,6 +151,7 @@ class Crawl {
       // Pages now have more to show, and after a form, buttons have more to work on.
       this.#frontier.renew(({ move: made }) => made.kind === "link" || (made.kind === "click" && kind === "form"), 2);
     }
+    return stride;
   }
 
   async #feedChooser(stride: Stride | undefined, { control }: Move): Promise<Stride | undefined> {

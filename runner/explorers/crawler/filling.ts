@@ -20,7 +20,7 @@ export interface Filling {
 }
 
 const maxFields = 16;
-const freeTypes = ["text", "textarea", "search", "email", "url", "password", "div"];
+const freeTypes = ["text", "textarea", "search", "email", "url", "password", "editable"];
 
 export const isField = ({ head }: Pair): boolean => !["link", "button", "area"].includes(head.kind);
 

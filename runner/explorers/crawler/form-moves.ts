@@ -6,7 +6,7 @@ import { harmOf, type Move } from "./move.ts";
 import { identityOf, labelOf, type Pair, targetOf, wordsOf } from "./pairing.ts";
 import { linesOf, type Screen } from "./screen.ts";
 
-const backsOut = /\b(cancel|close|back|clear|reset|delete|remove)\b/i;
+const backsOut = (name: string) => harmOf(name) === "data" || /\bback\b/i.test(name);
 export const namesUser = /user|login|e-?mail|account|handle/i;
 const maxChoices = 4;
 
@@ -21,7 +21,7 @@ export const fieldsOf = ({ head }: Pair, { pairs }: Screen): Pair[] =>
   pairs.filter((other) => isField(other) && (head.group ? other.head.group === head.group : other.head === head));
 
 export const buttonsOf = ({ head: { group } }: Pair, { pairs }: Screen): Pair[] =>
-  pairs.filter(({ head }) => head.kind === "button" && group && head.group === group && !backsOut.test(head.name));
+  pairs.filter(({ head }) => head.kind === "button" && group && head.group === group && !backsOut(head.name));
 
 /** A password may also protect a text or a file that is being shared. */
 export function isAboutAccount(fields: Pair[]): boolean {
@@ -52,6 +52,31 @@ export function fieldMoves(control: Pair, screen: Screen): Move[] {
   if (!isLastText || (hasButton && (isInForm || !send || !screen.head.hearsKeys))) return [];
   const fields = [...others, control];
   return formMoves({ control, fields, send }, hasButton ? ["plausible"] : mannersFor(fields), screen);
+}
+
+/** Writing in an editor, and pausing. It may save by itself: after a moment, or when it is left. */
+export function draftMoves(control: Pair, { head, route }: Screen): Move[] {
+  const { type, isInForm } = control.head;
+  if (!["textarea", "editable"].includes(type) || isInForm || head.isCovered) return [];
+  const family = `draft ${identityOf(control.head)}`;
+  const plan = (random: Random) => {
+    const { steps, entries } = fill([control], "plausible", random);
+    return { steps: entries.length > 0 ? [...steps, { wait: "1500ms" }, { press: "Tab" }] : [], entries };
+  };
+  const [name, subject] = [`write in "${labelOf(control.head)}"`, `${wordsOf(control.head)} save`];
+  return [
+    {
+      kind: "draft",
+      key: `${family} ${route}`,
+      family,
+      familySize: 2,
+      name,
+      subject,
+      control,
+      expectsNothing: true,
+      plan,
+    },
+  ];
 }
 
 function mannersFor(fields: Pair[]): Manner[] {
@@ -90,7 +115,10 @@ function planFor({ control, fields, send }: Form, manner: Manner, screen: Screen
   // An empty form keeps its button disabled.
   if (!send || (manner === "empty" && control.head.isDisabled)) return { steps, entries };
   const needsFocus = "press" in send && !steps.some((step) => "fill" in step);
-  return { steps: [...steps, ...(needsFocus ? [{ click: targetOf(control) }] : []), send], entries };
+  // A list may narrow as one types, a moment later.
+  const narrows = manner === "plausible" && isSearch(control.head) && "press" in send;
+  const lead = needsFocus ? [{ click: targetOf(control) }] : narrows ? [{ wait: "500ms" }] : [];
+  return { steps: [...steps, ...lead, send], entries };
 }
 
 const isSearch = (field: Control) => field.type === "search" || /search|filter|query| q$/i.test(wordsOf(field));

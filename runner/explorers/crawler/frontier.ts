@@ -18,7 +18,7 @@ const maxRounds = 3;
 /** Going back costs a few steps, so a move that is at hand wins over one that is a little better. */
 const atHandBonus = 1.6;
 
-const worthOfKind = { form: 5, link: 4, click: 3.5, choice: 3, key: 3 };
+const worthOfKind = { form: 5, draft: 4.5, link: 4, click: 3.5, gesture: 3.5, choice: 3, key: 3 };
 const costOfManner = { plausible: 0, sparse: 2.5, empty: 3, odd: 4.5, choices: 2 };
 const costOfHarm = { data: 4.5, login: 20 };
 

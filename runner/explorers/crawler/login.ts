@@ -3,8 +3,8 @@ import type { Step } from "../../../crds/step.ts";
 import { type Credentials, knownCredentials } from "../credentials.ts";
 import type { Ground, Suspicion, Tour } from "../explorer.ts";
 import { newPassword } from "../values.ts";
-import { type AccountForm, accountFormsOn, stepsToSend } from "./account-forms.ts";
-import { asksForPassword, documentOf, hasSaved, type Screen, wayOutOf } from "./screen.ts";
+import { type AccountForm, accountFormsOn, asksForPin, stepsToFill } from "./account-forms.ts";
+import { asksForPassword, documentOf, hasSaved, type Screen, wayOutOf, writesOf } from "./screen.ts";
 import { isLetIn, lostLogin, needlessPassword } from "./suspicions/logins.ts";
 import type { Stride, Walk } from "./walk.ts";
 
@@ -135,13 +135,21 @@ export class Doorman {
 
   async #send(kind: Door["kind"], { user = this.#newUser, password }: Credentials): Promise<Stride | undefined> {
     const form = this.#walk.screen && accountFormsOn(this.#walk.screen).find((one) => one.kind === kind);
-    const sent = form && (await this.#walk.take(stepsToSend(form, { user, password }, this.#ground.random)));
+    const sent = form && (await this.#submit(form, stepsToFill(form, { user, password }, this.#ground.random)));
     const lingers = (side: SideRole) =>
       sent && asksForPassword(sent.after[side]) && hasSaved(sent.last[side]) && !documentOf(sent.last[side]);
     if (!sent || password === wrongPassword || !(lingers("head") || lingers("base"))) return sent;
     // A page may say "Welcome" for a moment before it moves on. Any address has a slash, so that step only looks.
     const later = await this.#walk.take([{ wait: "2s" }, { expect: { url: "/" } }]);
     return later && { ...sent, after: later.after };
+  }
+
+  /** A PIN may send itself with its last digit. */
+  async #submit(form: AccountForm, filling: Step[]): Promise<Stride | undefined> {
+    if (!asksForPin(form)) return this.#walk.take([...filling, form.send]);
+    const filled = await this.#walk.take(filling);
+    if (!filled || writesOf(filled.last.head).length > 0 || !asksForPassword(filled.after.head)) return filled;
+    return this.#walk.take([form.send]);
   }
 
   /** A login on one side alone would make all that follows unlike, so it is undone. */

@@ -1,10 +1,11 @@
+import type { Step } from "../../../crds/step.ts";
 import type { Random } from "../random.ts";
 import type { Filling, Manner } from "./filling.ts";
 import type { Pair } from "./pairing.ts";
 
 /** One thing that a person could do on a screen. */
 export interface Move {
-  kind: "link" | "form" | "click" | "choice" | "key";
+  kind: "link" | "form" | "click" | "choice" | "key" | "gesture" | "draft";
   /** Moves with one key are the same move, wherever they are offered. */
   key: string;
   /** Moves that are much alike, of which only `familySize` are worth making. */
@@ -20,8 +21,12 @@ export interface Move {
   manner?: Manner;
   /** It removes data, or it changes who is logged in. */
   harm?: "data" | "login";
+  /** What it does to base's page is not asked of head's. */
+  expectsNothing?: boolean;
   plan(random: Random): Filling;
 }
+
+export const planOf = (step: Step) => (): Filling => ({ steps: [step], entries: [] });
 
 const endsLogin =
   /\b(log|sign)[ _-]?(out|off)\b|\block\b|\b(delete|close|deactivate|remove) (my |your )?(account|profile|user)\b|shut ?down/i;

@@ -1,14 +1,12 @@
-import type { Step } from "../../../crds/step.ts";
 import { originOf, placeOf, templateOf } from "./addresses.ts";
 import { isField, optionsOf } from "./filling.ts";
-import { fieldMoves, sendingMoves } from "./form-moves.ts";
-import { harmOf, type Move } from "./move.ts";
+import { draftMoves, fieldMoves, sendingMoves } from "./form-moves.ts";
+import { gestureMoves } from "./gesture-moves.ts";
+import { harmOf, type Move, planOf } from "./move.ts";
 import { identityOf, labelOf, type Pair, targetOf, wordsOf } from "./pairing.ts";
 import type { Screen } from "./screen.ts";
 
 const maxOptions = 12;
-
-const planOf = (step: Step) => () => ({ steps: [step], entries: [] });
 
 export function movesOn(screen: Screen, shortcuts: string[]): Move[] {
   const moves = screen.pairs.flatMap((pair) => {
@@ -17,9 +15,10 @@ export function movesOn(screen: Screen, shortcuts: string[]): Move[] {
     const sending = kind === "button" ? sendingMoves(pair, screen) : [];
     if (sending.length > 0 || isDisabled) return sending;
     if (kind === "select") return selectMoves(pair, screen);
-    return kind === "text" || kind === "file" ? fieldMoves(pair, screen) : [clickMove(pair, screen)];
+    if (kind === "text" || kind === "file") return [...fieldMoves(pair, screen), ...draftMoves(pair, screen)];
+    return [clickMove(pair, screen)];
   });
-  return [...moves, ...keyMoves(screen, shortcuts)];
+  return [...moves, ...gestureMoves(screen), ...keyMoves(screen, shortcuts)];
 }
 
 function linkMoves(control: Pair, screen: Screen): Move[] {

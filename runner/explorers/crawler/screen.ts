@@ -1,5 +1,6 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
+import { comparable } from "../../session/browser/page-state.ts";
 import type { Survey } from "../../session/browser/survey/survey.ts";
 import type { Exchange, Lack, Observation, PageState } from "../../session/observation.ts";
 import type { Pair } from "./pairing.ts";
@@ -25,6 +26,14 @@ export const asksForPassword = ({ controls }: Survey): boolean => controls.some(
 
 export const wayOutOf = ({ controls }: Survey): string | undefined =>
   controls.find(({ name }) => /(log|sign)[ -]?(out|off)/i.test(name))?.name;
+
+export const loginPlace = /log-?in|sign-?in|auth/i;
+
+/** Where a page has a word: in its text, or else in a field. */
+export function whereShown({ text, values = "" }: PageState, word: string): "text" | "value" | undefined {
+  if (comparable(text).includes(comparable(word))) return "text";
+  return comparable(values).includes(comparable(word)) ? "value" : undefined;
+}
 
 export const linesOf = ({ text }: Pick<PageState, "text">): string[] =>
   text

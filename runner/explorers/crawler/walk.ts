@@ -6,6 +6,7 @@ import type { Seen, Tour } from "../explorer.ts";
 import { isLastingPlace, originOf, placeOf, routeAt } from "./addresses.ts";
 import type { Visit } from "./entrances.ts";
 import { pairControls } from "./pairing.ts";
+import { withPinsAsPasswords } from "./pins.ts";
 import { documentOf, isStatus, type Screen, type Sight } from "./screen.ts";
 
 /** Some steps, and what came of them. */
@@ -19,7 +20,7 @@ export interface Stride {
   reachedMore: boolean;
 }
 
-const nothing = { controls: [], hearsKeys: false, isCovered: false, hasMedia: false };
+const nothing = { controls: [], gestures: [], hearsKeys: false, isCovered: false, hasMedia: false };
 
 /** Takes steps on a tour, and keeps track of where they lead. */
 export class Walk {
@@ -90,11 +91,11 @@ export class Walk {
       ...((await browser?.survey()) ?? nothing),
       lacking: browser?.lacking ?? [],
     }));
-    const sightOf = (side: SideRole) => ({
-      ...(seen[side].page ?? { url: "", text: "" }),
-      ...surveys[side],
-      sufferings: [...this.#sufferings[side]],
-    });
+    const sightOf = (side: SideRole) => {
+      const page = seen[side].page ?? { url: "", text: "" };
+      const controls = withPinsAsPasswords(surveys[side].controls, page.text);
+      return { ...page, ...surveys[side], controls, sufferings: [...this.#sufferings[side]] };
+    };
     return { head: sightOf("head"), base: sightOf("base") };
   }
 }

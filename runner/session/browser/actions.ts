@@ -1,19 +1,33 @@
 import type { Locator } from "playwright-core";
 import type { BrowserStep, Target } from "../../../crds/step.ts";
 import type { Purpose } from "./locate.ts";
+import { doubleClick, drag } from "./page-acts.ts";
 
 const chooserMs = 3000;
 
 export interface Action {
   target: Target;
   purpose: Purpose;
-  act(control: Locator, options: { timeout: number }): Promise<unknown>;
+  /** Where a drag ends. */
+  goal?: Target;
+  act(control: Locator, options: { timeout: number }, goal: Locator): Promise<unknown>;
 }
 
 /** What a step does to a control, if it is that kind of step. */
 export function actionOf(step: BrowserStep): Action | undefined {
   if ("click" in step)
     return { target: step.click, purpose: "click", act: (control, options) => control.click(options) };
+  if ("doubleClick" in step) return { target: step.doubleClick, purpose: "click", act: doubleClick };
+  if ("hover" in step)
+    return { target: step.hover, purpose: "click", act: (control, options) => control.hover(options) };
+  if ("drag" in step) {
+    return {
+      target: step.drag,
+      purpose: "click",
+      goal: step.to,
+      act: (control, options, goal) => drag(control, goal, options),
+    };
+  }
   if ("fill" in step)
     return { target: step.fill, purpose: "fill", act: (control, options) => control.fill(step.value, options) };
   if ("select" in step) {

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext, Page } from "playwright-core";
-import type { BrowserStep } from "../../../crds/step.ts";
+import type { BrowserStep, Target } from "../../../crds/step.ts";
 import { describeTarget } from "../../../crds/step-text.ts";
-import { messageOf } from "../../../lib/text.ts";
 import type { Listening } from "../../net/sockets.ts";
 import type { Side } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
@@ -12,6 +11,8 @@ import { explain, isReplaced, lostBrowser } from "./browser-errors.ts";
 import { capConsoleText, maxConsoleText } from "./console-cap.ts";
 import { EffectWatch } from "./effect-watch.ts";
 import { locate } from "./locate.ts";
+import { skipBriefMotion } from "./motion.ts";
+import { openPage } from "./page-acts.ts";
 import { readPage, unmetPart } from "./page-state.ts";
 import { PageWatch } from "./page-watch.ts";
 import { startBrowserProxy } from "./proxy.ts";
@@ -80,6 +81,7 @@ export class BrowserDriver {
         reducedMotion: "reduce",
       });
       await context.addInitScript(capConsoleText, maxConsoleText);
+      await context.addInitScript(skipBriefMotion);
       await context.addInitScript(installRecorder, recorderKey);
       const driver = new BrowserDriver(context, proxy, side, identity, options);
       // Without Playwright's film strip, whose frames could not be redacted.
@@ -158,25 +160,26 @@ export class BrowserDriver {
 
   async #act(step: BrowserStep, url: URL | undefined, wait: Wait): Promise<Performed> {
     const options = () => ({ timeout: Math.max(wait.deadline - Date.now(), 1000) });
-    if (url) {
-      await this.#page.goto(url.href, { ...options(), waitUntil: "domcontentloaded" }).catch((error) => {
-        // A download, or an error status with no body, is an answer although no page comes of it.
-        if (!/Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(messageOf(error))) throw error;
-      });
-    }
+    if (url) await openPage(this.#page, url.href, options());
     if ("press" in step) await this.#page.keyboard.press(step.press);
     if ("expect" in step) {
-      const page = await this.#waitFor(wait, async (state) => {
-        const whole = step.expect.effect || step.expect.download ? await this.#effects.addTo(state) : state;
+      const { value, effect, download } = step.expect;
+      const page = await this.#waitFor(wait, async () => {
+        const state = await this.#read();
+        const whole = value || effect || download ? await this.#effects.addTo(state) : state;
         return unmetPart(step.expect, whole) ? undefined : state;
       });
       return { page: page ?? (await this.#read()) };
     }
     const action = actionOf(step);
     if (!action) return {};
-    const control = await this.#waitFor(wait, () => locate(this.#page, action.target, action.purpose));
-    if (!control)
-      return { blocked: `Nothing on the page matches ${describeTarget(action.target)}`, page: await this.#read() };
+    const find = (target: Target) => this.#waitFor(wait, () => locate(this.#page, target, action.purpose));
+    const control = await find(action.target);
+    const goal = control && action.goal ? await find(action.goal) : control;
+    if (!control || !goal) {
+      const missing = (control && action.goal) ?? action.target;
+      return { blocked: `Nothing on the page matches ${describeTarget(missing)}`, page: await this.#read() };
+    }
     // On an idle page, a control that is covered or disabled gets little more time than one that is absent.
     const option = "select" in step ? step.value : undefined;
     const isFree = async () => !(await control.evaluate(isObstructed, option, options()));
@@ -184,22 +187,19 @@ export class BrowserDriver {
       ["fill", "upload"].includes(action.purpose) ||
       (await isFree().catch(() => true)) ||
       (await this.#waitFor(wait, isFree));
-    await action.act(control, isUsable ? options() : { timeout: lastTryMs });
+    await action.act(control, isUsable ? options() : { timeout: lastTryMs }, goal);
     return {};
   }
 
   /** Gives up at the deadline, or sooner once neither the network nor the page's text has moved for a while. */
-  async #waitFor<T>(
-    { deadline, patienceMs }: Wait,
-    find: (state: PageState) => Promise<T | undefined>,
-  ): Promise<T | undefined> {
+  async #waitFor<T>({ deadline, patienceMs }: Wait, find: () => Promise<T | undefined>): Promise<T | undefined> {
     let seen: string | undefined;
     let changedAt = 0;
     for (;;) {
-      const state = await this.#read();
-      const found = await find(state).catch((error) => (isReplaced(error) ? undefined : Promise.reject(error)));
+      const found = await find().catch((error) => (isReplaced(error) ? undefined : Promise.reject(error)));
       if (found) return found;
-      if (state.text !== seen) [seen, changedAt] = [state.text, Date.now()];
+      const { text } = await this.#read();
+      if (text !== seen) [seen, changedAt] = [text, Date.now()];
       if (Date.now() >= Math.min(deadline, Math.max(changedAt, this.#watch.busyUntil()) + patienceMs)) return undefined;
       await sleep(pollMs);
     }

@@ -3,21 +3,28 @@ import { z } from "zod";
 import { type Effect, effectSchema } from "../../../crds/step.ts";
 import { shorten } from "../../../lib/text.ts";
 import type { Effects, PageState } from "../observation.ts";
+import { fieldValues } from "./page-state.ts";
 import { type Recorder, readMarks, recorderKey } from "./recorder.ts";
 
 export const promptAnswer = "Trial answer";
 
 const keptEvents = 200;
+const maxValuesLength = 50_000;
 
 const recordedSchema = z.object({
   marks: z.partialRecord(effectSchema, z.number()),
   invalid: z.object({ time: z.number(), message: z.string().max(300) }).optional(),
+  values: z.string().max(maxValuesLength),
   brokenImages: z.array(z.string().max(2000)).max(50),
 });
 type Recorded = z.infer<typeof recordedSchema>;
 
 const key = JSON.stringify(recorderKey);
-const readingScript = `({ ...(${readFaults})(${key}), marks: (${readMarks})(${key}) })`;
+const readingScript = `({
+  ...(${readFaults})(${key}),
+  marks: (${readMarks})(${key}),
+  values: (${fieldValues})().slice(0, ${maxValuesLength}),
+})`;
 
 interface BrowserEvent {
   kind: "download" | "dialog" | "window" | "chooser";
@@ -29,7 +36,7 @@ interface BrowserEvent {
 export class EffectWatch {
   readonly #context: BrowserContext;
   #events: BrowserEvent[] = [];
-  #latest: Recorded = { marks: {}, brokenImages: [] };
+  #latest: Recorded = { marks: {}, values: "", brokenImages: [] };
   /** When the last action began, and the marks that the page had then. */
   #action = { time: 0, marks: this.#latest.marks };
 
@@ -54,13 +61,13 @@ export class EffectWatch {
   async addTo(state: PageState): Promise<PageState> {
     const reading = this.#context.pages().at(-1)?.evaluate(readingScript);
     this.#latest = recordedSchema.safeParse(await reading?.catch(() => undefined)).data ?? this.#latest;
-    const { marks, brokenImages } = this.#latest;
+    const { marks, values, brokenImages } = this.#latest;
     const hasHappened = (effect: Effect) =>
       effect === "dialog"
         ? this.#texts("dialog", this.#action.time).length > 0
         : marks[effect] !== undefined && marks[effect] !== this.#action.marks[effect];
     const traces = effectSchema.options.filter(hasHappened);
-    return { ...state, downloads: this.#texts("download", 0), traces, brokenImages };
+    return { ...state, values, downloads: this.#texts("download", 0), traces, brokenImages };
   }
 
   /** As of the last reading. */
@@ -94,7 +101,7 @@ async function acceptOf(chooser: FileChooser): Promise<string> {
 }
 
 /** Runs in the page. */
-function readFaults(key: string): Omit<Recorded, "marks"> {
+function readFaults(key: string): Omit<Recorded, "marks" | "values"> {
   const { invalid }: Recorder = Reflect.get(window, Symbol.for(key));
   const isBroken = (image: HTMLImageElement) => image.complete && image.naturalWidth === 0 && image.checkVisibility();
   return {

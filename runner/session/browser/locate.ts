@@ -4,14 +4,6 @@ import type { Target } from "../../../crds/step.ts";
 type Role = Parameters<Page["getByRole"]>[0];
 export type Purpose = "click" | "fill" | "select" | "check" | "upload";
 
-const roles: Record<Purpose, Role[]> = {
-  click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
-  fill: ["textbox", "searchbox", "spinbutton", "combobox"],
-  select: ["combobox", "listbox"],
-  check: ["checkbox", "radio", "switch"],
-  upload: ["button", "link"],
-};
-const fields = "input, textarea, select, [contenteditable]";
 const fileInputs = "input[type=file]";
 
 /**
@@ -27,7 +19,16 @@ export async function locate(page: Page, target: Target, purpose: Purpose): Prom
   return undefined;
 }
 
-function candidates(page: Page, target: Target, purpose: Purpose): Locator[] {
+/** An exported spec holds this as source, so it uses nothing from outside itself. */
+export function candidates(page: Page, target: Target, purpose: Purpose): Locator[] {
+  const roles: Record<Purpose, Role[]> = {
+    click: ["button", "link", "menuitem", "tab", "option", "checkbox", "radio", "switch"],
+    fill: ["textbox", "searchbox", "spinbutton", "combobox"],
+    select: ["combobox", "listbox"],
+    check: ["checkbox", "radio", "switch"],
+    upload: ["button", "link"],
+  };
+  const fields = "input, textarea, select, [contenteditable]";
   if (typeof target !== "string") {
     if ("css" in target) return [page.locator(`css=${target.css}`)];
     if ("testId" in target) return [page.getByTestId(target.testId)];

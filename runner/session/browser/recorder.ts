@@ -18,8 +18,11 @@ export function installRecorder(key: string): void {
   if (Symbol.for(key) in window) return;
   const recorder: Recorder = { uses: {}, listeners: new WeakMap(), hearsKeys: false };
   Object.defineProperty(window, Symbol.for(key), { value: recorder });
+  // A page may print from a hidden frame of its own.
+  const outermost: Recorder =
+    Reflect.get(frameElement?.ownerDocument.defaultView ?? window, Symbol.for(key)) ?? recorder;
   const note = (effect: Effect) => () => {
-    recorder.uses[effect] = Date.now();
+    outermost.uses[effect] = Date.now();
   };
   const overhear = (owner: object | undefined, names: string[], hear: (self: unknown, first: unknown) => void) => {
     for (const name of names) {

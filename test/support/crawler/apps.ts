@@ -41,33 +41,56 @@ export const notebook = {
 </script>`,
 };
 
-/** One page, which keeps its data in the browser. */
+/** One page behind a PIN, which keeps its data in the browser. */
 export const board = {
   "server.js": serverSource({
-    "GET /": `html(fs.readFileSync("views/board.html"))`,
+    "GET /": `html(fs.readFileSync(request.headers.cookie === "in=1" ? "views/board.html" : "views/pin.html"))`,
+    "POST /pin": `response.writeHead(body === "4711" ? 204 : 401, body === "4711" ? { "set-cookie": "in=1" } : {}).end()`,
     "POST /feedback": `body.text ? json({}) : json({ error: "Text is required" }, 400)`,
   }),
-  "views/board.html": `<main id="app">
+  "README.md": "The PIN is 4711.",
+  "views/pin.html": `<h1>Enter your PIN</h1>${'<input maxlength="1">'.repeat(4)}
+<script>
+  oninput = async () => {
+    const body = [...document.querySelectorAll("input")].map(({ value }) => value).join("");
+    if (body.length === 4 && (await fetch("/pin", { method: "POST", body })).ok) location.reload();
+  };
+</script>`,
+  "views/board.html": `<style>li button { display: none } li:hover button { display: inline }</style>
+<main id="app">
 <nav><a href="#/about">About</a> <button id="theme">Theme</button> <button id="copy">Copy</button> <button id="tell">Feedback</button></nav>
 <div><input id="task" placeholder="New task"></div>
 <ul id="list"></ul>
+<aside><input id="narrow" type="search" aria-label="Search"> <textarea id="pad" aria-label="Scratch pad"></textarea></aside>
 </main>
 <dialog id="box"><textarea id="text" aria-label="Message"></textarea><button id="send">Send</button></dialog>
 <p id="said"></p>
 <script>
-  let tasks = JSON.parse(localStorage.tasks ?? "[]");
+  let tasks = JSON.parse(localStorage.tasks ?? '["Water plants", "Feed fish"]');
   const save = () => { localStorage.tasks = JSON.stringify(tasks); };
   function draw() {
-    list.innerHTML = tasks.map(() => '<li><span></span> <button onclick="drop(this)">Delete</button></li>').join("");
+    list.innerHTML = tasks.map(() => '<li draggable="true"><span></span> <button onclick="drop(this)">Delete</button></li>').join("");
     list.querySelectorAll("span").forEach((span, at) => span.append(tasks[at]));
   }
   function drop(button) {
     tasks.splice([...list.children].indexOf(button.parentNode), 1); save(); draw();
   }
+  const placeOf = ({ target }) => [...list.children].indexOf(target.closest("li"));
+  let held;
+  list.ondragstart = (event) => { held = placeOf(event); };
+  list.ondragover = () => false;
+  list.ondrop = (event) => { tasks.splice(placeOf(event), 0, ...tasks.splice(held, 1)); draw(); save(); };
+  list.ondblclick = (event) => { tasks[placeOf(event)] = prompt("New name"); save(); draw(); };
+  narrow.oninput = () => setTimeout(() => {
+    for (const row of list.children) row.hidden = !row.textContent.includes(narrow.value);
+  }, 200);
+  pad.value = localStorage.pad ?? "";
+  pad.oninput = () => setTimeout(() => { localStorage.pad = pad.value; }, 300);
   task.addEventListener("keydown", ({ key }) => {
     if (key === "Enter" && task.value) { tasks.push(task.value); task.value = ""; save(); draw(); }
   });
-  theme.onclick = () => document.body.classList.toggle("dark");
+  const flip = () => { localStorage.dark = document.body.classList.toggle("dark"); };
+  theme.onclick = flip;
   copy.onclick = () => navigator.clipboard.writeText(tasks.join());
   tell.onclick = () => box.showModal();
   send.onclick = async () => {

@@ -21,7 +21,7 @@ export type ActionRule = (stride: Stride & { before: Screen }, move: Move, chang
 /** `Clicking "Save" at /notes`, as the subject of a title. */
 export function doing({ name }: Move, { route }: Screen): string {
   const gerund = name.replace(
-    /^(\w)(\w*?)e?\b/,
+    /^(\w)(\S*?)e?(?= )/,
     (_, first: string, rest: string) => `${first.toUpperCase()}${rest}ing`,
   );
   return `${gerund} at ${route}`;

@@ -2,7 +2,7 @@ import type { Change } from "../../change.ts";
 import type { Tour } from "../../explorer.ts";
 import { routeAt } from "../addresses.ts";
 import type { Visit } from "../entrances.ts";
-import { isStatus } from "../screen.ts";
+import { isStatus, loginPlace } from "../screen.ts";
 import { isNewRoute, openedOnPurpose } from "./intent.ts";
 
 const passwordField = /type=["']?password/;
@@ -17,7 +17,9 @@ export async function checkGuard(tour: Tour, { visit, ...service }: Visit, chang
   // A page that sends the visitor elsewhere is still guarded, in whatever way.
   if (!ours || !theirs || ours.status !== 200 || head.exchanges?.length !== 1 || passwordField.test(ours.text)) return;
   const first = base.exchanges?.[0]?.result;
-  const isTurnedAway = first === 401 || first === 403 || (isStatus(first, 300, 400) && passwordField.test(theirs.text));
+  // A script may make the fields of a login page.
+  const endsAtLogin = passwordField.test(theirs.text) || loginPlace.test(routeAt(base.exchanges?.at(-1)?.url ?? ""));
+  const isTurnedAway = first === 401 || first === 403 || (isStatus(first, 300, 400) && endsAtLogin);
   if (!isTurnedAway || typeof first !== "number") return;
 
   // The page may now be an empty shell, or a request to log in. It is open if it is what a user gets.

@@ -2,11 +2,11 @@ import type { Change } from "../../change.ts";
 import type { Tour } from "../../explorer.ts";
 import type { Entry } from "../filling.ts";
 import { isPlain, type Move } from "../move.ts";
-import { documentOf, gainedLines, hasSaved, type Screen } from "../screen.ts";
+import { documentOf, gainedLines, hasSaved, type Screen, whereShown } from "../screen.ts";
 import type { Stride, Walk } from "../walk.ts";
 import { type ActionRule, type Doubt, doing } from "./doubt.ts";
 import { holds, signsOfChange } from "./evidence.ts";
-import { documented, newField, newlyWritten, outOfStep, starved } from "./intent.ts";
+import { documented, keptOtherwise, newField, newlyWritten, outOfStep, starved } from "./intent.ts";
 import { deadAction, inertAction, lostDelivery } from "./lost-effects.ts";
 import { pageRules } from "./page-rules.ts";
 import { refusedForm } from "./refused-form.ts";
@@ -40,8 +40,9 @@ export class Inspector {
     this.#hasDrifted ||= hasSaved(last.head) !== hasSaved(last.base) && move !== undefined && move.kind !== "link";
     if (doubt) return this.#raise(doubt, after);
     if (!isSound) return;
+    const mayHaveSaved = hasSaved(last.base) || move?.kind === "draft";
     if (!move || move.kind === "link") this.#saved.lookAt(after, this.#tour.steps);
-    else if (before && after.isShared && isPlain(move) && move.harm !== "login" && hasSaved(last.base))
+    else if (before && after.isShared && isPlain(move) && move.harm !== "login" && mayHaveSaved)
       await this.#followData({ ...stride, before }, move, entries);
     if (move?.kind === "click" && !hasSaved(last.base) && after.head.text !== before?.head.text)
       this.#saved.creditHead(after, before);
@@ -55,7 +56,8 @@ export class Inspector {
   #doubtAbout(stride: Stride, move: Move | undefined): Doubt | undefined {
     const { before } = stride;
     const ofPage = pageRules.map((rule) => rule(stride, move, this.#change)).find(Boolean);
-    if (ofPage || !before || !move || !(isPlain(move) || typeof move.manner === "number")) return ofPage;
+    if (ofPage || !before || !move || move.expectsNothing) return ofPage;
+    if (!isPlain(move) && typeof move.manner !== "number") return undefined;
     const doubt = actionRules.map((rule) => rule({ ...stride, before }, move, this.#change)).find(Boolean);
     return (
       doubt && { ...doubt, intent: doubt.intent ?? (this.#hasDrifted ? outOfStep(this.#change, before) : undefined) }
@@ -85,16 +87,22 @@ export class Inspector {
     if (after.pairs.some(({ head, base }) => !base && head.kind === "button" && !known.has(head.name))) return;
     const answer = [...(last.head.effects?.dialogs ?? []), ...gainedLines(after.base, after.head)];
     const fresh = answer.filter((line) => !before.head.text.includes(line));
-    const intent = newlyWritten(this.#change, fresh) ?? newField(before, move);
+    const intent =
+      newlyWritten(this.#change, fresh) ??
+      newField(before, move) ??
+      (move.kind === "draft" ? keptOtherwise(this.#change, before) : undefined);
     this.#saved.note(entries, { route: before.route, steps: this.#tour.steps, intent });
 
     const loaded = documentOf(last.base);
     const visit = after.head.url === after.base.url ? this.#walk.visitTo(after.head.url) : undefined;
     if (!visit) return loaded?.method === "GET" ? this.#saved.lookAt(after, this.#tour.steps) : undefined;
-    const isEchoed = entries.some(({ word }) => after.base.text.toLowerCase().includes(word));
+    const isEchoed = entries.some(({ word }) => whereShown(after.base, word));
     const isSharedChange = (sign: Parameters<typeof holds>[0]) =>
       !sign.url && holds(sign, after.head) && !holds(sign, before.head);
-    const signs = loaded || move.kind === "form" ? [] : signsOfChange(before.base, after.base).filter(isSharedChange);
+    const signs =
+      loaded || move.kind === "form" || move.expectsNothing
+        ? []
+        : signsOfChange(before.base, after.base).filter(isSharedChange);
     const reloaded =
       (isEchoed && loaded?.method !== "POST") || signs.length > 0 ? await this.#walk.take([visit]) : undefined;
     if (!reloaded) return;

@@ -1,6 +1,6 @@
 import { shorten } from "../../../../lib/text.ts";
 import { lackedLibraries } from "../../../checks/outside-lack.ts";
-import type { Change } from "../../change.ts";
+import type { Change, ChangedFile } from "../../change.ts";
 import type { Move } from "../move.ts";
 import { gainedLines, type Screen } from "../screen.ts";
 
@@ -70,6 +70,28 @@ export function newControl(
 export function newField(screen: Screen, { control }: Move): string | undefined {
   const group = control?.head.group;
   return group ? newControl(screen, ({ head }) => head.group === group && head.kind !== "button") : undefined;
+}
+
+const timer = /set(Timeout|Interval)|debounce|\}, ?\d{3,6}\)|(delay|duration|interval|_ms)\w{0,9} ?[:=] ?\d/i;
+
+export function retimed({ files }: Change): string | undefined {
+  const edits = ({ isInert, status, added, removed }: ChangedFile) =>
+    !isInert && status === "edited" && [added, removed].every((lines) => lines.some(({ text }) => timer.test(text)));
+  return files.some(edits) ? "the change edits a timer, so the effect may only come at another time" : undefined;
+}
+
+/** For an editor that saved by itself. */
+export function keptOtherwise(change: Change, screen: Screen): string | undefined {
+  const isDelayed = change.introduces(timer) ? "it may now be saved later" : undefined;
+  return isDelayed ?? retimed(change) ?? newControl(screen, ({ head }) => head.kind === "button");
+}
+
+/** The values that we make up may break a new rule, whose message is a library's and so not in the change. */
+export function newRule(change: Change): string | undefined {
+  const rule =
+    /\b(min|max)_?(len|length|value)\b|(?<!Math)\.(min|max|regex|matches|email|url|uuid|refine|isEmail|isURL|isInt)\(|Validator\b|\bvalidators\b|\b(Length|Regexp|NumberRange)\(|\b(pattern|[gl][te])[=:]|\b(binding|validate):"/i;
+  const isWritten = ({ isInert, added }: ChangedFile) => !isInert && added.some(({ text }) => rule.test(text));
+  return change.files.some(isWritten) ? "the change writes a rule for what may be entered" : undefined;
 }
 
 /** A change that opens a page on purpose tends to say so. */

@@ -1,10 +1,8 @@
 import { placeOf, routeAt, templateOf } from "../addresses.ts";
-import { asksForPassword, documentOf, gainedLines, isStatus } from "../screen.ts";
+import { asksForPassword, documentOf, gainedLines, isStatus, loginPlace } from "../screen.ts";
 import { doing, downloadOf, type PageRule } from "./doubt.ts";
 import { tellingApart } from "./evidence.ts";
 import { isNewRoute, newlyWritten, openedOnPurpose, starved } from "./intent.ts";
-
-const loginPlace = /log-?in|sign-?in|auth/i;
 
 const brokenLink: PageRule = ({ before, last, after }, move, change) => {
   const [ours, theirs] = [documentOf(last.head), documentOf(last.base)];

@@ -2,7 +2,7 @@ import type { Observation } from "../../../session/observation.ts";
 import { asksForPassword, complaintsOf, gainedLines, isStatus, writesOf } from "../screen.ts";
 import { type ActionRule, doing } from "./doubt.ts";
 import { holds, signsOfChange } from "./evidence.ts";
-import { documented, newField, newlyWritten, starved, withdrawn } from "./intent.ts";
+import { documented, newField, newlyWritten, newRule, starved, withdrawn } from "./intent.ts";
 
 const refusalOf = (seen: Observation) => writesOf(seen).find(({ result }) => !isStatus(result, 200, 400))?.result;
 
@@ -30,6 +30,7 @@ export const refusedForm: ActionRule = ({ before, last, after }, move, change) =
     invalid && `the form now says "${invalid}"`,
     needsLogin && "it now needs a login",
     status !== 404 && status !== 405 && newlyWritten(change, said),
+    move.kind === "form" && (!status || status === 400 || status === 422) && newRule(change),
     newField(before, move),
     documented(change, `${move.subject} ${before.route}`),
     !status && withdrawn(change, expect.text),

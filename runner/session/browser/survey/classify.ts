@@ -1,8 +1,23 @@
 import type { Recorder } from "../recorder.ts";
 import type { Control } from "./survey.ts";
 
+/** Runs in the page. The kinds of pointer event that scripts listen for on an element itself. */
+export function eventsOf(element: Element, { listeners }: Recorder): string[] {
+  const added = Object.keys(element);
+  // React listens for everything at its root, and keeps the handlers in each element's props.
+  if (added.some((name) => name.startsWith("_reactListening"))) return [];
+  const props = Reflect.get(element, added.find((name) => name.startsWith("__reactProps")) ?? "") ?? {};
+  const inProps = Object.keys(props).filter((name) => name.startsWith("on") && props[name]);
+  const inline = ["onclick", "ondblclick", "onmouseenter", "onmouseover", "ondragover", "ondrop"];
+  const handlers = [...inProps, ...inline.filter((name) => Reflect.get(element, name))];
+  return [
+    ...(listeners.get(element) ?? []),
+    ...handlers.map((name) => name.slice(2).toLowerCase().replace("double", "dbl")),
+  ];
+}
+
 /** Runs in the page. What kind of control an element is, if any. */
-export function kindOf(element: Element, { listeners }: Recorder): Control["kind"] | undefined {
+export function kindOf(element: Element, events: string[]): Control["kind"] | undefined {
   if (element instanceof HTMLInputElement) {
     const { type } = element;
     if (type === "checkbox" || type === "radio" || type === "file") return type;
@@ -19,9 +34,7 @@ export function kindOf(element: Element, { listeners }: Recorder): Control["kind
 
   const hasHand = (one: Element | null) => one !== null && getComputedStyle(one).cursor === "pointer";
   if (hasHand(element) && !hasHand(element.parentElement)) return "area";
-  const reactProps = Object.entries(element).find(([name]) => name.startsWith("__reactProps"))?.[1];
-  const isHeard = ["click", "mousedown", "pointerdown"].some((type) => listeners.get(element)?.has(type));
-  const reacts = isHeard || (element as HTMLElement).onclick || reactProps?.onClick;
+  const reacts = ["click", "mousedown", "pointerdown"].some((type) => events.includes(type));
   // A container that listens for its children is no control itself.
   return reacts && element.querySelectorAll("a, button, input").length <= 2 ? "area" : undefined;
 }

@@ -3,11 +3,16 @@ import type { Control, Helpers, Survey } from "./survey.ts";
 
 /** Runs in the page. */
 export function listControls(helpers: Helpers, recorder: Recorder): Survey {
-  const { groupOf, kindOf, nameOf, reachability, selectorOf } = helpers;
+  const { eventsOf, groupOf, kindOf, listGestures, nameOf, reachability, selectorOf } = helpers;
   const { canReach, isCovered } = reachability();
   const elements = Array.from(document.querySelectorAll("body *"));
   for (const { shadowRoot } of elements) {
     if (shadowRoot && elements.length < 10_000) elements.push(...Array.from(shadowRoot.querySelectorAll("*")));
+  }
+
+  const events = new Map<Element, string[]>();
+  for (const element of elements.slice(0, 10_000)) {
+    if (element.checkVisibility()) events.set(element, eventsOf(element, recorder));
   }
 
   const found = new Map<Element, Control["kind"]>();
@@ -16,9 +21,11 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
   const claimOf = (element: Element, kind: Control["kind"]) =>
     `${["link", "button", "area"].includes(kind) ? "click" : "field"} ${names.get(element)}`;
   for (const element of elements.slice(0, 10_000)) {
-    const kind = found.size < 400 ? kindOf(element, recorder) : undefined;
+    const heard = events.get(element);
+    // A hidden input may still be used through its label or a button.
+    const kind = found.size < 400 && (heard || element.matches("input")) && kindOf(element, heard ?? []);
     if (!kind) continue;
-    if (kind === "file" || element.checkVisibility()) {
+    if (kind === "file" || heard) {
       names.set(element, nameOf(element));
       const owner = owners.get(claimOf(element, kind));
       const isButton = (one: Element) => one.matches("button, input, [role=button]");
@@ -45,7 +52,11 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
       selector: cut(selectorOf(element)),
       testId: attribute("data-testid"),
       key: attribute("name") || attribute("id"),
-      type: element.matches("input, button") ? field.type : cut(element.localName),
+      type: element.matches("input, button")
+        ? field.type
+        : field.isContentEditable
+          ? "editable"
+          : cut(element.localName),
       group: group ? cut(selectorOf(group)) : "",
       isInForm: group?.matches("form") === true,
       href: kind === "link" ? cut((element as HTMLAnchorElement).href) : "",
@@ -66,6 +77,7 @@ export function listControls(helpers: Helpers, recorder: Recorder): Survey {
   };
   return {
     controls: [...found].map(describe),
+    gestures: listGestures(helpers, events, canReach),
     hearsKeys: recorder.hearsKeys || [window, document, document.body].some((at) => at?.onkeydown ?? at?.onkeyup),
     isCovered,
     hasMedia: elements.some((one) => one.matches("img, svg, canvas, video, iframe, embed") && one.checkVisibility()),

@@ -1,8 +1,9 @@
 import type { Page } from "playwright-core";
 import { z } from "zod";
 import { recorderKey } from "../recorder.ts";
-import { groupOf, kindOf } from "./classify.ts";
+import { eventsOf, groupOf, kindOf } from "./classify.ts";
 import { listControls } from "./list-controls.ts";
+import { hoverBound, listGestures } from "./list-gestures.ts";
 import { nameOf, selectorOf } from "./naming.ts";
 import { reachability } from "./reachability.ts";
 
@@ -20,7 +21,7 @@ const controlSchema = z.object({
   testId: text,
   /** Its `name` or `id`: what the source calls it. */
   key: text,
-  /** An input's type, or else the tag. */
+  /** An input's type, `editable` for other text that can be edited, or else the tag. */
   type: text,
   /** Fields and the buttons that send them share a group. Empty for a control that stands alone. */
   group: text,
@@ -37,8 +38,20 @@ const controlSchema = z.object({
 });
 export type Control = z.infer<typeof controlSchema>;
 
+const spotSchema = controlSchema.pick({ name: true, selector: true });
+export type Spot = z.infer<typeof spotSchema>;
+
+/** Something other than a click that the page seems to answer. */
+const gestureSchema = z.object({
+  kind: z.enum(["hover", "doubleClick", "drag"]),
+  at: spotSchema,
+  to: spotSchema.optional(),
+});
+export type Gesture = z.infer<typeof gestureSchema>;
+
 const surveySchema = z.object({
   controls: z.array(controlSchema).max(400),
+  gestures: z.array(gestureSchema).max(50),
   hearsKeys: z.boolean(),
   /** Something lies over the page. */
   isCovered: z.boolean(),
@@ -47,7 +60,7 @@ const surveySchema = z.object({
 });
 export type Survey = z.infer<typeof surveySchema>;
 
-const helpers = { groupOf, kindOf, nameOf, reachability, selectorOf };
+const helpers = { eventsOf, groupOf, hoverBound, kindOf, listGestures, nameOf, reachability, selectorOf };
 export type Helpers = typeof helpers;
 
 // Functions reach a page as source, without their imports, so the helpers travel as an argument.
