@@ -41,3 +41,15 @@ test("what a page does well without is no failure", () => {
   expect(failuresOf(exchanges, [`${origin}/favicon.png`, `${origin}/typed`])).toEqual([]);
   expect(failuresOf([asked("image", "/logo.png")], [`${origin}/logo.png`])).toHaveLength(1);
 });
+
+test("a style sheet of the app that the browser refuses is missing, once", () => {
+  const refused = (url) => ({
+    text: `Refused to apply style from '${url}' because its MIME type ('text/html') is not a supported stylesheet MIME type`,
+  });
+  const seen = {
+    page: { url: `${origin}/a` },
+    console: [refused(`${origin}/site.css`), refused("http://cdn.test/b.css")],
+  };
+  expect(missingAsset(seen).map(({ title }) => title)).toEqual(["The stylesheet site.css is missing"]);
+  expect(missingAsset({ ...seen, exchanges: [asked("stylesheet", "/site.css")] })).toHaveLength(1);
+});

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Exchange } from "../session/observation.ts";
-import type { Check } from "./failure.ts";
+import type { Exchange, Observation } from "../session/observation.ts";
+import type { Check, Failure } from "./failure.ts";
 import { pathOf } from "./normalise.ts";
 
 const kinds = ["script", "stylesheet", "image", "font"];
@@ -9,6 +9,8 @@ const optional =
   /favicon|apple-touch-icon|\.(ico|map)$|hot-update|livereload|\.local\.\w+$|^\/(_vercel|\.netlify|cdn-cgi|__)/;
 /** Without one, an image's address is likely to be something that a user typed. */
 const imageEnding = /\.(png|jpe?g|gif|svg|webp|avif)$/i;
+/** The browser drops such a reply before any script sees it, so only the console tells. */
+export const refusedStyle = /^Refused to apply style from '([^']+)' because its MIME type \('([^']*)'\)/;
 
 const fileOf = (url: string) => pathOf(url).replace(/[?#].*/, "");
 
@@ -30,7 +32,24 @@ function faultOf({ result, reply }: Exchange): string | undefined {
   return isPage ? "answers with an HTML page" : undefined;
 }
 
-export const missingAsset: Check = ({ exchanges = [], page }) => {
+const miss = (resourceType: string, url: string, fault: string): Failure => ({
+  kind: "missing-asset",
+  key: `${resourceType} ${stableName(url)}`,
+  title: `The ${resourceType} ${stableName(url)} is missing`,
+  expected: `The page's ${resourceType} loads`,
+  actual: `GET ${pathOf(url)} ${fault}`,
+});
+
+function refusedStyles({ console = [], page }: Observation): Failure[] {
+  if (!page || !URL.canParse(page.url)) return [];
+  return console.flatMap(({ text }) => {
+    const [, url, type] = refusedStyle.exec(text) ?? [];
+    if (!url?.startsWith(`${new URL(page.url).origin}/`) || optional.test(fileOf(url))) return [];
+    return miss("stylesheet", url, `answers with ${type || "no content type"}, which the browser refuses as a style`);
+  });
+}
+
+function missesAmongReplies({ exchanges = [], page }: Observation): Failure[] {
   const matters = ({ url, resourceType, headers }: Exchange) => {
     if (resourceType === "font")
       return !exchanges.some((other) => other.resourceType === "font" && !faultOf(other) && isSameFace(url, other.url));
@@ -42,15 +61,13 @@ export const missingAsset: Check = ({ exchanges = [], page }) => {
   return exchanges.flatMap((exchange) => {
     const { url, resourceType = "" } = exchange;
     const fault = kinds.includes(resourceType) && !optional.test(fileOf(url)) && faultOf(exchange);
-    if (!fault || !matters(exchange)) return [];
-    return {
-      kind: "missing-asset",
-      key: `${resourceType} ${stableName(url)}`,
-      title: `The ${resourceType} ${stableName(url)} is missing`,
-      expected: `The page's ${resourceType} loads`,
-      actual: `GET ${pathOf(url)} ${fault}`,
-    };
+    return fault && matters(exchange) ? miss(resourceType, url, fault) : [];
   });
+}
+
+export const missingAsset: Check = (observation) => {
+  const misses = missesAmongReplies(observation);
+  return [...misses, ...refusedStyles(observation).filter(({ key }) => misses.every((known) => known.key !== key))];
 };
 
 /** A style sheet lists a font in several formats, and needs only one. */

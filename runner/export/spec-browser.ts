@@ -1,3 +1,4 @@
+import { refusedStyle } from "../checks/missing-asset.ts";
 import { promptAnswer } from "../session/browser/effect-watch.ts";
 import { candidates } from "../session/browser/locate.ts";
 import { doubleClick, drag, openPage } from "../session/browser/page-acts.ts";
@@ -23,6 +24,8 @@ function watch(context) {
   context.on("console", (message) => {
     const isMismatch = /hydration (failed|completed but)|hydrated but|did not match|hydration \w+ mismatch/i;
     if (FAILS_ON_HYDRATION && isMismatch.test(message.text())) faults.push(message.text());
+    const style = ${refusedStyle}.exec(message.text())?.[1];
+    if (MISSING_ASSET && style?.includes(MISSING_ASSET)) faults.push(style + " is missing");
   });
   context.on("request", (request) => {
     if (!isOwn(request.url())) return;
