@@ -22,11 +22,14 @@ export interface Episode {
   contrast: number;
   /** The outside hosts that both sides' servers called. */
   hosts: Set<string>;
+  /** Each route that head answered, with the status. */
+  outcomes: Set<string>;
 }
 
 export function newEpisode(name: string, explorer: ExplorerName, era: number): Episode {
   const flags = { isLogin: false, isHeadOnly: false, writes: false, hasFailure: false };
-  return { name, explorer, era, steps: [], blocked: new Set(), ...flags, durationMs: 0, contrast: 0, hosts: new Set() };
+  const sets = { blocked: new Set<Step>(), hosts: new Set<string>(), outcomes: new Set<string>() };
+  return { name, explorer, era, steps: [], ...sets, ...flags, durationMs: 0, contrast: 0 };
 }
 
 export const doneSteps = ({ steps, blocked }: Episode): Step[] => steps.filter((step) => !blocked.has(step));

@@ -38,3 +38,15 @@ test("scenes grow, and leave out earlier eras and what base could not follow", (
   });
   expect(history.scenesOf(last).map(names)).toEqual([[], ["write", "previous"], ["write", "read", "previous"]]);
 });
+
+test("when all since the restart is too much to replay, the first of each outcome is a scene too", () => {
+  const answered = (outcome, durationMs = 0) => ({ outcomes: new Set([outcome]), durationMs });
+  const { history, last } = historyOf({
+    refused: answered("POST /pick 409"),
+    "first list": answered("GET /items 200"),
+    "slow list": answered("GET /items 200", 60_000),
+    previous: answered("GET /items 200"),
+    failing: {},
+  });
+  expect(history.scenesOf(last).map(names)).toEqual([[], ["previous"], ["refused", "first list"]]);
+});

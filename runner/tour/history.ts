@@ -35,21 +35,36 @@ export class History {
     return this.episodes.filter((episode) => wanted.has(episode));
   }
 
-  /** What may have set the scene for an episode, least first: nothing, all that wrote, and all since the restart. */
+  /**
+   * What may have set the scene for an episode, least first: nothing, all that wrote, and all since the restart. When
+   * that is too much to replay, one of each kind follows: a refusal long ago may have kept a lock or a connection.
+   */
   scenesOf(episode: Episode): Episode[][] {
     const before = this.#before(episode).filter(
       ({ era, isHeadOnly, isLogin }) => era === episode.era && !isLogin && (episode.isHeadOnly || !isHeadOnly),
     );
     // A crash or a page error may come a moment after the episode that set it off.
     const writers = before.filter((one) => one.writes || one === before.at(-1));
-    return [[], latest(writers), latest(before)].filter(
+    const recent = latest(before);
+    const scenes = [[], latest(writers), recent].filter(
       (scene, index, all) => index === 0 || scene.length > (all[index - 1]?.length ?? 0),
     );
+    const varied = latest(firstOfEachOutcome(before));
+    return varied.every((one) => recent.includes(one)) ? scenes : [...scenes, varied];
   }
 
   #before(episode: Episode): Episode[] {
     return this.episodes.slice(0, this.episodes.indexOf(episode));
   }
+}
+
+function firstOfEachOutcome(episodes: Episode[]): Episode[] {
+  const seen = new Set<string>();
+  return episodes.filter(({ outcomes }) => {
+    const known = seen.size;
+    for (const outcome of outcomes) seen.add(outcome);
+    return seen.size > known;
+  });
 }
 
 function latest(episodes: Episode[]): Episode[] {

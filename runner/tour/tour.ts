@@ -3,6 +3,7 @@ import type { NotReached, SideRole } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 import { savedBy, variablesIn } from "../../crds/variables.ts";
 import { isFatal } from "../checks/failure.ts";
+import { routeOf } from "../checks/normalise.ts";
 import { onBothSides } from "../engine/context.ts";
 import type { Seen, Suspicion, Tour } from "../explorers/explorer.ts";
 import type { Exchange } from "../session/observation.ts";
@@ -171,6 +172,7 @@ export class LockStepTour implements Tour {
     else episode.isHeadOnly ||= theirs.blocked !== undefined || (savedAll(ours) && !savedAll(theirs));
     episode.writes ||= mayWrite(ours);
     episode.hasFailure ||= head.failures.length + base.failures.length > 0;
+    for (const exchange of ours.exchanges ?? []) episode.outcomes.add(`${routeOf(exchange)} ${exchange.result}`);
     episode.contrast = Math.max(episode.contrast, contrastOf(ours, theirs));
     for (const { from, host, request } of ours.calls) {
       if (from === "server" && request && theirs.calls.some((call) => call.host === host)) episode.hosts.add(host);
