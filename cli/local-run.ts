@@ -92,9 +92,9 @@ async function chooseIsolation({ isolation, head }: LocalOptions, display: Progr
   return false;
 }
 
-export async function readUserFile(path: string): Promise<Buffer> {
+export async function readUserFile(path: string, maxBytes = maxYamlBytes): Promise<Buffer> {
   try {
-    if ((await stat(path)).size > maxYamlBytes) throw new Error("it is larger than the limit of 1 MiB");
+    if ((await stat(path)).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
     return await readFile(path);
   } catch (error) {
     throw new RunError("BadUsage", `${path} cannot be read: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { reproductionSchema } from "../crds/reproduction.ts";
+import { maxReproductionBytes as maxBytes, reproductionSchema } from "../crds/reproduction.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
 import { oneLine, printable } from "../lib/text.ts";
@@ -17,7 +17,8 @@ const endings = {
 export async function replayCommand(file: string, dir: string, options: LocalOptions): Promise<number> {
   const redactor = localRedactor();
   try {
-    const { value: reproduction, problems } = parseYamlFile(await readUserFile(file), file, reproductionSchema);
+    const bytes = await readUserFile(file, maxBytes);
+    const { value: reproduction, problems } = parseYamlFile(bytes, file, reproductionSchema, { maxBytes });
     if (problems) throw configError("BadUsage", `${file} is not a reproduction`, problems);
     const replay = await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);

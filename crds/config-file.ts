@@ -5,10 +5,11 @@ import { type Problem, parseYamlFile } from "./yaml-file.ts";
 
 export { formatProblems, type Problem } from "./yaml-file.ts";
 
-export type ParsedConfig = { config: Config; problems?: undefined } | { config?: undefined; problems: Problem[] };
+export type ParsedConfig<T = Config> =
+  { config: T; problems?: undefined } | { config?: undefined; problems: Problem[] };
 
 export function parseConfigFile(bytes: Uint8Array, origin: string): ParsedConfig {
-  const { value, problems } = parseYamlFile(bytes, origin, configSchema, configRules);
+  const { value, problems } = parseYamlFile(bytes, origin, configSchema, { rules: configRules });
   return problems ? { problems } : { config: value };
 }
 
@@ -19,10 +20,10 @@ export function parseConfigValue(input: unknown, origin: string): ParsedConfig {
 }
 
 /** Maps are merged key by key; lists and scalars are replaced. */
-export function overlayConfig(config: Config, overlay: Config, origin: string): ParsedConfig {
+export function overlayConfig<T extends Config>(config: T, overlay: T, origin: string): ParsedConfig<T> {
   const merged = merge(config, overlay);
   const problems = configRules(merged).map((issue) => ({ ...issue, origin }));
-  return problems.length > 0 ? { problems } : { config: merged as Config };
+  return problems.length > 0 ? { problems } : { config: merged as T };
 }
 
 function merge(under: unknown, over: unknown): unknown {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hostPatternSchema, mocksSchema } from "./mock.ts";
+import { declaredMocksSchema, hostPatternSchema } from "./mock.ts";
 import { durationSchema, stepSchema, waitSchema, workflowSchema } from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
@@ -86,7 +86,7 @@ export const configSchema = z.strictObject({
     .max(100)
     .optional()
     .describe("Variables filled with fake secrets that are watched for"),
-  mocks: mocksSchema.optional().describe("Replies for outside hosts"),
+  mocks: declaredMocksSchema.optional().describe("Replies for outside hosts"),
   users: z.record(z.string().min(1), z.array(stepSchema)).optional().describe("Login steps, by user"),
   workflows: z.array(workflowSchema).max(200).optional(),
   explore: z

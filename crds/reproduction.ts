@@ -1,7 +1,11 @@
 import { z } from "zod";
 import { configSchema } from "./config.ts";
+import { mocksSchema } from "./mock.ts";
 import { findingKindSchema } from "./report.ts";
 import { stepSchema } from "./step.ts";
+
+/** It holds the files that its mocks named. */
+export const maxReproductionBytes = 32 * 1024 * 1024;
 
 /** A file that replays one finding. Its `workflow` can be pasted under `workflows:` as it is. */
 export const reproductionSchema = z.strictObject({
@@ -22,11 +26,11 @@ export const reproductionSchema = z.strictObject({
   /** Only when they did not come from head's own config. */
   services: configSchema.shape.services,
   timeouts: configSchema.shape.timeouts,
-  mocks: configSchema.shape.mocks,
   decoys: configSchema.shape.decoys,
   /** The change edited this workflow, so its expectations do not count. */
   waived: z.boolean().optional(),
   /** Absent when the app fails before any step. */
   workflow: z.strictObject({ name: z.string(), steps: z.array(stepSchema).min(1) }).optional(),
+  mocks: mocksSchema.optional(),
 });
 export type Reproduction = z.infer<typeof reproductionSchema>;

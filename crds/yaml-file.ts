@@ -24,11 +24,11 @@ export function parseYamlFile<T>(
   bytes: Uint8Array,
   origin: string,
   schema: z.ZodType<T>,
-  rules: (value: unknown) => Issue[] = () => [],
+  { rules = () => [], maxBytes = maxYamlBytes }: { rules?: (value: unknown) => Issue[]; maxBytes?: number } = {},
 ): Parsed<T> {
   const refuse = (message: string, line?: number) => ({ problems: [{ origin, line, path: [], message }] });
-  if (bytes.length > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
-  const text = withPlainSpaces(decode(bytes).replace(/\r\n?/g, "\n"));
+  if (bytes.length > maxBytes) return refuse(`is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
+  const text = withPlainSpaces(decodeText(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) return refuse("is not a text file");
 
   const lineCounter = new LineCounter();
@@ -73,7 +73,7 @@ export function formatProblems(problems: Problem[]): string {
 const withPlainSpaces = (text: string) =>
   text.replace(/^[ \u00A0-]*(?:[\w.-]+:\u00A0+)?/gm, (start) => start.replaceAll("\u00A0", " "));
 
-function decode(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array): string {
   if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] && bytes[1] === 0)) {
     return new TextDecoder("utf-16le").decode(bytes);
   }

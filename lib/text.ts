@@ -34,3 +34,5 @@ export function messageOf(error: unknown): string {
   const message = error.message || ("code" in error ? String(error.code) : error.name);
   return cause && !message.includes(cause) ? `${message}: ${cause}` : message;
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import type { Diagnosis, Finding, Location } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
+import { withLiteralsEscaped } from "../../crds/variables.ts";
 import { oneLine, shorten, truncate } from "../../lib/text.ts";
 import { type Failure, idOf } from "../checks/failure.ts";
 import type { Confirmation } from "../confirm/confirm.ts";
@@ -10,6 +11,7 @@ import { curlLine } from "../export/curl.ts";
 import { playwrightTest } from "../export/playwright-test.ts";
 import { decoyFile, standardDecoy } from "../side/decoys.ts";
 import { type RunContext, sideRoles } from "./context.ts";
+import { mocksFor } from "./needed-mocks.ts";
 
 /** All that is known of one failure. */
 export interface Case {
@@ -50,7 +52,7 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
   const attribution = excuse ? "unattributed" : confirmation.attribution;
   // Redacted as values, since a mark put into the finished YAML could change its meaning.
   const reproduction = context.redactor.redactValue(reproductionOf(context, id, found));
-  const steps = workflow?.steps ?? [];
+  const steps = withLiteralsEscaped(workflow?.steps ?? []);
   const [first] = steps;
   const originOf = (service?: string) => sides.head.service(service)?.origin ?? "http://localhost";
   const spec = playwrightTest(reproduction, originOf());
@@ -105,9 +107,9 @@ function reproductionOf({ sources, configs, sides }: RunContext, id: string, fou
     base: sources.base.commit.sha,
     services: configs.headIsAsCommitted ? undefined : configs.head.services,
     timeouts: configs.base.timeouts,
-    mocks: workflow?.mocks ?? configs.head.mocks,
     decoys: ownDecoys.length > 0 ? ownDecoys : undefined,
     waived: workflow?.waived || undefined,
-    workflow: workflow && { name: workflow.name, steps: workflow.steps },
+    workflow: workflow && { name: workflow.name, steps: withLiteralsEscaped(workflow.steps) },
+    mocks: mocksFor(workflow?.mocks ?? configs.head.mocks, found.recordings),
   };
 }

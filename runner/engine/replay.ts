@@ -5,7 +5,8 @@ import { type Failure, idOf } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
 import type { Attempt } from "../confirm/attempt.ts";
 import type { ReplayResult } from "../confirm/confirm.ts";
-import { orThrow, readConfig } from "../project/configs.ts";
+import { layerMocks } from "../explorers/workflow.ts";
+import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
 import { resolveServices } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
@@ -38,14 +39,15 @@ export async function replayOn(
   source: Source,
 ): Promise<Replay> {
   const { sandbox, progress } = environment;
-  const { finding, workflow, mocks = {}, waived = false } = reproduction;
-  if (JSON.stringify([workflow?.steps, mocks, reproduction.services]).includes(redactionMark)) {
+  const { finding, workflow, waived = false } = reproduction;
+  if (JSON.stringify([workflow, reproduction.mocks, reproduction.services]).includes(redactionMark)) {
     return {
       result: "blocked",
       obstacle: `A secret was taken out of this file. Put a value in place of ${redactionMark}`,
     };
   }
-  const own = orThrow((await readConfig(source)) ?? { config: {} });
+  const own = orThrow<LoadedConfig>((await readConfig(source)) ?? { config: {} });
+  const mocks = layerMocks(reproduction.mocks, own.mocks);
   const config = { ...own, services: reproduction.services ?? own.services, timeouts: reproduction.timeouts };
   const specs = await resolveServices(config, source);
   const host = await sandbox.ensureSide("head", specs);

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Config } from "../../crds/config.ts";
-import type { Configs } from "../project/configs.ts";
+import type { Configs, LoadedConfig } from "../project/configs.ts";
 import { layerMocks, type PlannedWorkflow } from "./workflow.ts";
 
 /** Base's workflows with base's mocks, then those that only head has. A new name alone is no edit. */
@@ -27,7 +26,7 @@ export function declaredWorkflows({ trusted, head, headHasOwn }: Configs): Plann
   ];
 }
 
-function expand({ workflows = [], users = {} }: Config) {
+function expand({ workflows = [], users = {} }: LoadedConfig) {
   return workflows.map(({ name, as, steps }) => {
     const login = as ? (users[as] ?? []) : [];
     return { name, steps: [...login, ...steps], loginLength: login.length };

@@ -1,5 +1,5 @@
 import { isMap } from "../../crds/lenient-read.ts";
-import type { Mock } from "../../crds/mock.ts";
+import { type Mock, type MockReply, repliesOf } from "../../crds/mock.ts";
 import { hostMatches } from "../../lib/download.ts";
 import type { PlannedWorkflow } from "./workflow.ts";
 
@@ -11,7 +11,7 @@ export interface Errand {
 
 const error = { error: "The service failed on purpose" };
 
-const outages: [string, Mock["reply"]][] = [
+const outages: [string, MockReply][] = [
   ["answers 500", { status: 500, json: error }],
   ["answers 429", { status: 429, headers: { "retry-after": "1" }, json: error }],
 ];
@@ -20,14 +20,11 @@ const outages: [string, Mock["reply"]][] = [
 export function faultsOf({ workflow, host }: Errand): PlannedWorkflow[] {
   const url = new URL(`https://${host}`);
   const rules = Object.entries(workflow.mocks).flatMap(([pattern, list]) => (hostMatches(pattern, url) ? list : []));
-  const hollow = rules.map((rule) =>
-    "json" in rule.reply ? { ...rule, reply: { ...rule.reply, json: nulled(rule.reply.json) } } : rule,
-  );
   const faults: [string, Mock[]][] = [
     ...outages.map(([what, reply]): [string, Mock[]] => [what, [{ reply }]]),
     // Without a mock there is no telling which fields a real reply has.
-    ...(rules.some(({ reply }) => "json" in reply)
-      ? [["answers with null fields", hollow] satisfies [string, Mock[]]]
+    ...(rules.flatMap(repliesOf).some((reply) => "json" in reply)
+      ? [["answers with null fields", rules.map(hollowed)] satisfies [string, Mock[]]]
       : []),
     ["does not answer", [{ reply: { status: 504, delay: "1m" } }]],
   ];
@@ -39,6 +36,12 @@ export function faultsOf({ workflow, host }: Errand): PlannedWorkflow[] {
     // Nobody expects an order to go through while payments are down.
     waived: true,
   }));
+}
+
+function hollowed(rule: Mock): Mock {
+  const hollow = (reply: MockReply) => ("json" in reply ? { ...reply, json: nulled(reply.json) } : reply);
+  const { reply, replies } = rule;
+  return { ...rule, ...(reply && { reply: hollow(reply) }), ...(replies && { replies: replies.map(hollow) }) };
 }
 
 function nulled(value: unknown): unknown {

@@ -1,26 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DownloadRefused } from "../../lib/download.ts";
-import { parseDuration } from "../../lib/duration.ts";
 import { messageOf } from "../../lib/text.ts";
 import { carriedDecoys } from "./carried-decoys.ts";
 import type { Cdn } from "./cdn.ts";
 import type { DownloadRules, Relay } from "./download-rules.ts";
-import { findMock, mockResponse } from "./mocks.ts";
-import type { Call, Caller } from "./protocol.ts";
+import type { OidcProvider } from "./mocks/oidc.ts";
+import type { Call, OutboundRequest } from "./protocol.ts";
 import type { SideState } from "./side-state.ts";
-
-export interface OutboundRequest {
-  from: Caller;
-  method: string;
-  url: URL;
-  headers: Headers;
-  /** Its start only. */
-  body: Buffer;
-}
 
 interface Outside {
   relay: Relay;
   cdn: Cdn;
+  provider: OidcProvider;
 }
 
 interface Answer {
@@ -52,9 +43,9 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
   return from === "browser" ? allowOrigin(response, headers) : response;
 }
 
-async function decide(request: OutboundRequest, side: SideState, { relay, cdn }: Outside): Promise<Answer> {
-  const mock = findMock(side.mocks, request.method, request.url);
-  if (mock) return { outcome: "mocked", response: mockResponse(mock), delayMs: parseDuration(mock.reply.delay ?? "0") };
+async function decide(request: OutboundRequest, side: SideState, { relay, cdn, provider }: Outside): Promise<Answer> {
+  const mocked = await side.rulebook.answer(request, provider);
+  if (mocked) return { outcome: "mocked", ...mocked };
   if (side.downloads && request.from === "server") return download(request, side.downloads, relay);
   const mirrored = request.from === "browser" && request.method === "GET" && (await cdn.answer(request.url));
   if (mirrored) return { outcome: "mirrored", ...mirrored };

@@ -1,5 +1,5 @@
 import { decoysIn } from "../side/decoys.ts";
-import type { OutboundRequest } from "./answer.ts";
+import type { OutboundRequest } from "./protocol.ts";
 
 const credentialName = /auth|key|token|secret|pass|signature|app_?id/i;
 

@@ -5,6 +5,7 @@ import { serveTunnels } from "../net/sockets.ts";
 import { PackageFetcher } from "./cdn-fetch.ts";
 import { DownloadRules } from "./download-rules.ts";
 import type { Gateway } from "./gateway.ts";
+import { Rulebook } from "./mocks/rulebook.ts";
 import type { CdnOrder, DownloadGrant } from "./protocol.ts";
 
 const stockingMs = 90_000;
@@ -20,7 +21,7 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
     return context.json({});
   });
   app.put("/sides/:side/mocks", async (context) => {
-    gateway.side(context.req.param("side")).mocks = await context.req.json<Mocks>();
+    gateway.side(context.req.param("side")).rulebook = new Rulebook(await context.req.json<Mocks>());
     return context.json({});
   });
   app.put("/sides/:side/decoys", async (context) => {

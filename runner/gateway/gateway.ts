@@ -10,6 +10,7 @@ import type { Authority } from "./authority.ts";
 import { Cdn } from "./cdn.ts";
 import { answerDns } from "./dns.ts";
 import type { Relay } from "./download-rules.ts";
+import { OidcProvider } from "./mocks/oidc.ts";
 import { maxOtlpBytes, receiveOtlp } from "./otlp.ts";
 import { type Caller, otlpHost } from "./protocol.ts";
 import { SideState } from "./side-state.ts";
@@ -27,6 +28,7 @@ export class Gateway {
   readonly authority: Authority;
   readonly relay: Relay;
   readonly cdn = new Cdn();
+  readonly provider = new OidcProvider();
   readonly sides = new Map<string, SideState>();
   /** What every outside name resolves to. */
   readonly #address: string;

@@ -1,8 +1,8 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import type { OutboundRequest } from "./answer.ts";
 import { decodeTraceRequest } from "./otlp-protobuf.ts";
 import { spansOf } from "./otlp-spans.ts";
+import type { OutboundRequest } from "./protocol.ts";
 import type { SideState } from "./side-state.ts";
 
 /** Before and after it is unpacked. */

@@ -26,6 +26,15 @@ export const callSchema = z.object({
 export type Call = z.infer<typeof callSchema>;
 export type Caller = Call["from"];
 
+export interface OutboundRequest {
+  from: Caller;
+  method: string;
+  url: URL;
+  headers: Headers;
+  /** Its start only. */
+  body: Buffer;
+}
+
 export interface Registry {
   kind: "npm" | "yarn" | "pip" | "go" | "go-checksums";
   url: string;

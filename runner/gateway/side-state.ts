@@ -1,6 +1,6 @@
-import type { Mocks } from "../../crds/mock.ts";
 import { truncate } from "../../lib/text.ts";
 import type { DownloadRules } from "./download-rules.ts";
+import { Rulebook } from "./mocks/rulebook.ts";
 import type { Call, Span } from "./protocol.ts";
 
 const keptCalls = 10_000;
@@ -11,7 +11,7 @@ const keptSpanBytes = 8 * 1024 * 1024;
 export class SideState {
   /** By service name. */
   addresses = new Map<string, string>();
-  mocks: Mocks = {};
+  rulebook = new Rulebook();
   decoys: string[] = [];
   /** Set only while the side installs and builds. */
   downloads: DownloadRules | undefined;
