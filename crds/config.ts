@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { declaredMocksSchema, hostPatternSchema } from "./mock.ts";
-import { durationSchema, stepSchema, waitSchema, workflowSchema } from "./step.ts";
+import { durationSchema, envSchema, stepSchema, variableNameSchema, waitSchema, workflowSchema } from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
 export const maxServices = 20;
@@ -37,8 +37,6 @@ const command = (purpose: string) =>
     .optional()
     .describe(`${purpose}. false switches off what was detected`);
 
-const variableNameSchema = z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name");
-
 const serviceSchema = z.strictObject({
   dir: z
     .string()
@@ -68,7 +66,7 @@ const serviceSchema = z.strictObject({
     .optional()
     .describe("The project's command-line programs: the name that its README uses, and the command that runs it here"),
   needs: z.array(z.string()).optional().describe("Services that must be ready first"),
-  env: z.record(variableNameSchema, z.string()).optional(),
+  env: envSchema.optional(),
   resources: resourcesSchema.optional().describe("Limits in a cluster"),
 });
 export type ServiceConfig = z.infer<typeof serviceSchema>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { configSchema } from "./config.ts";
 import { mocksSchema } from "./mock.ts";
 import { findingKindSchema } from "./report.ts";
-import { stepSchema } from "./step.ts";
+import { envSchema, stepSchema } from "./step.ts";
 
 /** It holds the files that its mocks named. */
 export const maxReproductionBytes = 32 * 1024 * 1024;
@@ -30,7 +30,9 @@ export const reproductionSchema = z.strictObject({
   /** The change edited this workflow, so its expectations do not count. */
   waived: z.boolean().optional(),
   /** Absent when the app fails before any step. */
-  workflow: z.strictObject({ name: z.string(), steps: z.array(stepSchema).min(1) }).optional(),
+  workflow: z
+    .strictObject({ name: z.string(), env: envSchema.optional(), steps: z.array(stepSchema).min(1) })
+    .optional(),
   mocks: mocksSchema.optional(),
 });
 export type Reproduction = z.infer<typeof reproductionSchema>;

@@ -15,6 +15,11 @@ export const ports = {
   browser: 9300,
 } as const;
 
+/** A side to the gateway: the usual SMTP ports, and those of the catchers that developers use. */
+export const mailPorts = [25, 587, 1025, 2525, 465] as const;
+/** On this one TLS comes first. */
+export const secureMailPort = 465;
+
 export const podEnv = {
   /** runner, gateway: `http://IP:PORT`. A sandbox has no cluster DNS. */
   runApiUrl: "TRIALRUN_RUN_API_URL",

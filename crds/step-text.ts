@@ -58,6 +58,10 @@ export function describeStep(step: Step): string {
   if ("run" in step) return `Run ${step.run}${step.stdin ? ` with the input ${quote(shorten(step.stdin, 2000))}` : ""}`;
   if ("start" in step) return `Start the server with ${step.start}`;
   if ("wait" in step) return `Wait ${step.wait}`;
+  if ("mail" in step) {
+    const link = step.follow ? `, and follow its link${step.follow === true ? "" : ` ${quote(step.follow)}`}` : "";
+    return `Open the mail to ${step.mail}${step.subject ? ` about ${quote(step.subject)}` : ""}${link}`;
+  }
   if ("parallel" in step) {
     const requests = [...new Set(step.parallel.map((request) => describeStep(request).replace(/^Send /, "")))];
     return `Send ${step.parallel.length} requests at once: ${requests.join("; ")}`;

@@ -122,6 +122,17 @@ const parallelStepSchema = z.strictObject({
     .optional(),
 });
 
+const mailStepSchema = z.strictObject({
+  mail: someText.describe("The address that a message must be sent to"),
+  subject: someText.optional().describe("Must be in its subject"),
+  expect: z.strictObject({ text: someText.optional(), noText: someText.optional() }).optional(),
+  follow: z
+    .union([someText, z.boolean()])
+    .optional()
+    .describe("Opens a link: the one with this in its words or its address, or with true the first into the app"),
+  save: save(/^(link|code|subject|text)$/, "link or code"),
+});
+
 export const waitSchema = durationSchema.refine(
   (text) => !durationPattern.test(text) || parseDuration(text) <= 60_000,
   "must be at most 1m",
@@ -149,6 +160,7 @@ export const stepSchema = z.union([
   runStepSchema,
   startStepSchema,
   parallelStepSchema,
+  mailStepSchema,
   z.strictObject({ wait: waitSchema.describe("Lets time pass, for what an app does by itself") }),
   z.strictObject({ expect: pageExpectationSchema }),
 ]);
@@ -158,20 +170,27 @@ export type RequestStep = z.infer<typeof requestStepSchema>;
 export type RunStep = z.infer<typeof runStepSchema>;
 export type StartStep = z.infer<typeof startStepSchema>;
 export type ParallelStep = z.infer<typeof parallelStepSchema>;
-export type BrowserStep = Exclude<Step, RequestStep | RunStep | StartStep | ParallelStep | { wait: string }>;
+export type MailStep = z.infer<typeof mailStepSchema>;
+export type BrowserStep = Exclude<Step, RequestStep | RunStep | StartStep | ParallelStep | MailStep | { wait: string }>;
 export type PageExpectation = z.infer<typeof pageExpectationSchema>;
 
 export const isBrowserStep = (step: Step): step is BrowserStep =>
-  ["request", "run", "start", "parallel", "wait"].every((key) => !(key in step));
+  ["request", "run", "start", "parallel", "mail", "wait"].every((key) => !(key in step));
+
+export const opensPage = (step: Step): boolean => "visit" in step || ("mail" in step && Boolean(step.follow));
 
 export function parseRequestLine(line: string): { method: string; path: string } {
   const [, method = "GET", path = "/"] = requestLinePattern.exec(line) ?? [];
   return { method: method.toUpperCase(), path };
 }
 
+export const variableNameSchema = z.string().regex(/^[A-Za-z_][\w.]*$/, "is not a variable name");
+export const envSchema = z.record(variableNameSchema, z.string());
+
 export const workflowSchema = z.strictObject({
   name: someText.max(200),
   as: someText.optional().describe("A user whose login steps come first"),
+  env: envSchema.optional().describe("Variables for every service while it runs, such as feature flags"),
   steps: z.array(stepSchema).min(1).max(500),
 });
 export type Workflow = z.infer<typeof workflowSchema>;

@@ -36,3 +36,7 @@ export function messageOf(error: unknown): string {
 }
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Case and white space do not count. */
+export const mentions = (text: string, part: string): boolean =>
+  oneLine(text).toLowerCase().includes(oneLine(part).toLowerCase());

@@ -17,7 +17,7 @@ export function gatewayPod(sandbox: Sandbox, controlTokenDigest: string): PodMan
     name: gatewayPodName,
     role: "gateway",
     spec: {
-      // Lets a user without capabilities listen on ports 53, 80 and 443.
+      // Lets a user without capabilities listen on the ports of DNS, HTTP and SMTP.
       securityContext: { sysctls: [{ name: "net.ipv4.ip_unprivileged_port_start", value: "0" }] },
       containers: [
         trialrunContainer(sandbox, "gateway", sandbox.settings.sandbox.resources.gateway, {

@@ -123,7 +123,7 @@ describe("the network policies", () => {
       "runner -> head": `${ports.supervisor}`,
       "runner -> base": `${ports.supervisor}`,
       "runner -> operator": `${operatorPorts.runApi}`,
-      "head -> gateway": `53/udp 53 80 443 ${ports.gatewayCheck}`,
+      "head -> gateway": `53/udp 53 80 443 25 587 1025 2525 465 ${ports.gatewayCheck}`,
       "head -> head": "any",
     });
   });

@@ -1,4 +1,4 @@
-import { ports } from "../../crds/sandbox-pods.ts";
+import { mailPorts, ports } from "../../crds/sandbox-pods.ts";
 import { operatorPorts } from "../settings.ts";
 import { labelKeys, type Manifest, metadataFor, type PodRole, type Sandbox } from "./sandbox.ts";
 
@@ -25,6 +25,7 @@ const gatewayPortsForSides: NonEmpty<Port> = [
   tcp(ports.dns),
   tcp(ports.http),
   tcp(ports.https),
+  ...mailPorts.map(tcp),
   tcp(ports.gatewayCheck),
 ];
 

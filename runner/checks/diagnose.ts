@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import type { Diagnosis } from "../../crds/report.ts";
-import { refusedCalls } from "../confirm/refused-calls.ts";
+import { describeRefusal, refusedCalls } from "../confirm/refused-calls.ts";
 import type { Call } from "../gateway/protocol.ts";
 import { missingVariableIn } from "../project/detect/variables/missing.ts";
 import type { StageFailure } from "../side/service.ts";
@@ -73,6 +73,8 @@ const refusal: Diagnoser = ({ refused, log }) => {
     const text = `A download from ${host} was refused. Allow the host on the base branch.`;
     return { cause: "refused-download", text, snippet: stringify({ downloads: [host] }) };
   }
+  if (outcome === "certificate-refused")
+    return { cause: "unmocked-host", text: `It called ${host}, and ${describeRefusal(call)}.` };
   if (outcome !== "unmocked")
     return { cause: "unmocked-host", text: `It tried to reach ${host}, which no mock can stand in for.` };
   const mock = { when: request.replace(/\?.*/, ""), reply: { status: 200, json: {} } };

@@ -1,27 +1,20 @@
 import { distance } from "fastest-levenshtein";
-import type { PageExpectation, ParallelStep, RequestStep, RunStep } from "../../crds/step.ts";
+import type { MailStep, PageExpectation, ParallelStep, RequestStep, RunStep } from "../../crds/step.ts";
 import { describePageExpectation, describeStep } from "../../crds/step-text.ts";
-import { oneLine, shorten } from "../../lib/text.ts";
+import { parseJson } from "../../lib/json.ts";
+import { oneLine } from "../../lib/text.ts";
 import { unmetPart } from "../session/browser/page-state.ts";
 import type { Observation, PageState, Reply } from "../session/observation.ts";
-import { parseJson, savedValue } from "../session/variables.ts";
+import { savedValue } from "../session/variables.ts";
 import { describeExit } from "../supervisor/client.ts";
 import type { Check } from "./failure.ts";
 import { findMismatch } from "./json-subset.ts";
+import { ofMail } from "./mail-expectation.ts";
 import { lastLines, pathOf } from "./normalise.ts";
-
-interface Unmet {
-  /** Which part of the expectation, and how it broke as far as that is the same on each run. */
-  part: string;
-  expected: string;
-  actual: string;
-}
+import { excerpt, show, type Unmet } from "./unmet.ts";
 
 /** No part of a failure's key, so that they can be shrunk. */
 const inputKeys = ["json", "form", "body", "headers", "stdin"];
-
-const show = (value: unknown) => (value === undefined ? "missing" : shorten(JSON.stringify(value), 300));
-const excerpt = (text: string) => (text.trim() === "" ? "empty" : show(oneLine(text.slice(0, 2000))));
 
 export const brokenExpectation: Check = (observation) => {
   const { step, blocked, log, command } = observation;
@@ -43,11 +36,12 @@ export const brokenExpectation: Check = (observation) => {
   ];
 };
 
-function findUnmet({ resolved: step, replies = [], command, page }: Observation): Unmet | undefined {
+function findUnmet({ resolved: step, replies = [], command, mail, page }: Observation): Unmet | undefined {
   const ofRequest = (request: RequestStep, reply: Reply | undefined) =>
     reply && (ofReply(request, reply) ?? ofSave(request, { reply }));
   if ("request" in step) return ofRequest(step, replies[0]);
   if ("run" in step) return command && (ofCommand(step, command) ?? ofSave(step, { command }));
+  if ("mail" in step) return mail && (ofMail(step, mail) ?? ofSave(step, { mail }));
   if ("parallel" in step) {
     return (
       ofStatuses(step, replies) ??
@@ -117,9 +111,12 @@ function ofCommand({ expect = {}, tests }: RunStep, command: NonNullable<Observa
   );
 }
 
-function ofSave({ save = {} }: RequestStep | RunStep, result: Parameters<typeof savedValue>[1]): Unmet | undefined {
+function ofSave(
+  { save = {} }: RequestStep | RunStep | MailStep,
+  result: Parameters<typeof savedValue>[1],
+): Unmet | undefined {
   const source = Object.values(save).find((item) => savedValue(item, result) === undefined);
-  const output = result.reply?.text ?? result.command?.stdout ?? "";
+  const output = result.reply?.text ?? result.command?.stdout ?? result.mail?.message?.text ?? "";
   return source === undefined
     ? undefined
     : {

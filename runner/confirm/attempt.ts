@@ -62,7 +62,7 @@ export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"
 }
 
 export async function attempt(side: Side, workflow: PlannedWorkflow, options: AttemptOptions): Promise<Attempt> {
-  const { failure, calls: startupCalls } = await side.reset(workflow.mocks);
+  const { failure, calls: startupCalls } = await side.reset(workflow.mocks, workflow.env);
   if (failure)
     return { steps: [], failures: [{ ...startupFailure(failure), stepIndex: -1 }], startupCalls, blocked: false };
 

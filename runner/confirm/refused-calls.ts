@@ -8,6 +8,11 @@ export function refusedCalls(calls: Call[]): Call[] {
   const spokenTo = new Set(
     calls.filter(({ outcome }) => outcome !== "looked-up").map(({ host }) => host.replace(/:\d+$/, "")),
   );
+  // SMTP does not tell the server's name, so the lookup just before a mail is taken for it.
+  for (const [index, { outcome }] of calls.entries()) {
+    const lookup = outcome === "mailed" && calls.slice(0, index).findLast((call) => call.outcome === "looked-up");
+    if (lookup) spokenTo.add(lookup.host);
+  }
   const isOutsideName = (host: string) => host.includes(".") && !host.endsWith(".arpa");
   return calls.filter(({ outcome, host }) =>
     outcome === "looked-up" ? isOutsideName(host) && !spokenTo.has(host) : refusals.has(outcome),
@@ -32,6 +37,6 @@ export function describeRefusal({ outcome, request, detail }: Call): string {
   if (outcome === "unmocked") return `no mock answers ${request.replace(/\?.*/, "")}; add one under mocks:`;
   if (outcome === "download-refused") return `a download was refused: ${detail}`;
   if (outcome === "certificate-refused")
-    return "the app does not trust the sandbox's certificate, so no mock can answer";
-  return "it was looked up, but only HTTP and HTTPS on their usual ports are mocked";
+    return "its client refuses the sandbox's certificate; give it the CA in $SSL_CERT_FILE, or an http:// address";
+  return "it was looked up, but only HTTP, HTTPS and SMTP on their usual ports are mocked";
 }

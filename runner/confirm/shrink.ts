@@ -1,5 +1,5 @@
 import { isMap } from "../../crds/lenient-read.ts";
-import { isBrowserStep, type Step } from "../../crds/step.ts";
+import { isBrowserStep, opensPage, type Step } from "../../crds/step.ts";
 import { savedBy, variablesIn } from "../../crds/variables.ts";
 
 export interface ShrinkOptions {
@@ -45,8 +45,8 @@ const isPageCheck = (step: Step) => isBrowserStep(step) && "expect" in step;
 
 /** Saves a replay on steps that use a variable before it is saved, or a page before one is open. */
 function canRun(steps: Step[], savedInOriginal: Set<string>): boolean {
-  const firstInBrowser = steps.find(isBrowserStep);
-  if (firstInBrowser && !("visit" in firstInBrowser)) return false;
+  const firstInBrowser = steps.find((step) => isBrowserStep(step) || opensPage(step));
+  if (firstInBrowser && !opensPage(firstInBrowser)) return false;
   return steps.every((step, index) =>
     variablesIn(step).every(
       (name) => !savedInOriginal.has(name) || steps.slice(0, index).flatMap(savedBy).includes(name),

@@ -26,6 +26,7 @@ export function accountForCalls(
   return {
     mocks: [
       ...hostsWith("mocked"),
+      ...hostsWith("mailed"),
       ...hostsWith("mirrored").map(({ host, calls }) => ({ host: `${host} (from npm packages)`, calls })),
     ],
     downloads: hostsWith("downloaded"),

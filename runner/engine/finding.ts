@@ -109,7 +109,7 @@ function reproductionOf({ sources, configs, sides }: RunContext, id: string, fou
     timeouts: configs.base.timeouts,
     decoys: ownDecoys.length > 0 ? ownDecoys : undefined,
     waived: workflow?.waived || undefined,
-    workflow: workflow && { name: workflow.name, steps: withLiteralsEscaped(workflow.steps) },
+    workflow: workflow && { name: workflow.name, env: workflow.env, steps: withLiteralsEscaped(workflow.steps) },
     mocks: mocksFor(workflow?.mocks ?? configs.head.mocks, found.recordings),
   };
 }

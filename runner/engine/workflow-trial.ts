@@ -3,6 +3,7 @@ import { pathOf } from "../checks/normalise.ts";
 import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt.ts";
 import type { Errand } from "../explorers/faults.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { isMockable } from "../gateway/protocol.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
 import type { Discovery } from "./discovery.ts";
@@ -71,7 +72,7 @@ export async function tryWorkflow(
 /** For each outside host that a server calls, the workflow up to the first step that does. */
 function errandsOf(workflow: PlannedWorkflow, head: Attempt): Errand[] {
   const hostsByStep = head.steps.map(({ observation }) =>
-    observation.calls.filter(({ from, request }) => from === "server" && request).map(({ host }) => host),
+    observation.calls.filter(isMockable).map(({ host }) => host),
   );
   return [...new Set(hostsByStep.flat())].map((host) => {
     const steps = workflow.steps.slice(0, hostsByStep.findIndex((hosts) => hosts.includes(host)) + 1);

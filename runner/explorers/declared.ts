@@ -6,8 +6,8 @@ import { layerMocks, type PlannedWorkflow } from "./workflow.ts";
 export function declaredWorkflows({ trusted, head, headHasOwn }: Configs): PlannedWorkflow[] {
   const onBase = expand(trusted);
   const onHead = headHasOwn ? expand(head) : [];
-  const isIn = (list: typeof onBase, { steps }: (typeof onBase)[number]) =>
-    list.some((other) => isDeepStrictEqual(other.steps, steps));
+  const isIn = (list: typeof onBase, { steps, env }: (typeof onBase)[number]) =>
+    list.some((other) => isDeepStrictEqual([other.steps, other.env], [steps, env]));
   return [
     ...onBase.map((workflow) => ({
       ...workflow,
@@ -27,8 +27,8 @@ export function declaredWorkflows({ trusted, head, headHasOwn }: Configs): Plann
 }
 
 function expand({ workflows = [], users = {} }: LoadedConfig) {
-  return workflows.map(({ name, as, steps }) => {
+  return workflows.map(({ name, as, env, steps }) => {
     const login = as ? (users[as] ?? []) : [];
-    return { name, steps: [...login, ...steps], loginLength: login.length };
+    return { name, env, steps: [...login, ...steps], loginLength: login.length };
   });
 }

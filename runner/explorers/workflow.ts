@@ -11,6 +11,8 @@ export interface PlannedWorkflow {
   /** How many of the first steps are the login. */
   loginLength?: number;
   mocks: Mocks;
+  /** Variables for every service, such as feature flags. */
+  env?: Record<string, string>;
   /** Only hard failures count. */
   waived: boolean;
   /** What it means when an expectation breaks, where an explorer took the expectation from base. */

@@ -16,12 +16,15 @@ const browserSettings = {
   contextOptions: { reducedMotion: "reduce" },
 };
 
-/** The source of a `@playwright/test` spec that does a reproduction's steps. There is none for a failed start. */
+/**
+ * The source of a `@playwright/test` spec that does a reproduction's steps. There is none for a failed start,
+ * nor for steps that read mail, since the test would have no inbox.
+ */
 export function playwrightTest(reproduction: Reproduction, origin: string): string | undefined {
   const { finding, workflow, services, timeouts } = reproduction;
-  if (!workflow) return undefined;
+  if (!workflow?.steps.every((step) => !("mail" in step))) return undefined;
   const writer = new StatementWriter(services, origin);
-  const statements = workflow.steps.flatMap((step, index) => writer.write(step, index + 1));
+  const statements = workflow.steps.flatMap((step, index) => ("mail" in step ? [] : writer.write(step, index + 1)));
   const uses = (helper: Helper) => writer.helpers.has(helper);
   const only = (isNeeded: boolean, ...lines: string[]) => (isNeeded ? lines : []);
   const stepTimeout = parseDuration(timeouts?.step ?? defaultTimeouts.step);
@@ -72,11 +75,12 @@ export function playwrightTest(reproduction: Reproduction, origin: string): stri
 }
 
 /** Text is quoted even here, since tools take orders from comments. */
-function headerOf({ finding, mocks = {} }: Reproduction, runsCommands: boolean): string[] {
+function headerOf({ finding, workflow, mocks = {} }: Reproduction, runsCommands: boolean): string[] {
   const hosts = Object.keys(mocks);
   return [
     `Trialrun found: ${literal(shorten(oneLine(finding.title), 200))}`,
     "This test fails while that stands. Start the app with fresh data first, and set BASE_URL if it is elsewhere.",
+    ...(workflow?.env ? [`Start it with these variables: ${literal(workflow.env)}`] : []),
     ...(runsCommands ? ["It runs the workflow's shell commands, from the project's root: read them first."] : []),
     hosts.length > 0
       ? `These hosts were mocked, and this test does not mock them: ${hosts.map(literal).join(", ")}`

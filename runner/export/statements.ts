@@ -1,5 +1,12 @@
 import type { Reproduction } from "../../crds/reproduction.ts";
-import { type BrowserStep, parseRequestLine, type RequestStep, type RunStep, type Step } from "../../crds/step.ts";
+import {
+  type BrowserStep,
+  type MailStep,
+  parseRequestLine,
+  type RequestStep,
+  type RunStep,
+  type Step,
+} from "../../crds/step.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { uncaught } from "../checks/crash.ts";
 import { followsRedirects } from "../session/request.ts";
@@ -22,7 +29,7 @@ export class StatementWriter {
   }
 
   /** `number` keeps the names of results apart. */
-  write(step: Step, number: number): string[] {
+  write(step: Exclude<Step, MailStep>, number: number): string[] {
     if ("wait" in step) return [`await sleep(${parseDuration(step.wait)});`];
     if ("run" in step) return this.#run(step, `command${number}`);
     if ("start" in step) return [`// Start the server with ${literal(step.start)}.`];

@@ -2,7 +2,16 @@ import type { Socket } from "node:net";
 import { z } from "zod";
 import type { Mocks } from "../../crds/mock.ts";
 import type { ControlClient } from "../net/control-client.ts";
-import { type Call, type CdnOrder, callSchema, type DownloadGrant, type Span, spanSchema } from "./protocol.ts";
+import {
+  type Call,
+  type CdnOrder,
+  callSchema,
+  type DownloadGrant,
+  type Mail,
+  mailSchema,
+  type Span,
+  spanSchema,
+} from "./protocol.ts";
 
 const done = z.object({});
 
@@ -51,6 +60,11 @@ export class GatewayClient {
     const calls = await this.#control.call("GET", `/sides/${this.#side}/calls?since=${this.#seq}`, z.array(callSchema));
     this.#seq = calls.at(-1)?.seq ?? this.#seq;
     return calls;
+  }
+
+  /** The mail that the side sent since this was last asked, or since its mocks were set. */
+  readMail(): Promise<Mail[]> {
+    return this.#control.call("DELETE", `/sides/${this.#side}/mails`, z.array(mailSchema));
   }
 
   /** The spans that the side's apps exported since this was last asked. */

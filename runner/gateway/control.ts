@@ -5,7 +5,6 @@ import { serveTunnels } from "../net/sockets.ts";
 import { PackageFetcher } from "./cdn-fetch.ts";
 import { DownloadRules } from "./download-rules.ts";
 import type { Gateway } from "./gateway.ts";
-import { Rulebook } from "./mocks/rulebook.ts";
 import type { CdnOrder, DownloadGrant } from "./protocol.ts";
 
 const stockingMs = 90_000;
@@ -21,7 +20,7 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
     return context.json({});
   });
   app.put("/sides/:side/mocks", async (context) => {
-    gateway.side(context.req.param("side")).rulebook = new Rulebook(await context.req.json<Mocks>());
+    gateway.side(context.req.param("side")).reset(await context.req.json<Mocks>());
     return context.json({});
   });
   app.put("/sides/:side/decoys", async (context) => {
@@ -43,6 +42,7 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
   app.get("/sides/:side/calls", (context) =>
     context.json(gateway.side(context.req.param("side")).callsSince(Number(context.req.query("since")))),
   );
+  app.delete("/sides/:side/mails", (context) => context.json(gateway.side(context.req.param("side")).takeMails()));
   app.delete("/sides/:side/spans", (context) => context.json(gateway.side(context.req.param("side")).takeSpans()));
 
   // The browser's outbound calls arrive through the runner, which names the side.

@@ -13,6 +13,7 @@ import type { Relay } from "./download-rules.ts";
 import { OidcProvider } from "./mocks/oidc.ts";
 import { maxOtlpBytes, receiveOtlp } from "./otlp.ts";
 import { type Caller, otlpHost } from "./protocol.ts";
+import { readStart } from "./read-start.ts";
 import { SideState } from "./side-state.ts";
 
 const tlsHandshake = 0x16;
@@ -69,6 +70,16 @@ export class Gateway {
     });
   }
 
+  /** `secure` is for the port on which TLS comes first. On the others a client may ask for it. */
+  acceptMail(socket: Socket, side: SideState, secure: boolean): void {
+    socket.on("error", () => socket.destroy());
+    // Loaded only now, since few apps send mail. The server speaks first, so nothing is missed meanwhile.
+    import("./mail.ts").then(
+      ({ receiveMail }) => receiveMail(socket, side, this.authority, secure),
+      () => socket.destroy(),
+    );
+  }
+
   answerDns(message: Buffer, side: SideState): Buffer | undefined {
     return answerDns(message, side, this.#address);
   }
@@ -122,15 +133,4 @@ export class Gateway {
     response.writeHead(reply.status, [...reply.headers].flat());
     await pipeline(reply.body ? Readable.fromWeb(reply.body as ReadableStream) : [], response);
   }
-}
-
-/** Reads the whole body, so that the connection can be used again, and keeps its first bytes. */
-async function readStart(body: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    if (size < limit) chunks.push(chunk);
-    size += chunk.length;
-  }
-  return Buffer.concat(chunks, Math.min(size, limit));
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, isIPv6, type Socket } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { Hono } from "hono";
-import { podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
+import { mailPorts, podEnv, ports, requiredEnv, secureMailPort } from "../../crds/sandbox-pods.ts";
 import { canaryEndpoint } from "../isolation/check.ts";
 import { canDial, listen } from "../net/sockets.ts";
 import { createAuthority } from "./authority.ts";
@@ -44,6 +44,9 @@ await Promise.all([
   listenToSides(ports.dns, (socket, side) => gateway.acceptDns(socket, side)),
   ...[ports.http, ports.https].map((port) =>
     listenToSides(port, (socket, side) => gateway.accept(socket, { side, from: "server" })),
+  ),
+  ...mailPorts.map((port) =>
+    listenToSides(port, (socket, side) => gateway.acceptMail(socket, side, port === secureMailPort)),
   ),
   listen(createGatewayControl(gateway, requiredEnv(podEnv.tokenDigest)), { port: ports.gatewayControl }),
 ]);

@@ -5,12 +5,13 @@ export const callSchema = z.object({
   time: z.number(),
   from: z.enum(["server", "browser"]),
   host: z.string(),
-  /** `GET /path`. Empty for a lookup or a failed handshake. */
+  /** `GET /path`, or `MAIL /recipients`. Empty for a lookup or a failed handshake. */
   request: z.string(),
   outcome: z.enum([
     "looked-up",
     "mocked",
     "mirrored",
+    "mailed",
     "unmocked",
     "downloaded",
     "download-refused",
@@ -34,6 +35,21 @@ export interface OutboundRequest {
   /** Its start only. */
   body: Buffer;
 }
+
+/** Stands in a call for the mail server's name, which SMTP does not tell. */
+export const mailHost = "SMTP";
+
+/** A server's call over HTTP, which a mock could make fail. */
+export const isMockable = ({ from, host, request }: Call): boolean =>
+  from === "server" && request !== "" && host !== mailHost;
+
+export const mailSchema = z.object({
+  to: z.array(z.string()),
+  subject: z.string(),
+  text: z.string(),
+  links: z.array(z.object({ url: z.string(), label: z.string() })),
+});
+export type Mail = z.infer<typeof mailSchema>;
 
 export interface Registry {
   kind: "npm" | "yarn" | "pip" | "go" | "go-checksums";

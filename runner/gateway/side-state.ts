@@ -1,9 +1,11 @@
+import type { Mocks } from "../../crds/mock.ts";
 import { truncate } from "../../lib/text.ts";
 import type { DownloadRules } from "./download-rules.ts";
 import { Rulebook } from "./mocks/rulebook.ts";
-import type { Call, Span } from "./protocol.ts";
+import type { Call, Mail, Span } from "./protocol.ts";
 
 const keptCalls = 10_000;
+const keptMails = 100;
 /** As JSON, so that they always fit one reply to the runner. */
 const keptSpanBytes = 8 * 1024 * 1024;
 
@@ -17,8 +19,15 @@ export class SideState {
   downloads: DownloadRules | undefined;
   #calls: Call[] = [];
   #seq = 0;
+  #mails: Mail[] = [];
   #spans: Span[] = [];
   #spanBytes = 0;
+
+  /** Forgets what the mocks remembered, and all mail. */
+  reset(mocks: Mocks): void {
+    this.rulebook = new Rulebook(mocks);
+    this.#mails = [];
+  }
 
   record({ host, request, detail, decoys = [], ...rest }: Omit<Call, "seq" | "time">): void {
     this.#calls.push({
@@ -35,6 +44,14 @@ export class SideState {
 
   callsSince(seq: number): Call[] {
     return this.#calls.filter((call) => call.seq > seq);
+  }
+
+  keepMail(mail: Mail): void {
+    this.#mails = [...this.#mails, mail].slice(-keptMails);
+  }
+
+  takeMails(): Mail[] {
+    return this.#mails.splice(0);
   }
 
   /** Once the store is full, spans are dropped until it is emptied. */

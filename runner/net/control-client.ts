@@ -34,7 +34,12 @@ export class ControlClient {
     return this.send(method, path, reply, json === undefined ? null : JSON.stringify(json));
   }
 
-  async send<T>(method: Dispatcher.HttpMethod, path: string, reply: z.ZodType<T>, body: Readable | string | null) {
+  async send<T>(
+    method: Dispatcher.HttpMethod,
+    path: string,
+    reply: z.ZodType<T>,
+    body: Readable | Buffer | string | null,
+  ) {
     const origin = "host" in this.#endpoint ? httpOrigin(this.#endpoint) : "http://localhost";
     // A signal of its own, so that the run's signal does not gather a listener for each call in flight.
     const signal = AbortSignal.any([this.#signal]);

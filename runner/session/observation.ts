@@ -1,4 +1,5 @@
 import type { Effect, Step } from "../../crds/step.ts";
+import type { Mail } from "../gateway/protocol.ts";
 import type { SideActivity } from "../side/side.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 
@@ -83,6 +84,8 @@ export interface Performed {
   /** One for a request; for a parallel step, one for each of its requests in order. Absent where none came. */
   replies?: (Reply | undefined)[];
   command?: { exit?: Exit; stdout: string; stderr: string };
+  /** The message that a mail step opened, with the link that it means, or else the last of those that it did not want. */
+  mail?: { message?: Mail; link?: string; others?: Pick<Mail, "to" | "subject">[] };
   page?: PageState;
   effects?: Effects;
   pageErrors?: PageError[];

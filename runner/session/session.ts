@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   isBrowserStep,
+  type MailStep,
+  opensPage,
   parseRequestLine,
   type RequestStep,
   type RunStep,
@@ -17,6 +19,7 @@ import { textOf } from "../supervisor/client.ts";
 import { BrowserDriver, type BrowserOptions } from "./browser/browser-driver.ts";
 import { HttpDriver } from "./http-driver.ts";
 import { Identity } from "./identity.ts";
+import { Inbox } from "./inbox.ts";
 import type { Limits, Observation, Performed, View } from "./observation.ts";
 import { fillCommand, resolveStep, savedValue, type Variables } from "./variables.ts";
 
@@ -24,6 +27,8 @@ export interface SessionOptions extends BrowserOptions {
   /** Where the side's server is stuck, if it is. */
   frozenStack(): Promise<string | undefined>;
 }
+
+const usesBrowser = (step: Step) => isBrowserStep(step) || opensPage(step);
 
 const quiet: SideActivity = { outages: [], output: [], calls: [], spans: [] };
 
@@ -36,6 +41,7 @@ export class Session {
   /** Names that a step should have saved, and could not. */
   readonly #unsaved = new Set<string>();
   readonly #http: HttpDriver;
+  readonly #inbox: Inbox;
   /** Opened at the first browser step, so that a run without one needs no browser. */
   #browser: BrowserDriver | undefined;
 
@@ -43,11 +49,12 @@ export class Session {
     this.#side = side;
     this.#options = options;
     this.#http = new HttpDriver(side, this.#identity);
+    this.#inbox = new Inbox(side);
   }
 
   async perform(step: Step, usual: Limits): Promise<Observation> {
     const limits = "run" in step && step.timeout ? { ...usual, deadlineMs: parseDuration(step.timeout) } : usual;
-    if (isBrowserStep(step)) this.#browser ??= await BrowserDriver.open(this.#side, this.#identity, this.#options);
+    if (usesBrowser(step)) this.#browser ??= await BrowserDriver.open(this.#side, this.#identity, this.#options);
     const traceId = randomBytes(16).toString("hex");
     this.#identity.traceparent = `00-${traceId}-${randomBytes(8).toString("hex")}-01`;
     const startedAt = Date.now();
@@ -90,7 +97,7 @@ export class Session {
   }
 
   async view({ step, page, stuck }: Observation): Promise<View | undefined> {
-    return isBrowserStep(step) && !stuck ? this.#browser?.view(page?.text ?? "") : undefined;
+    return usesBrowser(step) && !stuck ? this.#browser?.view(page?.text ?? "") : undefined;
   }
 
   async saveTrace(path: string): Promise<boolean> {
@@ -105,6 +112,7 @@ export class Session {
     if ("wait" in step) return sleep(parseDuration(step.wait), {});
     if ("run" in step) return this.#run(step, limits.deadlineMs);
     if ("start" in step) return this.#start(step);
+    if ("mail" in step) return this.#mail(step, limits);
     if ("request" in step) return this.#request(step, limits.deadlineMs);
     if ("parallel" in step) {
       const all = await Promise.all(step.parallel.map((request) => this.#request(request, limits.deadlineMs)));
@@ -122,6 +130,11 @@ export class Session {
   async #request(step: RequestStep, deadlineMs: number): Promise<Performed> {
     const url = this.#urlOf(parseRequestLine(step.request).path, step.service);
     return typeof url === "string" ? { blocked: url } : this.#http.perform(step, url, deadlineMs);
+  }
+
+  async #mail(step: MailStep, limits: Limits): Promise<Performed> {
+    const mail = await this.#inbox.open(step, limits.deadlineMs);
+    return { mail, ...(step.follow && mail.link && (await this.#drive({ visit: mail.link }, limits))) };
   }
 
   async #run(step: RunStep, deadlineMs: number): Promise<Performed> {
@@ -162,10 +175,10 @@ export class Session {
     return URL.canParse(text) ? new URL(text) : `${address} is not an address`;
   }
 
-  #save(step: Step, { replies, command }: Performed): void {
+  #save(step: Step, { replies, command, mail }: Performed): void {
     for (const [index, part] of ("parallel" in step ? step.parallel : [step]).entries()) {
       for (const [name, source] of Object.entries(("save" in part && part.save) || {})) {
-        const value = savedValue(source, { reply: replies?.[index], command });
+        const value = savedValue(source, { reply: replies?.[index], command, mail });
         if (value === undefined) this.#unsaved.add(name);
         else this.#unsaved.delete(name);
         this.#variables.set(name, value ?? null);

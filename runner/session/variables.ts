@@ -1,11 +1,11 @@
 import { isMap } from "../../crds/lenient-read.ts";
 import type { Step } from "../../crds/step.ts";
 import { variablePattern } from "../../crds/variables.ts";
+import { asText, parseJson, valueAt } from "../../lib/json.ts";
+import type { Mail } from "../gateway/protocol.ts";
 import type { Performed, Reply } from "./observation.ts";
 
 export type Variables = Map<string, unknown>;
-
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 function fill(text: string, variables: Variables, write: (value: string, at: number, name: string) => string): string {
   return text.replace(variablePattern, (whole, escaped: string, name: string, at: number) => {
@@ -55,27 +55,20 @@ function openQuote(shell: string): string {
   return /["']/.exec(shell.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(["']).*/gs, "$1"))?.[0] ?? "";
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The value that a `save:` entry names, such as `json.items[0].id`. */
 export function savedValue(
   source: string,
-  { reply, command }: { reply?: Reply } & Pick<Performed, "command">,
+  { reply, command, mail }: { reply?: Reply } & Pick<Performed, "command" | "mail">,
 ): unknown {
+  if (mail) return valueAt({ ...mail.message, link: mail.link, code: codeIn(mail.message) }, source);
   if (source.startsWith("headers.")) return reply?.headers[source.slice("headers.".length).toLowerCase()];
   if (source === "status") return reply?.status;
   const text = reply?.text ?? command?.stdout;
-  if (!source.startsWith("json")) return text?.trim();
-  const [, ...path] = source.split(/[.[\]]+/).filter(Boolean);
-  return path.reduce(
-    (value, key) =>
-      typeof value === "object" && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
-    parseJson(text ?? ""),
-  );
+  return source.startsWith("json") ? valueAt(parseJson(text ?? ""), source.slice("json".length)) : text?.trim();
+}
+
+/** A one-time code: the longest number of 4 to 8 digits that stands alone, so that a year in the footer loses. */
+function codeIn({ subject = "", text = "" }: Partial<Mail> = {}): string | undefined {
+  const numbers = `${subject} ${text}`.replace(/https?:\S+/g, "").match(/\b\d{4,8}\b/g) ?? [];
+  return numbers.toSorted((a, b) => b.length - a.length)[0];
 }

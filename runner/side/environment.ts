@@ -1,13 +1,17 @@
 import { posix } from "node:path";
 import { otlpEndpoint, type Registry } from "../gateway/protocol.ts";
 import type { Folders } from "../supervisor/protocol.ts";
+import { javaTrustFile, javaTrustPassword } from "./java-trust.ts";
 
 export type Env = Record<string, string>;
 
-/** Later layers win, except that Node's options add up. */
+/** Later layers win, except that the options of Node and Java add up. */
 export function layerEnv(...layers: Env[]): Env {
-  const nodeOptions = layers.flatMap((layer) => layer.NODE_OPTIONS ?? []).join(" ");
-  return Object.assign({}, ...layers, nodeOptions ? { NODE_OPTIONS: nodeOptions } : {});
+  const sums = ["NODE_OPTIONS", "JAVA_TOOL_OPTIONS"].map((name) => {
+    const options = layers.flatMap((layer) => layer[name] ?? []).join(" ");
+    return options ? { [name]: options } : {};
+  });
+  return Object.assign({}, ...layers, ...sums);
 }
 
 /** An app that has OpenTelemetry sends its spans to the gateway, without the usual five seconds of batching. */
@@ -34,11 +38,13 @@ export function runtimeEnv({ files, home }: Folders): Env {
     "AWS_CA_BUNDLE",
     "PIP_CERT",
     "GIT_SSL_CAINFO",
+    "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
     // A toolchain that names a company's CA file to npm would otherwise trust that file alone.
     "npm_config_cafile",
   ];
   return {
     ...Object.fromEntries(trustVariables.map((name) => [name, posix.join(files, caFile)])),
+    JAVA_TOOL_OPTIONS: `-Djavax.net.ssl.trustStore="${posix.join(files, javaTrustFile)}" -Djavax.net.ssl.trustStorePassword=${javaTrustPassword}`,
     TRIALRUN_FILE_SERVER: posix.join(files, fileServerFile),
     BROWSER: "none",
     NO_COLOR: "1",
@@ -81,5 +87,13 @@ export function proxyEnv(proxyUrl: string, registries: Registry[] = []): Env {
     (host) => !registries.some(({ url }) => new URL(url).hostname === host),
   );
   const env = { HTTP_PROXY: proxyUrl, HTTPS_PROXY: proxyUrl, NO_PROXY: direct.join(",") };
-  return { ...env, ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toLowerCase(), value])) };
+  const { hostname, port } = new URL(proxyUrl);
+  const forJava = ["http", "https"].map(
+    (scheme) => `-D${scheme}.proxyHost=${hostname} -D${scheme}.proxyPort=${port || 80}`,
+  );
+  return {
+    ...env,
+    ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toLowerCase(), value])),
+    JAVA_TOOL_OPTIONS: forJava.join(" "),
+  };
 }

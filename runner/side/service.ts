@@ -50,6 +50,8 @@ export interface ServiceEnv {
 export class Service {
   readonly spec: ServiceSpec;
   readonly supervisor: SupervisorClient;
+  /** The variables of the present workflow. */
+  flags: Env = {};
   readonly #host: ServiceHost;
   readonly #log: BoundedLog;
   readonly #env: ServiceEnv;
@@ -155,7 +157,7 @@ export class Service {
     return {
       command,
       dir: this.spec.dir,
-      env: layerEnv(this.#env.always, env, this.spec.env, { PORT: String(port) }),
+      env: layerEnv(this.#env.always, env, this.spec.env, this.flags, { PORT: String(port) }),
     };
   }
 

@@ -1,7 +1,8 @@
 import type { Socket } from "node:net";
+import { isDeepStrictEqual } from "node:util";
 import type { Mocks } from "../../crds/mock.ts";
 import { RunError } from "../../crds/verdict.ts";
-import type { Call, DownloadGrant, Span } from "../gateway/protocol.ts";
+import type { Call, DownloadGrant, Mail, Span } from "../gateway/protocol.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
 import { instrument } from "../reach/instrument.ts";
@@ -13,12 +14,14 @@ import { decoyEnv, decoyFile, plantDecoyFile, standardDecoy } from "./decoys.ts"
 import {
   caFile,
   downloadEnv,
+  type Env,
   npmSettings,
   npmSettingsFile,
   proxyEnv,
   runtimeEnv,
   telemetryEnv,
 } from "./environment.ts";
+import { javaTrustFile, javaTrustStore } from "./java-trust.ts";
 import { type Outage, Service, type StageFailure } from "./service.ts";
 
 export interface Timeouts {
@@ -99,6 +102,7 @@ export class Side {
         if (!place) throw new RunError("SandboxLost", `The sandbox has no place for the service ${spec.name}.`);
         await place.supervisor.uploadSource(source.tarball());
         await place.supervisor.uploadFile(caFile, certificate);
+        await place.supervisor.uploadFile(javaTrustFile, javaTrustStore(certificate));
         await place.supervisor.uploadFile(npmSettingsFile, npmSettings(downloads.registries));
         await plantDecoyFile(place.supervisor, spec.dir);
         const env = {
@@ -128,12 +132,12 @@ export class Side {
     return { calls: await this.#readCalls() };
   }
 
-  /** Fresh data, fresh processes and these mocks. */
-  async reset(mocks: Mocks): Promise<Startup> {
-    const isFresh = JSON.stringify(this.#freshWith) === JSON.stringify(mocks);
+  /** Fresh data, fresh processes and these mocks, and a workflow's own variables. */
+  async reset(mocks: Mocks, flags: Env = {}): Promise<Startup> {
+    const isFresh = isDeepStrictEqual([this.#freshWith, {}], [mocks, flags]);
     this.#freshWith = undefined;
     if (isFresh) return { calls: [] };
-    await this.#restore("data");
+    await this.#restore("data", flags);
     await this.observe();
     await this.#setup.host.gateway.setMocks(mocks);
     return { failure: await this.#start(), calls: await this.#readCalls() };
@@ -158,6 +162,10 @@ export class Side {
       this.#setup.host.gateway.readSpans(),
     ]);
     return { outages: outages.filter((outage) => outage !== undefined), output: output.flat(), calls, spans };
+  }
+
+  readMail(): Promise<Mail[]> {
+    return this.#setup.host.gateway.readMail();
   }
 
   get services(): Service[] {
@@ -260,9 +268,12 @@ export class Side {
     return changed;
   }
 
-  async #restore(name: string): Promise<void> {
+  async #restore(name: string, flags: Env = {}): Promise<void> {
     await this.stop();
-    for (const { supervisor } of this.#services) await supervisor.restore(name);
+    for (const service of this.#services) {
+      await service.supervisor.restore(name);
+      service.flags = flags;
+    }
   }
 
   async #readCalls(): Promise<Call[]> {

@@ -45,7 +45,7 @@ export class SupervisorClient {
     await this.#control.send("PUT", "/source", done, tarball);
   }
 
-  async uploadFile(name: string, content: string): Promise<void> {
+  async uploadFile(name: string, content: string | Buffer): Promise<void> {
     await this.#control.send("PUT", `/files/${name}`, done, content);
   }
 

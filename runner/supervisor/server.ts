@@ -43,7 +43,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     return context.json({});
   });
   app.put("/files/:name", async (context) => {
-    await writeFile(join(folders.files, basename(context.req.param("name"))), await context.req.text());
+    await writeFile(join(folders.files, basename(context.req.param("name"))), context.env.incoming);
     return context.json({});
   });
   app.post("/lay", async (context) => {

@@ -6,6 +6,7 @@ import { isFatal } from "../checks/failure.ts";
 import { routeOf } from "../checks/normalise.ts";
 import { onBothSides } from "../engine/context.ts";
 import type { Seen, Suspicion, Tour } from "../explorers/explorer.ts";
+import { isMockable } from "../gateway/protocol.ts";
 import type { Exchange } from "../session/observation.ts";
 import type { Session } from "../session/session.ts";
 import { contrastOf } from "./contrast.ts";
@@ -174,8 +175,8 @@ export class LockStepTour implements Tour {
     episode.hasFailure ||= head.failures.length + base.failures.length > 0;
     for (const exchange of ours.exchanges ?? []) episode.outcomes.add(`${routeOf(exchange)} ${exchange.result}`);
     episode.contrast = Math.max(episode.contrast, contrastOf(ours, theirs));
-    for (const { from, host, request } of ours.calls) {
-      if (from === "server" && request && theirs.calls.some((call) => call.host === host)) episode.hosts.add(host);
+    for (const { host } of ours.calls.filter(isMockable)) {
+      if (theirs.calls.some((call) => call.host === host)) episode.hosts.add(host);
     }
     if (ours.page) this.traffic.push(...(ours.exchanges ?? []).slice(0, maxTraffic - this.traffic.length));
   }

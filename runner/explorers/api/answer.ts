@@ -1,7 +1,7 @@
 import { isMap } from "../../../crds/lenient-read.ts";
 import { maxRedirects } from "../../session/http-driver.ts";
+import { parseJson } from "../../../lib/json.ts";
 import type { Observation, Reply } from "../../session/observation.ts";
-import { parseJson } from "../../session/variables.ts";
 
 /** One side's reply, as the probes read it. */
 export interface Answer extends Reply {

@@ -1,7 +1,7 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { RequestStep, StartStep } from "../../../crds/step.ts";
+import { parseJson } from "../../../lib/json.ts";
 import type { Reply } from "../../session/observation.ts";
-import { parseJson } from "../../session/variables.ts";
 import { kindOfValue } from "./arguments.ts";
 import { type Command, preparations } from "./command.ts";
 import { argumentsFor } from "./examples.ts";

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, rename } from "node:fs/promises";
-import { createServer } from "node:net";
+import { createServer, type Server, type Socket } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ports, toolsDir, workDir } from "../../../crds/sandbox-pods.ts";
@@ -16,7 +16,7 @@ import { SupervisorClient } from "../../supervisor/client.ts";
 import type { SideHost } from "../sandbox.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import type { Cleanup } from "./cleanup.ts";
-import { gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
+import { type GatewayDoor, gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
 import { localBuildEnv, toolchainPath } from "./toolchain-mounts.ts";
 
 export interface LocalSideOptions {
@@ -71,14 +71,10 @@ export async function startLocalSide(options: LocalSideOptions): Promise<Omit<Si
 }
 
 async function confined({ name, dir, gateway, cleanup }: LocalSideOptions): Promise<Placement> {
-  const side = gateway.side(name);
-  const servers = {
-    web: createServer((socket) => gateway.accept(socket, { side, from: "server" })),
-    dns: createServer((socket) => gateway.acceptDns(socket, side)),
-  };
-  for (const [file, server] of Object.entries(servers)) {
-    cleanup.add((await listen(server, { path: join(dir, "gateway", file) })).close);
-  }
+  const doors = await openDoors(gateway, name, async (server, door) => {
+    cleanup.add((await listen(server, { path: join(dir, "gateway", door) })).close);
+    return `${toolsDir}/gateway/${door}`;
+  });
   const inside = { work: workDir, tmp: "/tmp", sockets: `${toolsDir}/sockets` };
   const script = `${toolsDir}/side-host.mjs`;
   const confinement = await bubblewrapArguments(dir, {
@@ -92,27 +88,45 @@ async function confined({ name, dir, gateway, cleanup }: LocalSideOptions): Prom
   return {
     command: ["bwrap", ...confinement, process.execPath, script],
     inside,
-    gateway: { web: `${toolsDir}/gateway/web`, dns: `${toolsDir}/gateway/dns` },
+    gateway: doors,
     proxyUrl: httpOrigin({ host: gatewayAddress, port: ports.http }),
     env: {},
   };
 }
 
 async function unconfined({ name, dir, specs, gateway, cleanup }: LocalSideOptions): Promise<Placement> {
-  const server = createServer((socket) => gateway.accept(socket, { side: gateway.side(name), from: "server" }));
-  const { port, close } = await listen(server, { host: "127.0.0.1", port: 0 });
-  cleanup.add(close);
+  const doors = await openDoors(gateway, name, async (server) => {
+    const { port, close } = await listen(server, { host: "127.0.0.1", port: 0 });
+    cleanup.add(close);
+    return port;
+  });
   const assignedPorts = Object.fromEntries(await Promise.all(specs.map(async (spec) => [spec.name, await freePort()])));
   return {
     command: [process.execPath, bundlePath("side-host.mjs")],
     inside: { work: join(dir, "work"), tmp: join(dir, "tmp"), sockets: join(dir, "sockets") },
     assignedPorts,
-    proxyUrl: httpOrigin({ host: "127.0.0.1", port }),
+    proxyUrl: httpOrigin({ host: "127.0.0.1", port: doors.web }),
     env: {
       NODE_OPTIONS: `--require ${JSON.stringify(bundlePath("preload.cjs"))}`,
-      TRIALRUN_GATEWAY_PORT: String(port),
+      TRIALRUN_GATEWAY_PORTS: JSON.stringify(doors),
       TRIALRUN_SERVICE_PORTS: JSON.stringify(assignedPorts),
     },
+  };
+}
+
+/** A server for each way from a side to the gateway. `place` makes it listen, and says where. */
+async function openDoors<Place>(
+  gateway: Gateway,
+  name: string,
+  place: (server: Server, door: GatewayDoor) => Promise<Place>,
+): Promise<Record<GatewayDoor, Place>> {
+  const side = gateway.side(name);
+  const open = (door: GatewayDoor, accept: (socket: Socket) => void) => place(createServer(accept), door);
+  return {
+    web: await open("web", (socket) => gateway.accept(socket, { side, from: "server" })),
+    dns: await open("dns", (socket) => gateway.acceptDns(socket, side)),
+    mail: await open("mail", (socket) => gateway.acceptMail(socket, side, false)),
+    secureMail: await open("secureMail", (socket) => gateway.acceptMail(socket, side, true)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { ports } from "../../../crds/sandbox-pods.ts";
+import { mailPorts, ports, secureMailPort } from "../../../crds/sandbox-pods.ts";
 import { frameDns, onDnsMessages } from "../../net/dns-stream.ts";
 import { listen, splice } from "../../net/sockets.ts";
 import { createSupervisor } from "../../supervisor/server.ts";
@@ -39,6 +39,7 @@ if (gateway) {
   await Promise.all([
     forward(ports.http, gateway.web),
     forward(ports.https, gateway.web),
+    ...mailPorts.map((port) => forward(port, port === secureMailPort ? gateway.secureMail : gateway.mail)),
     forward(ports.dns, gateway.dns),
     forwardDatagrams(gateway.dns),
   ]);

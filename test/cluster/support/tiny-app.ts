@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { git } from "../../support/github/git.ts";
+import { mailerSource } from "../../support/mailer.ts";
 import type { Installation } from "./installation.ts";
 
 export const awkwardBranch = `féature/日本語-$(id);'a'&"b"|\`c\`>#%20/${"long-".repeat(45)}end`;
@@ -17,10 +18,16 @@ workflows:
     steps:
       - request: GET /
         expect: { status: 200, text: Hello }
+      - request: POST /
+      - { mail: ada@example.com, expect: { text: Hello } }
 `;
 
-const server = (greeting: string) =>
-  `require("node:http").createServer((_, reply) => reply.end("${greeting}")).listen(process.env.PORT);\n`;
+const server = (greeting: string) => `${mailerSource}
+require("node:http").createServer(async ({ method }, reply) => {
+  if (method === "POST") await sendMail("ada@example.com", "Greeting", "${greeting}");
+  reply.end("${greeting}");
+}).listen(process.env.PORT);
+`;
 
 /** An app that needs no install, as `acme/tiny`. Pull request 1 is harmless, and so is 2, from `awkwardBranch`. */
 export async function addTinyApp({ github, scratchDir }: Installation): Promise<{ url: string; headSha: string }> {

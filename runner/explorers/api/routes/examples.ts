@@ -1,7 +1,7 @@
 import { isMap } from "../../../../crds/lenient-read.ts";
+import { parseJson } from "../../../../lib/json.ts";
 import { routeOf } from "../../../checks/normalise.ts";
 import type { Exchange } from "../../../session/observation.ts";
-import { parseJson } from "../../../session/variables.ts";
 import { leavesOf } from "../json.ts";
 import { type Example, methods, newRoute, type Route, shapeOf } from "../route.ts";
 

@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { isMap } from "../../../../crds/lenient-read.ts";
-import { parseJson } from "../../../session/variables.ts";
+import { parseJson } from "../../../../lib/json.ts";
 import { type Fields, mergeShapes, methods, newRoute, type Route, type Shape, shapeOf } from "../route.ts";
 import { kindsIn } from "./uploads.ts";
 

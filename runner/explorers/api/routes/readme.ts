@@ -1,4 +1,4 @@
-import { parseJson } from "../../../session/variables.ts";
+import { parseJson } from "../../../../lib/json.ts";
 import { type Example, mergeShapes, type Route, takesBody } from "../route.ts";
 import { argumentsAt, captures } from "./code.ts";
 import { routeFromExample } from "./examples.ts";
