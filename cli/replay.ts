@@ -1,4 +1,5 @@
 import { maxReproductionBytes as maxBytes, reproductionSchema } from "../crds/reproduction.ts";
+import { upgrades } from "../crds/step.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
 import { oneLine, printable } from "../lib/text.ts";
@@ -20,9 +21,13 @@ export async function replayCommand(file: string, dir: string, options: LocalOpt
     const bytes = await readUserFile(file, maxBytes);
     const { value: reproduction, problems } = parseYamlFile(bytes, file, reproductionSchema, { maxBytes });
     if (problems) throw configError("BadUsage", `${file} is not a reproduction`, problems);
-    const replay = await withLocalSandbox(options, redactor, async (environment) => {
+    // An upgrade runs base too, which like any commit but the working tree may be a stranger's.
+    const head = options.head ?? (upgrades(reproduction.workflow?.steps ?? []) ? reproduction.base : undefined);
+    const replay = await withLocalSandbox({ ...options, head }, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-      return replayOn(environment, reproduction, await checkout.head(options.head, []));
+      return replayOn(environment, reproduction, await checkout.head(options.head, []), (commit) =>
+        checkout.head(commit, []),
+      );
     });
     console.log(redactor.redact(describe(replay, reproduction.finding.title)));
     return endings[replay.result].exitCode;

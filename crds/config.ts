@@ -37,23 +37,34 @@ const command = (purpose: string) =>
     .optional()
     .describe(`${purpose}. false switches off what was detected`);
 
+const presetNameSchema = z.enum(["postgres", "mysql", "mariadb", "redis", "mongodb"]);
+export type PresetName = z.infer<typeof presetNameSchema>;
+
+export const presetPorts = { postgres: 5432, mysql: 3306, mariadb: 3306, redis: 6379, mongodb: 27_017 } as const;
+
+const readySchema = z.union([
+  z
+    .string()
+    .regex(/^\/\S*$/, "must be a path, such as /healthz")
+    .describe("A path that then answers below 500"),
+  z.strictObject({ run: z.string().min(1).describe("A command that then succeeds") }),
+]);
+
 const serviceSchema = z.strictObject({
+  preset: presetNameSchema.optional().describe("A database, which needs no commands"),
   dir: z
     .string()
     .refine((dir) => !dir.startsWith("/") && !dir.split("/").includes(".."), "must be a folder inside the project")
     .optional()
     .describe("Where the commands run"),
-  image: imageSchema.optional().describe("The toolchain image that runs the commands in a cluster"),
+  image: imageSchema.optional().describe("The image that runs the commands, or the preset, in a cluster"),
   install: command("Installs dependencies; may download"),
   build: command("Builds the service; may download"),
   migrate: command("Prepares the data before the first start"),
   start: command("Starts the server and keeps running; gets PORT"),
+  job: z.string().min(1).optional().describe("Runs once to its end, before the services that need this one"),
   port: z.int().min(1).max(65_535).optional().describe("The port that the server listens on"),
-  ready: z
-    .string()
-    .regex(/^\/\S*$/, "must be a path, such as /healthz")
-    .optional()
-    .describe("A path that answers below 500 once the server is ready. Without it, an open port is enough"),
+  ready: readySchema.optional().describe("How to tell that the server is ready. Without it, an open port is enough"),
   seed: command("Fills in test data, once the server is ready"),
   seedEachTime: z
     .boolean()
@@ -71,7 +82,7 @@ const serviceSchema = z.strictObject({
 });
 export type ServiceConfig = z.infer<typeof serviceSchema>;
 
-export const explorerNameSchema = z.enum(["crawler", "api", "commands", "faults", "tests"]);
+export const explorerNameSchema = z.enum(["crawler", "api", "commands", "faults", "tests", "upgrade"]);
 export type ExplorerName = z.infer<typeof explorerNameSchema>;
 
 /** The shape of trialrun.yaml. Rules that span keys are in `config-rules.ts`. */

@@ -58,6 +58,7 @@ export function describeStep(step: Step): string {
   if ("run" in step) return `Run ${step.run}${step.stdin ? ` with the input ${quote(shorten(step.stdin, 2000))}` : ""}`;
   if ("start" in step) return `Start the server with ${step.start}`;
   if ("wait" in step) return `Wait ${step.wait}`;
+  if ("upgrade" in step) return "Upgrade from base, on which the steps so far ran, and keep its data";
   if ("mail" in step) {
     const link = step.follow ? `, and follow its link${step.follow === true ? "" : ` ${quote(step.follow)}`}` : "";
     return `Open the mail to ${step.mail}${step.subject ? ` about ${quote(step.subject)}` : ""}${link}`;

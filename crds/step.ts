@@ -133,6 +133,12 @@ const mailStepSchema = z.strictObject({
   save: save(/^(link|code|subject|text)$/, "link or code"),
 });
 
+const upgradeStepSchema = z.strictObject({
+  upgrade: z
+    .literal(true, "must be true")
+    .describe("The steps before run on base. Here the commit takes over its data"),
+});
+
 export const waitSchema = durationSchema.refine(
   (text) => !durationPattern.test(text) || parseDuration(text) <= 60_000,
   "must be at most 1m",
@@ -161,6 +167,7 @@ export const stepSchema = z.union([
   startStepSchema,
   parallelStepSchema,
   mailStepSchema,
+  upgradeStepSchema,
   z.strictObject({ wait: waitSchema.describe("Lets time pass, for what an app does by itself") }),
   z.strictObject({ expect: pageExpectationSchema }),
 ]);
@@ -171,11 +178,17 @@ export type RunStep = z.infer<typeof runStepSchema>;
 export type StartStep = z.infer<typeof startStepSchema>;
 export type ParallelStep = z.infer<typeof parallelStepSchema>;
 export type MailStep = z.infer<typeof mailStepSchema>;
-export type BrowserStep = Exclude<Step, RequestStep | RunStep | StartStep | ParallelStep | MailStep | { wait: string }>;
+export type UpgradeStep = z.infer<typeof upgradeStepSchema>;
+export type BrowserStep = Exclude<
+  Step,
+  RequestStep | RunStep | StartStep | ParallelStep | MailStep | UpgradeStep | { wait: string }
+>;
 export type PageExpectation = z.infer<typeof pageExpectationSchema>;
 
 export const isBrowserStep = (step: Step): step is BrowserStep =>
-  ["request", "run", "start", "parallel", "mail", "wait"].every((key) => !(key in step));
+  ["request", "run", "start", "parallel", "mail", "upgrade", "wait"].every((key) => !(key in step));
+
+export const upgrades = (steps: Step[]): boolean => steps.some((step) => "upgrade" in step);
 
 export const opensPage = (step: Step): boolean => "visit" in step || ("mail" in step && Boolean(step.follow));
 

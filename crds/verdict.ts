@@ -30,6 +30,7 @@ export const reasons = {
   IsolationNotEnforced: "Error",
   IsolationRequired: "Error",
   MissingTool: "Error",
+  PresetFailed: "Error",
   SideOutOfMemory: "Error",
   SandboxRefused: "Error",
   SandboxLost: "Error",

@@ -11,23 +11,14 @@ has_browser() {
   npx tsx --eval 'import("./runner/browser/launch.ts").then((launch) => launch.findChromium())' >/dev/null 2>&1
 }
 
-# Debian's packages where they can be had. Ubuntu has no Chromium outside snap, so there it is Playwright's.
-apt_install() {
-  command -v apt-get >/dev/null || return 1
-  local as_root=()
-  if [ "$(id -u)" != 0 ]; then
-    command -v sudo >/dev/null || return 1
-    as_root=(sudo)
-  fi
-  echo "Installing $*" >&2
-  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
-}
+# shellcheck source=scripts/apt-install.sh
+source scripts/apt-install.sh
 
 command -v git >/dev/null || apt_install git
 if [ "$(uname)" = Linux ] && ! command -v bwrap >/dev/null; then
   apt_install bubblewrap || echo "Could not install bubblewrap, so local runs will not be isolated." >&2
 fi
+# Ubuntu has no Chromium outside snap, so there it is Playwright's.
 if ! has_browser; then
   apt_install chromium-headless-shell fonts-liberation || npx playwright-core install --with-deps --no-shell chromium
 fi

@@ -2,6 +2,7 @@ import type { Observation } from "../session/observation.ts";
 import { textOf } from "../supervisor/client.ts";
 import { commandCrash, serverCrash } from "./crash.ts";
 import { brokenExpectation } from "./expectation.ts";
+import { failedUpgrade } from "./failed-upgrade.ts";
 import type { Check, Failure } from "./failure.ts";
 import { hang } from "./hang.ts";
 import { hydrationError } from "./hydration-error.ts";
@@ -13,7 +14,7 @@ import { serverError } from "./server-error.ts";
 import { testFailure } from "./test-failure.ts";
 
 /** After one of these, whatever else the step shows is its effect. */
-const fatalChecks: Check[] = [serverCrash, commandCrash, hang];
+const fatalChecks: Check[] = [failedUpgrade, serverCrash, commandCrash, hang];
 /** Likeliest cause first. */
 const otherChecks: Check[] = [
   serverError,

@@ -105,7 +105,8 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
 }
 
 /** An error in the page or a 5xx in the background need not keep a user from going on. */
-export const endsWorkflow = (failure: Failure) => isFatal(failure) || failure.kind === "broken-expectation";
+export const endsWorkflow = (failure: Failure) =>
+  isFatal(failure) || failure.kind === "broken-expectation" || failure.kind === "start-failure";
 
 async function linger(
   session: Session,

@@ -66,7 +66,7 @@ function compareStep(step: Step, samples: Samples<StepSample>, screenshots: Scre
     ["page-text", text],
     ["page-structure", structure],
     ["screenshot", pictures && !isExplained ? screenshots.compare(pictures, pages ? linesFixedPerSide(pages) : 0) : []],
-    ["latency", "wait" in step || "mail" in step ? [] : compareDurations(durations, subject)],
+    ["latency", ["wait", "mail", "upgrade"].some((key) => key in step) ? [] : compareDurations(durations, subject)],
   ];
 }
 

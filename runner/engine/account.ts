@@ -44,7 +44,10 @@ export function notRun({ name, origin, waived, steps }: PlannedWorkflow): Workfl
 
 export function describeServices(specs: Record<SideRole, ServiceSpec[]>): Report["ran"]["services"] {
   return sideRoles.flatMap((side) =>
-    specs[side].map(({ name, commands }) => ({ name, side, commands: Object.values(commands) })),
+    specs[side].map(({ name, preset, commands }) => {
+      const shown = preset ? { ...commands, start: `(the ${preset} preset)` } : commands;
+      return { name, side, commands: Object.values(shown) };
+    }),
   );
 }
 

@@ -42,10 +42,11 @@ export async function compareSides(
       state: "doing",
       message: `Telling differences from noise (pass ${passes.head.length + 1}): ${whole.name}`,
     });
-    const again = await onBothSides(async (role) => {
-      await context.sides[role].reseed();
-      return attemptOn(context, role, workflow, { ...firstPass(context.timeouts.stepMs), record: "views" });
-    });
+    // Both before either pass, since head's pass through an upgrade begins on base.
+    await onBothSides((role) => context.sides[role].reseed());
+    const again = await onBothSides((role) =>
+      attemptOn(context, role, workflow, { ...firstPass(context.timeouts.stepMs), record: "views" }),
+    );
     if (sideRoles.some((role) => again[role].steps.length < workflow.steps.length)) {
       return {
         differences: [],

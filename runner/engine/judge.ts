@@ -84,7 +84,7 @@ const rules = [blockingFindings, neitherStarts, unresolvedFailure, nothingExerci
 
 export function judge(facts: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
   const [reason, sentence] = rules.map((rule) => rule(facts)).find(Boolean) ?? passed(facts);
-  const waived = facts.workflows.filter((workflow) => workflow.waived).length;
+  const waived = facts.workflows.filter(({ waived, origin }) => waived && origin !== "explorer").length;
   const waiver =
     waived > 0 ? ` The change edits or removes ${plural(waived, "workflow")}, whose old expectations were waived.` : "";
   return {

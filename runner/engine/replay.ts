@@ -1,4 +1,6 @@
+import type { SideRole } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
+import { upgrades } from "../../crds/step.ts";
 import { describeStep } from "../../crds/step-text.ts";
 import { redactionMark } from "../../lib/redact.ts";
 import { type Failure, idOf } from "../checks/failure.ts";
@@ -32,11 +34,12 @@ export interface Replay {
   step?: string;
 }
 
-/** Replays a reproduction on one commit. It needs no base and no model. */
+/** Replays a reproduction on one commit. It needs no model, and base only for an upgrade. */
 export async function replayOn(
   environment: RunEnvironment,
   reproduction: Reproduction,
   source: Source,
+  sourceAt: (commit: string) => Promise<Source>,
 ): Promise<Replay> {
   const { sandbox, progress } = environment;
   const { finding, workflow, waived = false } = reproduction;
@@ -46,26 +49,29 @@ export async function replayOn(
       obstacle: `A secret was taken out of this file. Put a value in place of ${redactionMark}`,
     };
   }
+  const needsBase = upgrades(workflow?.steps ?? []);
+  const baseSource = needsBase && reproduction.base ? await sourceAt(reproduction.base) : undefined;
+  if (needsBase && !baseSource)
+    return { result: "blocked", obstacle: "It upgrades from base, and the file names none" };
   const own = orThrow<LoadedConfig>((await readConfig(source)) ?? { config: {} });
   const mocks = layerMocks(reproduction.mocks, own.mocks);
-  const config = { ...own, services: reproduction.services ?? own.services, timeouts: reproduction.timeouts };
-  const specs = await resolveServices(config, source);
-  const host = await sandbox.ensureSide("head", specs);
-  const timeouts = timeoutsOf(config);
-  const downloads = await grantDownloads(sandbox, host, specs, config);
-  await stockCdn(sandbox, host, { sources: [source], specs, downloads });
-  const side = await Side.create({
-    name: "head",
-    host,
-    isolated: sandbox.isolation.isolated,
-    source,
-    specs,
-    mocks,
-    downloads,
-    decoys: decoysOf([reproduction, config], specs),
-    timeouts,
-    onStage: () => {},
-  });
+  const timeouts = timeoutsOf(reproduction);
+  const sideOf = async (name: SideRole, from: Source) => {
+    const services = reproduction.services ?? ((await readConfig(from))?.config ?? own).services;
+    const config = { ...own, services };
+    const specs = await resolveServices(config, from);
+    const host = await sandbox.ensureSide(name, specs);
+    const downloads = await grantDownloads(sandbox, host, specs, config);
+    await stockCdn(sandbox, host, { sources: [from], specs, downloads });
+    const setup = { name, host, source: from, specs, mocks, downloads, timeouts, onStage: () => {} };
+    return Side.create({
+      ...setup,
+      isolated: sandbox.isolation.isolated,
+      decoys: decoysOf([reproduction, config], specs),
+    });
+  };
+  const side = await sideOf("head", source);
+  const base = baseSource && (await sideOf("base", baseSource));
 
   progress({ state: "doing", message: "Building and starting the app" });
   const startup = workflow ? await bringUpAlone(side) : await bringUp(side);
@@ -75,7 +81,11 @@ export async function replayOn(
   }
   if (!workflow) return { result: "passed" };
 
-  const sides = { head: side, base: side };
+  const baseFailure = base && (await bringUpAlone(base)).failure;
+  if (baseFailure)
+    return { result: "blocked", obstacle: `Base does not come up: ${startupFailure(baseFailure).title}` };
+
+  const sides = { head: side, base: base ?? side };
   const context = { ...environment, sides, reach: await Reach.create({ head: source, base: source }, sides) };
   const options = { ...seekingPass(timeouts.stepMs, finding.kind, finding.signature), record: "nothing" as const };
   const passesNeeded = finding.unsteady ? passesWhenUnsteady : passesWhenSteady;

@@ -1,8 +1,10 @@
 import type { SideRole } from "../../crds/report.ts";
+import { upgrades } from "../../crds/step.ts";
 import { shorten } from "../../lib/text.ts";
 import { type Attempt, type AttemptOptions, attempt } from "../confirm/attempt.ts";
 import { type Confirmation, type ConfirmOptions, confirm } from "../confirm/confirm.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import type { Side } from "../side/side.ts";
 import { budgetOf, otherSide, type RunContext, type RunEnvironment } from "./context.ts";
 import type { Pacing } from "./pacing.ts";
 
@@ -21,13 +23,17 @@ export interface PassOptions extends Pacing, Pick<AttemptOptions, "record" | "pr
 
 type Setting = RunEnvironment & Pick<RunContext, "reach" | "sides">;
 
+/** An upgrade begins on base for either role, so the two take turns. */
+const lastUpgrade = new WeakMap<Side, Promise<Attempt>>();
+
 export function attemptOn(
   context: Setting,
   role: SideRole,
   workflow: PlannedWorkflow,
   options: PassOptions,
 ): Promise<Attempt> {
-  return attempt(context.sides[role], workflow, {
+  const { [role]: side, base } = context.sides;
+  const settings: AttemptOptions = {
     ...options,
     limits: (stepIndex) => {
       const limits = options.limits(stepIndex);
@@ -35,7 +41,12 @@ export function attemptOn(
     },
     scratch: context.scratch,
     ...sessionOptions(context, role, options.metered),
-  });
+  };
+  if (!upgrades(workflow.steps)) return attempt(side, workflow, settings);
+  const start = () => attempt(base, workflow, { ...settings, heir: side, meter: undefined });
+  const turn = lastUpgrade.get(base)?.then(start, start) ?? start();
+  lastUpgrade.set(base, turn);
+  return turn;
 }
 
 export function sessionOptions({ sandbox, redactor, reach }: Setting, role: SideRole, metered = false) {

@@ -1,4 +1,5 @@
 import { emptyReport, type Report } from "../../crds/report.ts";
+import { upgrades } from "../../crds/step.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { Change } from "../explorers/change.ts";
@@ -21,6 +22,7 @@ import { judge } from "./judge.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
+import { planUpgrades } from "./upgrade-trial.ts";
 import { tryWorkflow, type WorkflowTrial } from "./workflow-trial.ts";
 import { together, type Yield } from "./yield.ts";
 
@@ -59,8 +61,15 @@ export async function runTrial(
   const detected = await detectionNotes(sides.head);
   const upAt = Date.now();
 
-  const workflows = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
-  const trials = down.head ? [] : await tryWorkflows(context, workflows, docket, !down.base);
+  const planned = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
+  const workflows = planned.filter(({ steps }) => !down.head && !upgrades(steps));
+  const trials = await tryWorkflows(context, workflows, docket, { baseIsUp: !down.base, before: 0 });
+  const passedOnBase = workflows.filter((_, index) => trials[index]?.run.base === "passed");
+  const upgrading = planned.filter(({ steps }) => upgrades(steps));
+  const upgrade = down.head || down.base ? undefined : await planUpgrades(context, upgrading, passedOnBase);
+  trials.push(
+    ...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials.length })),
+  );
   const triedAt = Date.now();
   const explored = down.head || down.base ? together([]) : await exploreAfter(trials, context, specs, docket, seed);
   await onBothSides(async (role) => {
@@ -69,7 +78,8 @@ export async function runTrial(
   });
 
   const { findings } = docket;
-  const runs = down.head ? workflows.map(notRun) : [...trials.map((trial) => trial.run), ...explored.runs];
+  const untried = planned.filter((one) => !workflows.includes(one) && !upgrade?.workflows.includes(one)).map(notRun);
+  const runs = [...trials.map((trial) => trial.run), ...untried, ...explored.runs];
   const unresolved = trials.flatMap((trial) => trial.unresolved ?? []);
   const calls = accountForCalls([sides.head, sides.base]);
   const differences = [...trials, explored]
@@ -78,6 +88,7 @@ export async function runTrial(
   const notReached = [
     sidesNotUp(down),
     ...trials.map((trial) => trial.notReached),
+    upgrade?.notReached ?? [],
     explored.notReached,
     calls.notReached,
     docket.notReached,
@@ -125,12 +136,15 @@ async function tryWorkflows(
   context: RunContext,
   workflows: PlannedWorkflow[],
   docket: Docket,
-  baseIsUp: boolean,
+  { baseIsUp, before }: { baseIsUp: boolean; before: number },
 ): Promise<WorkflowTrial[]> {
   const trials: WorkflowTrial[] = [];
   for (const workflow of workflows) {
-    const number = trials.length + 1;
-    context.progress({ state: "doing", message: `Workflow ${number} of ${workflows.length}: ${workflow.name}` });
+    const number = before + trials.length + 1;
+    context.progress({
+      state: "doing",
+      message: `Workflow ${number} of ${before + workflows.length}: ${workflow.name}`,
+    });
     const trial = await tryWorkflow(context, workflow, { number, baseIsUp, docket });
     context.progress({ state: trial.run.head === "passed" ? "done" : "failed", message: workflow.name });
     trials.push(trial);

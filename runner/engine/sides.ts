@@ -2,17 +2,20 @@ import { type Config, defaultTimeouts } from "../../crds/config.ts";
 import type { SideRole } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { lastLines } from "../checks/normalise.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import type { DownloadGrant } from "../gateway/protocol.ts";
 import type { Configs } from "../project/configs.ts";
+import { missingProgramCode } from "../project/presets/preset.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
+import type { StageFailure } from "../side/service.ts";
 import { Side, type Startup, type Timeouts } from "../side/side.ts";
 import { stockCdn } from "./cdn-stock.ts";
 import { onBothSides, type RunEnvironment } from "./context.ts";
 
-export function timeoutsOf(config: Config): Timeouts {
+export function timeoutsOf(config: Pick<Config, "timeouts">): Timeouts {
   const { build, start, step, shrink, explore, test } = { ...defaultTimeouts, ...config.timeouts };
   return {
     buildMs: parseDuration(build),
@@ -74,9 +77,18 @@ export async function grantDownloads(
   };
 }
 
+/** A preset runs none of the commit's code but its seed. */
+function refusePresetFailure(side: Side, { service, stage, what, log }: StageFailure): void {
+  const preset = side.service(service)?.spec.preset;
+  if (!preset || stage === "seed") return;
+  const reason = what.includes(`code ${missingProgramCode} `) ? "MissingTool" : "PresetFailed";
+  throw new RunError(reason, `The ${preset} preset of the service ${service} ${what}: ${lastLines(log, 5)}`);
+}
+
 /** A build that failed while downloads were out of order says nothing about the commit. */
 export async function bringUp(side: Side, from?: Stage): Promise<Startup> {
   const startup = await side.bringUp(from);
+  if (startup.failure) refusePresetFailure(side, startup.failure);
   const isOutage = ({ outcome, status = 0 }: Startup["calls"][number]) =>
     outcome === "download-failed" || (outcome === "downloaded" && (status >= 500 || status === 429));
   const lastOfEach = new Map(startup.calls.map((call) => [`${call.host} ${call.request}`, call]));

@@ -1,4 +1,5 @@
 import type { NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
+import { upgrades } from "../../crds/step.ts";
 import { pathOf } from "../checks/normalise.ts";
 import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt.ts";
 import type { Errand } from "../explorers/faults.ts";
@@ -65,15 +66,13 @@ export async function tryWorkflow(
     differences: comparison.differences,
     notReached: [...notReachedBy(workflow, head), ...comparison.notReached],
     unresolved: unresolvedBy(workflow, head, settled),
-    errands: isComparable ? errandsOf(workflow, head) : [],
+    errands: isComparable && !upgrades(steps) ? errandsOf(workflow, head) : [],
   };
 }
 
 /** For each outside host that a server calls, the workflow up to the first step that does. */
 function errandsOf(workflow: PlannedWorkflow, head: Attempt): Errand[] {
-  const hostsByStep = head.steps.map(({ observation }) =>
-    observation.calls.filter(isMockable).map(({ host }) => host),
-  );
+  const hostsByStep = head.steps.map(({ observation }) => observation.calls.filter(isMockable).map(({ host }) => host));
   return [...new Set(hostsByStep.flat())].map((host) => {
     const steps = workflow.steps.slice(0, hostsByStep.findIndex((hosts) => hosts.includes(host)) + 1);
     return { workflow: { ...workflow, steps }, host };

@@ -7,7 +7,7 @@ import { assetIn } from "../checks/missing-asset.ts";
 import { literal, objectOf } from "./expressions.ts";
 import { recorderSource } from "./spec-browser.ts";
 import { type Helper, helperSources } from "./spec-helpers.ts";
-import { StatementWriter } from "./statements.ts";
+import { isExportable, StatementWriter } from "./statements.ts";
 
 const browserSettings = {
   viewport: { width: 1280, height: 800 },
@@ -18,13 +18,13 @@ const browserSettings = {
 
 /**
  * The source of a `@playwright/test` spec that does a reproduction's steps. There is none for a failed start,
- * nor for steps that read mail, since the test would have no inbox.
+ * nor for steps that read mail or upgrade, since the test would have no inbox and no base.
  */
 export function playwrightTest(reproduction: Reproduction, origin: string): string | undefined {
   const { finding, workflow, services, timeouts } = reproduction;
-  if (!workflow?.steps.every((step) => !("mail" in step))) return undefined;
+  if (!workflow?.steps.every(isExportable)) return undefined;
   const writer = new StatementWriter(services, origin);
-  const statements = workflow.steps.flatMap((step, index) => ("mail" in step ? [] : writer.write(step, index + 1)));
+  const statements = workflow.steps.flatMap((step, index) => (isExportable(step) ? writer.write(step, index + 1) : []));
   const uses = (helper: Helper) => writer.helpers.has(helper);
   const only = (isNeeded: boolean, ...lines: string[]) => (isNeeded ? lines : []);
   const stepTimeout = parseDuration(timeouts?.step ?? defaultTimeouts.step);

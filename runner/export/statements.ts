@@ -6,6 +6,7 @@ import {
   type RequestStep,
   type RunStep,
   type Step,
+  type UpgradeStep,
 } from "../../crds/step.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { uncaught } from "../checks/crash.ts";
@@ -13,6 +14,10 @@ import { followsRedirects } from "../session/request.ts";
 import { fillCommand } from "../session/variables.ts";
 import { literal, objectOf, Scope } from "./expressions.ts";
 import type { Helper } from "./spec-helpers.ts";
+
+type ExportableStep = Exclude<Step, MailStep | UpgradeStep>;
+
+export const isExportable = (step: Step): step is ExportableStep => !("mail" in step || "upgrade" in step);
 
 /** Turns the steps of one workflow, in order, into the statements of a test, and notes what those need. */
 export class StatementWriter {
@@ -29,7 +34,7 @@ export class StatementWriter {
   }
 
   /** `number` keeps the names of results apart. */
-  write(step: Exclude<Step, MailStep>, number: number): string[] {
+  write(step: ExportableStep, number: number): string[] {
     if ("wait" in step) return [`await sleep(${parseDuration(step.wait)});`];
     if ("run" in step) return this.#run(step, `command${number}`);
     if ("start" in step) return [`// Start the server with ${literal(step.start)}.`];

@@ -1,4 +1,4 @@
-import type { Config, Resources, ServiceConfig } from "../../crds/config.ts";
+import type { Config, PresetName, Resources, ServiceConfig } from "../../crds/config.ts";
 import type { SideRole } from "../../crds/report.ts";
 import { runAlike } from "./detect/alike.ts";
 import { detectLittle, detectProject, type Project } from "./detect/detect.ts";
@@ -7,6 +7,7 @@ import { Folder } from "./detect/folder.ts";
 import { type Guessed, guessesOf } from "./detect/guesses.ts";
 import { detectLayout, stillLeftOut } from "./detect/layout.ts";
 import { imageFor } from "./detect/toolchain.ts";
+import { presetService } from "./presets/service.ts";
 import type { Source, Sources } from "./source.ts";
 
 const firstPort = 3000;
@@ -17,17 +18,20 @@ export type Stage = (typeof stages)[number];
 /** A service with nothing left to detect. */
 export interface ServiceSpec {
   name: string;
+  preset?: PresetName;
   /** Steps that name no service address this one. */
   isMain: boolean;
   dir: string;
   commands: Partial<Record<Stage, string>>;
-  /** False for a command-line project or a worker. */
+  /** Over HTTP. False for a command-line project, a worker, a job or a preset. */
   listens: boolean;
   /** Only when declared. */
   port?: number;
   /** What PORT is otherwise. Each service has its own, since they all share localhost. */
   defaultPort: number;
   ready?: string;
+  readyCommand?: string;
+  needs: string[];
   /** Only when declared. */
   seedEachTime?: boolean;
   env: Record<string, string>;
@@ -70,18 +74,22 @@ export function servicesOnBoth(
 
 export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
   const { services = {} } = config;
-  const hasOwn = Object.keys(services).length > 0;
-  const declared = hasOwn ? services : isSetUpByHand({}, config) ? { web: {} } : detectLayout(root);
+  const hasOwn = Object.values(services).some(({ preset }) => !preset);
+  const own = hasOwn ? {} : isSetUpByHand({}, config) ? { web: {} } : detectLayout(root);
+  const declared: Record<string, ServiceConfig> = { ...services, ...own };
   const order = startOrder(declared);
-  const main = "web" in declared ? "web" : order.at(-1);
+  const built = order.filter((name) => !declared[name]?.preset);
+  const main = "web" in declared ? "web" : (built.findLast((name) => !declared[name]?.job) ?? built.at(-1));
   const taken = Object.values(declared).map(({ port, env }: ServiceConfig) => port ?? Number(env?.PORT));
   const free = Array.from({ length: 2 * order.length }, (_, index) => firstPort + index).filter(
     (port) => !taken.includes(port),
   );
-  const others = order.filter((name) => name !== main);
+  const others = built.filter((name) => name !== main);
   return order.map((name) => {
-    const service: ServiceConfig = declared[name] ?? {};
-    const { port, ready, seedEachTime, resources } = service;
+    const service = asCommands(declared[name] ?? {});
+    if (service.preset) return presetService(name, service.preset, service);
+    const { port, seedEachTime, resources, needs = [] } = service;
+    const [ready, readyCommand] = typeof service.ready === "object" ? [undefined, service.ready.run] : [service.ready];
     const isByHand = isSetUpByHand(service, config);
     const project = isByHand ? detectLittle(root, service.dir ?? ".") : detectProject(root, service.dir);
     const settled = settle(service, project);
@@ -94,6 +102,8 @@ export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
       port,
       defaultPort: Number(settled.env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort),
       ready,
+      readyCommand,
+      needs,
       seedEachTime,
       resources,
       guessed: isByHand
@@ -102,6 +112,10 @@ export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
     };
   });
 }
+
+/** A job is a service that only prepares data. */
+const asCommands = ({ job, ...service }: ServiceConfig): ServiceConfig =>
+  job ? { ...service, migrate: job, start: false } : service;
 
 /** Whoever names the start command, or has written workflows for a build of their own, wants no guesses. */
 function isSetUpByHand({ install, build, start }: ServiceConfig, { workflows = [] }: Config): boolean {
@@ -135,6 +149,8 @@ function startOrder(services: Record<string, ServiceConfig>): string[] {
     for (const need of services[name]?.needs ?? []) add(need);
     order.add(name);
   };
+  // A preset comes first even when no service says that it needs it.
+  for (const name of Object.keys(services)) if (services[name]?.preset) add(name);
   Object.keys(services).forEach(add);
   return [...order];
 }

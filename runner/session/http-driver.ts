@@ -5,7 +5,7 @@ import { Agent, type Dispatcher, errors } from "undici";
 import { parseRequestLine, type RequestStep } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { messageOf } from "../../lib/text.ts";
-import type { Side } from "../side/side.ts";
+import type { SideNetwork } from "../side/side.ts";
 import { Identity } from "./identity.ts";
 import type { Exchange, Performed, Reply } from "./observation.ts";
 import { followsRedirects, payloadOf } from "./request.ts";
@@ -24,11 +24,11 @@ interface Outgoing {
 
 /** Performs `request:` steps. */
 export class HttpDriver {
-  readonly #side: Side;
+  readonly #side: SideNetwork;
   readonly #identity: Identity;
   readonly #agent: Agent;
 
-  constructor(side: Side, identity: Identity) {
+  constructor(side: SideNetwork, identity: Identity) {
     this.#side = side;
     this.#identity = identity;
     this.#agent = new Agent({

@@ -1,5 +1,6 @@
 import type { Effect, Step } from "../../crds/step.ts";
 import type { Mail } from "../gateway/protocol.ts";
+import type { StageFailure } from "../side/service.ts";
 import type { SideActivity } from "../side/side.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 
@@ -86,6 +87,8 @@ export interface Performed {
   command?: { exit?: Exit; stdout: string; stderr: string };
   /** The message that a mail step opened, with the link that it means, or else the last of those that it did not want. */
   mail?: { message?: Mail; link?: string; others?: Pick<Mail, "to" | "subject">[] };
+  /** Why the commit did not come up on the data that base made. */
+  notUpgraded?: StageFailure;
   page?: PageState;
   effects?: Effects;
   pageErrors?: PageError[];

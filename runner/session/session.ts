@@ -14,7 +14,7 @@ import { variablesIn } from "../../crds/variables.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { errorLine } from "../checks/normalise.ts";
 import { testEnv } from "../side/environment.ts";
-import type { Side, SideActivity } from "../side/side.ts";
+import type { Side, SideActivity, SideNetwork } from "../side/side.ts";
 import { textOf } from "../supervisor/client.ts";
 import { BrowserDriver, type BrowserOptions } from "./browser/browser-driver.ts";
 import { HttpDriver } from "./http-driver.ts";
@@ -26,6 +26,8 @@ import { fillCommand, resolveStep, savedValue, type Variables } from "./variable
 export interface SessionOptions extends BrowserOptions {
   /** Where the side's server is stuck, if it is. */
   frozenStack(): Promise<string | undefined>;
+  /** Takes over at an upgrade step. Without it, the side takes over from itself. */
+  heir?: Side;
 }
 
 const usesBrowser = (step: Step) => isBrowserStep(step) || opensPage(step);
@@ -34,27 +36,32 @@ const quiet: SideActivity = { outages: [], output: [], calls: [], spans: [] };
 
 /** One user on one side. A side has one session at a time, so every log line and call belongs to a step. */
 export class Session {
-  readonly #side: Side;
+  #side: Side;
+  /** Leads to the present side, so that the user keeps cookies and storage through an upgrade. */
+  readonly #network: SideNetwork = {
+    connect: (host, port) => this.#side.connect(host, port),
+    isOwnHost: (host) => this.#side.isOwnHost(host),
+  };
   readonly #options: SessionOptions;
   readonly #identity = new Identity();
   readonly #variables: Variables = new Map();
   /** Names that a step should have saved, and could not. */
   readonly #unsaved = new Set<string>();
   readonly #http: HttpDriver;
-  readonly #inbox: Inbox;
+  #inbox: Inbox;
   /** Opened at the first browser step, so that a run without one needs no browser. */
   #browser: BrowserDriver | undefined;
 
   constructor(side: Side, options: SessionOptions) {
     this.#side = side;
     this.#options = options;
-    this.#http = new HttpDriver(side, this.#identity);
+    this.#http = new HttpDriver(this.#network, this.#identity);
     this.#inbox = new Inbox(side);
   }
 
   async perform(step: Step, usual: Limits): Promise<Observation> {
     const limits = "run" in step && step.timeout ? { ...usual, deadlineMs: parseDuration(step.timeout) } : usual;
-    if (usesBrowser(step)) this.#browser ??= await BrowserDriver.open(this.#side, this.#identity, this.#options);
+    if (usesBrowser(step)) this.#browser ??= await BrowserDriver.open(this.#network, this.#identity, this.#options);
     const traceId = randomBytes(16).toString("hex");
     this.#identity.traceparent = `00-${traceId}-${randomBytes(8).toString("hex")}-01`;
     const startedAt = Date.now();
@@ -112,6 +119,7 @@ export class Session {
     if ("wait" in step) return sleep(parseDuration(step.wait), {});
     if ("run" in step) return this.#run(step, limits.deadlineMs);
     if ("start" in step) return this.#start(step);
+    if ("upgrade" in step) return this.#upgrade();
     if ("mail" in step) return this.#mail(step, limits);
     if ("request" in step) return this.#request(step, limits.deadlineMs);
     if ("parallel" in step) {
@@ -135,6 +143,14 @@ export class Session {
   async #mail(step: MailStep, limits: Limits): Promise<Performed> {
     const mail = await this.#inbox.open(step, limits.deadlineMs);
     return { mail, ...(step.follow && mail.link && (await this.#drive({ visit: mail.link }, limits))) };
+  }
+
+  async #upgrade(): Promise<Performed> {
+    const [former, heir] = [this.#side, this.#options.heir ?? this.#side];
+    await this.#browser?.leave();
+    const result = await heir.takeOver(former);
+    [this.#side, this.#inbox] = [heir, new Inbox(heir)];
+    return result;
   }
 
   async #run(step: RunStep, deadlineMs: number): Promise<Performed> {

@@ -3,6 +3,7 @@ import { get } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../../lib/duration.ts";
+import { oneLine, shorten } from "../../lib/text.ts";
 import { bundlePath } from "../bundles.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { ServiceHost } from "../sandbox/sandbox.ts";
@@ -20,6 +21,7 @@ import { type Env, fileServerFile, layerEnv } from "./environment.ts";
 import { PortFinder } from "./port-finder.ts";
 
 const pollMs = 25;
+const commandPollMs = 100;
 /** How long a server may be away, as when a file watcher restarts it. */
 const comebackMs = 2000;
 
@@ -112,7 +114,7 @@ export class Service {
     this.#server = await this.supervisor.spawn(
       this.#request(command, layerEnv(this.#env.afterBuild, this.#env.observed), this.#askedPort),
     );
-    const problem = this.spec.listens ? await this.#awaitReady(this.#server, command, timeoutMs) : undefined;
+    const problem = await this.#awaitReady(this.#server, command, timeoutMs);
     if (!problem) this.#finder.settle(command);
     // Read in any case, so that what a start prints is not taken for the first step's.
     const log = textOf(await this.readOutput());
@@ -170,22 +172,28 @@ export class Service {
     command: string,
     timeoutMs: number,
   ): Promise<{ what: string; timedOut: boolean } | undefined> {
+    const { listens, preset, readyCommand } = this.spec;
     const startedAt = Date.now();
+    const timeLeft = () => timeoutMs - (Date.now() - startedAt);
     const follow = this.spec.port === undefined ? this.#finder.follower(command, this.#askedPort) : undefined;
     let state = "";
-    while (Date.now() - startedAt < timeoutMs) {
-      const socket = await this.connect();
-      if (socket) {
-        const complaint = await this.#readinessComplaint(socket, timeoutMs - (Date.now() - startedAt));
+    while (timeLeft() > 0) {
+      const hasPort = listens || preset !== undefined;
+      const socket = hasPort ? await this.connect() : undefined;
+      if (socket || !hasPort) {
+        const complaint =
+          (socket && (await this.#readinessComplaint(socket, timeLeft()))) ??
+          (readyCommand && (await this.#commandComplaint(readyCommand, timeLeft())));
         if (!complaint) return undefined;
-        state = complaint;
+        // A last try that the deadline cut short says less than the one before it.
+        if (timeLeft() > 0 || !state) state = complaint;
       } else if (this.#finder.moves || Date.now() - startedAt > comebackMs / 4) {
         const open = await this.supervisor.listeningPorts();
         const other = open.find((port) => port !== this.#port);
         state = other ? `it listens on port ${other}, not on ${this.#port}` : `nothing listens on port ${this.#port}`;
         if (await follow?.(open)) continue;
       }
-      const exit = await server.waitForExit(pollMs);
+      const exit = await server.waitForExit(readyCommand ? commandPollMs : pollMs);
       if (!exit) continue;
       if (exit.code !== 0 || !(await this.supervisor.hasProcesses())) {
         return { what: `${describeExit(exit)} before it was ready`, timedOut: false };
@@ -193,6 +201,14 @@ export class Service {
       await sleep(pollMs);
     }
     return { what: `was not ready after ${formatDuration(timeoutMs)}${state && `: ${state}`}`, timedOut: true };
+  }
+
+  /** Not logged, since it is asked again and again. */
+  async #commandComplaint(command: string, timeoutMs: number): Promise<string | undefined> {
+    const { exit, output } = await this.supervisor.run(this.#request(command, this.#env.afterBuild), timeoutMs);
+    if (exit?.code === 0) return undefined;
+    const said = shorten(oneLine(textOf(output)), 200);
+    return `"${command}" ${exit ? describeExit(exit) : "does not finish"}${said && `: ${said}`}`;
   }
 
   #readinessComplaint(socket: Socket, timeoutMs: number): Promise<string | undefined> {

@@ -1,28 +1,18 @@
 import type { Socket } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import type { Mocks } from "../../crds/mock.ts";
-import { RunError } from "../../crds/verdict.ts";
 import type { Call, DownloadGrant, Mail, Span } from "../gateway/protocol.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
-import { instrument } from "../reach/instrument.ts";
 import type { SideHost } from "../sandbox/sandbox.ts";
 import type { Output } from "../supervisor/client.ts";
 import { BoundedLog } from "./bounded-log.ts";
 import { CallTally } from "./call-tally.ts";
-import { decoyEnv, decoyFile, plantDecoyFile, standardDecoy } from "./decoys.ts";
-import {
-  caFile,
-  downloadEnv,
-  type Env,
-  npmSettings,
-  npmSettingsFile,
-  proxyEnv,
-  runtimeEnv,
-  telemetryEnv,
-} from "./environment.ts";
-import { javaTrustFile, javaTrustStore } from "./java-trust.ts";
-import { type Outage, Service, type StageFailure } from "./service.ts";
+import { blankSnapshotOf, layData, packData } from "./carry-data.ts";
+import { decoyFile, standardDecoy } from "./decoys.ts";
+import { downloadEnv, type Env } from "./environment.ts";
+import { furnish } from "./furnish.ts";
+import type { Outage, Service, StageFailure } from "./service.ts";
 
 export interface Timeouts {
   buildMs: number;
@@ -61,6 +51,8 @@ export interface Startup {
   calls: Call[];
 }
 
+export type SideNetwork = Pick<Side, "connect" | "isOwnHost">;
+
 /** Time to write data out before a snapshot is taken. */
 const shutdownMs = 3000;
 const loopbackHost = /^(localhost|.*\.localhost|127\.0\.0\.1|0\.0\.0\.0|\[?[0:]+1\]?)$/;
@@ -80,6 +72,8 @@ export class Side {
   readonly #seededInMemory = new Set<Service>();
   /** Set while the side runs on data that no step has touched. */
   #freshWith: Mocks | undefined;
+  /** What it was last reset with. */
+  #setting: { mocks: Mocks; flags: Env } = { mocks: {}, flags: {} };
 
   private constructor(setup: SideSetup) {
     this.name = setup.name;
@@ -89,31 +83,13 @@ export class Side {
   }
 
   static async create(setup: SideSetup): Promise<Side> {
-    const { host, specs, source, downloads } = setup;
+    const { host } = setup;
     const side = new Side(setup);
     await host.gateway.setAddresses(
       Object.fromEntries([...host.services].map(([name, { address }]) => [name, address])),
     );
     await host.gateway.setDecoys(side.decoys);
-    const certificate = await host.gateway.certificatePem();
-    side.#services = await Promise.all(
-      specs.map(async (spec) => {
-        const place = host.services.get(spec.name);
-        if (!place) throw new RunError("SandboxLost", `The sandbox has no place for the service ${spec.name}.`);
-        await place.supervisor.uploadSource(source.tarball());
-        await place.supervisor.uploadFile(caFile, certificate);
-        await place.supervisor.uploadFile(javaTrustFile, javaTrustStore(certificate));
-        await place.supervisor.uploadFile(npmSettingsFile, npmSettings(downloads.registries));
-        await plantDecoyFile(place.supervisor, spec.dir);
-        const env = {
-          always: { ...decoyEnv(side.decoys), ...runtimeEnv(await place.supervisor.folders()), ...host.env },
-          // Without DNS of its own, a side finds the gateway only as a proxy.
-          afterBuild: setup.isolated ? {} : proxyEnv(host.proxyUrl),
-          observed: { ...telemetryEnv, ...(await instrument(place.supervisor)) },
-        };
-        return new Service(spec, place, env, side.log);
-      }),
-    );
+    side.#services = await furnish(setup, side.decoys, side.log);
     await side.#snapshot("install");
     return side;
   }
@@ -122,7 +98,7 @@ export class Side {
   async bringUp(from: Stage = "install"): Promise<Startup> {
     const phases = ["install", "build", "launch"] as const;
     const first = from === "install" || from === "build" ? from : "launch";
-    await this.#restore(first);
+    await this.#restore(() => first);
     await this.#setup.host.gateway.setMocks(this.#setup.mocks);
     for (const phase of phases.slice(phases.indexOf(first))) {
       if (phase !== first) await this.#snapshot(phase);
@@ -136,11 +112,30 @@ export class Side {
   async reset(mocks: Mocks, flags: Env = {}): Promise<Startup> {
     const isFresh = isDeepStrictEqual([this.#freshWith, {}], [mocks, flags]);
     this.#freshWith = undefined;
+    this.#setting = { mocks, flags };
     if (isFresh) return { calls: [] };
-    await this.#restore("data", flags);
+    await this.#restore(() => "data", flags);
     await this.observe();
     await this.#setup.host.gateway.setMocks(mocks);
     return { failure: await this.#start(), calls: await this.#readCalls() };
+  }
+
+  /**
+   * Comes up on the data of `former`, as a new release would. A side that takes over from itself goes the same way, and
+   * so vouches that the data survives the move.
+   */
+  async takeOver(former: Side): Promise<{ notUpgraded?: StageFailure; blocked?: string }> {
+    const { mocks, flags } = former.#setting;
+    await former.stop(shutdownMs);
+    const data = await packData(former.#services);
+    if (typeof data === "string") return { blocked: data };
+    await this.#restore(blankSnapshotOf, flags);
+    await layData(data, this.#services);
+    await this.observe();
+    await this.#setup.host.gateway.setMocks(mocks);
+    const launch = async (service: Service) => (await this.#runStage(service, "migrate")) ?? this.#startSeeded(service);
+    const unbuilt = this.#migratesInBuild ? await this.#make("build") : undefined;
+    return { notUpgraded: unbuilt ?? (await this.#each(launch)) };
   }
 
   /** Makes the data anew, so that what a seed picks at random shows as noise. */
@@ -195,16 +190,30 @@ export class Side {
   }
 
   get #preparesData(): boolean {
-    return this.#services.some(({ spec }) => spec.commands.migrate || spec.commands.seed);
+    return this.#services.some(({ spec }) => spec.preset || spec.commands.migrate || spec.commands.seed);
   }
 
+  /** With no command that migrates, a build that has a database may be what does. */
+  get #migratesInBuild(): boolean {
+    const specs = this.#services.map(({ spec }) => spec);
+    const hasDatabase = ({ needs }: ServiceSpec) => needs.some((name) => this.service(name)?.spec.preset);
+    return (
+      !specs.some(({ commands }) => commands.migrate) && specs.some((one) => one.commands.build && hasDatabase(one))
+    );
+  }
+
+  /** A build may use the presets that its service needs. */
   async #make(stage: "install" | "build"): Promise<StageFailure | undefined> {
     const { host, downloads } = this.#setup;
     await host.gateway.openDownloads(downloads);
-    const failure = await this.#each((service) =>
-      this.#runStage(service, stage, downloadEnv(downloads.registries, host.proxyUrl)),
+    const needed = this.#services.flatMap(({ spec }) => (stage === "build" && spec.commands.build ? spec.needs : []));
+    const failure = await this.#each(async (service) =>
+      service.spec.preset && needed.includes(service.spec.name)
+        ? this.#startOne(service)
+        : this.#runStage(service, stage, downloadEnv(downloads.registries, host.proxyUrl)),
     );
     await host.gateway.shutDownloads();
+    for (const service of this.#services) if (service.spec.preset) await service.stop(shutdownMs);
     return failure;
   }
 
@@ -235,11 +244,12 @@ export class Side {
   }
 
   #start(): Promise<StageFailure | undefined> {
-    return this.#each(
-      async (service) =>
-        (await this.#startOne(service)) ??
-        (this.#seededInMemory.has(service) ? this.#runStage(service, "seed") : undefined),
-    );
+    return this.#each((service) => this.#startSeeded(service));
+  }
+
+  async #startSeeded(service: Service): Promise<StageFailure | undefined> {
+    const failure = await this.#startOne(service);
+    return failure ?? (this.#seededInMemory.has(service) ? this.#runStage(service, "seed") : undefined);
   }
 
   #startOne(service: Service): Promise<StageFailure | undefined> {
@@ -268,10 +278,10 @@ export class Side {
     return changed;
   }
 
-  async #restore(name: string, flags: Env = {}): Promise<void> {
+  async #restore(snapshotOf: (service: Service) => string, flags: Env = {}): Promise<void> {
     await this.stop();
     for (const service of this.#services) {
-      await service.supervisor.restore(name);
+      await service.supervisor.restore(snapshotOf(service));
       service.flags = flags;
     }
   }

@@ -3,6 +3,7 @@ import type { Readable } from "node:stream";
 import { z } from "zod";
 import type { ControlClient } from "../net/control-client.ts";
 import {
+  type DataRoot,
   type Exit,
   eventSchema,
   exitSchema,
@@ -90,6 +91,11 @@ export class SupervisorClient {
     await this.#control.call("POST", "/kill", done, { graceMs });
   }
 
+  /** From now on this port of the service's localhost leads to `host`. */
+  async forward(port: number, host: string): Promise<void> {
+    await this.#control.call("POST", "/forwards", done, { port, host });
+  }
+
   hasProcesses(): Promise<boolean> {
     return this.#control.call("GET", "/alive", z.boolean());
   }
@@ -105,6 +111,17 @@ export class SupervisorClient {
 
   async restore(name: string): Promise<void> {
     await this.#control.call("POST", `/snapshots/${name}/restore`, done);
+  }
+
+  /** An archive of the files that are new or changed since a snapshot. Nothing when it is too large. */
+  async dataSince(snapshot: string, root: DataRoot): Promise<Buffer | undefined> {
+    const path = `/snapshots/${snapshot}/since/${root}?maxBytes=${maxFileBytes}`;
+    const base64 = await this.#control.call("GET", path, z.string().nullable());
+    return base64 === null ? undefined : Buffer.from(base64, "base64");
+  }
+
+  async layData(root: DataRoot, archive: Buffer): Promise<void> {
+    await this.#control.send("PUT", `/data/${root}`, done, archive);
   }
 
   /** A connection to a port on the service's own loopback, or nothing when it is closed. */

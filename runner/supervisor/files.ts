@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
 import { lstat, mkdir, open, readdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join, sep } from "node:path";
+import { create } from "tar";
 import type { LaidFile } from "./protocol.ts";
 
 const unsearchedFolders = new Set(["node_modules", ".git", ".venv", "venv"]);
@@ -26,6 +27,18 @@ export async function readBounded(path: string, roots: string[], maxBytes: numbe
   } catch {
     return null;
   }
+}
+
+/** Just these paths as a compressed archive, which is empty when there are none. Null when it is over `maxBytes`. */
+export async function packBounded(cwd: string, paths: string[], maxBytes: number): Promise<Buffer | null> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of paths.length > 0 ? create({ cwd, gzip: { level: 1 }, noDirRecurse: true }, paths) : []) {
+    size += chunk.length;
+    if (size > maxBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** The files of this name outside dependencies, the shallowest first. */

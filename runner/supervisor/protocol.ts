@@ -18,6 +18,10 @@ export interface LaidFile {
 export const foldersSchema = z.object({ app: z.string(), home: z.string(), tmp: z.string(), files: z.string() });
 export type Folders = z.infer<typeof foldersSchema>;
 
+/** The folders in which an app may keep data. */
+export const dataRoots = ["app", "home", "tmp"] as const;
+export type DataRoot = (typeof dataRoots)[number];
+
 export const exitSchema = z.object({ code: z.int().nullable(), signal: z.string().max(20).nullable() });
 export type Exit = z.infer<typeof exitSchema>;
 

@@ -1,15 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import type { Server } from "node:http";
+import { connect, createServer } from "node:net";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { createControlServer } from "../net/control-server.ts";
-import { dial, serveTunnels, splice } from "../net/sockets.ts";
-import { findByName, layFile, readBounded } from "./files.ts";
+import { dial, listen, serveTunnels, splice } from "../net/sockets.ts";
+import { findByName, layFile, packBounded, readBounded } from "./files.ts";
 import { Probes } from "./probes.ts";
 import { Processes } from "./processes.ts";
-import type { Folders, LaidFile, SpawnRequest } from "./protocol.ts";
+import type { DataRoot, Folders, LaidFile, SpawnRequest } from "./protocol.ts";
 import { Snapshots } from "./snapshots.ts";
 
 export interface SupervisorOptions {
@@ -39,7 +40,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
 
   app.get("/folders", (context) => context.json(folders));
   app.put("/source", async (context) => {
-    await unpack(context.env.incoming, folders.app);
+    await unpack(context.env.incoming, folders.app, true);
     return context.json({});
   });
   app.put("/files/:name", async (context) => {
@@ -74,12 +75,34 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     await processes.kill(id, graceMs);
     return context.json({});
   });
+  app.post("/forwards", async (context) => {
+    const target = await context.req.json<{ port: number; host: string }>();
+    for (const host of ["127.0.0.1", "::1"]) {
+      const forwarder = createServer({ noDelay: true }, (socket) =>
+        splice(socket, connect({ ...target, noDelay: true })),
+      );
+      // A pod may have no IPv6, or no right to a low port. The service's name still leads there.
+      await listen(forwarder.unref(), { host, port: target.port }).catch(() => {});
+    }
+    return context.json({});
+  });
   app.get("/alive", (context) => context.json(processes.alive().length > 0));
   app.get("/ports", (context) => context.json(processes.listeningPorts()));
   app.put("/snapshots/:name", (context) => context.json(snapshots.save(context.req.param("name"))));
   app.post("/snapshots/:name/restore", (context) => {
     snapshots.restore(context.req.param("name"));
     probes.clear();
+    return context.json({});
+  });
+  app.get("/snapshots/:name/since/:root{app|home|tmp}", async (context) => {
+    const cwd = folders[context.req.param("root") as DataRoot];
+    const paths = snapshots.dataSince(context.req.param("name"), cwd);
+    return context.json(
+      (await packBounded(cwd, paths, Number(context.req.query("maxBytes"))))?.toString("base64") ?? null,
+    );
+  });
+  app.put("/data/:root{app|home|tmp}", async (context) => {
+    await unpack(context.env.incoming, folders[context.req.param("root") as DataRoot], false);
     return context.json({});
   });
 
@@ -93,9 +116,9 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   return { server, stop: () => processes.kill(undefined, 0) };
 }
 
-async function unpack(archive: NodeJS.ReadableStream, cwd: string): Promise<void> {
-  // git has checked the paths. Without preservePaths, a link to an absolute path would be rewritten.
-  const unpacker = extract({ cwd, preserveOwner: false, preservePaths: true });
+async function unpack(archive: NodeJS.ReadableStream, cwd: string, isFromGit: boolean): Promise<void> {
+  // git has checked its paths. Without preservePaths, a link to an absolute path would be rewritten.
+  const unpacker = extract({ cwd, preserveOwner: false, preservePaths: isFromGit });
   const written = new Promise((resolve) => unpacker.on("close", resolve));
   await pipeline(archive, unpacker);
   await written;

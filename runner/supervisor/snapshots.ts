@@ -18,6 +18,9 @@ const dependencyFolders = new Set(["node_modules", ".venv", "venv", "site-packag
 /** Package managers' caches, at the top of a home or temporary folder. They are never touched. */
 const cacheFolders = new Set([".npm", ".cache", ".m2", ".gradle", ".cargo", ".local/share/pnpm", "node-compile-cache"]);
 
+/** What a running app makes of its own code. On another commit it would pass for that commit's. */
+const derivedName = /^(__pycache__|\.(next|nuxt|svelte-kit|vite|astro|turbo|cache)|dist|build|target|.*\.tsbuildinfo)$/;
+
 const logFile = /\.(log|pid)$|\/logs?\/[^/]+$/;
 
 type Entry =
@@ -60,6 +63,21 @@ export class Snapshots {
     for (const [index, root] of this.#roots.entries()) this.#restoreFolder(root, trees[index] ?? new Map());
   }
 
+  /** The files under a root that are new or changed since a snapshot, and its new folders, each as `./PATH`. */
+  dataSince(name: string, root: string): string[] {
+    const walk = (dir: string, saved: Map<string, Entry> | undefined): string[] =>
+      readdirSync(join(root, dir), { withFileTypes: true }).flatMap((item) => {
+        const [relative, path, entry] = [`${dir}/${item.name}`, join(root, dir, item.name), saved?.get(item.name)];
+        if (derivedName.test(item.name) || dependencyFolders.has(item.name) || this.#caches.has(path)) return [];
+        if (item.isDirectory())
+          return entry?.type === "folder" ? walk(relative, entry.children) : [relative, ...walk(relative, undefined)];
+        const isAsSaved =
+          entry?.type === "file" && this.#blobOf(path, lstatSync(path, { bigint: true })) === entry.blob;
+        return item.isFile() && !isAsSaved ? [relative] : [];
+      });
+    return walk(".", this.#saved.get(name)?.[this.#roots.indexOf(root)]);
+  }
+
   #saveFolder(dir: string): Map<string, Entry> {
     return new Map(readdirSync(dir).map((name) => [name, this.#saveEntry(join(dir, name), name)]));
   }
@@ -78,7 +96,13 @@ export class Snapshots {
     if (!blob) {
       blob = join(this.#blobDir, String(this.#blobs++));
       if (!logFile.test(path)) this.#changedData += 1;
-      copyFileSync(path, blob, constants.COPYFILE_FICLONE);
+      try {
+        copyFileSync(path, blob, constants.COPYFILE_FICLONE);
+      } catch (error) {
+        // A running database removes files of its own at any time.
+        if ((error as NodeJS.ErrnoException).code === "ENOENT") return { type: "untouched" };
+        throw error;
+      }
       this.#known.set(path, { stamp: stampOf(stats), blob });
     }
     return { type: "file", mode, modified: stats.mtime, blob };

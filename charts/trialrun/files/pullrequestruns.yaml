@@ -178,6 +178,7 @@ spec:
                     - IsolationNotEnforced
                     - IsolationRequired
                     - MissingTool
+                    - PresetFailed
                     - SideOutOfMemory
                     - SandboxRefused
                     - SandboxLost

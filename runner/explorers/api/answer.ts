@@ -1,6 +1,6 @@
 import { isMap } from "../../../crds/lenient-read.ts";
-import { maxRedirects } from "../../session/http-driver.ts";
 import { parseJson } from "../../../lib/json.ts";
+import { maxRedirects } from "../../session/http-driver.ts";
 import type { Observation, Reply } from "../../session/observation.ts";
 
 /** One side's reply, as the probes read it. */

@@ -27,6 +27,9 @@ export async function bubblewrapProblem(): Promise<string | undefined> {
   return trial.code === "ENOENT" ? "bubblewrap is not installed" : `bubblewrap does not work here (${trial.stderr})`;
 }
 
+/** Lets a process pass for another user than root, as Postgres must. Linux asks for it to map root in a nested namespace. */
+export const mayLeaveRoot = ["--cap-add", "CAP_SETFCAP"];
+
 export interface Mounts {
   writable: Record<string, string>;
   readOnly: Record<string, string>;

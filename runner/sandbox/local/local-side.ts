@@ -14,7 +14,7 @@ import { httpOrigin, listen } from "../../net/sockets.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import { SupervisorClient } from "../../supervisor/client.ts";
 import type { SideHost } from "../sandbox.ts";
-import { bubblewrapArguments } from "./bubblewrap.ts";
+import { bubblewrapArguments, mayLeaveRoot } from "./bubblewrap.ts";
 import type { Cleanup } from "./cleanup.ts";
 import { type GatewayDoor, gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
 import { localBuildEnv, toolchainPath } from "./toolchain-mounts.ts";
@@ -70,7 +70,7 @@ export async function startLocalSide(options: LocalSideOptions): Promise<Omit<Si
   return { services: new Map(hosts), proxyUrl, env };
 }
 
-async function confined({ name, dir, gateway, cleanup }: LocalSideOptions): Promise<Placement> {
+async function confined({ name, dir, specs, gateway, cleanup }: LocalSideOptions): Promise<Placement> {
   const doors = await openDoors(gateway, name, async (server, door) => {
     cleanup.add((await listen(server, { path: join(dir, "gateway", door) })).close);
     return `${toolsDir}/gateway/${door}`;
@@ -85,8 +85,9 @@ async function confined({ name, dir, gateway, cleanup }: LocalSideOptions): Prom
     },
     readOnly: { [`${toolsDir}/gateway`]: join(dir, "gateway"), [script]: bundlePath("side-host.mjs") },
   });
+  const rights = specs.some(({ preset }) => preset === "postgres") ? mayLeaveRoot : [];
   return {
-    command: ["bwrap", ...confinement, process.execPath, script],
+    command: ["bwrap", ...confinement, ...rights, process.execPath, script],
     inside,
     gateway: doors,
     proxyUrl: httpOrigin({ host: gatewayAddress, port: ports.http }),

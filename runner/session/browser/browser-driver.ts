@@ -3,7 +3,7 @@ import type { Browser, BrowserContext, Page } from "playwright-core";
 import type { BrowserStep, Target } from "../../../crds/step.ts";
 import { describeTarget } from "../../../crds/step-text.ts";
 import type { Listening } from "../../net/sockets.ts";
-import type { Side } from "../../side/side.ts";
+import type { SideNetwork } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
 import type { Lack, Limits, PageState, Performed, View } from "../observation.ts";
 import { actionOf, isObstructed } from "./actions.ts";
@@ -53,7 +53,7 @@ export class BrowserDriver {
   private constructor(
     context: BrowserContext,
     proxy: Listening,
-    side: Side,
+    side: SideNetwork,
     identity: Identity,
     options: BrowserOptions,
   ) {
@@ -65,7 +65,7 @@ export class BrowserDriver {
     this.#effects = new EffectWatch(context);
   }
 
-  static async open(side: Side, identity: Identity, options: BrowserOptions): Promise<BrowserDriver> {
+  static async open(side: SideNetwork, identity: Identity, options: BrowserOptions): Promise<BrowserDriver> {
     const browser = await options.browser();
     const proxy = await startBrowserProxy(side);
     try {
@@ -117,6 +117,22 @@ export class BrowserDriver {
     const isUnmet = "expect" in step && result.page !== undefined && unmetPart(step.expect, result.page) !== undefined;
     const gaveUp = Date.now() >= deadline && (result.blocked || result.stuck || isUnmet);
     return { ...result, exchanges: gaveUp ? this.#watch.unanswered(deadline - limits.deadlineMs / 2) : [] };
+  }
+
+  /** Leaves the app, and forgets its files. Cookies and storage stay. */
+  async leave(): Promise<void> {
+    try {
+      for (const page of this.#context.pages()) {
+        await page.goto("about:blank");
+        const devtools = await this.#context.newCDPSession(page);
+        await devtools.send("Network.enable");
+        await devtools.send("Network.clearBrowserCache");
+        // A page also keeps files in memory.
+        await devtools.send("Network.setCacheDisabled", { cacheDisabled: true });
+      }
+    } catch (error) {
+      if (!this.#context.browser()?.isConnected()) throw lostBrowser(error);
+    }
   }
 
   /** What the pages did since this was last asked. */

@@ -1,6 +1,6 @@
 import type { BrowserContext, Request, Response } from "playwright-core";
 import { truncate } from "../../../lib/text.ts";
-import type { Side } from "../../side/side.ts";
+import type { SideNetwork } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
 import type { ConsoleLine, Exchange, Lack, PageError, Performed } from "../observation.ts";
 
@@ -14,7 +14,7 @@ const lackKinds: Record<string, Lack["kind"]> = { script: "script", fetch: "data
 
 /** Listens to a browser context: what its pages ask of the app, and what they throw. */
 export class PageWatch {
-  readonly #side: Side;
+  readonly #side: SideNetwork;
   /** When each request that has no reply yet was sent. */
   readonly #waiting = new Map<Request, number>();
   #exchanges: Exchange[] = [];
@@ -25,7 +25,7 @@ export class PageWatch {
   #lastActivity = 0;
   #navigatedAt = 0;
 
-  constructor(context: BrowserContext, side: Side, identity: Identity) {
+  constructor(context: BrowserContext, side: SideNetwork, identity: Identity) {
     this.#side = side;
     context.on("request", (request) => {
       if (!this.#isOwn(request)) return;

@@ -1,10 +1,10 @@
 import { createServer } from "node:net";
 import { Socks5Server } from "@pondwader/socks5-server";
 import { type Listening, listen, splice } from "../../net/sockets.ts";
-import type { Side } from "../../side/side.ts";
+import type { SideNetwork } from "../../side/side.ts";
 
 /** Gives a browser context one side's view of the network, in which localhost is that side. */
-export function startBrowserProxy(side: Side): Promise<Listening> {
+export function startBrowserProxy(side: SideNetwork): Promise<Listening> {
   const socks = new Socks5Server().setConnectionHandler(async ({ socket, destAddress, destPort }, sendStatus) => {
     // A lost sandbox shows in the same step's observation of the side.
     const upstream = await side.connect(destAddress, destPort).catch(() => undefined);

@@ -7,6 +7,7 @@ export interface StartedCluster {
   /** An address of this machine that pods can reach. */
   hostAddress: string;
   toolchainImage: string;
+  postgresImage: string;
   missingImage: string;
 }
 

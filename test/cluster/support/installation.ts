@@ -45,7 +45,7 @@ export async function install(): Promise<Installation> {
       sandbox: { toolchainImage: cluster.images.toolchain },
       policy: {
         access: [{ namespaces: [teamNamespace], repositories: [`${github.url}/acme/*`] }],
-        images: [cluster.images.missing],
+        images: [cluster.images.missing, cluster.images.postgres],
         downloadHosts: [new URL(registry.url).host],
       },
     });

@@ -38,8 +38,12 @@ export const kindProvider: Provider = {
       `--build-arg=NPM_REGISTRY=http://${hostAddress}:${registryPort}/`,
       harnessDir,
     ]);
+    const postgresImage = await buildAndLoad("postgres", [
+      `--file=${join(harnessDir, "postgres.Dockerfile")}`,
+      harnessDir,
+    ]);
     // Nothing listens on that port of a node.
-    return { hostAddress, toolchainImage, missingImage: "localhost:1/missing:1" };
+    return { hostAddress, toolchainImage, postgresImage, missingImage: "localhost:1/missing:1" };
   },
 
   async stop() {

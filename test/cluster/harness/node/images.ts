@@ -74,6 +74,11 @@ export async function buildToolchain(): Promise<BuiltImage> {
   );
 }
 
+export async function buildPostgres(): Promise<BuiltImage> {
+  const file = `--file=${join(harnessDir, "postgres.Dockerfile")}`;
+  return build("postgres", file, `--build-arg=BASE_IMAGE=${await baseImage()}`, harnessDir);
+}
+
 export async function buildProduct(context: string): Promise<BuiltImage> {
   return build("trialrun", `--build-arg=BASE_IMAGE=${await baseImage()}`, context);
 }
