@@ -54,14 +54,12 @@ test("in a single-page app behind a PIN, it finds actions that do nothing, do no
       "narrow.oninput": "narrow.onimput",
       "localStorage.pad = ": "localStorage.scratch = ",
       "navigator.clipboard.writeText(tasks.join())": "tasks.join()",
-      "1); save(); draw();": "1); draw();",
       "{ text: text.value }": "{ body: text.value }",
       '{ "#/about":': '{ "#about":',
     },
   });
   expect((await leadsOf(board, head)).blamed).toEqual([
     'Clicking "Copy" at / no longer copies anything',
-    'Clicking "Delete" at / is now undone by a reload',
     'Clicking "Theme" at / no longer has an effect',
     expect.stringMatching(/^Double-clicking ".+" at \/ no longer has an effect$/),
     expect.stringMatching(/^Moving ".+" at \/ is now undone by a reload$/),

@@ -74,9 +74,16 @@ export function newField(screen: Screen, { control }: Move): string | undefined 
 
 const timer = /set(Timeout|Interval)|debounce|\}, ?\d{3,6}\)|(delay|duration|interval|_ms)\w{0,9} ?[:=] ?\d/i;
 
+/** On a line with a timer: its kind, each call's last argument, and a named delay. Not what the timer does. */
+const timing = /set(Timeout|Interval)|debounce\w*|,[^,(){}]{1,80}\)|(delay|duration|interval|_ms)[^;,]{0,80}/gi;
+
 export function retimed({ files }: Change): string | undefined {
-  const edits = ({ isInert, status, added, removed }: ChangedFile) =>
-    !isInert && status === "edited" && [added, removed].every((lines) => lines.some(({ text }) => timer.test(text)));
+  const timingsIn = (lines: ChangedFile["added"]) =>
+    lines.flatMap(({ text }) => (timer.test(text) ? (text.match(timing) ?? []) : [])).join();
+  const edits = ({ isInert, status, added, removed }: ChangedFile) => {
+    const [now, before] = [timingsIn(added), timingsIn(removed)];
+    return !isInert && status === "edited" && now !== "" && before !== "" && now !== before;
+  };
   return files.some(edits) ? "the change edits a timer, so the effect may only come at another time" : undefined;
 }
 
