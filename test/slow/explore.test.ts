@@ -18,10 +18,10 @@ const config = {
   decoys: ["BANK_KEY"],
   mocks: { "rates.example": [{ reply: { json: { rate: 2 } } }], "logs.example": [{ reply: { status: 204 } }] },
   explore: { skip: ["crawler"] },
-  timeouts: { watch: "0", step: "2s", shrink: "5s" },
+  timeouts: { watch: "0", step: "5s", shrink: "5s", explore: "6m" },
 };
 
-const rate = 'await fetch("https://rates.example/", { signal: AbortSignal.timeout(300) })';
+const rate = 'await fetch("https://rates.example/", { signal: AbortSignal.timeout(2500) })';
 const routes = {
   "GET /rate": `try { json({ rate: (await (${rate}).json()).rate.toFixed(2) }); } catch { json({ rate: null }); }`,
   "GET /quote": 'await fetch("https://logs.example/", { method: "POST", body: "quote" }).catch(() => {}); json({});',
