@@ -5,10 +5,12 @@ import { doubleClick, drag, openPage } from "../session/browser/page-acts.ts";
 import { comparable, fieldValues, visibleText } from "../session/browser/page-state.ts";
 import { installRecorder, readMarks } from "../session/browser/recorder.ts";
 
-/** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
-export const browserHelper = String.raw`${[candidates, openPage, doubleClick, drag, visibleText, fieldValues].join("\n\n")}
+// By key, since bundling may give a function another name.
+const borrowed = { candidates, openPage, doubleClick, drag, visibleText, fieldValues, comparable };
+const definitions = Object.entries(borrowed).map(([name, source]) => `const ${name} = ${source};`);
 
-const comparable = ${comparable};
+/** The source of a spec's `user`, who finds controls and reads pages as a session's browser does. */
+export const browserHelper = String.raw`${definitions.join("\n\n")}
 
 /** Collects 5xx replies and uncaught errors, and keeps the requests to the app that have no reply yet. */
 function watch(context) {
