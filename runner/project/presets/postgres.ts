@@ -10,7 +10,7 @@ export const postgres: Preset = {
   env({ POSTGRES_USER = "app", POSTGRES_DB = POSTGRES_USER, ...rest }) {
     return { PGHOST: "127.0.0.1", PGUSER: POSTGRES_USER, PGDATABASE: POSTGRES_DB, POSTGRES_USER, POSTGRES_DB, ...rest };
   },
-  // It refuses to run as root, which a local side is. initdb needs a name for its user, which a pod's has not.
+  // It refuses to run as root, which a local side is. Making its data needs a name for the user, which a pod's has not.
   serve: String.raw`${findPrograms}
 as=
 [ "$(id -u)" != 0 ] || as="$(program unshare) --map-user=65534 --map-group=65534"
@@ -25,7 +25,7 @@ if [ ! -d "$data" ]; then
   echo "host all all all trust" >>"$data/pg_hba.conf"
   if [ "$PGDATABASE" != postgres ]; then
     printf 'CREATE DATABASE "%s"\n' "$(printf %s "$PGDATABASE" | sed 's/"/""/g')" |
-      $as "$server" --single -D "$data" -F -c log_checkpoints=off postgres >/dev/null
+      $as $named "$server" --single -D "$data" -F -c log_checkpoints=off postgres >/dev/null
   fi
 fi
 rm -f "$data/postmaster.pid"
