@@ -112,6 +112,7 @@ const kinds: Record<string, string> = {
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_type")
     return `must be ${kinds[issue.expected] ?? issue.expected}, not ${nameOf(issue.input)}`;
+  if (issue.code === "invalid_value" && issue.values.length > 1) return `must be one of ${issue.values.join(", ")}`;
   if (issue.code === "too_small") return issue.origin === "number" ? `must be at least ${issue.minimum}` : "is empty";
   if (issue.code !== "too_big") return undefined;
   const unit = issue.origin === "array" ? " items" : issue.origin === "string" ? " characters" : "";
