@@ -1,4 +1,5 @@
 import {
+  accessSync,
   type BigIntStats,
   chmodSync,
   constants,
@@ -69,6 +70,7 @@ export class Snapshots {
       readdirSync(join(root, dir), { withFileTypes: true }).flatMap((item) => {
         const [relative, path, entry] = [`${dir}/${item.name}`, join(root, dir, item.name), saved?.get(item.name)];
         if (derivedName.test(item.name) || dependencyFolders.has(item.name) || this.#caches.has(path)) return [];
+        if (entry?.type === "untouched") return [];
         if (item.isDirectory())
           return entry?.type === "folder" ? walk(relative, entry.children) : [relative, ...walk(relative, undefined)];
         const isAsSaved =
@@ -88,7 +90,7 @@ export class Snapshots {
     if (!stats) return { type: "untouched" };
     const mode = Number(stats.mode) & 0o7777;
     if (stats.isSymbolicLink()) return { type: "link", target: readlinkSync(path) };
-    if (stats.isDirectory() && !dependencyFolders.has(name) && !this.#caches.has(path)) {
+    if (stats.isDirectory() && !dependencyFolders.has(name) && !this.#caches.has(path) && !isReadOnlyMount(path)) {
       return { type: "folder", mode, children: this.#saveFolder(path) };
     }
     if (!stats.isFile()) return { type: "untouched" };
@@ -143,5 +145,15 @@ export class Snapshots {
 
 // A program can set a file's modification time back, but not its change time.
 const stampOf = (stats: BigIntStats) => `${stats.ino}:${stats.size}:${stats.ctimeNs}`;
+
+/** Such as a toolchain that the user keeps under /tmp. */
+function isReadOnlyMount(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EROFS";
+  }
+}
 
 const remove = (path: string) => rmSync(path, { recursive: true, force: true });

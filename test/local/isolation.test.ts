@@ -1,4 +1,4 @@
-import { symlink, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -95,4 +95,14 @@ test("where bubblewrap is missing, the working tree runs with a warning and anot
   });
   const other = await project.run(["--head", "change"], { env: { PATH: bin } });
   expect(other).toMatchObject({ exitCode: 3, report: { reason: "IsolationRequired" } });
+});
+
+test("a toolchain that is kept under /tmp can be run, and is left out of resets", async () => {
+  const tools = await mkdtemp("/tmp/tools-");
+  onTestFinished(() => rm(tools, { recursive: true }));
+  await writeFile(join(tools, "greet"), "#!/bin/sh\necho hello\n", { mode: 0o755 });
+  const config = configWith([{ run: "greet", expect: { stdout: "hello" } }], { services: { web: { start: false } } });
+  const project = await createProject({ "trialrun.yaml": config }, { "a.txt": "a" });
+  const { report } = await project.run([], { env: { PATH: `${tools}:${process.env.PATH}` } });
+  expect(report.ran.workflows, report.summary).toMatchObject([{ head: "passed", base: "passed" }]);
 });

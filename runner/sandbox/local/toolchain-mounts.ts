@@ -1,9 +1,12 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { addonEnv } from "../addons.ts";
 
 const systemFolders = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+
+/** Memory allocators count the processors there, and MongoDB's aborts without it. */
+const processors = "/sys/devices/system/cpu";
 
 /** What programs need of /etc. The rest of it holds keys and tokens. */
 const systemSettings = [
@@ -27,6 +30,10 @@ const systemSettings = [
   "ssl/openssl.cnf",
 ].map((name) => `/etc/${name}`);
 
+/** Debian's Java links its own settings to these. */
+const javaSettings = () =>
+  readdirSync("/etc").flatMap((name) => (/^java-\d+-openjdk$/.test(name) ? [`/etc/${name}`] : []));
+
 /** What a program in PREFIX/bin keeps beside it. The prefix itself may be a home folder, or hold a login. */
 const prefixFolders = ["lib", "lib64", "libexec", "include", "versions", "version", "pyvenv.cfg", "Cellar", "opt"];
 
@@ -43,7 +50,9 @@ export function toolchainMounts(path: string): string[] {
       const isInPrefix = ["bin", "shims"].includes(basename(folder));
       return [folder, ...(isInPrefix ? prefixFolders.map((name) => join(prefix, name)) : [])];
     });
-  const wanted = [...new Set([...systemFolders, ...systemSettings, ...toolchains])].filter((item) => existsSync(item));
+  const wanted = [
+    ...new Set([...systemFolders, processors, ...systemSettings, ...javaSettings(), ...toolchains]),
+  ].filter((item) => existsSync(item));
   return wanted.filter((item) => !wanted.some((other) => item.startsWith(`${other}/`)));
 }
 
