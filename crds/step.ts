@@ -188,6 +188,8 @@ export type PageExpectation = z.infer<typeof pageExpectationSchema>;
 export const isBrowserStep = (step: Step): step is BrowserStep =>
   ["request", "run", "start", "parallel", "mail", "upgrade", "wait"].every((key) => !(key in step));
 
+export const isPageCheck = (step: Step): boolean => isBrowserStep(step) && "expect" in step;
+
 export const upgrades = (steps: Step[]): boolean => steps.some((step) => "upgrade" in step);
 
 export const opensPage = (step: Step): boolean => "visit" in step || ("mail" in step && Boolean(step.follow));

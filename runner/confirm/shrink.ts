@@ -1,5 +1,5 @@
 import { isMap } from "../../crds/lenient-read.ts";
-import { isBrowserStep, opensPage, type Step } from "../../crds/step.ts";
+import { isBrowserStep, isPageCheck, opensPage, type Step } from "../../crds/step.ts";
 import { savedBy, variablesIn } from "../../crds/variables.ts";
 
 export interface ShrinkOptions {
@@ -40,8 +40,6 @@ export async function shrink(
   }
   return { steps, finished: true };
 }
-
-const isPageCheck = (step: Step) => isBrowserStep(step) && "expect" in step;
 
 /** Saves a replay on steps that use a variable before it is saved, or a page before one is open. */
 function canRun(steps: Step[], savedInOriginal: Set<string>): boolean {

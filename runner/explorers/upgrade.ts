@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../../crds/config.ts";
-import { isBrowserStep, parseRequestLine, type Step } from "../../crds/step.ts";
+import { isPageCheck, parseRequestLine, type Step } from "../../crds/step.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Change } from "./change.ts";
 import type { PlannedWorkflow } from "./workflow.ts";
@@ -41,7 +41,6 @@ export function upgradeObstacle(services: Record<"head" | "base", ServiceSpec[]>
 
 const isRead = (step: Step) =>
   "visit" in step || ("request" in step && parseRequestLine(step.request).method === "GET");
-const isPageCheck = (step: Step) => isBrowserStep(step) && "expect" in step;
 
 function withoutExpectation(step: Step): Step {
   if (!("request" in step)) return step;
