@@ -26,7 +26,7 @@ export function overlayConfig<T extends Config>(config: T, overlay: T, origin: s
   return problems.length > 0 ? { problems } : { config: merged as T };
 }
 
-function merge(under: unknown, over: unknown): unknown {
+export function merge(under: unknown, over: unknown): unknown {
   if (!isMap(under) || !isMap(over)) return over;
   return { ...under, ...Object.fromEntries(Object.keys(over).map((key) => [key, merge(under[key], over[key])])) };
 }

@@ -1,6 +1,7 @@
 import { hint } from "../lib/suggest.ts";
 import { maxServices, presetPorts } from "./config.ts";
 import { type Issue, isMap, type Path } from "./lenient-read.ts";
+import { isStock } from "./service-kind.ts";
 import { variablesIn } from "./variables.ts";
 
 // The rules run on configs of a wrong shape too, so that all mistakes are reported at once.
@@ -9,12 +10,19 @@ const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 
 /** Mistakes that no single key shows: names that refer to nothing, duplicates and cycles. */
 export function configRules(config: unknown): Issue[] {
+  const { compose, services } = fields(config);
+  const declared = Object.entries(fields(services));
+  const mayDetectWeb = declared.every(([name, service]) => isStock(name, fields(service)));
+  // The names in a compose file are not known yet.
+  const names = compose ? undefined : [...declared.map(([name]) => name), ...(mayDetectWeb ? ["web"] : [])];
+  return [...keyIssues(fields(services)), ...nameIssues(config, names)];
+}
+
+/** Without `serviceNames`, any name passes for a service's. */
+export function nameIssues(config: unknown, serviceNames: string[] | undefined): Issue[] {
   const { services, users, workflows } = fields(config);
-  const declared = Object.keys(fields(services));
-  const hasOwn = Object.values(fields(services)).some((service) => fields(service).preset === undefined);
-  const serviceNames = hasOwn ? declared : [...declared, "web"];
   return [
-    ...serviceIssues(fields(services)),
+    ...(serviceNames ? needIssues(fields(services)) : []),
     ...Object.entries(fields(users)).flatMap(([name, steps]) => stepIssues(steps, ["users", name], serviceNames, [])),
     ...items(workflows).flatMap((workflow, index, all) => {
       const { name, as, steps } = fields(workflow);
@@ -30,30 +38,45 @@ export function configRules(config: unknown): Issue[] {
   ];
 }
 
-function unknownName(name: unknown, known: string[], noun: string, path: Path): Issue[] {
-  if (typeof name !== "string" || known.includes(name)) return [];
+function unknownName(name: unknown, known: string[] | undefined, noun: string, path: Path): Issue[] {
+  if (typeof name !== "string" || !known || known.includes(name)) return [];
   return [{ path, message: `names "${name}", which is not a ${noun}. ${hint(name, known)}` }];
 }
 
 /** The keys that make no sense beside another. */
 const excluded = {
-  preset: ["install", "build", "migrate", "start", "job", "ready", "test", "lint", "programs"],
+  preset: ["install", "build", "migrate", "start", "job", "ready", "test", "lint", "programs", "main", "dockerfile", "entrypoint", "command", "mounts"],
   job: ["migrate", "start", "port", "ready"],
+  dockerfile: ["image", "install", "build"],
+  entrypoint: ["install", "build", "start", "job"],
+  command: ["install", "build", "start", "job"],
 };
 
 function clashesIn(service: Record<string, unknown>, name: string): Issue[] {
-  const [kind, keys = []] = Object.entries(excluded).find(([key]) => key in service) ?? [];
-  const clashes = keys.filter((key) => key in service).map((key) => ({ key, message: `cannot stand beside ${kind}` }));
-  if (name === "web" && kind === "preset") clashes.push({ key: kind, message: "cannot be the main service" });
+  const clashes = Object.keys(service).flatMap((key) => {
+    const [kind] = Object.entries(excluded).find(([kind, keys]) => kind in service && keys.includes(key)) ?? [];
+    return kind ? [{ key, message: `cannot stand beside ${kind}` }] : [];
+  });
+  if (name === "web" && "preset" in service) clashes.push({ key: "preset", message: "cannot be the main service" });
   return clashes.map(({ key, message }) => ({ path: ["services", name, key], message }));
 }
 
 function portOf(service: unknown): unknown {
-  const { port, preset } = fields(service);
-  return port ?? new Map<unknown, number>(Object.entries(presetPorts)).get(preset);
+  const { port, preset, publish } = fields(service);
+  return Number(Object.keys(fields(publish))[0]) || port || new Map<unknown, number>(Object.entries(presetPorts)).get(preset);
 }
 
-function serviceIssues(services: Record<string, unknown>): Issue[] {
+function keyIssues(services: Record<string, unknown>): Issue[] {
+  const names = Object.keys(services).slice(0, maxServices);
+  return names.flatMap((name, index) => {
+    const port = portOf(services[name]);
+    const rival = names.slice(0, index).find((other) => port !== undefined && portOf(services[other]) === port);
+    const message = `is the port of "${rival}" too, and they share localhost`;
+    return [...clashesIn(fields(services[name]), name), ...(rival ? [{ path: ["services", name, "port"], message }] : [])];
+  });
+}
+
+function needIssues(services: Record<string, unknown>): Issue[] {
   const names = Object.keys(services);
   if (names.length > maxServices) return [{ path: ["services"], message: `must be at most ${maxServices} services` }];
   const needsOf = (name: unknown) => items(fields(services[String(name)]).needs);
@@ -61,15 +84,7 @@ function serviceIssues(services: Record<string, unknown>): Issue[] {
     const path = ["services", name, "needs"];
     const reachable = new Set(needsOf(name));
     for (const need of reachable) for (const next of needsOf(need)) reachable.add(next);
-    const port = portOf(services[name]);
-    const rival = names
-      .slice(0, names.indexOf(name))
-      .find((other) => port !== undefined && portOf(services[other]) === port);
     return [
-      ...clashesIn(fields(services[name]), name),
-      ...(rival
-        ? [{ path: ["services", name, "port"], message: `is the port of "${rival}" too, and they share localhost` }]
-        : []),
       ...needsOf(name).flatMap((need, index) => unknownName(need, names, "service", [...path, index])),
       ...(reachable.has(name) ? [{ path, message: `leads back to "${name}", so it could never start` }] : []),
     ];
@@ -79,7 +94,7 @@ function serviceIssues(services: Record<string, unknown>): Issue[] {
 const savedBy = (step: unknown) =>
   [step, ...items(fields(step).parallel)].flatMap((part) => Object.keys(fields(fields(part).save)));
 
-function stepIssues(steps: unknown, path: Path, services: string[], savedBefore: string[]): Issue[] {
+function stepIssues(steps: unknown, path: Path, services: string[] | undefined, savedBefore: string[]): Issue[] {
   const saved = [...savedBefore];
   return items(steps).flatMap((step, index) => {
     // In a command, a name that no step saved is the shell's own.

@@ -4,6 +4,7 @@ import { durationSchema, envSchema, stepSchema, variableNameSchema, waitSchema, 
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
 export const maxServices = 20;
+export const maxMounts = 40;
 
 export { durationSchema };
 
@@ -15,6 +16,27 @@ export const imageSchema = z
   .string()
   .max(400)
   .regex(/^[a-z0-9][\w.:/@-]*$/i, "must be an image reference, such as node:24");
+
+/** In an image's name, each stands for the commit of the side. */
+export const commitMarks = /\$\{(commit|shortCommit)\}/g;
+
+const imageTemplateSchema = z
+  .string()
+  .refine(
+    (image) => imageSchema.safeParse(image.replace(commitMarks, "0")).success,
+    "must be an image reference, such as node:24 or acme/shop:${commit}",
+  );
+
+const insideProject = (noun: string) =>
+  z.string().refine((path) => !path.startsWith("/") && !path.split("/").includes(".."), `must be a ${noun} inside the project`);
+
+export const containerPathSchema = z
+  .string()
+  .max(300)
+  .regex(/^(\/(?!\.\.?(\/|$))[^/:\p{Cc}]+)+\/?$/u, "must be an absolute path, such as /data");
+
+const portSchema = z.int().min(1).max(65_535);
+const wordsSchema = z.union([z.array(z.string()), z.string()]);
 
 export const resourcesSchema = z.strictObject({
   cpu: z
@@ -52,18 +74,35 @@ const readySchema = z.union([
 
 const serviceSchema = z.strictObject({
   preset: presetNameSchema.optional().describe("A database, which needs no commands"),
-  dir: z
-    .string()
-    .refine((dir) => !dir.startsWith("/") && !dir.split("/").includes(".."), "must be a folder inside the project")
+  main: z.boolean().optional().describe("Steps that name no service address this one"),
+  dir: insideProject("folder").optional().describe("Where the commands run, or a Dockerfile's context"),
+  paths: z.array(z.string().min(1)).max(100).optional().describe("Globs of the files that the service is made of"),
+  image: imageTemplateSchema
     .optional()
-    .describe("Where the commands run"),
-  image: imageSchema.optional().describe("The image that runs the commands, or the preset, in a cluster"),
+    .describe("In a cluster: the toolchain, the preset's image, an image to run as it is, or one that CI makes of ${commit}"),
+  dockerfile: insideProject("file").optional().describe("In a cluster: builds the service's image"),
+  target: z.string().regex(/^[a-z][\w.-]*$/i, "must be a stage's name").optional().describe("The Dockerfile's stage"),
+  args: envSchema.optional().describe("The Dockerfile's build arguments"),
+  entrypoint: wordsSchema.optional().describe("In place of the image's ENTRYPOINT"),
+  command: wordsSchema.optional().describe("In place of the image's CMD"),
+  workdir: containerPathSchema.or(z.literal("/")).optional().describe("In place of the image's WORKDIR"),
+  user: z.string().regex(/^[\w.-]+(:[\w.-]+)?$/, "must be USER or USER:GROUP").optional().describe("In place of the image's USER"),
+  data: z.array(containerPathSchema).max(maxMounts).optional().describe("More folders of the image that a reset puts back"),
+  mounts: z
+    .record(containerPathSchema, insideProject("file or folder"))
+    .optional()
+    .describe("Files and folders of the project, by their path in the image"),
   install: command("Installs dependencies; may download"),
   build: command("Builds the service; may download"),
   migrate: command("Prepares the data before the first start"),
   start: command("Starts the server and keeps running; gets PORT"),
   job: z.string().min(1).optional().describe("Runs once to its end, before the services that need this one"),
-  port: z.int().min(1).max(65_535).optional().describe("The port that the server listens on"),
+  port: portSchema.optional().describe("The port that the server listens on"),
+  publish: z
+    .record(z.string().regex(/^[1-9]\d{0,4}$/, "must be a port"), portSchema)
+    .optional()
+    .describe("Ports of localhost, and the service's own that they lead to"),
+  aliases: z.array(z.string().regex(/^[\w.-]{1,200}$/, "must be a host name")).max(20).optional().describe("More names for it"),
   ready: readySchema.optional().describe("How to tell that the server is ready. Without it, an open port is enough"),
   seed: command("Fills in test data, once the server is ready"),
   seedEachTime: z
@@ -85,9 +124,22 @@ export type ServiceConfig = z.infer<typeof serviceSchema>;
 export const explorerNameSchema = z.enum(["crawler", "api", "commands", "faults", "tests", "upgrade"]);
 export type ExplorerName = z.infer<typeof explorerNameSchema>;
 
+const composeSchema = z.strictObject({
+  files: z.array(insideProject("file")).min(1).max(10).optional().describe("Each is laid over those before it"),
+  profiles: z.array(z.string()).optional(),
+  env: envSchema.optional().describe("Variables for interpolation, over those of .env"),
+  app: z.array(z.string()).optional().describe("Services whose published image the branch's build replaces"),
+  skip: z.array(z.string()).optional().describe("Services that are left out"),
+});
+export type ComposeConfig = z.infer<typeof composeSchema>;
+
 /** The shape of trialrun.yaml. Rules that span keys are in `config-rules.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1, "must be 1").optional(),
+  compose: z
+    .union([insideProject("file").min(1), z.boolean(), composeSchema])
+    .optional()
+    .describe("Takes services from a compose file: true for the usual one, a path, or settings"),
   services: z.record(serviceNameSchema, serviceSchema).optional(),
   downloads: z.array(hostPatternSchema).optional().describe("More hosts that install and build may download from"),
   decoys: z
@@ -107,6 +159,7 @@ export const configSchema = z.strictObject({
   timeouts: z
     .strictObject({
       build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
+      image: durationSchema.optional().describe("For CI to push the image of a commit"),
       start: durationSchema.optional().describe("From start to ready"),
       step: durationSchema.optional().describe("For one step of a workflow"),
       watch: waitSchema.optional().describe("How long a server is watched after it is ready; 0 switches it off"),
@@ -120,6 +173,7 @@ export type Config = z.infer<typeof configSchema>;
 
 export const defaultTimeouts = {
   build: "10m",
+  image: "10m",
   start: "60s",
   step: "10s",
   watch: "3s",

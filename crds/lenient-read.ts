@@ -27,6 +27,7 @@ export function lenientRead(
 
   function read(schema: z.core.$ZodType, value: unknown, path: Path): unknown {
     if (schema instanceof z.ZodOptional) return read(schema.unwrap(), value, path);
+    if (schema instanceof z.ZodNullable) return value === null ? null : read(schema.unwrap(), value, path);
     if (schema instanceof z.ZodUnion) return readUnion(schema.options, value, path);
     const before = issues.length;
     const tidied = tidy(schema, value, path);
@@ -84,11 +85,13 @@ export function lenientRead(
     if (isMap(value) && objects.length > 0) {
       const known = objects.flatMap((option) => Object.keys(option.shape));
       const meant = Object.keys(value).map((key) => (known.includes(key) ? key : suggest(key, leads)));
-      const chosen = objects[leads.findIndex((lead) => meant.includes(lead))];
+      const chosen =
+        objects[leads.findIndex((lead) => meant.includes(lead))] ??
+        objects.find((option, index) => option.shape[leads[index] ?? ""] instanceof z.ZodOptional);
       if (chosen) return read(chosen, value, path);
     } else {
       const plain = options.filter((option) => !(option instanceof z.ZodObject));
-      const chosen = plain.find((option) => z.safeParse(option, value).success) ?? plain[0];
+      const chosen = plain.find((option) => z.safeParse(option, value).success) ?? plain.find((option) => hasShapeOf(value, option)) ?? plain[0];
       if (chosen) return read(chosen, value, path);
     }
     const found = isMap(value) && Object.keys(value).length > 0 ? `has ${Object.keys(value).join(", ")}, but ` : "";
@@ -98,6 +101,9 @@ export function lenientRead(
 
   return { value: read(root, input, []), issues };
 }
+
+const hasShapeOf = (value: unknown, schema: z.core.$ZodType) =>
+  schema instanceof (Array.isArray(value) ? z.ZodArray : isMap(value) ? z.ZodRecord : z.ZodString);
 
 const kinds: Record<string, string> = {
   string: "text",

@@ -25,6 +25,7 @@ export const reproductionSchema = z.strictObject({
   base: z.string().optional(),
   /** Only when they did not come from head's own config. */
   services: configSchema.shape.services,
+  compose: configSchema.shape.compose,
   timeouts: configSchema.shape.timeouts,
   decoys: configSchema.shape.decoys,
   /** The change edited this workflow, so its expectations do not count. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { imageSchema, maxServices, resourcesSchema, serviceNameSchema } from "./config.ts";
+import { containerPathSchema, imageSchema, maxMounts, maxServices, resourcesSchema, serviceNameSchema } from "./config.ts";
+import { uploadSchema } from "./pull-request-run.ts";
 import { reasonSchema } from "./verdict.ts";
 
 /**
@@ -13,6 +14,16 @@ export const runApiRoutes = {
   git: "/v1/git",
   /** runner, below this path by side name. PUT a `SideRequest` or GET, for a `SideState`; DELETE. */
   sides: "/v1/sides",
+  /** runner, GET with `?reference=`: the `Image`, or 404. With `&blob=DIGEST`, one of its blobs. */
+  images: "/v1/images",
+  /** runner. PUT a blob below this path by its digest, and POST a `BuiltImage`. GET with `?cacheKey=` finds a kept one. */
+  built: "/v1/built",
+  /** runner, GET or PUT below this path by key: what a build of base has made. */
+  cache: "/v1/cache",
+  /** runner, GET: the git pack of `spec.upload`. */
+  upload: "/v1/upload",
+  /** runner, POST: a list of `LogEntry`. */
+  log: "/v1/log",
   /** runner, PUT: a `Progress`. */
   progress: "/v1/progress",
   /** runner, PUT: the bytes of a file, below this path by its evidence path. */
@@ -42,17 +53,36 @@ export const planSchema = z.object({
   /** The administrator's download hosts. */
   downloadHosts: z.array(z.string()),
   gateway: z.object({ address: z.string(), token: z.string() }),
+  upload: uploadSchema.optional(),
+  /** What the administrator has switched on for this run. */
+  allows: z.object({ root: z.boolean(), builds: z.boolean(), cache: z.boolean() }),
+  /** Set while head is to outlive the verdict: the digest of the token with which the operator will reach it. */
+  previewTokenDigest: z.string().optional(),
 });
 export type Plan = z.infer<typeof planSchema>;
 
 /** It becomes a label value, which may not end in a dash. */
 export const sideNameSchema = z.string().regex(/^[a-z]([a-z0-9-]{0,13}[a-z0-9])?$/);
 
+const idSchema = z.int32().min(0);
+
+/** For a service that runs an image as it is. */
+const containerRequestSchema = z.strictObject({
+  uid: idSchema,
+  gid: idSchema,
+  /** Each is empty until the runner fills it. */
+  mounts: z.array(z.strictObject({ path: containerPathSchema, kind: z.enum(["file", "folder"]) })).max(2 * maxMounts),
+});
+export type ContainerRequest = z.infer<typeof containerRequestSchema>;
+
+/** A side whose name starts with this builds images. Its pods get the administrator's builder, whatever they ask for. */
+export const builderPrefix = "build-";
+
 /** Images and sizes, never a pod spec. The same request again changes nothing. */
 export const sideRequestSchema = z.strictObject({
   tokenDigest: z.string().regex(/^[a-f0-9]{64}$/),
   services: z
-    .array(z.strictObject({ name: serviceNameSchema, image: imageSchema, resources: resourcesSchema.optional() }))
+    .array(z.strictObject({ name: serviceNameSchema, image: imageSchema, resources: resourcesSchema.optional(), container: containerRequestSchema.optional() }))
     .min(1)
     .max(maxServices),
 });
@@ -65,11 +95,23 @@ export const sideStateSchema = z.discriminatedUnion("state", [
 ]);
 export type SideState = z.infer<typeof sideStateSchema>;
 
+/** The ports of a kept head's localhost, the main service's first. */
+export const previewSchema = z.array(z.object({ service: serviceNameSchema, port: z.int().min(1).max(65_535) })).min(1).max(200);
+export type Preview = z.infer<typeof previewSchema>;
+
 export const progressSchema = z.object({
   message: z.string().max(500),
   mergeBaseSha: z
     .string()
     .regex(/^[a-f0-9]{40}$/)
     .optional(),
+  /** Head stays up. */
+  preview: previewSchema.optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
+
+/** `from` is a side's name, or "run" for what the run is doing. */
+export const logEntrySchema = z.object({ from: sideNameSchema, text: z.string() });
+export type LogEntry = z.infer<typeof logEntrySchema>;
+
+export const cacheKeySchema = z.string().regex(/^[a-f0-9]{64}$/);

@@ -13,6 +13,8 @@ export const ports = {
   gatewayControl: 8091,
   /** Runner to the browser container, on the pod's loopback. */
   browser: 9300,
+  /** The operator to the runner, for a head that is kept. */
+  preview: 9301,
 } as const;
 
 /** A side to the gateway: the usual SMTP ports, and those of the catchers that developers use. */
@@ -38,7 +40,7 @@ export const entryPoints = {
   runner: "/app/dist/runner/main.js",
   browser: "/app/dist/runner/browser/main.js",
   gateway: "/app/dist/runner/gateway/main.js",
-  /** With `toolsDir` as its argument, it also copies the supervisor there once the check has passed. */
+  /** With `toolsDir` as its argument, it also copies the supervisor there. Each further one, file or folder, is a mount. */
   isolation: "/app/dist/runner/isolation/main.js",
 } as const;
 
@@ -49,6 +51,10 @@ export const isolationExitCodes = { notEnforced: 42, undecided: 43 } as const;
 export const toolsDir = "/trialrun";
 /** An emptyDir for a service's source, home and snapshots. */
 export const workDir = "/workspace";
+/** The same beside an image's own files, which may be under `workDir`. */
+export const imageWorkDir = "/.trialrun";
+/** Within that folder: what is mounted at a path of the image. */
+export const mountPlace = (index: number): string => `mounts/${index}`;
 
 /** Brings its own Node, loader and libraries, so that it runs in any image. */
 export const supervisorCommand = [

@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Tags } from "yaml";
 import type { z } from "zod";
 import { messageOf, oneLine, shorten } from "../lib/text.ts";
 import { type Issue, lenientRead, type Path } from "./lenient-read.ts";
@@ -17,14 +17,25 @@ export interface Problem extends Issue {
   line?: number;
 }
 
-export type Parsed<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+/** Where and how a value was written. */
+export type Locate = (path: Path) => { line: number; spelling?: string; tag?: string };
+
+export type Parsed<T> =
+  | { value: T; locate: Locate; problems?: undefined }
+  | { value?: undefined; locate?: undefined; problems: Problem[] };
+
+interface ParseOptions {
+  rules?: (value: unknown) => Issue[];
+  maxBytes?: number;
+  customTags?: Tags;
+}
 
 /** Reads a YAML (or JSON) file as editors really save it. `rules` sees the value even when its shape is wrong. */
 export function parseYamlFile<T>(
   bytes: Uint8Array,
   origin: string,
   schema: z.ZodType<T>,
-  { rules = () => [], maxBytes = maxYamlBytes }: { rules?: (value: unknown) => Issue[]; maxBytes?: number } = {},
+  { rules = () => [], maxBytes = maxYamlBytes, customTags }: ParseOptions = {},
 ): Parsed<T> {
   const refuse = (message: string, line?: number) => ({ problems: [{ origin, line, path: [], message }] });
   if (bytes.length > maxBytes) return refuse(`is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
@@ -33,7 +44,7 @@ export function parseYamlFile<T>(
 
   const lineCounter = new LineCounter();
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: "error", lineCounter });
+  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: "error", lineCounter, customTags });
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
     const habit = habits.find(({ pattern }) => pattern.test(text));
@@ -50,12 +61,15 @@ export function parseYamlFile<T>(
   } catch (error) {
     return refuse(`has an alias that cannot be expanded: ${messageOf(error).split("\n")[0]}`);
   }
-  const locate = (path: Path) => (document ? find(document, path) : { offset: 0, spelling: undefined });
+  const locate: Locate = (path) => {
+    const { offset, ...written } = document ? find(document, path) : { offset: 0 };
+    return { line: lineAt(offset), ...written };
+  };
   const { value, issues } = lenientRead(schema, input, (path) => locate(path).spelling);
   const problems = [...issues, ...rules(value)]
-    .map((issue) => ({ ...issue, origin, line: lineAt(locate(issue.path).offset) }))
+    .map((issue) => ({ ...issue, origin, line: locate(issue.path).line }))
     .sort((a, b) => a.line - b.line);
-  return problems.length > 0 ? { problems } : { value: value as T };
+  return problems.length > 0 ? { problems } : { value: value as T, locate };
 }
 
 /** A line each: `trialrun.yaml:4: services.web.strat is not a known key. Did you mean "start"?` */
@@ -88,7 +102,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Where a path was written, through aliases and merge keys. A path that is absent gives its nearest parent. */
-function find(document: Document, path: Path): { offset: number; spelling: string | undefined } {
+function find(document: Document, path: Path): { offset: number; spelling?: string; tag?: string } {
   const resolve = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
 
   function child(parent: unknown, part: string | number): { key: unknown; value: unknown } | undefined {
@@ -106,5 +120,5 @@ function find(document: Document, path: Path): { offset: number; spelling: strin
     if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
     node = resolve(pair?.value);
   }
-  return { offset, spelling: isScalar(node) ? node.source : undefined };
+  return { offset, spelling: isScalar(node) ? node.source : undefined, tag: isNode(node) ? node.tag : undefined };
 }

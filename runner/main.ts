@@ -9,9 +9,11 @@ import { Redactor } from "../lib/redact.ts";
 import { oneLine, shorten } from "../lib/text.ts";
 import type { ProgressEvent } from "./engine/context.ts";
 import { errorReport } from "./engine/error-report.ts";
-import { runTrial } from "./engine/run.ts";
+import { runTrial, type Trial } from "./engine/run.ts";
 import { orThrow } from "./project/configs.ts";
-import { fetchSources } from "./project/remote.ts";
+import { LogFeed } from "./log-feed.ts";
+import { keepHead } from "./preview.ts";
+import { fetchSources, unpackSources } from "./project/remote.ts";
 import type { Sources } from "./project/source.ts";
 import { RunApiClient } from "./run-api-client.ts";
 import { ClusterSandbox } from "./sandbox/cluster-sandbox.ts";
@@ -29,9 +31,12 @@ process.on("SIGTERM", () => process.exit(1));
 
 let sources: Sources | undefined;
 let sending = Promise.resolve();
+let isKept = false;
+const feed = new LogFeed((entries) => api.addToLog(redactor.redactValue(entries)));
 
 function progress({ state, message }: ProgressEvent): void {
   log.info({ state }, message);
+  feed.add("run", `${{ doing: "·", done: "✓", failed: "✗" }[state]} ${shorten(oneLine(message), 200)}\n`);
   if (state !== "doing") return;
   const update = { message: shorten(oneLine(redactor.redact(message)), 200), mergeBaseSha: sources?.base.commit.sha };
   sending = sending.then(() => api.putProgress(update)).catch((error) => log.warn({ err: error }, "progress not sent"));
@@ -43,19 +48,26 @@ async function run(): Promise<Report> {
   const overlay = plan.config == null ? undefined : orThrow(parseConfigValue(plan.config, "spec.config"));
   const scratch = await mkdtemp(join(tmpdir(), "trialrun-"));
   progress({ state: "doing", message: "Fetching the source" });
-  sources = await fetchSources(api.gitRemote, plan, scratch, signal);
+  sources = plan.upload
+    ? await unpackSources(await api.upload(), plan, plan.upload, scratch, signal)
+    : await fetchSources(api.gitRemote, plan, scratch, signal);
   const sandbox = new ClusterSandbox(api, plan, signal);
   const evidence = { put: (path: string, content: Buffer) => api.putEvidence(path, content) };
-  return runTrial({ sandbox, scratch, redactor, progress }, { sources, evidence, overlay }).finally(() =>
-    sandbox.close(),
-  );
+  const afterwards: Trial["afterwards"] = async (head, mocks) => {
+    await sending;
+    isKept = await keepHead(api, head, mocks);
+  };
+  // The CLI's --config means the same with --cluster as without.
+  const choice = plan.upload ? { replacement: overlay } : { overlay };
+  const environment = { sandbox, scratch, redactor, progress, output: (side: string, text: string) => feed.add(side, text) };
+  return runTrial(environment, { sources, evidence, afterwards, ...choice });
 }
 
 const report = await run().catch((error) => {
   log.error({ err: error }, "the run broke off");
   return errorReport(error, sources);
 });
-await sending;
+await Promise.all([sending, feed.flush()]);
 await api.putReport(redactor.redactValue(report));
 log.info({ verdict: report.verdict, reason: report.reason }, "reported");
-process.exit(0);
+if (!isKept) process.exit(0);

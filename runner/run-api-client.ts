@@ -1,7 +1,11 @@
+import type { Readable } from "node:stream";
+import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
+import type { BuildCache, Images } from "./sandbox/sandbox.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, request } from "undici";
 import type { Report } from "../crds/report.ts";
 import {
+  type LogEntry,
   type Plan,
   type Progress,
   planSchema,
@@ -27,6 +31,38 @@ export class RunApiClient {
     this.gitRemote = { url: `${url}${runApiRoutes.git}`, token };
     this.#url = url;
     this.#token = token;
+  }
+
+  readonly images: Images = {
+    describe: async (reference) => {
+      const text = await this.#call("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference })}`).catch((error) =>
+        error instanceof RunError && error.reason === "ImageNeverCame" ? undefined : Promise.reject(error),
+      );
+      return text === undefined ? undefined : imageFactsSchema.parse(JSON.parse(text));
+    },
+    blob: (reference, blob) => this.#stream("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference, blob })}`),
+    pushBlob: async ({ digest, size }, content) => {
+      (await this.#stream("PUT", `${runApiRoutes.built}/${digest}?size=${size}`, content)).resume();
+    },
+    push: async (image) => pushedSchema.parse(JSON.parse(await this.#call("POST", runApiRoutes.built, JSON.stringify(image)))).reference ?? "",
+    findBuilt: async (cacheKey) => pushedSchema.parse(JSON.parse(await this.#call("GET", `${runApiRoutes.built}?cacheKey=${cacheKey}`))).reference,
+  };
+
+  readonly cache: BuildCache = {
+    get: (key) => this.#stream("GET", `${runApiRoutes.cache}/${key}`).catch(() => undefined),
+    put: (key, content) =>
+      this.#stream("PUT", `${runApiRoutes.cache}/${key}`, content).then(
+        (reply) => void reply.resume(),
+        () => void content.destroy(),
+      ),
+  };
+
+  upload(): Promise<Readable> {
+    return this.#stream("GET", runApiRoutes.upload);
+  }
+
+  async addToLog(entries: LogEntry[]): Promise<void> {
+    await this.#call("POST", runApiRoutes.log, JSON.stringify(entries));
   }
 
   async plan(): Promise<Plan> {
@@ -59,13 +95,24 @@ export class RunApiClient {
     await this.#call("PUT", runApiRoutes.report, JSON.stringify(report));
   }
 
+  /** For bodies that are too large to hold, and so cannot be sent again. */
+  async #stream(method: Dispatcher.HttpMethod, path: string, body?: Readable): Promise<Readable> {
+    const headers = { authorization: `Bearer ${this.#token}` };
+    const reply = await request(`${this.#url}${path}`, { method, headers, body }).catch((error) => {
+      throw new RunError("SandboxLost", `The operator does not answer: ${messageOf(error)}`);
+    });
+    if (reply.statusCode < 300) return reply.body;
+    const text = await reply.body.text();
+    throw reply.statusCode < 500 ? refusalOf(reply.statusCode, text) : new RunError("SandboxLost", `The operator failed: ${text}`);
+  }
+
   /** Every call can safely be made twice. */
   async #call(method: Dispatcher.HttpMethod, path: string, body?: string | Buffer): Promise<string> {
     const deadline = Date.now() + outageMs;
     const type = typeof body === "string" ? "application/json" : "application/octet-stream";
     const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
     for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
-      const { status, text } = await request(`${this.#url}${path}`, { method, headers, body, headersTimeout: 30_000 })
+      const { status, text } = await request(`${this.#url}${path}`, { method, headers, body, headersTimeout: method === "POST" ? outageMs : 30_000 })
         .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
         .catch((error) => ({ status: 503, text: messageOf(error) }));
       if (status < 300) return text;

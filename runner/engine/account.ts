@@ -44,9 +44,9 @@ export function notRun({ name, origin, waived, steps }: PlannedWorkflow): Workfl
 
 export function describeServices(specs: Record<SideRole, ServiceSpec[]>): Report["ran"]["services"] {
   return sideRoles.flatMap((side) =>
-    specs[side].map(({ name, preset, commands }) => {
+    specs[side].map(({ name, preset, container, image, commands }) => {
       const shown = preset ? { ...commands, start: `(the ${preset} preset)` } : commands;
-      return { name, side, commands: Object.values(shown) };
+      return { name, side, commands: Object.values(shown), ...(container && { image }) };
     }),
   );
 }

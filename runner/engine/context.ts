@@ -20,6 +20,8 @@ export interface RunEnvironment {
   scratch: string;
   redactor: Redactor;
   progress(event: ProgressEvent): void;
+  /** What a side's commands print. */
+  output?(side: string, text: string): void;
 }
 
 /** A run whose sides exist. */

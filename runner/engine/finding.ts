@@ -106,6 +106,7 @@ function reproductionOf({ sources, configs, sides }: RunContext, id: string, fou
     head: sources.head.commit.sha,
     base: sources.base.commit.sha,
     services: configs.headIsAsCommitted ? undefined : configs.head.services,
+    compose: configs.headIsAsCommitted ? undefined : configs.head.compose,
     timeouts: configs.base.timeouts,
     decoys: ownDecoys.length > 0 ? ownDecoys : undefined,
     waived: workflow?.waived || undefined,

@@ -10,6 +10,8 @@ export interface Facts {
   workflows: WorkflowRun[];
   /** Sides that did not come up. */
   down: Partial<Record<SideRole, StageFailure>>;
+  /** A host that head could not download from, and so did not build. */
+  refusedDownload?: string;
   /** Why workflows left the verdict open. */
   unresolved: string[];
   /** Measured, not guessed. */
@@ -27,6 +29,11 @@ const blockingFindings: Rule = ({ findings }) => {
   const more = others.length > 0 ? `, and ${plural(others.length, "more finding")}` : "";
   return ["BlockingFindings", `${first.title}${more}.`];
 };
+
+const downloadRefused: Rule = ({ down: { head }, refusedDownload: host }) =>
+  head && host
+    ? ["DownloadRefused", `The ${head.service} service does not ${head.stage}, after a download from ${host} was refused. If it is sound, list it under downloads: on the base branch.`]
+    : undefined;
 
 const neitherStarts: Rule = ({ down: { head, base }, advice = "" }) =>
   head &&
@@ -80,7 +87,7 @@ const passed = ({ workflows, findings, differences }: Facts): Ruling => {
   ];
 };
 
-const rules = [blockingFindings, neitherStarts, unresolvedFailure, nothingExercised, changeNotReached];
+const rules = [blockingFindings, downloadRefused, neitherStarts, unresolvedFailure, nothingExercised, changeNotReached];
 
 export function judge(facts: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
   const [reason, sentence] = rules.map((rule) => rule(facts)).find(Boolean) ?? passed(facts);

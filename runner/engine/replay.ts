@@ -9,7 +9,7 @@ import type { Attempt } from "../confirm/attempt.ts";
 import type { ReplayResult } from "../confirm/confirm.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
-import { resolveServices } from "../project/services.ts";
+import { resolveServices } from "../project/stack.ts";
 import type { Source } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
 import { Side } from "../side/side.ts";
@@ -18,7 +18,8 @@ import type { RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
 import { bringUpAlone } from "./second-guess.ts";
-import { bringUp, decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
+import { bringUp } from "./bring-up.ts";
+import { decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
 const passesWhenSteady = 3;
@@ -57,9 +58,10 @@ export async function replayOn(
   const mocks = layerMocks(reproduction.mocks, own.mocks);
   const timeouts = timeoutsOf(reproduction);
   const sideOf = async (name: SideRole, from: Source) => {
-    const services = reproduction.services ?? ((await readConfig(from))?.config ?? own).services;
-    const config = { ...own, services };
-    const specs = await resolveServices(config, from);
+    const hasOwn = reproduction.services || reproduction.compose;
+    const { services, compose } = hasOwn ? reproduction : ((await readConfig(from))?.config ?? own);
+    const config = { ...own, services, compose };
+    const specs = await resolveServices(config, from, sandbox.abilities);
     const host = await sandbox.ensureSide(name, specs);
     const downloads = await grantDownloads(sandbox, host, specs, config);
     await stockCdn(sandbox, host, { sources: [from], specs, downloads });

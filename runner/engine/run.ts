@@ -9,7 +9,13 @@ import { startPage } from "../explorers/start-page.ts";
 import { startupWatch, watchName } from "../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { type ConfigChoice, type Configs, loadConfigs } from "../project/configs.ts";
-import { resolveBothSides, type ServiceSpec } from "../project/services.ts";
+import type { ServiceSpec } from "../project/services.ts";
+import { resolveBothSides } from "../project/stack.ts";
+import { layerMocks } from "../explorers/workflow.ts";
+import { RunError } from "../../crds/verdict.ts";
+import type { Mocks } from "../../crds/mock.ts";
+import type { Side } from "../side/side.ts";
+import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import type { Sources } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
 import { decoyFile } from "../side/decoys.ts";
@@ -31,32 +37,34 @@ export interface Trial extends ConfigChoice {
   evidence: EvidenceSink;
   /** In place of the config's. */
   seed?: number;
+  /** Is lent head at the end, if it came up. */
+  afterwards?(head: Side, mocks: Mocks): Promise<void>;
 }
 
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
 export async function runTrial(
   environment: RunEnvironment,
-  { sources, evidence, seed, ...choice }: Trial,
+  { sources, evidence, seed, afterwards, ...choice }: Trial,
 ): Promise<Report> {
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
   const configs = await loadConfigs(sources, choice);
-  if (sources.head.tree === sources.base.tree) {
-    const summary =
-      commits.head.sha === commits.base.sha
-        ? "Head is its own merge base, so there is no change to try. Is the base the branch that you meant?"
-        : "In the project's folder, head has the same files as base.";
-    return emptyReport("NothingChanged", summary, commits);
-  }
-  const specs = await resolveBothSides(configs, sources);
+  const unchanged = hasNoChange(sources);
+  if (unchanged) return unchanged;
+  const { specs, notes: ofCompose } = await resolveBothSides(configs, sources, environment.sandbox.abilities);
+  const needless = await endsAtOnce({ sources, configs, specs }, ofCompose);
+  if (needless) return needless;
 
   const stages = new StageProgress(environment.progress);
-  const sides = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
+  const { sides, unbuilt, notes: ofSides } = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
   const recorder = new Recorder(redacting(evidence, environment.redactor));
   const reach = await Reach.create(sources, sides);
   const context = { ...environment, sources, configs, sides, recorder, reach, timeouts: timeoutsOf(configs.base) };
   const docket = new Docket(context);
   const down = await tryStartup(context, docket);
+  if (unbuilt.some((role) => !down[role]) && !down.head) {
+    throw new RunError("SandboxLost", "An image failed to build, and then built when it was tried again.");
+  }
   stages.finish(down);
   const detected = await detectionNotes(sides.head);
   const upAt = Date.now();
@@ -94,6 +102,7 @@ export async function runTrial(
     docket.notReached,
   ].flat();
   const reached = await reach.report();
+  if (!down.head) await afterwards?.(sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
   return {
     ...emptyReport("NothingBroke", "", commits),
     ...judge({
@@ -101,13 +110,14 @@ export async function runTrial(
       differences,
       workflows: runs,
       down,
+      refusedDownload: down.refusedDownload,
       unresolved,
       noChangedCodeRan: reached.noChangedCodeRan,
       advice: detectionAdvice(specs.head),
     }),
     findings,
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
-    notes: [...configs.notes, ...detected, ...explored.notes].map((text) => ({ text })),
+    notes: [...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
     reach: { ...reached.reach, diff: await recorder.file("change.diff", reached.diff) },

@@ -1,7 +1,7 @@
 import { nextGuess, nextGuessForHead, type Revision } from "../project/detect/guesses.ts";
 import type { StageFailure } from "../side/service.ts";
 import type { Side, Startup } from "../side/side.ts";
-import { bringUp } from "./sides.ts";
+import { bringUp } from "./bring-up.ts";
 
 interface Attempt {
   side: Side;

@@ -9,10 +9,10 @@ import { versionMisfits } from "./detection-notes.ts";
 import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
 import { bringUpGuessing } from "./second-guess.ts";
-import { bringUp } from "./sides.ts";
+import { bringUp } from "./bring-up.ts";
 
 /** The sides that are not up. */
-export type Down = Partial<Record<SideRole, StageFailure>>;
+export type Down = Partial<Record<SideRole, StageFailure>> & { refusedDownload?: string };
 
 /** Brings both sides up at once, and finds out whose fault it is when head does not come up. */
 export async function tryStartup(context: RunContext, docket: Docket): Promise<Down> {
@@ -35,7 +35,8 @@ export async function tryStartup(context: RunContext, docket: Docket): Promise<D
   const excuse = excuseFor(startups) ?? (await newMisfit(context));
   if (excuse) {
     await docket.add({ ...facts, confirmation: noReplays, excuse });
-    return down;
+    const refused = startups.head.calls.findLast(({ outcome }) => outcome === "download-refused");
+    return { ...down, refusedDownload: stage === "install" || stage === "build" ? refused?.host : undefined };
   }
 
   const confirmation = await confirmOnSides(context, failure.title, {

@@ -21,7 +21,7 @@ export function changesSchema({ files }: Change): boolean {
 /** Whether the app has a way to keep its data from one release to the next. A detected command may only make tables. */
 export function migrates(services: ServiceSpec[], declared: Config["services"] = {}): boolean {
   const commands = services.map(({ commands }) => commands.migrate ?? "");
-  const isDeclared = Object.values(declared).some(({ migrate, job }) => migrate || job);
+  const isDeclared = services.some(({ isJob }) => isJob) || Object.values(declared).some(({ migrate }) => migrate);
   return (
     (isDeclared || commands.some((one) => knownMigrator.test(one))) &&
     !commands.some((one) => skipsMigrations.test(one))

@@ -1,5 +1,6 @@
-import { copyFile, mkdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { chmod, copyFile, mkdir, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { imageWorkDir, mountPlace } from "../../crds/sandbox-pods.ts";
 import { bundlePath } from "../bundles.ts";
 
 /** Copies the supervisor with this Node, its loader and its libraries, in the layout that `supervisorCommand` runs. */
@@ -15,4 +16,14 @@ export async function installSupervisor(dir: string): Promise<void> {
     copyFile(bundlePath("supervisor.mjs"), join(dir, "supervisor.mjs")),
     ...libraries.map((library) => copyFile(library, join(dir, placeOf(library)))),
   ]);
+}
+
+/** The kubelet would make a folder of root's for each, also where a file is wanted. */
+export async function makeMountPlaces(kinds: string[]): Promise<void> {
+  for (const [index, kind] of kinds.entries()) {
+    const path = join(imageWorkDir, mountPlace(index));
+    await mkdir(kind === "file" ? dirname(path) : path, { recursive: true });
+    if (kind === "file") await writeFile(path, "");
+    await chmod(path, 0o777);
+  }
 }

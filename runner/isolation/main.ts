@@ -1,7 +1,7 @@
 import { isolationExitCodes, podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
 import { canDial, httpOrigin } from "../net/sockets.ts";
 import { canaryEndpoint, checkIsolation } from "./check.ts";
-import { installSupervisor } from "./install-supervisor.ts";
+import { installSupervisor, makeMountPlaces } from "./install-supervisor.ts";
 
 const patienceMs = 20_000;
 /** Far above a round trip inside a cluster. A policy that drops packets makes each attempt take this long. */
@@ -22,8 +22,9 @@ const result = await checkIsolation(
 );
 
 if (result === "enforced") {
-  const [toolsDir] = process.argv.slice(2);
+  const [toolsDir, ...mountKinds] = process.argv.slice(2);
   if (toolsDir) await installSupervisor(toolsDir);
+  await makeMountPlaces(mountKinds);
   console.log("The network policy holds.");
 } else {
   console.log(

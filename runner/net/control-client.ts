@@ -54,6 +54,18 @@ export class ControlClient {
     }
   }
 
+  /** A reply with no bound, for a caller that passes it on to where there is one. */
+  stream(path: string): Promise<Readable> {
+    return new Promise((resolve, reject) => {
+      const lost = (why: string) => reject(new RunError("SandboxLost", `Lost ${this.#name}: ${why}`));
+      httpRequest({ ...this.#endpoint, path, headers: this.#headers, agent: false }, (reply) =>
+        reply.statusCode === 200 ? resolve(reply) : lost(`GET ${path} gave ${reply.destroy().statusCode}`),
+      )
+        .on("error", (error) => lost(messageOf(error)))
+        .end();
+    });
+  }
+
   /** A connection through the server, or nothing when the server could not make it. */
   tunnel(target: string): Promise<Socket | undefined> {
     return new Promise((resolve, reject) => {

@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { RunError } from "../../crds/verdict.ts";
 import { hint } from "../../lib/suggest.ts";
 import { messageOf } from "../../lib/text.ts";
-import { GitError, type GitOptions, git, gitOrNothing } from "./git.ts";
+import { GitError, type GitOptions, git, gitBytes, gitOrNothing } from "./git.ts";
 import { ObjectStore, type Source, type Sources } from "./source.ts";
 
 export const workingTreeLabel = "working tree";
@@ -67,6 +67,16 @@ export class Checkout {
     const source = await this.#source(sha, label, ref === undefined ? await this.#workingTree(ownFiles) : sha);
     if (source) return source;
     throw new RunError("CommitNotFound", `The folder ${this.#folder} has no files that git tracks in ${label}.`);
+  }
+
+  /** The files of both sides as a git pack, with no history. */
+  pack({ head, base }: Sources): Promise<Buffer> {
+    return gitBytes(["pack-objects", "--quiet", "--revs", "--stdout"], this.#store.options, `${head.tree}\n${base.tree}\n`);
+  }
+
+  /** As git has it, which may be an SSH address. */
+  originUrl(): Promise<string | undefined> {
+    return gitOrNothing(["remote", "get-url", "origin"], this.#options);
   }
 
   async #source(sha: string, label: string, treeish: string): Promise<Source | undefined> {

@@ -1,3 +1,7 @@
+import { createWriteStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { Plan } from "../../crds/run-api.ts";
 import { join } from "node:path";
 import type { Commit } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
@@ -29,6 +33,17 @@ export async function fetchSources(
     return source;
   };
   return { head: await sourceOf(head), base: await sourceOf({ ...base, sha }) };
+}
+
+/** For a run whose trees were sent as a git pack. */
+export async function unpackSources(pack: Readable, { head, base }: Pick<Plan, "head" | "base">, trees: NonNullable<Plan["upload"]>, scratch: string, signal: AbortSignal): Promise<Sources> {
+  const store = await ObjectStore.create(join(scratch, "files.git"), signal);
+  const path = join(store.dir, "objects/pack/upload.pack");
+  await pipeline(pack, createWriteStream(path));
+  await gitOrNothing(["index-pack", "--strict", path], store.options);
+  const sources = { head: await store.source(head, trees.headTree), base: await store.source(base, trees.baseTree) };
+  if (sources.head && sources.base) return { head: sources.head, base: sources.base };
+  throw new RunError("CommitNotFound", "The upload is no sound git pack with the two trees of spec.upload.");
 }
 
 async function fetchInto(store: ObjectStore, { url, token }: Remote, limit: string, shas: string[]): Promise<void> {

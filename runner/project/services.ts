@@ -1,14 +1,16 @@
-import type { Config, PresetName, Resources, ServiceConfig } from "../../crds/config.ts";
+import type { PresetName, Resources, ServiceConfig } from "../../crds/config.ts";
+import { isMadeByCi, isStock, runsImage } from "../../crds/service-kind.ts";
+import { type Container, containerOf } from "./container.ts";
+import type { DeclaredConfig, DeclaredService } from "./declared.ts";
 import type { SideRole } from "../../crds/report.ts";
 import { runAlike } from "./detect/alike.ts";
-import { detectLittle, detectProject, type Project } from "./detect/detect.ts";
+import { detectLittle, detectProject, type Project, undetected } from "./detect/detect.ts";
 import type { Guess } from "./detect/detection.ts";
-import { Folder } from "./detect/folder.ts";
+import type { Folder } from "./detect/folder.ts";
 import { type Guessed, guessesOf } from "./detect/guesses.ts";
 import { detectLayout, stillLeftOut } from "./detect/layout.ts";
 import { imageFor } from "./detect/toolchain.ts";
 import { presetService } from "./presets/service.ts";
-import type { Source, Sources } from "./source.ts";
 
 const firstPort = 3000;
 
@@ -19,6 +21,11 @@ export type Stage = (typeof stages)[number];
 export interface ServiceSpec {
   name: string;
   preset?: PresetName;
+  /** Set when it runs an image, and not commands on a copy of the source. */
+  container?: Container;
+  /** False for a preset, and for somebody else's image. */
+  isFromBranch: boolean;
+  isJob?: boolean;
   /** Steps that name no service address this one. */
   isMain: boolean;
   dir: string;
@@ -27,6 +34,9 @@ export interface ServiceSpec {
   listens: boolean;
   /** Only when declared. */
   port?: number;
+  /** Ports of localhost, and its own that they lead to. */
+  publish?: Record<string, number>;
+  aliases?: string[];
   /** What PORT is otherwise. Each service has its own, since they all share localhost. */
   defaultPort: number;
   ready?: string;
@@ -46,21 +56,8 @@ export interface ServiceSpec {
   guessed?: Guessed;
 }
 
-/** In an order in which each comes after those that it needs. */
-export async function resolveServices(config: Config, source: Source): Promise<ServiceSpec[]> {
-  return servicesIn(config, await Folder.of(source));
-}
-
-export async function resolveBothSides(
-  configs: Record<SideRole, Config>,
-  sources: Sources,
-): Promise<Record<SideRole, ServiceSpec[]>> {
-  const [head, base] = await Promise.all([Folder.of(sources.head), Folder.of(sources.base)]);
-  return servicesOnBoth(configs, { head, base });
-}
-
 export function servicesOnBoth(
-  configs: Record<SideRole, Config>,
+  configs: Record<SideRole, DeclaredConfig>,
   roots: Record<SideRole, Folder>,
 ): Record<SideRole, ServiceSpec[]> {
   const specs = { head: servicesIn(configs.head, roots.head), base: servicesIn(configs.base, roots.base) };
@@ -72,53 +69,85 @@ export function servicesOnBoth(
   return { head: on("head"), base: on("base") };
 }
 
-export function servicesIn(config: Config, root: Folder): ServiceSpec[] {
+/** In an order in which each comes after those that it needs. */
+export function servicesIn(config: DeclaredConfig, root: Folder): ServiceSpec[] {
   const { services = {} } = config;
-  const hasOwn = Object.values(services).some(({ preset }) => !preset);
+  // A compose file that only has the databases leaves the app to detection too.
+  const hasOwn = Object.entries(services).some(([name, service]) => (config.compose ? !service.preset : !isStock(name, service)));
   const own = hasOwn ? {} : isSetUpByHand({}, config) ? { web: {} } : detectLayout(root);
-  const declared: Record<string, ServiceConfig> = { ...services, ...own };
+  const declared: Record<string, DeclaredService> = { ...services, ...own };
   const order = startOrder(declared);
-  const built = order.filter((name) => !declared[name]?.preset);
-  const main = "web" in declared ? "web" : (built.findLast((name) => !declared[name]?.job) ?? built.at(-1));
-  const taken = Object.values(declared).map(({ port, env }: ServiceConfig) => port ?? Number(env?.PORT));
+  const main = mainOf(order, declared, root);
+  const taken = Object.values(declared).flatMap(({ port, env, publish = {} }) => [port ?? env?.PORT, ...Object.keys(publish)].map(Number));
   const free = Array.from({ length: 2 * order.length }, (_, index) => firstPort + index).filter(
     (port) => !taken.includes(port),
   );
-  const others = built.filter((name) => name !== main);
+  const others = order.filter((name) => name !== main && !declared[name]?.preset);
   return order.map((name) => {
+    const { job, isJob = false, aliases, publish } = declared[name] ?? {};
     const service = asCommands(declared[name] ?? {});
-    if (service.preset) return presetService(name, service.preset, service);
+    if (service.preset) return { ...presetService(name, service.preset, service), aliases, publish };
     const { port, seedEachTime, resources, needs = [] } = service;
     const [ready, readyCommand] = typeof service.ready === "object" ? [undefined, service.ready.run] : [service.ready];
-    const isByHand = isSetUpByHand(service, config);
-    const project = isByHand ? detectLittle(root, service.dir ?? ".") : detectProject(root, service.dir);
-    const settled = settle(service, project);
-    const isMain = name === main;
+    const container = isContainer(name, service) ? containerOf(name, service, root) : undefined;
+    const isByHand = container !== undefined || (!service.detects && isSetUpByHand(service, config));
+    const project = container
+      ? undetected(service.dir ?? ".")
+      : isByHand ? detectLittle(root, service.dir ?? ".") : detectProject(root, service.dir);
+    const settled = settle(service, sharesFolder(name, order, declared) ? withoutChores(project) : project);
+    const [isMain, isFromBranch] = [name === main, comesFromBranch(name, service, root)];
+    const starts = "start" in settled.commands || (container !== undefined && !isJob && service.start !== false);
     return {
       ...settled,
-      name,
-      isMain,
-      listens: "start" in settled.commands && (isMain || port !== undefined || ready !== undefined),
-      port,
+      ...{ name, isMain, isFromBranch, container, port, aliases, publish, ready, readyCommand, needs, seedEachTime, resources },
+      isJob: isJob || job !== undefined,
+      listens: starts && (isMain || ready !== undefined || (port !== undefined && isFromBranch)),
       defaultPort: Number(settled.env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort),
-      ready,
-      readyCommand,
-      needs,
-      seedEachTime,
-      resources,
       guessed: isByHand
         ? undefined
-        : guessesOf(service, { ...project, leftOut: stillLeftOut(project.leftOut, declared) }, !hasOwn && !isMain),
+        : guessesOf(service, { ...project, starts: service.start === undefined ? project.starts : [], leftOut: stillLeftOut(project.leftOut, declared, config.compose) }, !hasOwn && !isMain),
     };
   });
 }
 
+const isContainer = (name: string, service: DeclaredService) => service.isImage ?? (!service.detects && runsImage(name, service));
+
+const codeFile = /\.([cm]?[jt]sx?|py|go|php|rb|java|kt|cs|rs|exs?|html)$/;
+const holdsCode = (root: Folder, path: string) => root.within(path).paths.some((file) => codeFile.test(file));
+
+/** An image that has a folder of the project's code mounted is taken to run it. */
+const comesFromBranch = (name: string, service: DeclaredService, root: Folder) =>
+  !service.preset && (!isContainer(name, service) || service.dockerfile !== undefined || isMadeByCi(service) || Object.values(service.mounts ?? {}).some((from) => holdsCode(root, from)));
+
+/** Of a stack with published ports, the way in is the last to start that is the branch's or stands before one that is. */
+function mainOf(order: string[], declared: Record<string, DeclaredService>, root: Folder): string | undefined {
+  const services = order.map((name) => ({ ...declared[name], name })).filter(({ preset }) => !preset);
+  const ours = services.filter((service) => comesFromBranch(service.name, service, root));
+  const fronts = services.filter((service) => ours.some(({ name }) => name === service.name || service.needs?.includes(name)));
+  const main =
+    services.find(({ main }) => main) ??
+    services.find(({ name }) => name === "web") ??
+    fronts.findLast(({ publish = {} }) => Object.keys(publish).length > 0) ??
+    ours.findLast(({ job, isJob }) => !job && !isJob) ??
+    services.at(-1);
+  return main?.name;
+}
+
+/** A compose file's worker or job, whose folder's migrations and tests are another service's to run. */
+function sharesFolder(name: string, order: string[], declared: Record<string, DeclaredService>): boolean {
+  const { detects, dir } = declared[name] ?? {};
+  const sharing = order.filter((other) => declared[other]?.detects && declared[other]?.dir === dir);
+  return detects === true && name !== (sharing.find((other) => declared[other]?.job) ?? sharing[0]);
+}
+
+const withoutChores = (project: Project): Project => ({ ...project, migrate: undefined, test: undefined, lint: undefined, programs: {} });
+
 /** A job is a service that only prepares data. */
-const asCommands = ({ job, ...service }: ServiceConfig): ServiceConfig =>
+const asCommands = ({ job, ...service }: DeclaredService): DeclaredService =>
   job ? { ...service, migrate: job, start: false } : service;
 
 /** Whoever names the start command, or has written workflows for a build of their own, wants no guesses. */
-function isSetUpByHand({ install, build, start }: ServiceConfig, { workflows = [] }: Config): boolean {
+function isSetUpByHand({ install, build, start }: ServiceConfig, { workflows = [] }: DeclaredConfig): boolean {
   const stepsStartIt = workflows.some(({ steps }) => steps.some((step) => "start" in step));
   return start !== undefined || stepsStartIt || (workflows.length > 0 && Boolean(install || build));
 }

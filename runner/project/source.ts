@@ -18,6 +18,8 @@ export interface Source {
   tree: string;
   /** Follows a symbolic link that stays inside the project. */
   file(path: string): Promise<SourceFile | undefined>;
+  /** Git's id of a file or a folder, which is equal for equal content. */
+  idOf(path: string): Promise<string | undefined>;
   /** The path of each file, with git's id of its content. */
   blobIds(): Promise<Map<string, string>>;
   /** The text files that people wrote, by path, up to a limit. Dependencies, lockfiles and bundles are left out. */
@@ -63,6 +65,7 @@ export class ObjectStore {
       commit,
       tree,
       file: (path) => this.#file(tree, path, maxLinks),
+      idOf: (path) => gitOrNothing(["rev-parse", "--verify", "--quiet", `${tree}:${path}`], this.options),
       blobIds: () => this.#blobIds(tree),
       texts: () => {
         texts ??= readTexts(tree, this.options);

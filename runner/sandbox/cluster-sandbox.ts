@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { numericUser, placeContainer, type User, usualUser } from "./placement.ts";
 import { type Browser, chromium } from "playwright-core";
 import type { Plan } from "../../crds/run-api.ts";
 import { ports } from "../../crds/sandbox-pods.ts";
@@ -22,6 +24,9 @@ const pollMs = 200;
 export class ClusterSandbox implements Sandbox {
   readonly isolation = { method: "cluster", isolated: true } as const;
   readonly downloadHosts: string[];
+  readonly abilities: Sandbox["abilities"];
+  readonly images: Sandbox["images"];
+  readonly cache: Sandbox["cache"];
   readonly #api: RunApiClient;
   readonly #plan: Plan;
   readonly #signal: AbortSignal;
@@ -31,6 +36,9 @@ export class ClusterSandbox implements Sandbox {
 
   constructor(api: RunApiClient, plan: Plan, signal: AbortSignal) {
     this.downloadHosts = plan.downloadHosts;
+    this.abilities = { images: true, builds: plan.allows.builds };
+    this.images = api.images;
+    this.cache = plan.allows.cache ? api.cache : undefined;
     this.#api = api;
     this.#plan = plan;
     this.#signal = signal;
@@ -39,20 +47,22 @@ export class ClusterSandbox implements Sandbox {
   }
 
   ensureSide(name: string, services: ServiceSpec[]): Promise<SideHost> {
-    const side = this.#sides.get(name) ?? this.#requestSide(name, services);
+    const side = this.#sides.get(name) ?? this.#placeSide(name, services);
     this.#sides.set(name, side);
     return side;
   }
 
   async removeSide(name: string): Promise<void> {
     this.#sides.delete(name);
+    // Its pods' addresses may go to another side's.
+    await new GatewayClient(this.#gateway, name).setAddresses({});
     await this.#api.removeSide(name);
   }
 
   async registries(trusted: SideHost): Promise<Registry[]> {
     const request = { command: askRegistriesScript, dir: ".", env: {} };
     const answers = await Promise.all(
-      [...trusted.services.values()].map(({ supervisor }) => supervisor.run(request, 60_000)),
+      [...trusted.services.values()].filter(({ container }) => !container).map(({ supervisor }) => supervisor.run(request, 60_000)),
     );
     return answers.flatMap(({ output }) => parseRegistries(textOf(output, "stdout")));
   }
@@ -70,28 +80,44 @@ export class ClusterSandbox implements Sandbox {
     await this.#gateway.close();
   }
 
-  async #requestSide(name: string, specs: ServiceSpec[]): Promise<SideHost> {
+  /** Only the image knows the number of a user that it names, so its pod may have to be asked for twice. */
+  async #placeSide(name: string, specs: ServiceSpec[]): Promise<SideHost> {
+    const users = new Map(specs.map(({ name, container }) => [name, numericUser(container?.user)]));
+    const host = await this.#requestSide(name, specs, users);
+    let isRight = true;
+    for (const { name, container } of specs.filter((spec) => !users.get(spec.name))) {
+      const found = await host.services.get(name)?.supervisor.lookUpUser(container?.user ?? "");
+      users.set(name, found ?? undefined);
+      isRight &&= !found || isDeepStrictEqual(found, usualUser);
+    }
+    if (isRight) return host;
+    await this.#api.removeSide(name);
+    return this.#requestSide(name, specs, users);
+  }
+
+  async #requestSide(name: string, specs: ServiceSpec[], users: Map<string, User | undefined>): Promise<SideHost> {
     const token = newToken();
+    const placed = specs.map((spec) => ({
+      ...spec,
+      image: spec.image ?? this.#plan.toolchainImage,
+      placement: spec.container && placeContainer(spec.name, spec.container, users.get(spec.name), this.#plan.allows.root),
+    }));
     let side = await this.#api.requestSide(name, {
       tokenDigest: digestOf(token),
-      services: specs.map(({ name, image = this.#plan.toolchainImage, resources }) => ({ name, image, resources })),
+      services: placed.map(({ name, image, resources, placement }) => ({ name, image, resources, container: placement?.request })),
     });
     while (side.state !== "ready") {
       await sleep(pollMs, undefined, { signal: this.#signal });
       side = await this.#api.sideState(name);
     }
     const services = new Map<string, ServiceHost>();
-    for (const [service, address] of Object.entries(side.addresses)) {
+    for (const { name: service, image, placement } of placed) {
+      const address = side.addresses[service] ?? "";
       await this.#reach(address, ports.supervisor);
-      const control = new ControlClient(
-        `${name}'s ${service} pod`,
-        { host: address, port: ports.supervisor },
-        token,
-        this.#signal,
-      );
-      const image = specs.find((spec) => spec.name === service)?.image ?? this.#plan.toolchainImage;
+      const endpoint = { host: address, port: ports.supervisor };
+      const supervisor = new SupervisorClient(new ControlClient(`${name}'s ${service} pod`, endpoint, token, this.#signal));
       const buildEnv = /(^|\/)node:/.test(image) ? addonEnv("/usr/local") : {};
-      services.set(service, { address, supervisor: new SupervisorClient(control), buildEnv });
+      services.set(service, { address, supervisor, buildEnv, container: placement?.setup, note: placement?.note });
     }
     const proxyUrl = httpOrigin({ host: this.#plan.gateway.address, port: ports.http });
     return { services, gateway: new GatewayClient(this.#gateway, name), proxyUrl, env: {} };

@@ -5,8 +5,14 @@ export class BoundedLog {
   #start = "";
   #end = "";
   #dropped = 0;
+  readonly #onAdd: ((text: string) => void) | undefined;
+
+  constructor(onAdd?: (text: string) => void) {
+    this.#onAdd = onAdd;
+  }
 
   add(text: string): void {
+    if (text) this.#onAdd?.(text);
     const room = keptAtEachEnd - this.#start.length;
     this.#start += text.slice(0, room);
     const end = this.#end + text.slice(room);

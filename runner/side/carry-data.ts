@@ -1,4 +1,3 @@
-import { type DataRoot, dataRoots } from "../supervisor/protocol.ts";
 import type { Service } from "./service.ts";
 
 /** The snapshot from before a service had data. A preset has its first at a build that uses it. */
@@ -6,7 +5,7 @@ export const blankSnapshotOf = ({ spec }: Service): string => (spec.preset ? "in
 
 interface Parcel {
   service: string;
-  root: DataRoot;
+  root: string;
   archive: Buffer;
 }
 
@@ -14,7 +13,7 @@ interface Parcel {
 export async function packData(services: Service[]): Promise<Parcel[] | string> {
   const parcels: Parcel[] = [];
   for (const service of services) {
-    for (const root of dataRoots) {
+    for (const root of await service.supervisor.dataRoots()) {
       const archive = await service.supervisor.dataSince(blankSnapshotOf(service), root);
       if (!archive) return `The data of the service ${service.spec.name} is over the limit of 20 MiB, compressed`;
       if (archive.length > 0) parcels.push({ service: service.spec.name, root, archive });
@@ -25,6 +24,7 @@ export async function packData(services: Service[]): Promise<Parcel[] | string> 
 
 export async function layData(parcels: Parcel[], services: Service[]): Promise<void> {
   for (const { service, root, archive } of parcels) {
-    await services.find(({ spec }) => spec.name === service)?.supervisor.layData(root, archive);
+    const heir = services.find(({ spec }) => spec.name === service)?.supervisor;
+    if ((await heir?.dataRoots())?.includes(root)) await heir?.layData(root, archive);
   }
 }

@@ -2,17 +2,7 @@ import { posix } from "node:path";
 import { otlpEndpoint, type Registry } from "../gateway/protocol.ts";
 import type { Folders } from "../supervisor/protocol.ts";
 import { javaTrustFile, javaTrustPassword } from "./java-trust.ts";
-
-export type Env = Record<string, string>;
-
-/** Later layers win, except that the options of Node and Java add up. */
-export function layerEnv(...layers: Env[]): Env {
-  const sums = ["NODE_OPTIONS", "JAVA_TOOL_OPTIONS"].map((name) => {
-    const options = layers.flatMap((layer) => layer[name] ?? []).join(" ");
-    return options ? { [name]: options } : {};
-  });
-  return Object.assign({}, ...layers, ...sums);
-}
+import type { Env } from "./layer-env.ts";
 
 /** An app that has OpenTelemetry sends its spans to the gateway, without the usual five seconds of batching. */
 export const telemetryEnv: Env = {
@@ -28,9 +18,7 @@ export const caFile = "ca.pem";
 export const npmSettingsFile = "npmrc";
 export const fileServerFile = "file-server.mjs";
 
-/** Makes the usual runtimes trust the gateway, print at once and not phone home. */
-export function runtimeEnv({ files, home }: Folders): Env {
-  const trustVariables = [
+export const trustVariables = [
     "NODE_EXTRA_CA_CERTS",
     "SSL_CERT_FILE",
     "REQUESTS_CA_BUNDLE",
@@ -42,6 +30,9 @@ export function runtimeEnv({ files, home }: Folders): Env {
     // A toolchain that names a company's CA file to npm would otherwise trust that file alone.
     "npm_config_cafile",
   ];
+
+/** Makes the usual runtimes trust the gateway, print at once and not phone home. */
+export function runtimeEnv({ files, home }: Folders): Env {
   return {
     ...Object.fromEntries(trustVariables.map((name) => [name, posix.join(files, caFile)])),
     JAVA_TOOL_OPTIONS: `-Djavax.net.ssl.trustStore="${posix.join(files, javaTrustFile)}" -Djavax.net.ssl.trustStorePassword=${javaTrustPassword}`,

@@ -8,8 +8,9 @@ import { instrument } from "../reach/instrument.ts";
 import type { ServiceHost } from "../sandbox/sandbox.ts";
 import type { BoundedLog } from "./bounded-log.ts";
 import { decoyEnv, plantDecoyFile } from "./decoys.ts";
-import { caFile, type Env, npmSettings, npmSettingsFile, proxyEnv, runtimeEnv, telemetryEnv } from "./environment.ts";
+import { caFile, npmSettings, npmSettingsFile, proxyEnv, runtimeEnv, telemetryEnv } from "./environment.ts";
 import { javaTrustFile, javaTrustStore } from "./java-trust.ts";
+import type { Env } from "./layer-env.ts";
 import { Service } from "./service.ts";
 import type { SideSetup } from "./side.ts";
 
@@ -28,15 +29,13 @@ export async function furnish(setup: SideSetup, decoys: string[], log: BoundedLo
     specs.map(async (spec) => {
       const place = placeOf(spec);
       const { supervisor } = place;
-      await supervisor.uploadSource(source.tarball());
+      if (!spec.container || spec.container.mounts.length > 0) await supervisor.uploadSource(source.tarball());
+      if (place.container) await supervisor.enterImage(place.container);
       await supervisor.uploadFile(caFile, certificate);
       await supervisor.uploadFile(javaTrustFile, javaTrustStore(certificate));
       await supervisor.uploadFile(npmSettingsFile, npmSettings(downloads.registries));
-      await plantDecoyFile(supervisor, spec.dir);
-      for (const other of specs) {
-        const { address } = placeOf(other);
-        if (other.port && address !== place.address) await supervisor.forward(other.port, address);
-      }
+      if (!spec.container) await plantDecoyFile(supervisor, spec.dir);
+      for (const [port, target] of forwardsFor(spec, specs, placeOf)) await supervisor.forward(port, target);
       const env = {
         always: {
           ...decoyEnv(decoys),
@@ -46,11 +45,25 @@ export async function furnish(setup: SideSetup, decoys: string[], log: BoundedLo
         },
         // Without DNS of its own, a side finds the gateway only as a proxy.
         afterBuild: setup.isolated ? {} : proxyEnv(host.proxyUrl),
-        observed: { ...telemetryEnv, ...(await instrument(supervisor)) },
+        observed: { ...telemetryEnv, ...(spec.isFromBranch && (await instrument(supervisor))) },
       };
       return new Service(spec, place, env, log);
     }),
   );
+}
+
+/** The ports of a service's localhost that lead elsewhere. None may take a port from a server at that address. */
+function forwardsFor(spec: ServiceSpec, specs: ServiceSpec[], placeOf: (spec: ServiceSpec) => ServiceHost) {
+  const { address, assignedPort } = placeOf(spec);
+  if (assignedPort || (spec.container && !spec.port)) return [];
+  const held = specs.filter((one) => placeOf(one).address === address).flatMap(({ port, publish = {} }) => [port, ...Object.values(publish)]);
+  return specs.flatMap((other) => {
+    const { port, publish = {} } = other;
+    const ways = Object.keys(publish).length > 0 || !port ? Object.entries(publish) : [[port, port] as const];
+    return ways
+      .filter(([outer]) => !held.includes(Number(outer)))
+      .map(([outer, inner]) => [Number(outer), { host: placeOf(other).address, port: inner }] as const);
+  });
 }
 
 async function installPreset({ preset, port }: ServiceSpec, place: ServiceHost): Promise<Env> {

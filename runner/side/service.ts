@@ -17,7 +17,8 @@ import {
 } from "../supervisor/client.ts";
 import type { Exit } from "../supervisor/protocol.ts";
 import type { BoundedLog } from "./bounded-log.ts";
-import { type Env, fileServerFile, layerEnv } from "./environment.ts";
+import { fileServerFile } from "./environment.ts";
+import { type Env, layerEnv } from "./layer-env.ts";
 import { PortFinder } from "./port-finder.ts";
 
 const pollMs = 25;
@@ -71,11 +72,13 @@ export class Service {
 
   /** The port in the browser's address bar, which is the same on both sides. */
   get publicPort(): number {
-    return this.#finder.fixedPort ?? this.spec.port ?? this.spec.defaultPort;
+    const { publish = {}, port, defaultPort } = this.spec;
+    const published = Object.keys(publish).find((outer) => publish[outer] === port);
+    return Number(published) || (this.#finder.fixedPort ?? port ?? defaultPort);
   }
 
   get origin(): string {
-    return `http://localhost:${this.publicPort}`;
+    return new URL(`http://localhost:${this.publicPort}`).origin;
   }
 
   get #askedPort(): number {
@@ -87,7 +90,7 @@ export class Service {
   }
 
   connect(port = this.publicPort): Promise<Socket | undefined> {
-    return this.supervisor.tunnel(port === this.publicPort ? this.#port : port);
+    return this.supervisor.tunnel(port === this.publicPort ? this.#port : (this.spec.publish?.[port] ?? port));
   }
 
   runStep(command: string, timeoutMs: number, env: Env, stdin?: string): Promise<CommandResult> {
@@ -156,11 +159,11 @@ export class Service {
   }
 
   #request(command: string, env: Env, port = this.#port) {
-    return {
-      command,
-      dir: this.spec.dir,
-      env: layerEnv(this.#env.always, env, this.spec.env, this.flags, { PORT: String(port) }),
-    };
+    const { container, dir } = this.spec;
+    const all = layerEnv(this.#env.always, env, this.spec.env, this.flags);
+    return container
+      ? { command, dir: ".", env: all, direct: command === container.ownCommand }
+      : { command, dir, env: { ...all, PORT: String(port) } };
   }
 
   async #isOpen(): Promise<boolean> {
@@ -172,18 +175,18 @@ export class Service {
     command: string,
     timeoutMs: number,
   ): Promise<{ what: string; timedOut: boolean } | undefined> {
-    const { listens, preset, readyCommand } = this.spec;
+    const { listens, preset, container, port, readyCommand } = this.spec;
     const startedAt = Date.now();
     const timeLeft = () => timeoutMs - (Date.now() - startedAt);
     const follow = this.spec.port === undefined ? this.#finder.follower(command, this.#askedPort) : undefined;
     let state = "";
     while (timeLeft() > 0) {
-      const hasPort = listens || preset !== undefined;
+      const hasPort = listens || preset !== undefined || (container !== undefined && port !== undefined);
       const socket = hasPort ? await this.connect() : undefined;
       if (socket || !hasPort) {
         const complaint =
           (socket && (await this.#readinessComplaint(socket, timeLeft()))) ??
-          (readyCommand && (await this.#commandComplaint(readyCommand, timeLeft())));
+          (readyCommand ? await this.#commandComplaint(readyCommand, timeLeft()) : await this.#silence(hasPort));
         if (!complaint) return undefined;
         // A last try that the deadline cut short says less than the one before it.
         if (timeLeft() > 0 || !state) state = complaint;
@@ -201,6 +204,12 @@ export class Service {
       await sleep(pollMs);
     }
     return { what: `was not ready after ${formatDuration(timeoutMs)}${state && `: ${state}`}`, timedOut: true };
+  }
+
+  /** An image may expose more ports than it opens, so any one will do. */
+  async #silence(hasPort: boolean): Promise<string | undefined> {
+    const isSilent = !hasPort && this.spec.container?.exposesPorts && (await this.supervisor.listeningPorts()).length === 0;
+    return isSilent ? "its image exposes ports, and it listens on none" : undefined;
   }
 
   /** Not logged, since it is asked again and again. */

@@ -10,7 +10,9 @@ import { BoundedLog } from "./bounded-log.ts";
 import { CallTally } from "./call-tally.ts";
 import { blankSnapshotOf, layData, packData } from "./carry-data.ts";
 import { decoyFile, standardDecoy } from "./decoys.ts";
-import { downloadEnv, type Env } from "./environment.ts";
+import { downloadEnv } from "./environment.ts";
+import type { KeptBuild } from "./kept-build.ts";
+import type { Env } from "./layer-env.ts";
 import { furnish } from "./furnish.ts";
 import type { Outage, Service, StageFailure } from "./service.ts";
 
@@ -35,7 +37,10 @@ export interface SideSetup {
   /** Variables to fill with decoys, besides the standard one. */
   decoys: string[];
   timeouts: Timeouts;
+  /** Only ever base's. */
+  keptBuild?: KeptBuild;
   onStage(stage: Stage): void;
+  onOutput?(text: string): void;
 }
 
 export interface SideActivity {
@@ -60,7 +65,7 @@ const loopbackHost = /^(localhost|.*\.localhost|127\.0\.0\.1|0\.0\.0\.0|\[?[0:]+
 /** A copy of the whole app at one commit. */
 export class Side {
   readonly name: string;
-  readonly log = new BoundedLog();
+  readonly log: BoundedLog;
   readonly tally = new CallTally();
   /** The variables and the file that hold decoys. */
   readonly decoys: string[];
@@ -68,6 +73,7 @@ export class Side {
   startMs: number;
   readonly #setup: SideSetup;
   #services: Service[] = [];
+  readonly #snapshots = new Set<string>();
   /** Services that lose what their seed made with each restart. */
   readonly #seededInMemory = new Set<Service>();
   /** Set while the side runs on data that no step has touched. */
@@ -77,6 +83,7 @@ export class Side {
 
   private constructor(setup: SideSetup) {
     this.name = setup.name;
+    this.log = new BoundedLog(setup.onOutput);
     this.decoys = [...new Set([...setup.decoys, standardDecoy, decoyFile])];
     this.startMs = setup.timeouts.startMs;
     this.#setup = setup;
@@ -85,9 +92,10 @@ export class Side {
   static async create(setup: SideSetup): Promise<Side> {
     const { host } = setup;
     const side = new Side(setup);
-    await host.gateway.setAddresses(
-      Object.fromEntries([...host.services].map(([name, { address }]) => [name, address])),
+    const names = setup.specs.flatMap(({ name, aliases = [] }) =>
+      [...aliases, name].map((alias) => [alias.toLowerCase(), host.services.get(name)?.address]),
     );
+    await host.gateway.setAddresses(Object.fromEntries(names));
     await host.gateway.setDecoys(side.decoys);
     side.#services = await furnish(setup, side.decoys, side.log);
     await side.#snapshot("install");
@@ -97,11 +105,15 @@ export class Side {
   /** Brings the side up from fresh files. With `from`, it keeps what the stages before that one made. */
   async bringUp(from: Stage = "install"): Promise<Startup> {
     const phases = ["install", "build", "launch"] as const;
-    const first = from === "install" || from === "build" ? from : "launch";
+    const { host, mocks, keptBuild } = this.#setup;
+    const wanted = from === "install" || from === "build" ? from : "launch";
+    const first = this.#snapshots.has(wanted) ? wanted : "install";
     await this.#restore(() => first);
-    await this.#setup.host.gateway.setMocks(this.#setup.mocks);
-    for (const phase of phases.slice(phases.indexOf(first))) {
+    await host.gateway.setMocks(mocks);
+    const isKept = first === "install" && (await keptBuild?.lay(this.#services));
+    for (const phase of phases.slice(phases.indexOf(isKept ? "launch" : first))) {
       if (phase !== first) await this.#snapshot(phase);
+      if (phase === "launch" && phase !== first) await keptBuild?.keep(this.#services);
       const failure = phase === "launch" ? await this.#launch() : await this.#make(phase);
       if (failure) return { failure, calls: await this.#readCalls() };
     }
@@ -168,7 +180,7 @@ export class Side {
   }
 
   service(name?: string): Service | undefined {
-    return this.#services.find(({ spec }) => (name === undefined ? spec.isMain : spec.name === name));
+    return this.#services.find(({ spec }) => (name === undefined ? spec.isMain : spec.name === name || spec.aliases?.includes(name)));
   }
 
   isOwnHost(host: string): boolean {
@@ -180,7 +192,9 @@ export class Side {
     if (!this.isOwnHost(host)) return this.#setup.host.gateway.tunnel();
     const named = this.service(host);
     const candidates = named ? [named] : this.#services;
-    const declared = candidates.find((service) => service.spec.listens && service.publicPort === port);
+    const declared =
+      candidates.find(({ spec }) => !named && spec.publish?.[port]) ??
+      candidates.find((service) => service.spec.listens && service.publicPort === port);
     if (declared) return declared.connect(port);
     // Only ports that the side's own processes hold: without isolation, the rest of localhost is the user's.
     for (const service of candidates) {
@@ -274,6 +288,7 @@ export class Side {
   /** Returns how many files had changed, logs aside. A phase's snapshot is named for the phase that starts from it. */
   async #snapshot(name: string): Promise<number> {
     let changed = 0;
+    this.#snapshots.add(name);
     for (const { supervisor } of this.#services) changed += await supervisor.snapshot(name);
     return changed;
   }

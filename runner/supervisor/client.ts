@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { z } from "zod";
 import type { ControlClient } from "../net/control-client.ts";
 import {
-  type DataRoot,
+  type ContainerSetup,
   type Exit,
   eventSchema,
   exitSchema,
@@ -46,8 +46,24 @@ export class SupervisorClient {
     await this.#control.send("PUT", "/source", done, tarball);
   }
 
-  async uploadFile(name: string, content: string | Buffer): Promise<void> {
+  async uploadFile(name: string, content: string | Buffer | Readable): Promise<void> {
     await this.#control.send("PUT", `/files/${name}`, done, content);
+  }
+
+  /** One of the files beside those that were uploaded. It may be of any length. */
+  downloadFile(name: string): Promise<Readable> {
+    return this.#control.stream(`/files/${name}`);
+  }
+
+  /** The numbers behind `USER` or `USER:GROUP` in the service's image. */
+  lookUpUser(user: string): Promise<{ uid: number; gid: number } | null> {
+    const ids = z.object({ uid: z.int32().min(0), gid: z.int32().min(0) });
+    return this.#control.call("GET", `/users/${encodeURIComponent(user)}`, ids.nullable());
+  }
+
+  /** The mounts are filled from the source that was uploaded. */
+  async enterImage(setup: ContainerSetup): Promise<void> {
+    await this.#control.call("POST", "/container", done, setup);
   }
 
   /** Writes and removes files of the app. A restore undoes it. */
@@ -91,9 +107,9 @@ export class SupervisorClient {
     await this.#control.call("POST", "/kill", done, { graceMs });
   }
 
-  /** From now on this port of the service's localhost leads to `host`. */
-  async forward(port: number, host: string): Promise<void> {
-    await this.#control.call("POST", "/forwards", done, { port, host });
+  /** From now on this port of the service's localhost leads to `target`. */
+  async forward(port: number, target: { host: string; port: number }): Promise<void> {
+    await this.#control.call("POST", "/forwards", done, { port, target });
   }
 
   hasProcesses(): Promise<boolean> {
@@ -113,15 +129,20 @@ export class SupervisorClient {
     await this.#control.call("POST", `/snapshots/${name}/restore`, done);
   }
 
+  /** The names of the folders in which the service may keep data. */
+  dataRoots(): Promise<string[]> {
+    return this.#control.call("GET", "/roots", z.array(z.string().max(300)).max(200));
+  }
+
   /** An archive of the files that are new or changed since a snapshot. Nothing when it is too large. */
-  async dataSince(snapshot: string, root: DataRoot): Promise<Buffer | undefined> {
-    const path = `/snapshots/${snapshot}/since/${root}?maxBytes=${maxFileBytes}`;
+  async dataSince(snapshot: string, root: string): Promise<Buffer | undefined> {
+    const path = `/snapshots/${snapshot}/since?root=${encodeURIComponent(root)}&maxBytes=${maxFileBytes}`;
     const base64 = await this.#control.call("GET", path, z.string().nullable());
     return base64 === null ? undefined : Buffer.from(base64, "base64");
   }
 
-  async layData(root: DataRoot, archive: Buffer): Promise<void> {
-    await this.#control.send("PUT", `/data/${root}`, done, archive);
+  async layData(root: string, archive: Buffer): Promise<void> {
+    await this.#control.send("PUT", `/data?root=${encodeURIComponent(root)}`, done, archive);
   }
 
   /** A connection to a port on the service's own loopback, or nothing when it is closed. */

@@ -1,9 +1,9 @@
-import { podEnv, ports, requiredEnv, workDir } from "../../crds/sandbox-pods.ts";
+import { podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
 import { listen } from "../net/sockets.ts";
 import { createSupervisor } from "./server.ts";
 
 const { server } = createSupervisor({
-  root: workDir,
+  root: process.cwd(),
   tmp: "/tmp",
   isolated: true,
   tokenDigest: requiredEnv(podEnv.tokenDigest),

@@ -3,12 +3,15 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { split } from "shlex";
+import { type Env, layerEnv } from "../side/layer-env.ts";
 import { Journal } from "./journal.ts";
 import { markerName, portsListenedOn, processesMarked } from "./process-table.ts";
 import type { Exit, SpawnRequest } from "./protocol.ts";
 
 /** After a process ends, its last output may be in the pipe, or a child of it may hold the pipe for good. */
 const lastOutputMs = 200;
+const shell = "/bin/sh";
 
 interface Spawned {
   child: ChildProcess;
@@ -20,8 +23,9 @@ export class Processes {
   readonly journal = new Journal();
   readonly #marker = `${markerName}=${randomUUID()}`;
   readonly #spawned = new Map<number, Spawned>();
-  readonly #appDir: string;
-  readonly #baseEnv: NodeJS.ProcessEnv;
+  #appDir: string;
+  #baseEnv: NodeJS.ProcessEnv;
+  #isInImage = false;
   readonly #ownsStrays: boolean;
   #lastId = 0;
 
@@ -31,16 +35,24 @@ export class Processes {
     this.#baseEnv = baseEnv;
   }
 
-  spawn({ command, dir, env, stdin }: SpawnRequest): number {
+  /** From now on commands run as an image has it, in a network of their own. */
+  enterImage(workdir: string, env: NodeJS.ProcessEnv): void {
+    this.#appDir = workdir;
+    this.#baseEnv = { ...this.#baseEnv, ...env };
+    this.#isInImage = true;
+  }
+
+  spawn({ command, dir, env, stdin, direct }: SpawnRequest): number {
     const id = ++this.#lastId;
     const cwd = join(this.#appDir, dir);
     const [name = "", value] = this.#markerOf(id).split("=");
     // As in an npm script, the project's own tools come first.
     const own = [join(cwd, "node_modules/.bin"), join(cwd, ".venv/bin"), join(this.#baseEnv.HOME ?? cwd, ".local/bin")];
-    const path = [...own, env.PATH ?? this.#baseEnv.PATH].join(":");
-    const child = spawn("/bin/sh", ["-c", command], {
+    const path = [...(direct ? [] : own), env.PATH ?? this.#baseEnv.PATH].join(":");
+    const [program = "", ...args] = direct || !existsSync(shell) ? split(command) : [shell, "-c", command];
+    const child = spawn(program, args, {
       cwd,
-      env: { ...this.#baseEnv, ...env, PATH: path, [name]: value },
+      env: { ...layerEnv(this.#baseEnv as Env, env), PATH: path, [name]: value },
       detached: true,
     });
     for (const stream of ["stdout", "stderr"] as const) {
@@ -74,11 +86,12 @@ export class Processes {
   }
 
   alive(): number[] {
-    return processesMarked(this.#marker, this.#ownsStrays);
+    const children = [...this.#spawned.values()].flatMap(({ child }) => (child.pid && isRunning(child) ? [child.pid] : []));
+    return processesMarked(this.#marker, this.#ownsStrays, children);
   }
 
   listeningPorts(): number[] {
-    return portsListenedOn(this.alive());
+    return this.#isInImage ? portsListenedOn([process.pid], true) : portsListenedOn(this.alive());
   }
 
   /** Ends one process and its offspring, or all of them. With `graceMs` they may first save their data. */

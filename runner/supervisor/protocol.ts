@@ -6,6 +6,19 @@ export interface SpawnRequest {
   dir: string;
   env: Record<string, string>;
   stdin?: string;
+  /** The command is only words and quotes, and no shell reads it. */
+  direct?: boolean;
+}
+
+/** Makes an image's own files the app's. */
+export interface ContainerSetup {
+  workdir: string;
+  /** More folders that snapshots cover. */
+  data: string[];
+  /** For each of the pod's mounts: what of the source fills it, if anything. */
+  mounts: (string | null)[];
+  /** The user is the one that the image expects, and so has a home. */
+  keepsHome: boolean;
 }
 
 export interface LaidFile {
@@ -17,10 +30,6 @@ export interface LaidFile {
 
 export const foldersSchema = z.object({ app: z.string(), home: z.string(), tmp: z.string(), files: z.string() });
 export type Folders = z.infer<typeof foldersSchema>;
-
-/** The folders in which an app may keep data. */
-export const dataRoots = ["app", "home", "tmp"] as const;
-export type DataRoot = (typeof dataRoots)[number];
 
 export const exitSchema = z.object({ code: z.int().nullable(), signal: z.string().max(20).nullable() });
 export type Exit = z.infer<typeof exitSchema>;

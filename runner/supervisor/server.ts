@@ -1,16 +1,18 @@
-import { mkdirSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { createReadStream, mkdirSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
 import type { Server } from "node:http";
 import { connect, createServer } from "node:net";
-import { basename, join } from "node:path";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { createControlServer } from "../net/control-server.ts";
 import { dial, listen, serveTunnels, splice } from "../net/sockets.ts";
 import { findByName, layFile, packBounded, readBounded } from "./files.ts";
+import { fillMounts, lookUpUser } from "./image.ts";
 import { Probes } from "./probes.ts";
 import { Processes } from "./processes.ts";
-import type { DataRoot, Folders, LaidFile, SpawnRequest } from "./protocol.ts";
+import type { ContainerSetup, Folders, LaidFile, SpawnRequest } from "./protocol.ts";
 import { Snapshots } from "./snapshots.ts";
 
 export interface SupervisorOptions {
@@ -38,13 +40,35 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   const probes = new Probes(folders.files);
   const { app, server } = createControlServer(tokenDigest);
 
+  function rootNamed(name = ""): string {
+    const folder = snapshots.roots.get(name);
+    if (!folder) throw new Error(`no data is kept in ${name}`);
+    return folder;
+  }
+
   app.get("/folders", (context) => context.json(folders));
   app.put("/source", async (context) => {
     await unpack(context.env.incoming, folders.app, true);
     return context.json({});
   });
-  app.put("/files/:name", async (context) => {
-    await writeFile(join(folders.files, basename(context.req.param("name"))), context.env.incoming);
+  const ownFile = (name: string) => join(folders.files, join("/", name));
+  app.put("/files/:name{.+}", async (context) => {
+    const path = ownFile(context.req.param("name"));
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, context.env.incoming);
+    return context.json({});
+  });
+  app.get("/files/:name{.+}", (context) =>
+    context.body(Readable.toWeb(createReadStream(ownFile(context.req.param("name")))) as ReadableStream),
+  );
+  app.get("/users/:user", async (context) => context.json(await lookUpUser(context.req.param("user"))));
+  app.post("/container", async (context) => {
+    const { workdir, data, mounts, keepsHome } = await context.req.json<ContainerSetup>();
+    await fillMounts(root, folders.app, mounts);
+    for (const folder of [workdir, ...data]) await mkdir(folder, { recursive: true }).catch(() => {});
+    folders.app = workdir;
+    processes.enterImage(workdir, keepsHome ? { HOME: process.env.HOME } : {});
+    snapshots.coverInstead([workdir, ...data]);
     return context.json({});
   });
   app.post("/lay", async (context) => {
@@ -76,13 +100,13 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     return context.json({});
   });
   app.post("/forwards", async (context) => {
-    const target = await context.req.json<{ port: number; host: string }>();
+    const { port, target } = await context.req.json<{ port: number; target: { host: string; port: number } }>();
     for (const host of ["127.0.0.1", "::1"]) {
       const forwarder = createServer({ noDelay: true }, (socket) =>
         splice(socket, connect({ ...target, noDelay: true })),
       );
       // A pod may have no IPv6, or no right to a low port. The service's name still leads there.
-      await listen(forwarder.unref(), { host, port: target.port }).catch(() => {});
+      await listen(forwarder.unref(), { host, port }).catch(() => {});
     }
     return context.json({});
   });
@@ -94,15 +118,16 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     probes.clear();
     return context.json({});
   });
-  app.get("/snapshots/:name/since/:root{app|home|tmp}", async (context) => {
-    const cwd = folders[context.req.param("root") as DataRoot];
+  app.get("/roots", (context) => context.json([...snapshots.roots.keys()]));
+  app.get("/snapshots/:name/since", async (context) => {
+    const cwd = rootNamed(context.req.query("root"));
     const paths = snapshots.dataSince(context.req.param("name"), cwd);
     return context.json(
       (await packBounded(cwd, paths, Number(context.req.query("maxBytes"))))?.toString("base64") ?? null,
     );
   });
-  app.put("/data/:root{app|home|tmp}", async (context) => {
-    await unpack(context.env.incoming, folders[context.req.param("root") as DataRoot], false);
+  app.put("/data", async (context) => {
+    await unpack(context.env.incoming, rootNamed(context.req.query("root")), false);
     return context.json({});
   });
 
@@ -118,7 +143,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
 
 async function unpack(archive: NodeJS.ReadableStream, cwd: string, isFromGit: boolean): Promise<void> {
   // git has checked its paths. Without preservePaths, a link to an absolute path would be rewritten.
-  const unpacker = extract({ cwd, preserveOwner: false, preservePaths: isFromGit });
+  const unpacker = extract({ cwd, preserveOwner: !isFromGit && process.getuid?.() === 0, preservePaths: isFromGit });
   const written = new Promise((resolve) => unpacker.on("close", resolve));
   await pipeline(archive, unpacker);
   await written;

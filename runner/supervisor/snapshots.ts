@@ -2,6 +2,7 @@ import {
   accessSync,
   type BigIntStats,
   chmodSync,
+  chownSync,
   constants,
   copyFileSync,
   lstatSync,
@@ -24,28 +25,40 @@ const derivedName = /^(__pycache__|\.(next|nuxt|svelte-kit|vite|astro|turbo|cach
 
 const logFile = /\.(log|pid)$|\/logs?\/[^/]+$/;
 
+type Owner = { uid: bigint; gid: bigint };
+
 type Entry =
-  | { type: "folder"; mode: number; children: Map<string, Entry> }
-  | { type: "file"; mode: number; modified: Date; blob: string }
+  | { type: "folder"; mode: number; owner: Owner; children: Map<string, Entry> }
+  | { type: "file"; mode: number; owner: Owner; modified: Date; blob: string }
   | { type: "link"; target: string }
   | { type: "untouched" };
 
 /** Saves and restores folders. Only what changed is copied, so a reset costs little more than listing them. */
 export class Snapshots {
-  readonly #roots: string[];
+  /** By a name that is the same on each side. */
+  readonly roots: Map<string, string>;
   readonly #caches: Set<string>;
   readonly #blobDir: string;
-  readonly #saved = new Map<string, Map<string, Entry>[]>();
+  readonly #saved = new Map<string, Map<string, Map<string, Entry>>>();
   /** For each live file: the blob that it equals for as long as its stamp stays the same. */
   readonly #known = new Map<string, { stamp: string; blob: string }>();
   #blobs = 0;
   #changedData = 0;
 
   constructor({ app, home, tmp }: { app: string; home: string; tmp: string }, blobDir: string) {
-    this.#roots = [app, home, tmp];
+    this.roots = new Map(Object.entries({ app, home, tmp }));
     this.#caches = new Set([home, tmp].flatMap((root) => [...cacheFolders].map((name) => join(root, name))));
     this.#blobDir = blobDir;
     mkdirSync(blobDir, { recursive: true });
+  }
+
+  /** Covers these folders in place of the app's. The root of the file system is too much to cover. */
+  coverInstead(folders: string[]): void {
+    this.roots.delete("app");
+    for (const folder of folders.toSorted((a, b) => a.length - b.length)) {
+      const isCovered = [...this.roots.values()].some((root) => `${folder}/`.startsWith(`${root}/`));
+      if (folder !== "/" && !isCovered && mayAccess(folder, constants.R_OK)) this.roots.set(folder, folder);
+    }
   }
 
   /** Returns how many files were new or changed, logs aside. */
@@ -53,7 +66,7 @@ export class Snapshots {
     this.#changedData = 0;
     this.#saved.set(
       name,
-      this.#roots.map((root) => this.#saveFolder(root)),
+      new Map([...this.roots.values()].map((root) => [root, this.#saveFolder(root)])),
     );
     return this.#changedData;
   }
@@ -61,7 +74,7 @@ export class Snapshots {
   restore(name: string): void {
     const trees = this.#saved.get(name);
     if (!trees) throw new Error(`no snapshot ${name}`);
-    for (const [index, root] of this.#roots.entries()) this.#restoreFolder(root, trees[index] ?? new Map());
+    for (const [root, tree] of trees) this.#restoreFolder(root, tree);
   }
 
   /** The files under a root that are new or changed since a snapshot, and its new folders, each as `./PATH`. */
@@ -77,7 +90,7 @@ export class Snapshots {
           entry?.type === "file" && this.#blobOf(path, lstatSync(path, { bigint: true })) === entry.blob;
         return item.isFile() && !isAsSaved ? [relative] : [];
       });
-    return walk(".", this.#saved.get(name)?.[this.#roots.indexOf(root)]);
+    return walk(".", this.#saved.get(name)?.get(root));
   }
 
   #saveFolder(dir: string): Map<string, Entry> {
@@ -90,8 +103,11 @@ export class Snapshots {
     if (!stats) return { type: "untouched" };
     const mode = Number(stats.mode) & 0o7777;
     if (stats.isSymbolicLink()) return { type: "link", target: readlinkSync(path) };
+    // An image may have files that are not for its user.
+    if (!mayAccess(path, constants.R_OK)) return { type: "untouched" };
+    const owner = { uid: stats.uid, gid: stats.gid };
     if (stats.isDirectory() && !dependencyFolders.has(name) && !this.#caches.has(path) && !isReadOnlyMount(path)) {
-      return { type: "folder", mode, children: this.#saveFolder(path) };
+      return { type: "folder", mode, owner, children: this.#saveFolder(path) };
     }
     if (!stats.isFile()) return { type: "untouched" };
     let blob = this.#blobOf(path, stats);
@@ -107,7 +123,7 @@ export class Snapshots {
       }
       this.#known.set(path, { stamp: stampOf(stats), blob });
     }
-    return { type: "file", mode, modified: stats.mtime, blob };
+    return { type: "file", mode, owner, modified: stats.mtime, blob };
   }
 
   #restoreFolder(dir: string, children: Map<string, Entry>): void {
@@ -122,7 +138,8 @@ export class Snapshots {
     if (entry.type === "folder") {
       if (!stats?.isDirectory()) remove(path);
       mkdirSync(path, { recursive: true });
-      chmodSync(path, entry.mode | 0o700);
+      if (Number(stats?.mode) % 0o10000 !== (entry.mode | 0o700) && mayChange(stats)) chmodSync(path, entry.mode | 0o700);
+      giveBack(path, entry.owner);
       this.#restoreFolder(path, entry.children);
     } else if (entry.type === "link") {
       if (stats?.isSymbolicLink() && readlinkSync(path) === entry.target) return;
@@ -131,6 +148,7 @@ export class Snapshots {
     } else if (entry.type === "file" && !(stats && this.#blobOf(path, stats) === entry.blob)) {
       remove(path);
       copyFileSync(entry.blob, path, constants.COPYFILE_FICLONE);
+      giveBack(path, entry.owner);
       chmodSync(path, entry.mode);
       utimesSync(path, entry.modified, entry.modified);
       this.#known.set(path, { stamp: stampOf(lstatSync(path, { bigint: true })), blob: entry.blob });
@@ -145,6 +163,23 @@ export class Snapshots {
 
 // A program can set a file's modification time back, but not its change time.
 const stampOf = (stats: BigIntStats) => `${stats.ino}:${stats.size}:${stats.ctimeNs}`;
+
+function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const mayChange = (stats: BigIntStats | undefined) => !stats?.isDirectory() || [0, Number(stats.uid)].includes(process.getuid?.() ?? 0);
+
+/** Only root makes files for other users, as the entrypoint of a database's image does. */
+function giveBack(path: string, { uid, gid }: Owner): void {
+  const now = process.getuid?.() === 0 && lstatSync(path, { bigint: true });
+  if (now && (now.uid !== uid || now.gid !== gid)) chownSync(path, Number(uid), Number(gid));
+}
 
 /** Such as a toolchain that the user keeps under /tmp. */
 function isReadOnlyMount(path: string): boolean {

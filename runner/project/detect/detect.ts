@@ -57,8 +57,10 @@ export function detectLittle(root: Folder, dir: string): Project {
   const commands = manifest
     ? exactCommands(folder, manifest)
     : { install: guess(folder.has("package.json") && "npm install", "package.json") };
-  return { ...blank(stack), dir, variables: [], decoys: {}, dataFolders: [], test, lint, programs, ...commands };
+  return { ...undetected(dir), stack, test, lint, programs, ...commands };
 }
+
+export const undetected = (dir: string): Project => ({ ...blank("unknown"), dir, variables: [], decoys: {}, dataFolders: [] });
 
 function locate(root: Folder): { dir: string; detection: Detection } {
   const atRoot = { dir: ".", detection: detectIn(root) };
@@ -114,8 +116,10 @@ function withoutServer(folder: Folder, library: Detection | undefined): Detectio
   return { ...(library ?? found), stack, starts, programs, test: library?.test ?? test };
 }
 
+export const composeAdvice = "only the app itself is started. For the rest, set compose: true in trialrun.yaml.";
+
 function composeNotice(root: Folder): string[] {
   const file = root.first("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml");
   const servers = new Set(root.text(file ?? "").match(/(?<=image: ["']?)(postgres|mysql|mariadb|mongo|redis)/g));
-  return servers.size > 0 ? [`${[...servers].join(", ")} of ${file}: only the app itself is started.`] : [];
+  return servers.size > 0 ? [`${[...servers].join(", ")} of ${file}: ${composeAdvice}`] : [];
 }

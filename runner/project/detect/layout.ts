@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { ServiceConfig } from "../../../crds/config.ts";
-import { detectProject } from "./detect.ts";
+import { composeAdvice, detectProject } from "./detect.ts";
 import { leftOutApp } from "./detection.ts";
 import type { Folder } from "./folder.ts";
 
@@ -35,5 +35,5 @@ function portsNamedIn(folder: Folder): string[] {
 }
 
 /** What a project left out, apart from the apps that are services after all. */
-export const stillLeftOut = (leftOut: string[], services: Record<string, ServiceConfig>): string[] =>
-  leftOut.filter((text) => !Object.values(services).some(({ dir }) => dir && text === leftOutApp(dir)));
+export const stillLeftOut = (leftOut: string[], services: Record<string, ServiceConfig>, compose: unknown): string[] =>
+  leftOut.filter((text) => !(compose && text.endsWith(composeAdvice)) && !Object.values(services).some(({ dir }) => dir && text === leftOutApp(dir)));

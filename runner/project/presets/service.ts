@@ -11,6 +11,7 @@ export function presetService(name: string, preset: PresetName, service: Service
     name,
     preset,
     isMain: false,
+    isFromBranch: false,
     dir,
     commands: { start: `exec ${script} start`, ...(seed && { seed }) },
     listens: false,

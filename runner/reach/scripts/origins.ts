@@ -73,7 +73,7 @@ export class Origins {
     const app = (await files?.folders())?.app;
     // Not only at the start: a process sees its real path, and a dev server puts a prefix before it.
     const at = app ? name.indexOf(`${app}/`) : -1;
-    if (!app || at < 0) return this.#repository.named(name, files?.service.spec.dir);
+    if (!app || at < 0 || files?.service.spec.container) return this.#repository.named(name, files?.service.spec.dir);
     const path = name.slice(at + app.length + 1);
     return this.#repository.has(path) && !isDependency(path) ? path : undefined;
   }

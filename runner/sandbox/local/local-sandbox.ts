@@ -34,6 +34,7 @@ export interface LocalSandboxOptions {
 export class LocalSandbox implements Sandbox {
   readonly isolation: Sandbox["isolation"];
   readonly downloadHosts: string[];
+  readonly abilities = { images: false, builds: false };
   readonly #options: LocalSandboxOptions;
   readonly #cleanup = new Cleanup();
   readonly #sides = new Map<string, { host: Promise<SideHost>; cleanup: Cleanup }>();

@@ -10,14 +10,15 @@ const reference = /\$(?:\{(\w+)(?::?-([^}]*))?\}|([A-Z][A-Z_]*\b))/g;
 export const exampleFileIn = (folder: Folder): string => folder.paths.find((path) => exampleFile.test(path)) ?? "";
 
 /** In the file's order. Node's `parseEnv` sorts, and misreads indented lines and a comment at the end. */
-export function readEnvFile(text: string): Map<string, string> {
-  return new Map(
-    [...text.matchAll(assignment)].map(({ groups: { name = "", quoted, plain = "" } = {} }) => [
-      name,
-      quoted ?? plain.replace(/(^|\s)#.*/, "").trim(),
-    ]),
-  );
-}
+export const assignmentsIn = (text: string): { name: string; value: string; quote?: string }[] =>
+  [...text.matchAll(assignment)].map(({ groups: { name = "", quote, quoted, plain = "" } = {} }) => ({
+    name,
+    quote,
+    value: quoted ?? plain.replace(/(^|\s)#.*/, "").trim(),
+  }));
+
+export const readEnvFile = (text: string): Map<string, string> =>
+  new Map(assignmentsIn(text).map(({ name, value }) => [name, value]));
 
 /** Fills in `$NAME`, `${NAME}` and `${NAME:-default}`. A bare dollar that names nothing is part of the value. */
 export const expand = (value: string, lookUp: (name: string) => string | undefined): string =>
