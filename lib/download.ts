@@ -1,8 +1,5 @@
-import { type LookupAddress, lookup } from "node:dns";
-import type { LookupFunction } from "node:net";
 import { Readable } from "node:stream";
-import ipaddr from "ipaddr.js";
-import { Agent, request } from "undici";
+import { DownloadRefused, Outbound } from "./outbound.ts";
 
 export interface DownloadRequest {
   method: "GET" | "HEAD";
@@ -16,11 +13,11 @@ export type Download = (request: DownloadRequest) => Promise<Response>;
 export interface DownloadPolicy {
   /** Whether `url` may be fetched although it is, or resolves to, an address that is not public. */
   allowsPrivate(url: URL): boolean;
+  /** The credentials that we add, for a private registry. */
+  authorizationFor?(url: URL): Promise<string | undefined>;
   /** Counted over all downloads of one downloader. */
   maxBytes: number;
 }
-
-export class DownloadRefused extends Error {}
 
 // Lists of what passes, so that no cookie or credential does, in either direction.
 const requestHeaders = ["accept", "accept-encoding", "if-modified-since", "if-none-match", "range", "user-agent"];
@@ -40,9 +37,7 @@ const replyHeaders = [
 export const downloadRequestHeaders = (headers: Headers) => pick(requestHeaders, (name) => headers.get(name));
 
 export function createDownloader(policy: DownloadPolicy): { download: Download; close(): Promise<void> } {
-  const anywhere = new Agent();
-  // Checking inside the connection's own lookup leaves no gap in which the name could change its address.
-  const publicOnly = new Agent({ connect: { lookup: lookupPublic } });
+  const outbound = new Outbound();
   let bytes = 0;
 
   const refuseIfSpent = () => {
@@ -58,20 +53,17 @@ export function createDownloader(policy: DownloadPolicy): { download: Download; 
   }
 
   const download: Download = async ({ method, url, headers }) => {
-    if (!/^https?:$/.test(url.protocol)) throw new DownloadRefused(`${url.protocol} is not HTTP`);
     refuseIfSpent();
-    const trusted = policy.allowsPrivate(url);
-    const literal = url.hostname.replace(/^\[|\]$/g, "");
-    if (!trusted && ipaddr.isValid(literal) && !isPublic(literal)) throw privateAddress(url.hostname);
-    const reply = await request(`${url.origin}${url.pathname}${url.search}`, {
+    const authorization = await policy.authorizationFor?.(url);
+    const reply = await outbound.request(url, {
       method,
-      headers: downloadRequestHeaders(headers),
-      dispatcher: trusted ? anywhere : publicOnly,
+      headers: { ...downloadRequestHeaders(headers), ...(authorization && { authorization }) },
+      allowsPrivate: policy.allowsPrivate(url),
     });
     return asResponse(method, reply.statusCode, reply.headers, reply.body, counted);
   };
 
-  return { download, close: async () => void (await Promise.all([anywhere.destroy(), publicOnly.destroy()])) };
+  return { download, close: () => outbound.close() };
 }
 
 /** Wraps an upstream reply as it came: still compressed, and with only the headers that a download needs. */
@@ -93,20 +85,6 @@ export function asResponse(
 function pick(names: string[], read: (name: string) => string | null | undefined): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (read(name) ? [[name, read(name) as string]] : [])));
 }
-
-const isPublic = (address: string) => ipaddr.process(address).range() === "unicast";
-
-const privateAddress = (host: string) =>
-  new DownloadRefused(`${host} is a private address, which only the administrator can allow`);
-
-const lookupPublic: LookupFunction = (hostname, options, callback) => {
-  lookup(hostname, { ...options, all: true }, (error, addresses: LookupAddress[]) => {
-    if (error) return callback(error, []);
-    const [first] = addresses;
-    if (!first || !addresses.every(({ address }) => isPublic(address))) return callback(privateAddress(hostname), []);
-    return options.all ? callback(null, addresses) : callback(null, first.address, first.family);
-  });
-};
 
 /** `pattern` is a host, `host:port` or `*.domain`. Without a port it means the scheme's own. */
 export function hostMatches(pattern: string, url: URL): boolean {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { policySchema, sandboxSettingsSchema, settingsSchema } from "./settings.ts";
+import { buildsSchema, previewsSchema, registriesSchema, policySchema, sandboxSettingsSchema, settingsSchema } from "./settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -19,6 +19,13 @@ export const chartValuesSchema = z.strictObject({
   }),
   policy: policySchema,
   sandbox: sandboxSettingsSchema,
+  registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
+  builds: buildsSchema,
+  cache: settingsSchema.shape.cache,
+  previews: previewsSchema.extend({
+    ingress: z.strictObject({ enabled: z.boolean(), className: z.string(), tlsSecret: z.string(), annotations: z.record(z.string(), z.string()) }),
+    httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
+  }),
   evidence: z.strictObject({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   installCRD: z.boolean(),

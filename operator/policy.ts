@@ -1,20 +1,26 @@
 import picomatch from "picomatch";
 import type { Refusal, SideRequest } from "../crds/run-api.ts";
 import type { Reason } from "../crds/verdict.ts";
+import { parseImage } from "../lib/image-reference.ts";
 import { bytesOf, millicoresOf } from "./quantity.ts";
 import { canonicalRepository } from "./repository.ts";
 import type { Policy, Settings } from "./settings.ts";
 
 export type PolicyRefusal = Refusal & { reason: Reason };
 
-const matchesAny = (text: string, patterns: string[]) =>
+export const matchesAny = (text: string, patterns: string[]) =>
   patterns.some((pattern) => picomatch.isMatch(text, pattern, { dot: true, nocase: true, nonegate: true }));
 
-export function refuseRepository(policy: Policy, namespace: string, repository: string): PolicyRefusal | undefined {
+function rulesFor({ access }: Policy, namespace: string, repository: string): Policy["access"] {
   const url = URL.canParse(repository) ? canonicalRepository(repository) : "";
-  if (policy.access.some((rule) => matchesAny(namespace, rule.namespaces) && matchesAny(url, rule.repositories))) {
-    return undefined;
-  }
+  return access.filter((rule) => matchesAny(namespace, rule.namespaces) && matchesAny(url, rule.repositories));
+}
+
+export const allowsRoot = (policy: Policy, namespace: string, repository: string): boolean =>
+  rulesFor(policy, namespace, repository).some(({ baseline }) => baseline);
+
+export function refuseRepository(policy: Policy, namespace: string, repository: string): PolicyRefusal | undefined {
+  if (rulesFor(policy, namespace, repository).length > 0) return undefined;
   return {
     reason: "RepositoryNotAllowed",
     message: `Namespace ${namespace} may not run ${repository}. An administrator can allow it in the Helm value policy.access.`,
@@ -22,16 +28,27 @@ export function refuseRepository(policy: Policy, namespace: string, repository: 
 }
 
 type Service = SideRequest["services"][number];
-type Rules = Pick<Settings, "policy" | "sandbox">;
+type Rules = Pick<Settings, "policy" | "sandbox" | "builds"> & {
+  allowsRoot?: boolean;
+  /** References by digest that the operator has given this attempt, for names that it allowed. */
+  pinned?: string[];
+};
 type ServiceCheck = (service: Service, rules: Rules) => PolicyRefusal | undefined;
 
-const imageNotAllowed: ServiceCheck = ({ name, image }, { policy, sandbox }) =>
-  image === sandbox.toolchainImage || matchesAny(image, policy.images)
+export function refuseImage(image: string, { policy, sandbox, builds, pinned = [] }: Rules): PolicyRefusal | undefined {
+  if (image === sandbox.toolchainImage || pinned.includes(image)) return undefined;
+  const refusal = (why: string) => ({ reason: "ImageNotAllowed" as const, message: `The run asks for the image ${image}, which ${why}.` });
+  const [asked, built] = [parseImage(image), parseImage(builds.repository)];
+  if (built && asked?.host === built.host && asked.name === built.name) return refusal("another run has built");
+  return matchesAny(image, policy.images) ? undefined : refusal("the Helm value policy.images does not allow");
+}
+
+const imageNotAllowed: ServiceCheck = ({ image }, rules) => refuseImage(image, rules);
+
+const rootNotAllowed: ServiceCheck = ({ name, container }, { allowsRoot }) =>
+  container?.uid !== 0 || allowsRoot
     ? undefined
-    : {
-        reason: "ImageNotAllowed",
-        message: `Service ${name} asks for the image ${image}, which the Helm value policy.images does not allow.`,
-      };
+    : { reason: "ImageNotAllowed", message: `Service ${name} asks for root, which needs baseline in the Helm value policy.access.` };
 
 const asksForTooMuch =
   (resource: "cpu" | "memory", amountOf: (quantity: string) => number): ServiceCheck =>
@@ -44,7 +61,7 @@ const asksForTooMuch =
     };
   };
 
-const serviceChecks = [imageNotAllowed, asksForTooMuch("cpu", millicoresOf), asksForTooMuch("memory", bytesOf)];
+const serviceChecks = [imageNotAllowed, rootNotAllowed, asksForTooMuch("cpu", millicoresOf), asksForTooMuch("memory", bytesOf)];
 
 export const refuseSide = (rules: Rules, request: SideRequest): PolicyRefusal | undefined =>
   request.services.flatMap((service) => serviceChecks.map((check) => check(service, rules))).find(Boolean);

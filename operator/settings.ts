@@ -4,7 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
-export const operatorPorts = { evidence: 8080, runApi: 8081, canary: 8082 } as const;
+export const operatorPorts = { evidence: 8080, runApi: 8081, canary: 8082, pull: 8083, preview: 8084 } as const;
 
 const httpUrl = z.url({ protocol: /^https?$/ });
 const patterns = z.array(z.string().min(1));
@@ -13,7 +13,7 @@ const limitsSchema = resourcesSchema.required();
 export type Limits = z.infer<typeof limitsSchema>;
 
 export const policySchema = z.strictObject({
-  access: z.array(z.strictObject({ namespaces: patterns, repositories: patterns })),
+  access: z.array(z.strictObject({ namespaces: patterns, repositories: patterns, baseline: z.boolean().optional() })),
   images: patterns,
   maxServiceResources: limitsSchema,
   maxRunResources: limitsSchema,
@@ -35,6 +35,33 @@ export const sandboxSettingsSchema = z.strictObject({
   }),
 });
 
+const loginShape = {
+  /** The name of a Secret with username and password, or with token. */
+  secret: z.string().regex(/^[a-z0-9][a-z0-9.-]*$/).optional(),
+  /** Globs of the repositories that the login serves. By default, all. */
+  repositories: patterns.optional(),
+};
+export type Login = z.infer<z.ZodObject<typeof loginShape>>;
+
+export const registriesSchema = z.strictObject({
+  images: z.array(z.strictObject({ host: z.string().min(1), url: httpUrl.optional(), ...loginShape })),
+  packages: z.array(z.strictObject({ url: httpUrl, ...loginShape })),
+  pullHost: z.string().regex(/^([a-z0-9.-]+(:\d+)?)?$/),
+});
+
+export const buildsSchema = z.strictObject({
+  repository: z.string().regex(/^([a-z0-9.-]+(:\d+)?(\/[a-z0-9._-]+)+)?$/),
+  image: imageSchema,
+  unconfined: z.boolean(),
+  resources: limitsSchema,
+});
+
+export const previewsSchema = z.strictObject({
+  domain: z.string().regex(/^([a-z0-9-]+(\.[a-z0-9-]+)*)?$/),
+  scheme: z.enum(["https", "http"]),
+  public: z.boolean(),
+});
+
 /** The chart writes these from its values. Defaults live there, and nowhere else. */
 export const settingsSchema = z.strictObject({
   operator: z.strictObject({
@@ -46,11 +73,17 @@ export const settingsSchema = z.strictObject({
     image: imageSchema,
     imagePullPolicy: z.enum(["Always", "IfNotPresent", "Never"]),
     dataDir: z.string(),
+    /** Holds a folder for each Secret of a registry. */
+    loginsDir: z.string(),
   }),
   github: z.strictObject({ url: httpUrl, apiUrl: httpUrl, tokenFile: z.string().optional() }),
   evidence: z.strictObject({ publicUrl: httpUrl.optional() }),
   policy: policySchema,
   sandbox: sandboxSettingsSchema,
+  registries: registriesSchema,
+  builds: buildsSchema,
+  cache: z.strictObject({ enabled: z.boolean(), size }),
+  previews: previewsSchema,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -12,6 +12,7 @@ const claimsSchema = z.object({
 });
 export type Claims = z.infer<typeof claimsSchema>;
 export type Role = Claims["role"];
+type Purpose = "evidence" | "access" | "preview" | "pull";
 
 /** Everything here derives from one stored key, so a restarted operator honours what it handed out before. */
 export class Signer {
@@ -40,12 +41,18 @@ export class Signer {
     return this.#derive(`gateway-control/${uid}/${attempt}`).toString("base64url");
   }
 
-  evidenceSignature({ uid, attempt }: AttemptId): string {
-    return this.#derive(`evidence/${uid}/${attempt}`).toString("hex").slice(0, 32);
+  /** The operator shows it to the runner of a kept head. */
+  previewToken({ uid, attempt }: AttemptId): string {
+    return this.#derive(`preview-tunnel/${uid}/${attempt}`).toString("base64url");
   }
 
-  isEvidenceSignature(id: AttemptId, signature: string): boolean {
-    const [presented, expected] = [Buffer.from(signature), Buffer.from(this.evidenceSignature(id))];
+  /** For a URL that opens one thing of one attempt. */
+  signature(purpose: Purpose, { uid, attempt }: AttemptId): string {
+    return this.#derive(`${purpose}/${uid}/${attempt}`).toString("hex").slice(0, 32);
+  }
+
+  isSignature(purpose: Purpose, id: AttemptId, signature: string): boolean {
+    const [presented, expected] = [Buffer.from(signature), Buffer.from(this.signature(purpose, id))];
     return presented.length === expected.length && timingSafeEqual(presented, expected);
   }
 

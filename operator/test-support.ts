@@ -26,10 +26,15 @@ export function someSettings(changes: Partial<Omit<Settings, "policy">> & { poli
       image: "trialrun:test",
       imagePullPolicy: "IfNotPresent",
       dataDir: "/data",
+      loginsDir: "/logins",
     },
     github: { url: "https://git.example", apiUrl: "https://api.git.example" },
     evidence: {},
     sandbox: chartValues.sandbox,
+    registries: { images: [], packages: [], pullHost: "" },
+    builds: chartValues.builds,
+    cache: chartValues.cache,
+    previews: { domain: "", scheme: "https", public: false },
     ...changes,
     policy: { ...chartValues.policy, access, ...changes.policy },
   });
@@ -39,6 +44,7 @@ export const someSandbox = (settings = someSettings()): Sandbox => ({
   namespace: "trialrun-store-1",
   run: { uid, key: "team/store" },
   settings,
+  allowsRoot: false,
   operatorAddress: "10.96.0.7",
 });
 

@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import type { Mocks } from "../crds/mock.ts";
 import { ports } from "../crds/sandbox-pods.ts";
-import { listen, serveTunnels, splice } from "./net/sockets.ts";
+import { listen, serveTunnels, splice } from "../lib/sockets.ts";
 import type { RunApiClient } from "./run-api-client.ts";
 import type { Side } from "./side/side.ts";
 

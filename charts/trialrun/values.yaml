@@ -17,6 +17,7 @@ policy:
   # Which namespaces may run which repositories, as globs in which * stops at a slash and ** does not:
   #   - namespaces: [team-a, "team-a-*"]
   #     repositories: ["https://github.com/acme/*"]
+  #     baseline: true   # optional: images may run as root, and Dockerfiles may be built
   # When empty, the release's namespace may run any repository on github.url, and no other namespace may run any.
   access: []
   # Globs for the images that a service may name. sandbox.toolchainImage is always allowed.
@@ -47,11 +48,49 @@ sandbox:
     runner: { cpu: "2", memory: 768Mi }
     browser: { cpu: "2", memory: 1Gi }
 
+# A secret is an existing Secret in the release's namespace, with the keys username and password, or token. It stays
+# in the operator and never serves a fork. With repositories, a list of globs, it serves only those.
+registries:
+  # - { host: registry.acme.example, secret: acme-images }
+  # With url, the host is reached there: a mirror, or plain HTTP. Only a listed host may have a private address.
+  images: []
+  # - { url: "https://packages.acme.example/npm/", secret: acme-npm }
+  packages: []
+  # HOST:PORT at which nodes reach the Service's pull port. With it, they pull the listed hosts' images through the
+  # operator. Without it, they pull by themselves and need their own access.
+  pullHost: ""
+  # Opens the pull port on every node, and makes localhost:PORT the default pullHost.
+  pullNodePort: 0
+
+# Dockerfiles are built for the repositories that have baseline in policy.access.
+builds:
+  # Where built images go, such as registry.acme.example/trialrun/builds. Without one, none is built.
+  repository: ""
+  image: quay.io/buildah/stable:v1.41
+  # Turns seccomp and AppArmor off for builders, for nodes whose default profiles forbid user namespaces or mounts.
+  unconfined: false
+  resources: { cpu: "2", memory: 2Gi }
+
+# Immutable downloads and base's builds, on the operator's volume. What was used longest ago goes first.
+cache:
+  enabled: true
+  size: 4Gi
+
+# A kept head gets a host of its own below the domain. Use a domain that holds nothing else: branch code runs there.
+previews:
+  domain: ""
+  scheme: https
+  # Lets in anyone who knows the host, and links it in the comment. Otherwise it takes the key in status.previewUrl.
+  public: false
+  # Either of these routes *.DOMAIN to the operator.
+  ingress: { enabled: false, className: "", tlsSecret: "", annotations: {} }
+  httpRoute: { parentRefs: [] }
+
 evidence:
   # Where people reach the Service's evidence port. When set, comments and commit statuses link to the evidence.
   publicUrl: ""
 
-# Holds evidence, the state of running attempts and the signing key.
+# Holds evidence, the cache, the state of running attempts and the signing key.
 persistence:
   size: 10Gi
   # By default, the cluster's default class.

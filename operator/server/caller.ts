@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ClientErrorStatusCode } from "hono/utils/http-status";
@@ -14,6 +15,10 @@ export interface Caller extends Claims {
 }
 
 export type WithCaller = { Variables: { caller: Caller } };
+
+/** What is kept from one run serves only its repository, and what was made with credentials never serves a fork. */
+export const keptKey = (kind: "build" | "image", { grant }: Caller, key: string): string =>
+  JSON.stringify([kind, grant.repository, grant.ownCommits ?? false, key]);
 
 export const refusal = (status: ClientErrorStatusCode, body: Refusal) =>
   new HTTPException(status, { message: body.message, res: Response.json(body) });
@@ -37,6 +42,10 @@ export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
   if (!parsed.success) throw refusal(400, { message: shorten(z.prettifyError(parsed.error), 2000) });
   return parsed.data;
 }
+
+export const bodyOf = (c: Context) => (c.req.raw.body ?? new Blob().stream()) as unknown as AsyncIterable<Uint8Array>;
+
+export const webStream = (content: Readable) => Readable.toWeb(content) as ReadableStream;
 
 export async function jsonBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   const body = await c.req.json().catch((error) => {

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
-import { createDownloader, DownloadRefused, hostMatches } from "../../lib/download.ts";
+import { createDownloader,  hostMatches } from "../../lib/download.ts";
+import { DownloadRefused } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { bytesOf } from "../quantity.ts";

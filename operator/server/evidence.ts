@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { Readable } from "node:stream";
+import { webStream } from "./caller.ts";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
@@ -26,10 +26,14 @@ const ownPagePolicy = `sandbox allow-same-origin allow-downloads; ${pagePolicy}`
 /** More than the page takes of any one file. */
 const maxInlinedBytes = 4 * 1024 * 1024;
 
-export function evidenceUrl({ settings, signer }: { settings: Settings; signer: Signer }, id: AttemptId, path: string) {
+type Signing = { settings: Settings; signer: Signer };
+
+export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
+
+export function signedUrl({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string {
   const { service, namespace } = settings.operator;
   const base = settings.evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`;
-  return `${base.replace(/\/$/, "")}/evidence/${id.uid}/${id.attempt}/${signer.evidenceSignature(id)}/${path}`;
+  return `${base.replace(/\/$/, "")}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
 }
 
 /** Whoever has an attempt's link can read all of its evidence, and nobody else any. */
@@ -47,7 +51,7 @@ export function createEvidenceServer({ signer, store }: { signer: Signer; store:
     .get("/evidence/:uid/:attempt{[0-9]+}/:signature/:path{.+}", async (c) => {
       const { uid, attempt, signature, path } = c.req.param();
       const id = { uid, attempt: Number(attempt) };
-      if (!signer.isEvidenceSignature(id, signature) || !evidencePathSchema.safeParse(path).success)
+      if (!signer.isSignature("evidence", id, signature) || !evidencePathSchema.safeParse(path).success)
         return c.notFound();
 
       const files = store.attempt(id);
@@ -62,7 +66,7 @@ export function createEvidenceServer({ signer, store }: { signer: Signer; store:
       const content = await files.evidence.open(path);
       if (!content) return c.notFound();
       const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
-      if (c.req.method !== "HEAD") return c.body(Readable.toWeb(content) as ReadableStream, 200, headers);
+      if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
       // Nobody would read the stream, so its file would stay open.
       content.destroy();
       return c.body(null, 200, headers);

@@ -1,8 +1,7 @@
-import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
 import { RunError } from "../../crds/verdict.ts";
 import { advertisement, type GitRemote } from "../github/git-remote.ts";
-import { refusal, type WithCaller } from "./caller.ts";
+import { refusal, webStream, type WithCaller } from "./caller.ts";
 
 const relayedRequestHeaders = ["accept", "content-encoding", "content-type", "git-protocol"];
 
@@ -18,7 +17,7 @@ export function gitRoutes(git: GitRemote) {
         signal: c.req.raw.signal,
       });
       const contentType = String(reply.headers["content-type"]);
-      return c.body(Readable.toWeb(reply.body) as ReadableStream, 200, { "content-type": contentType });
+      return c.body(webStream(reply.body), 200, { "content-type": contentType });
     } catch (error) {
       throw error instanceof RunError ? refusal(403, { reason: error.reason, message: error.message }) : error;
     }

@@ -1,32 +1,19 @@
+import { createReadStream } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { HTTPException } from "hono/http-exception";
 import { evidencePathSchema, reportSchema } from "../../crds/report.ts";
-import { type Plan, progressSchema, runApiRoutes as routes } from "../../crds/run-api.ts";
+import { cacheKeySchema, logEntrySchema, type Plan, progressSchema, runApiRoutes as routes } from "../../crds/run-api.ts";
 import { reasons } from "../../crds/verdict.ts";
-import type { Logger } from "../../lib/log.ts";
-import type { GitRemote } from "../github/git-remote.ts";
+import { digestOf } from "../../lib/token.ts";
 import { bytesOf } from "../quantity.ts";
-import type { Settings } from "../settings.ts";
-import type { Signer } from "../signer.ts";
-import { EvidenceLimitReached } from "../store/evidence-folder.ts";
-import type { Store } from "../store/store.ts";
-import { allow, jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
-import type { DownloadRelay } from "./download-relay.ts";
+import { allowsBuilds, builtRoutes } from "./built-routes.ts";
+import { allow, bodyOf, jsonBody, keptKey, refusal, validated, type WithCaller, webStream } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
+import { answerErrors } from "./errors.ts";
 import { gitRoutes } from "./git-routes.ts";
+import { imageRoutes } from "./image-routes.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 import { sideRoutes } from "./side-routes.ts";
-
-export interface RunApiDeps {
-  settings: Settings;
-  signer: Signer;
-  store: Store;
-  git: GitRemote;
-  downloads: DownloadRelay;
-  log: Logger;
-  /** Something was stored that the reconciler should see. */
-  onChange(runKey: string): void;
-}
 
 const kibibyte = 1024;
 
@@ -44,27 +31,59 @@ const consistentReportSchema = reportSchema.refine(
 );
 
 /** A sandbox's only way out. It never talks to Kubernetes, and it trusts nothing that it is sent. */
-export function createRunApi(deps: RunApiDeps): Hono<WithCaller> {
-  const { settings, signer, onChange } = deps;
+export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
+  const { settings, signer, logins, onChange } = deps;
   const runner = allow("runner", deps);
   const app = new Hono<WithCaller>();
 
   app.get(routes.plan, runner, (c) => {
-    const { head, base, config, gatewayAddress } = c.var.caller.grant;
+    const { caller } = c.var;
+    const { head, base, config, upload, gatewayAddress, allowsRoot = false, keepsHead } = caller.grant;
+    const privateHosts = logins.packageRegistries(caller.grant).map(({ url }) => new URL(url).host);
     return c.json({
       head,
       base,
       config,
+      upload,
       toolchainImage: settings.sandbox.toolchainImage,
-      downloadHosts: settings.policy.downloadHosts,
-      gateway: { address: gatewayAddress, token: signer.gatewayControlToken(c.var.caller) },
+      downloadHosts: [...settings.policy.downloadHosts, ...privateHosts],
+      gateway: { address: gatewayAddress, token: signer.gatewayControlToken(caller) },
+      allows: { root: allowsRoot, builds: allowsBuilds(deps, caller.grant), cache: deps.cache !== undefined },
+      previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,
     } satisfies Plan);
   });
 
   app.use(`${routes.git}/*`, runner, atMost(1024 * kibibyte)).route(routes.git, gitRoutes(deps.git));
-  app.use(`${routes.sides}/*`, runner, atMost(64 * kibibyte)).route(routes.sides, sideRoutes(settings, onChange));
+  app.use(`${routes.sides}/*`, runner, atMost(256 * kibibyte)).route(routes.sides, sideRoutes(deps));
+  // Both add to the attempt's pinned images.
+  const inTurn = oneAtATime();
+  app.use(routes.images, runner, inTurn).route(routes.images, imageRoutes(deps));
+  app.post(routes.built, atMost(256 * kibibyte));
+  app.use(`${routes.built}/*`, runner, inTurn).route(routes.built, builtRoutes(deps));
 
-  app.put(routes.progress, runner, atMost(8 * kibibyte), async (c) => {
+  app.get(`${routes.cache}/:key`, runner, async (c) => {
+    const content = await deps.cache?.open(keptKey("build", c.var.caller, validated(cacheKeySchema, c.req.param("key"))));
+    if (!content) throw refusal(404, { message: "The cache does not have it." });
+    return c.body(webStream(content));
+  });
+
+  app.put(`${routes.cache}/:key`, runner, async (c) => {
+    await deps.cache?.put(keptKey("build", c.var.caller, validated(cacheKeySchema, c.req.param("key"))), bodyOf(c));
+    return c.body(null, 204);
+  });
+
+  app.get(routes.upload, runner, (c) => {
+    const { uid, grant } = c.var.caller;
+    if (!grant.upload) throw refusal(404, { message: "The run has no upload." });
+    return c.body(webStream(createReadStream(deps.store.uploadPath(uid, grant.upload))));
+  });
+
+  app.post(routes.log, runner, atMost(1024 * kibibyte), oneAtATime(), async (c) => {
+    await c.var.caller.files.log.add(deps.redactor.redactValue(await jsonBody(c, logEntrySchema.array())));
+    return c.body(null, 204);
+  });
+
+  app.put(routes.progress, runner, atMost(32 * kibibyte), async (c) => {
     const { files, run } = c.var.caller;
     const progress = await jsonBody(c, progressSchema);
     // The merge base is told once, and must outlast the next message.
@@ -75,10 +94,7 @@ export function createRunApi(deps: RunApiDeps): Hono<WithCaller> {
 
   app.put(`${routes.evidence}/:path{.+}`, runner, oneAtATime(), async (c) => {
     const path = validated(evidencePathSchema, c.req.param("path"));
-    const content = (c.req.raw.body ?? new Blob().stream()) as unknown as AsyncIterable<Uint8Array>;
-    await c.var.caller.files.evidence.add(path, content, bytesOf(settings.policy.maxEvidenceSize)).catch((error) => {
-      throw error instanceof EvidenceLimitReached ? refusal(413, { message: error.message }) : error;
-    });
+    await c.var.caller.files.evidence.add(path, bodyOf(c), bytesOf(settings.policy.maxEvidenceSize));
     return c.body(null, 204);
   });
 
@@ -92,14 +108,6 @@ export function createRunApi(deps: RunApiDeps): Hono<WithCaller> {
   app.get(routes.download, allow("gateway", deps), (c) => deps.downloads.handle(c));
 
   app.notFound((c) => c.json({ message: "The run API has no such route." }, 404));
-  app.onError((error, c) => {
-    const call = { run: c.get("caller")?.run, method: c.req.method, path: c.req.path };
-    if (error instanceof HTTPException) {
-      deps.log.info({ ...call, status: error.status, refusal: error.message }, "Refused a call to the run API");
-      return error.getResponse();
-    }
-    deps.log.error({ ...call, err: error }, "A call to the run API failed");
-    return c.json({ message: "The operator failed. Its log says why." }, 500);
-  });
+  app.onError(answerErrors(deps.log));
   return app;
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
-import { type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
+import { builderPrefix, type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
 import { refuseSide } from "../policy.ts";
-import type { Settings } from "../settings.ts";
+import type { ServerDeps } from "./deps.ts";
+import { allowsBuilds, buildsRefused } from "./built-routes.ts";
 import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
 import { jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
@@ -16,14 +17,17 @@ const requestSchema = sideRequestSchema.refine(
 );
 
 /** These only check and store what the runner wants. The reconciler alone makes pods. */
-export function sideRoutes(settings: Settings, onChange: (runKey: string) => void) {
+export function sideRoutes(deps: ServerDeps) {
+  const { settings, onChange } = deps;
   return new Hono<WithCaller>()
     .use(oneAtATime())
     .put("/:name", async (c) => {
-      const { files, run } = c.var.caller;
+      const { files, run, grant } = c.var.caller;
       const name = validated(sideNameSchema, c.req.param("name"));
       const request = await jsonBody(c, requestSchema);
-      const refused = refuseSide(settings, request);
+      if (name.startsWith(builderPrefix) && !allowsBuilds(deps, grant)) throw buildsRefused();
+      const pinned = Object.keys((await files.images.read()) ?? {});
+      const refused = refuseSide({ ...settings, allowsRoot: grant.allowsRoot, pinned }, request);
       if (refused) throw refusal(403, refused);
 
       const sides = await files.sides();

@@ -4,12 +4,20 @@ import type { Report } from "../../crds/report.ts";
 import { type Plan, type Progress, type SideRequest, sideNameSchema } from "../../crds/run-api.ts";
 import { EvidenceFolder } from "./evidence-folder.ts";
 import { JsonFile, namesIn } from "./files.ts";
+import { RunLog } from "./run-log.ts";
 
 /** What an attempt may ask of the run API. Its tokens work only while this exists. */
-export interface Grant extends Pick<Plan, "head" | "base" | "config"> {
+export interface Grant extends Pick<Plan, "head" | "base" | "config" | "upload"> {
   repository: string;
   gatewayAddress: string;
+  /** Neither commit is a fork's. */
+  ownCommits?: boolean;
+  allowsRoot?: boolean;
+  keepsHead?: boolean;
 }
+
+/** For each image that an attempt was told of, by its reference: the digests of its manifest and its blobs. */
+export type PinnedImages = Record<string, string[]>;
 
 export interface StoredSide {
   name: string;
@@ -34,11 +42,19 @@ export class AttemptFiles {
   /** For each side whose pods are ready, by its instance: the address of each service. */
   readonly addresses: JsonFile<Record<string, Record<string, string>>>;
   readonly report: JsonFile<Report>;
+  /** Exists for as long as people may be let in to a kept head. */
+  readonly runnerAddress: JsonFile<string>;
+  /** Exists once the run has asked for its upload. */
+  readonly wantedUpload: JsonFile<{ run: string; trees: NonNullable<Plan["upload"]> }>;
 
   // Written by the run API.
   readonly progress: JsonFile<Progress>;
   readonly submission: JsonFile<{ report: Report; receivedAt: number }>;
   readonly evidence: EvidenceFolder;
+  readonly images: JsonFile<PinnedImages>;
+  /** The size of each, by its digest. */
+  readonly pushedBlobs: JsonFile<Record<string, number>>;
+  readonly log: RunLog;
 
   // Written by the publisher.
   readonly publication: JsonFile<Publication>;
@@ -49,6 +65,11 @@ export class AttemptFiles {
     this.podNames = new JsonFile(join(dir, "pod-names.json"));
     this.addresses = new JsonFile(join(dir, "addresses.json"));
     this.report = new JsonFile(join(dir, "report.json"));
+    this.runnerAddress = new JsonFile(join(dir, "runner-address.json"));
+    this.wantedUpload = new JsonFile(join(dir, "wanted-upload.json"));
+    this.images = new JsonFile(join(dir, "images.json"));
+    this.pushedBlobs = new JsonFile(join(dir, "pushed-blobs.json"));
+    this.log = new RunLog(join(dir, "log.jsonl"));
     this.progress = new JsonFile(join(dir, "progress.json"));
     this.submission = new JsonFile(join(dir, "submission.json"));
     this.evidence = new EvidenceFolder(join(dir, "evidence"));

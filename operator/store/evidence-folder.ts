@@ -3,11 +3,9 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { evidencePathSchema } from "../../crds/report.ts";
-import { ifMissing, namesIn, writeAtomically } from "./files.ts";
+import { ifMissing, namesIn, TooLarge, upTo, writeAtomically } from "./files.ts";
 
 const maxFiles = 2000;
-
-export class EvidenceLimitReached extends Error {}
 
 /** The files that a runner uploaded. They lie side by side, so no path can lead anywhere. */
 export class EvidenceFolder {
@@ -21,18 +19,12 @@ export class EvidenceFolder {
   async add(path: string, content: AsyncIterable<Uint8Array>, maxBytes: number): Promise<void> {
     const name = fileName(path);
     const others = (await namesIn(this.#dir)).filter((other) => other !== name);
-    if (others.length >= maxFiles) throw new EvidenceLimitReached(`An attempt may keep ${maxFiles} files.`);
+    if (others.length >= maxFiles) throw new TooLarge(`An attempt may keep ${maxFiles} files.`);
     const sizes = await Promise.all(others.map(async (other) => (await stat(join(this.#dir, other))).size));
-    let total = sizes.reduce((sum, size) => sum + size, 0);
-
-    async function* counted() {
-      for await (const chunk of content) {
-        total += chunk.length;
-        if (total > maxBytes) throw new EvidenceLimitReached(`An attempt may keep ${maxBytes} bytes of evidence.`);
-        yield chunk;
-      }
-    }
-    await writeAtomically(join(this.#dir, name), counted());
+    const room = maxBytes - sizes.reduce((sum, size) => sum + size, 0);
+    await writeAtomically(join(this.#dir, name), upTo(room, content)).catch((error) => {
+      throw error instanceof TooLarge ? new TooLarge(`An attempt may keep ${maxBytes} bytes of evidence.`) : error;
+    });
   }
 
   /** The start of a file. */

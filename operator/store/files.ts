@@ -20,6 +20,19 @@ export async function writeAtomically(path: string, content: string | Uint8Array
   }
 }
 
+export class TooLarge extends Error {}
+
+export async function* upTo(maxBytes: number, content: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  let total = 0;
+  for await (const chunk of content) {
+    total += chunk.length;
+    if (total > maxBytes) throw new TooLarge(`It is larger than the limit of ${maxBytes} bytes.`);
+    yield chunk;
+  }
+}
+
+export const exists = (path: string): Promise<boolean> => stat(path).then(() => true, ifMissing(false));
+
 export const namesIn = async (dir: string): Promise<string[]> =>
   (await readdir(dir).catch(ifMissing([]))).filter((name) => !name.startsWith(".")).sort();
 
@@ -36,7 +49,7 @@ export class JsonFile<T> {
   }
 
   exists(): Promise<boolean> {
-    return stat(this.#path).then(() => true, ifMissing(false));
+    return exists(this.#path);
   }
 
   write(value: T): Promise<void> {

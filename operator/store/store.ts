@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { RunSpec } from "../../crds/pull-request-run.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { AttemptFiles } from "./attempt-files.ts";
 import { ifMissing, namesIn, writeAtomically } from "./files.ts";
 
-/** The operator's volume: `signing-key`, and a folder `runs/UID/ATTEMPT` for each run's latest attempt. */
+/** The operator's volume: `signing-key`, `cache/`, and in `runs/UID` a run's uploads and a folder for its latest attempt. */
 export class Store {
   readonly #dir: string;
 
@@ -25,6 +26,11 @@ export class Store {
 
   attempt({ uid, attempt }: AttemptId): AttemptFiles {
     return new AttemptFiles(join(this.#runDir(uid), String(attempt)));
+  }
+
+  /** Beside the attempts, since one that starts again needs it too. */
+  uploadPath(uid: string, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): string {
+    return join(this.#runDir(uid), `${headTree}-${baseTree}.pack`);
   }
 
   async removeEarlierAttempts({ uid, attempt }: AttemptId): Promise<void> {

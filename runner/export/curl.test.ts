@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { curlLine } from "./curl.ts";
 
 /** What a server receives when a shell runs the step's line. */

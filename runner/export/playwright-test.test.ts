@@ -9,7 +9,7 @@ import { reproductionSchema } from "../../crds/reproduction.ts";
 import { printable } from "../../lib/text.ts";
 import { temporaryFolder } from "../../test/support/project.ts";
 import { launchOptions } from "../browser/launch.ts";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { playwrightTest } from "./playwright-test.ts";
 
 const modules = fileURLToPath(new URL("../../node_modules", import.meta.url));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DownloadRefused } from "../../lib/download.ts";
+import { DownloadRefused } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
 import { carriedDecoys } from "./carried-decoys.ts";
 import type { Cdn } from "./cdn.ts";

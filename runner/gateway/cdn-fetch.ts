@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import semver from "semver";
 import { z } from "zod";
-import { DownloadRefused } from "../../lib/download.ts";
+import { DownloadRefused } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
 import type { CdnPackage } from "./cdn-package.ts";
 import { DownloadRules, type Relay } from "./download-rules.ts";

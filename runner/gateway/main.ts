@@ -5,7 +5,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { Hono } from "hono";
 import { mailPorts, podEnv, ports, requiredEnv, secureMailPort } from "../../crds/sandbox-pods.ts";
 import { canaryEndpoint } from "../isolation/check.ts";
-import { canDial, listen } from "../net/sockets.ts";
+import { canDial, listen } from "../../lib/sockets.ts";
 import { createAuthority } from "./authority.ts";
 import { createGatewayControl } from "./control.ts";
 import { Gateway } from "./gateway.ts";

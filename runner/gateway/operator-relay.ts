@@ -1,6 +1,7 @@
 import { request } from "undici";
 import { refusalSchema, relayedHeader, runApiRoutes } from "../../crds/run-api.ts";
-import { asResponse, DownloadRefused, downloadRequestHeaders } from "../../lib/download.ts";
+import { asResponse,  downloadRequestHeaders } from "../../lib/download.ts";
+import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Relay } from "./download-rules.ts";
 
 /** In a cluster the gateway has no way out of its own: the operator downloads for it. */

@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 import { createDownloader } from "../../lib/download.ts";
 import { digestOf, newToken } from "../../lib/token.ts";
 import { ControlClient } from "../net/control-client.ts";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { createAuthority } from "./authority.ts";
 import { GatewayClient } from "./client.ts";
 import { createGatewayControl } from "./control.ts";

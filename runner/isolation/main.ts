@@ -1,5 +1,5 @@
 import { isolationExitCodes, podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
-import { canDial, httpOrigin } from "../net/sockets.ts";
+import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import { canaryEndpoint, checkIsolation } from "./check.ts";
 import { installSupervisor, makeMountPlaces } from "./install-supervisor.ts";
 

@@ -5,9 +5,7 @@ import { Agent, type Dispatcher } from "undici";
 import type { z } from "zod";
 import { RunError } from "../../crds/verdict.ts";
 import { messageOf, shorten } from "../../lib/text.ts";
-import { httpOrigin } from "./sockets.ts";
-
-export type Endpoint = { host: string; port: number } | { socketPath: string };
+import { type Endpoint, httpOrigin, openTunnel } from "../../lib/sockets.ts";
 
 const maxReplyBytes = 32 * 1024 * 1024;
 
@@ -68,22 +66,8 @@ export class ControlClient {
 
   /** A connection through the server, or nothing when the server could not make it. */
   tunnel(target: string): Promise<Socket | undefined> {
-    return new Promise((resolve, reject) => {
-      const options = { ...this.#endpoint, method: "CONNECT", path: target, headers: this.#headers, agent: false };
-      const request = httpRequest(options);
-      const timer = setTimeout(() => request.destroy(new Error("no answer in 60s")), 60_000);
-      request.on("connect", (response, socket, head) => {
-        clearTimeout(timer);
-        socket.on("error", () => socket.destroy()).setNoDelay();
-        if (head.length > 0) socket.unshift(head);
-        if (response.statusCode !== 200) socket.destroy();
-        resolve(socket.destroyed ? undefined : socket);
-      });
-      request.on("error", (error) => {
-        clearTimeout(timer);
-        reject(new RunError("SandboxLost", `Lost ${this.#name}: ${messageOf(error)}`, { cause: error }));
-      });
-      request.end();
+    return openTunnel(this.#endpoint, this.#headers, target).catch((error) => {
+      throw new RunError("SandboxLost", `Lost ${this.#name}: ${messageOf(error)}`, { cause: error });
     });
   }
 

@@ -1,7 +1,7 @@
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
-import { canDial, listen } from "../net/sockets.ts";
+import { canDial, listen } from "../../lib/sockets.ts";
 import { Checkout } from "../project/checkout.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import { startSupervisor } from "../supervisor/test-support.ts";

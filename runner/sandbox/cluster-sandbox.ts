@@ -10,7 +10,7 @@ import { digestOf, newToken } from "../../lib/token.ts";
 import { GatewayClient } from "../gateway/client.ts";
 import type { Registry } from "../gateway/protocol.ts";
 import { ControlClient } from "../net/control-client.ts";
-import { canDial, httpOrigin } from "../net/sockets.ts";
+import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { RunApiClient } from "../run-api-client.ts";
 import { SupervisorClient, textOf } from "../supervisor/client.ts";

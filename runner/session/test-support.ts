@@ -1,7 +1,7 @@
 import { createServer, type RequestListener } from "node:http";
 import { connect } from "node:net";
 import { onTestFinished } from "vitest";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import type { Side } from "../side/side.ts";
 
 /** A side whose one service is a server in this process. `start` gives it fresh data, at first and at each reset. */

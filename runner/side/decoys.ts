@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { SupervisorClient } from "../supervisor/client.ts";
-import type { Env } from "./environment.ts";
+import type { Env } from "./layer-env.ts";
 
 /** Every side has these, so that an app which gives away its whole environment or folder shows it. */
 export const standardDecoy = "TRIALRUN_SECRET_KEY";

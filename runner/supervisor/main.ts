@@ -1,5 +1,5 @@
 import { podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { createSupervisor } from "./server.ts";
 
 const { server } = createSupervisor({

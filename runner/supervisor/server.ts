@@ -7,7 +7,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
 import { createControlServer } from "../net/control-server.ts";
-import { dial, listen, serveTunnels, splice } from "../net/sockets.ts";
+import { dial, listen, serveTunnels, splice } from "../../lib/sockets.ts";
 import { findByName, layFile, packBounded, readBounded } from "./files.ts";
 import { fillMounts, lookUpUser } from "./image.ts";
 import { Probes } from "./probes.ts";

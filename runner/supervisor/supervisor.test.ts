@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { textOf } from "./client.ts";
 import { startSupervisor } from "./test-support.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { digestOf, newToken } from "../../lib/token.ts";
 import { ControlClient } from "../net/control-client.ts";
-import { listen } from "../net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { SupervisorClient, textOf } from "./client.ts";
 import { createSupervisor } from "./server.ts";
 

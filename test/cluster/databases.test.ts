@@ -13,7 +13,7 @@ test("Postgres runs in a restricted pod, is reached by name and on localhost, an
   await project.commit({ "migrations/2.sql": "alter table entries add total int not null default 0" });
   await github.addRepository("acme/ledger", project.dir);
 
-  const image = cluster.images.postgres;
+  const image = cluster.images.stack;
   const seed = "psql postgres://app@localhost/app -c 'table entries'";
   const config = { services: { web: { image, seed }, db: { image } } };
   const repository = `${github.url}/acme/ledger`;

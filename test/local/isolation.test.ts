@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
-import { listen } from "../../runner/net/sockets.ts";
+import { listen } from "../../lib/sockets.ts";
 import { configWith, createProject, serverSource, temporaryFolder } from "../support/project.ts";
 
 const oneCommand = (run, stdout) => ({ workflows: [{ name: "probe", steps: [{ run, expect: { stdout } }] }] });

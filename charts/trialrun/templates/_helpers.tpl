@@ -28,6 +28,7 @@ operator:
   image: {{ .Values.image.reference | quote }}
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   dataDir: /data
+  loginsDir: /etc/trialrun/logins
 github:
   url: {{ $url | quote }}
   apiUrl: {{ .Values.github.apiUrl | default $apiUrl | quote }}
@@ -37,4 +38,12 @@ github:
 evidence: {{ ternary .Values.evidence dict (ne .Values.evidence.publicUrl "") | toJson }}
 policy: {{ set (deepCopy .Values.policy) "access" (.Values.policy.access | default $ownNamespaceOnly) | toJson }}
 sandbox: {{ toJson .Values.sandbox }}
+{{- $port := int .Values.registries.pullNodePort }}
+registries:
+  images: {{ toJson .Values.registries.images }}
+  packages: {{ toJson .Values.registries.packages }}
+  pullHost: {{ .Values.registries.pullHost | default (ternary (printf "localhost:%d" $port) "" (gt $port 0)) | quote }}
+builds: {{ toJson .Values.builds }}
+cache: {{ toJson .Values.cache }}
+previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
 {{- end -}}

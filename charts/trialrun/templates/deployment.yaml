@@ -1,4 +1,8 @@
 {{- $name := include "trialrun.name" . -}}
+{{- $logins := list -}}
+{{- range concat .Values.registries.images .Values.registries.packages -}}
+{{- $logins = append $logins .secret | compact | uniq -}}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -39,6 +43,8 @@ spec:
             - { name: evidence, containerPort: 8080 }
             - { name: run-api, containerPort: 8081 }
             - { name: canary, containerPort: 8082 }
+            - { name: pull, containerPort: 8083 }
+            - { name: preview, containerPort: 8084 }
           # Frequent, because sandboxes wait for as long as the Service has no ready pod.
           startupProbe:
             httpGet: { path: /healthz, port: evidence }
@@ -60,6 +66,9 @@ spec:
             {{- if .Values.github.tokenSecret.name }}
             - { name: github, mountPath: /etc/trialrun/github, readOnly: true }
             {{- end }}
+            {{- range $index, $secret := $logins }}
+            - { name: login-{{ $index }}, mountPath: /etc/trialrun/logins/{{ $secret }}, readOnly: true }
+            {{- end }}
       volumes:
         - name: data
           persistentVolumeClaim: { claimName: {{ .Values.persistence.existingClaim | default $name | quote }} }
@@ -70,6 +79,10 @@ spec:
           secret:
             secretName: {{ .Values.github.tokenSecret.name | quote }}
             items: [{ key: {{ .Values.github.tokenSecret.key | quote }}, path: token }]
+        {{- end }}
+        {{- range $index, $secret := $logins }}
+        - name: login-{{ $index }}
+          secret: { secretName: {{ quote $secret }} }
         {{- end }}
       {{- with .Values.nodeSelector }}
       nodeSelector: {{- toYaml . | nindent 8 }}

@@ -35,7 +35,7 @@ export function writtenConfig(root: Folder): string {
 
   const leftOut = projects.flatMap(({ starts, leftOut }) => [
     ...starts.slice(1).map(({ value }) => `Another way to start: ${value}`),
-    ...stillLeftOut(leftOut, layout),
+    ...stillLeftOut(leftOut, layout, false),
   ]);
   document.commentBefore = ` Detected by trialrun init: ${projects.map(({ stack }) => stack).join(" and ")}. Change what does not fit.`;
   if (leftOut.length > 0)

@@ -12,7 +12,7 @@ import type { Relay } from "../../gateway/download-rules.ts";
 import { Gateway } from "../../gateway/gateway.ts";
 import type { Registry } from "../../gateway/protocol.ts";
 import { ControlClient } from "../../net/control-client.ts";
-import { listen } from "../../net/sockets.ts";
+import { listen } from "../../../lib/sockets.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import { askRegistriesScript, parseRegistries } from "../registries.ts";
 import type { Sandbox, SideHost } from "../sandbox.ts";

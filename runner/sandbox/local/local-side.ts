@@ -10,7 +10,7 @@ import { digestOf, newToken } from "../../../lib/token.ts";
 import { bundlePath } from "../../bundles.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { ControlClient } from "../../net/control-client.ts";
-import { httpOrigin, listen } from "../../net/sockets.ts";
+import { httpOrigin, listen } from "../../../lib/sockets.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import { SupervisorClient } from "../../supervisor/client.ts";
 import type { SideHost } from "../sandbox.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { mailPorts, ports, secureMailPort } from "../../../crds/sandbox-pods.ts";
 import { frameDns, onDnsMessages } from "../../net/dns-stream.ts";
-import { listen, splice } from "../../net/sockets.ts";
+import { listen, splice } from "../../../lib/sockets.ts";
 import { createSupervisor } from "../../supervisor/server.ts";
 import { gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
 

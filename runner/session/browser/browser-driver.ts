@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext, Page } from "playwright-core";
 import type { BrowserStep, Target } from "../../../crds/step.ts";
 import { describeTarget } from "../../../crds/step-text.ts";
-import type { Listening } from "../../net/sockets.ts";
+import type { Listening } from "../../../lib/sockets.ts";
 import type { SideNetwork } from "../../side/side.ts";
 import type { Identity } from "../identity.ts";
 import type { Lack, Limits, PageState, Performed, View } from "../observation.ts";

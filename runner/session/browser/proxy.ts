@@ -1,6 +1,6 @@
 import { createServer } from "node:net";
 import { Socks5Server } from "@pondwader/socks5-server";
-import { type Listening, listen, splice } from "../../net/sockets.ts";
+import { type Listening, listen, splice } from "../../../lib/sockets.ts";
 import type { SideNetwork } from "../../side/side.ts";
 
 /** Gives a browser context one side's view of the network, in which localhost is that side. */

@@ -16,8 +16,8 @@ export interface Cluster {
     readonly trialrun: string;
     /** Stands in for node:24-bookworm. */
     toolchain: string;
-    /** Stands in for postgres:17, and has Node too. */
-    postgres: string;
+    /** Stands in for the images of Postgres, Redis, Python and buildah, and has Node too. */
+    stack: string;
     /** Fails to pull, at once. */
     missing: string;
   };
@@ -42,7 +42,7 @@ export async function connectCluster(): Promise<Cluster> {
         throw new Error("The product image is not built. Build it: npx tsx test/cluster/harness/cli.ts images");
       },
       toolchain: state.toolchainImage,
-      postgres: state.postgresImage,
+      stack: state.stackImage,
       missing: state.missingImage,
     },
     kubectl,

@@ -3,11 +3,14 @@ export type ProviderKind = "kind" | "node";
 /** Where the toolchain image expects an npm registry, on the host address. */
 export const registryPort = 4873;
 
+/** Where the stack image expects a Python package index. */
+export const pythonIndexPort = 4874;
+
 export interface StartedCluster {
   /** An address of this machine that pods can reach. */
   hostAddress: string;
   toolchainImage: string;
-  postgresImage: string;
+  stackImage: string;
   missingImage: string;
 }
 

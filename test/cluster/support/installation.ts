@@ -45,7 +45,7 @@ export async function install(): Promise<Installation> {
       sandbox: { toolchainImage: cluster.images.toolchain },
       policy: {
         access: [{ namespaces: [teamNamespace], repositories: [`${github.url}/acme/*`] }],
-        images: [cluster.images.missing, cluster.images.postgres],
+        images: [cluster.images.missing, cluster.images.stack],
         downloadHosts: [new URL(registry.url).host],
       },
     });

@@ -9,7 +9,7 @@ import { launchOptions } from "../../../runner/browser/launch.ts";
 import { Change } from "../../../runner/explorers/change.ts";
 import { crawl } from "../../../runner/explorers/crawler/crawler.ts";
 import { Random } from "../../../runner/explorers/random.ts";
-import { canDial, dial } from "../../../runner/net/sockets.ts";
+import { canDial, dial } from "../../../lib/sockets.ts";
 import { LockStepTour } from "../../../runner/tour/tour.ts";
 import { temporaryFolder } from "../project.ts";
 

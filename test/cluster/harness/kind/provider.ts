@@ -6,7 +6,7 @@ import { clusterEnv, kubectl } from "../clients.ts";
 import { tagOf } from "../image-tag.ts";
 import { harnessDir, kubeconfig, repositoryDir } from "../paths.ts";
 import { step } from "../progress.ts";
-import { type Provider, registryPort } from "../provider.ts";
+import { type Provider, pythonIndexPort, registryPort } from "../provider.ts";
 
 // Not the name in kind-config.yaml, so that `down` never deletes a cluster that a developer made by hand.
 const clusterName = "trialrun-test";
@@ -24,7 +24,7 @@ export const kindProvider: Provider = {
   },
 
   async start() {
-    const missing = ["kind", "kubectl", "helm"].filter((program) => !isInstalled(program));
+    const missing = ["kind", "kubectl", "helm", "docker-registry", "busybox"].filter((program) => !isInstalled(program));
     if (missing.length > 0) throw new Error(`Install ${missing.join(", ")} first (kind 0.24 or later).`);
 
     await step("Starting kind", async () => {
@@ -38,12 +38,13 @@ export const kindProvider: Provider = {
       `--build-arg=NPM_REGISTRY=http://${hostAddress}:${registryPort}/`,
       harnessDir,
     ]);
-    const postgresImage = await buildAndLoad("postgres", [
-      `--file=${join(harnessDir, "postgres.Dockerfile")}`,
+    const stackImage = await buildAndLoad("stack", [
+      `--file=${join(harnessDir, "stack.Dockerfile")}`,
+      `--build-arg=PIP_INDEX=${hostAddress}:${pythonIndexPort}`,
       harnessDir,
     ]);
     // Nothing listens on that port of a node.
-    return { hostAddress, toolchainImage, postgresImage, missingImage: "localhost:1/missing:1" };
+    return { hostAddress, toolchainImage, stackImage, missingImage: "localhost:1/missing:1" };
   },
 
   async stop() {

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { tagOf } from "../image-tag.ts";
 import { cacheDir, harnessDir } from "../paths.ts";
 import { step } from "../progress.ts";
-import { registryPort } from "../provider.ts";
+import { pythonIndexPort, registryPort } from "../provider.ts";
 import { containerdSocket, hostAddress, imageRegistry, nodeDir } from "./layout.ts";
 
 const storage = [`--root=${join(cacheDir, "buildah")}`, "--runroot=/run/trialrun-test", "--storage-driver=overlay"];
@@ -74,9 +74,9 @@ export async function buildToolchain(): Promise<BuiltImage> {
   );
 }
 
-export async function buildPostgres(): Promise<BuiltImage> {
-  const file = `--file=${join(harnessDir, "postgres.Dockerfile")}`;
-  return build("postgres", file, `--build-arg=BASE_IMAGE=${await baseImage()}`, harnessDir);
+export async function buildStack(): Promise<BuiltImage> {
+  const file = `--file=${join(harnessDir, "stack.Dockerfile")}`;
+  return build("stack", file, `--build-arg=BASE_IMAGE=${await baseImage()}`, `--build-arg=PIP_INDEX=${hostAddress}:${pythonIndexPort}`, harnessDir);
 }
 
 export async function buildProduct(context: string): Promise<BuiltImage> {

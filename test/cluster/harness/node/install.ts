@@ -9,6 +9,7 @@ import { kubeRouterDir, kubeRouterVersion, kubernetesDir, kubernetesVersion } fr
 
 const debianPackages = [
   "buildah",
+  "busybox-static",
   "catatonit",
   "conntrack",
   "containerd",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { kubectl } from "../clients.ts";
 import { step } from "../progress.ts";
 import type { Provider } from "../provider.ts";
-import { buildPause, buildPostgres, buildProduct, buildToolchain, publish } from "./images.ts";
+import { buildPause, buildStack, buildProduct, buildToolchain, publish } from "./images.ts";
 import { checkMachine, installDebianPackages, installKubeRouter, installKubernetes } from "./install.ts";
 import { hostAddress, imageRegistry } from "./layout.ts";
 import { isNodeRunning, runInNode, startNode, stopNode } from "./process.ts";
@@ -16,12 +16,12 @@ export const nodeProvider: Provider = {
   async start() {
     checkMachine();
     // Go's compiler keeps the cores busy while the rest mostly waits for downloads and the disk.
-    const [{ pause, toolchain, postgres }] = await Promise.all([prepareImages(), installKubeRouter()]);
+    const [{ pause, toolchain, stack }] = await Promise.all([prepareImages(), installKubeRouter()]);
     await renderConfig({ PAUSE_IMAGE: pause.reference, TOOLCHAIN_IMAGE: toolchain.reference });
     await step("Starting the node", startNode);
     await publish(pause);
     await publish(toolchain);
-    await publish(postgres);
+    await publish(stack);
     await step("Starting cluster DNS", async () => {
       await kubectl(["apply", "-f", join(configDir, "storage-class.yaml"), "-f", join(configDir, "dns.yaml")]);
       await kubectl(["rollout", "status", "-n", "kube-system", "deployment/coredns", "--timeout=240s"]);
@@ -29,7 +29,7 @@ export const nodeProvider: Provider = {
     return {
       hostAddress,
       toolchainImage: toolchain.reference,
-      postgresImage: postgres.reference,
+      stackImage: stack.reference,
       missingImage: `${imageRegistry}/missing:1`,
     };
   },
@@ -42,5 +42,5 @@ export const nodeProvider: Provider = {
 async function prepareImages() {
   await installDebianPackages();
   await installKubernetes();
-  return { pause: await buildPause(), toolchain: await buildToolchain(), postgres: await buildPostgres() };
+  return { pause: await buildPause(), toolchain: await buildToolchain(), stack: await buildStack() };
 }

@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import type { Server as HttpServer, IncomingMessage } from "node:http";
+import { type Server as HttpServer, request as httpRequest, type IncomingMessage } from "node:http";
 import { type AddressInfo, connect, type ListenOptions, type NetConnectOpts, type Server, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { presentsToken } from "../../lib/token.ts";
+import { presentsToken } from "./token.ts";
+
+export type Endpoint = { host: string; port: number } | { socketPath: string };
 
 export interface Listening {
   /** 0 for a unix socket. */
@@ -69,6 +71,26 @@ export function serveTunnels(
     if (!take) return void socket.end("HTTP/1.1 502 Refused\r\n\r\n");
     socket.write("HTTP/1.1 200 Open\r\n\r\n");
     take(socket);
+  });
+}
+
+/** The other end of `serveTunnels`. Gives nothing when the server could not make the connection. */
+export function openTunnel(endpoint: Endpoint, headers: Record<string, string>, target: string): Promise<Socket | undefined> {
+  return new Promise((resolve, reject) => {
+    const request = httpRequest({ ...endpoint, method: "CONNECT", path: target, headers, agent: false });
+    const timer = setTimeout(() => request.destroy(new Error("no answer in 60s")), 60_000);
+    request.on("connect", (response, socket, head) => {
+      clearTimeout(timer);
+      socket.on("error", () => socket.destroy()).setNoDelay();
+      if (head.length > 0) socket.unshift(head);
+      if (response.statusCode !== 200) socket.destroy();
+      resolve(socket.destroyed ? undefined : socket);
+    });
+    request.on("error", (error) => {
+      clearTimeout(timer);
+      reject(error);
+    });
+    request.end();
   });
 }
 

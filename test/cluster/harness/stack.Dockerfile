@@ -1,4 +1,4 @@
-# Stands in for postgres:17, which has nss_wrapper and no user 1000. It keeps Node, so that an app can use its psql.
+# Stands in for the images of Postgres, Redis, Python and buildah. Like postgres:17, it has nss_wrapper and no user 1000.
 ARG BASE_IMAGE=node:24-bookworm-slim
 FROM ${BASE_IMAGE}
 RUN mkdir /etc/postgresql-common \
@@ -6,6 +6,8 @@ RUN mkdir /etc/postgresql-common \
     && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
         -o Dpkg::Options::=--force-confold \
-        libnss-wrapper postgresql \
+        buildah ca-certificates libnss-wrapper postgresql python-is-python3 python3-venv redis-server \
     && rm -rf /var/lib/apt/lists/* \
     && userdel node
+ARG PIP_INDEX
+RUN printf '[global]\nindex-url = %s\ntrusted-host = %s\n' "http://$PIP_INDEX/" "$PIP_INDEX" >/etc/pip.conf

@@ -1,0 +1,13 @@
+/** Below a run's `status.accessUrl`. A refusal has the run API's shape. */
+export const accessRoutes = {
+  /** GET with `?offset=BYTES`: a line of JSON for each `LogEntry` from there on. */
+  log: "/log",
+  /** PUT: the git pack of `spec.upload`. */
+  upload: "/upload",
+  /** GET: the `Preview` of a kept head. */
+  preview: "/preview",
+  /** A WebSocket with `?target=HOST:PORT`, which carries one connection into a kept head. */
+  tunnel: "/tunnel",
+} as const;
+
+export const maxUploadBytes = 256 * 2 ** 20;

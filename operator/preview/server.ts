@@ -1,0 +1,84 @@
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, request, type Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import { pipeline } from "node:stream";
+import { splice } from "../../lib/sockets.ts";
+import type { ServerDeps } from "../server/deps.ts";
+import { attemptAt, keyName } from "./address.ts";
+import { findKeptHead } from "./tunnel.ts";
+
+type Deps = Pick<ServerDeps, "settings" | "signer" | "store" | "log">;
+
+/** Serves the main service of each kept head at a host of its own. The app sees itself on localhost, as in the run. */
+export function createPreviewServer(deps: Deps): Server {
+  const serve = (incoming: IncomingMessage, response: ServerResponse) =>
+    relay(deps, incoming, response).catch((error) => {
+      deps.log.warn({ err: error }, "A request for a preview failed");
+      response.destroy();
+    });
+  return createServer(serve).on("upgrade", (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
+    socket.on("error", () => socket.destroy()).unshift(head);
+    const response = new ServerResponse(incoming).on("finish", () => socket.end());
+    response.assignSocket(socket);
+    void serve(incoming, response);
+  });
+}
+
+async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { previews } = deps.settings;
+  const say = (status: number, text: string) => void response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
+  const { host = "", cookie = "" } = incoming.headers;
+  const id = attemptAt(host, previews);
+  if (!id || !incoming.url?.startsWith("/")) return say(404, "No preview has this address.");
+
+  const outer = `${previews.scheme}://${host}`;
+  const url = new URL(outer + incoming.url);
+  const cookies = cookie.split(/;\s*/);
+  const isKey = (key: string | null) => key !== null && deps.signer.isSignature("preview", id, key);
+  const offered = url.searchParams.get(keyName);
+  if (isKey(offered)) {
+    url.searchParams.delete(keyName);
+    const attributes = `Path=/; HttpOnly; SameSite=Lax${previews.scheme === "https" ? "; Secure" : ""}`;
+    return void response.writeHead(303, { location: url.href, "set-cookie": `${keyName}=${offered}; ${attributes}` }).end();
+  }
+  const isOurs = (pair: string) => pair.startsWith(`${keyName}=`);
+  if (!previews.public && !cookies.some((pair) => isOurs(pair) && isKey(pair.slice(keyName.length + 1)))) {
+    return say(401, "This preview is private. Open it by the run's status.previewUrl.");
+  }
+
+  const head = await findKeptHead(deps, id);
+  if (!head) return say(404, "This preview is not up. It lasts for the run's spec.keepFor.");
+  const port = head.ports[0]?.port;
+  const socket = await head.connect(`localhost:${port}`);
+  if (!socket) return say(502, "The app does not answer.");
+
+  const inner = new URL(`http://localhost:${port}`);
+  const headers = withOrigin(incoming.headers, ["origin", "referer"], outer, inner.origin);
+  // The app would build its links from these, or refuse a host that it does not know.
+  for (const name of Object.keys(headers)) if (/^(x-forwarded-|forwarded$|cookie$)/.test(name)) delete headers[name];
+  const appCookies = cookies.filter((pair) => !isOurs(pair)).join("; ");
+  if (appCookies) headers.cookie = appCookies;
+  const outgoing = request({ method: incoming.method, path: incoming.url, headers: { ...headers, host: inner.host }, createConnection: () => socket });
+  const writeHead = ({ statusCode = 502, headers }: IncomingMessage) => {
+    const { "set-cookie": set = [], ...others } = withOrigin(headers, ["location"], inner.origin, outer);
+    // With a domain, a cookie would reach the other previews.
+    return response.writeHead(statusCode, { ...others, "set-cookie": set.map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")), "x-robots-tag": "noindex" });
+  };
+  outgoing
+    .on("response", (reply) => pipeline(reply, writeHead(reply), () => socket.destroy()))
+    .on("upgrade", (reply, _, first) => {
+      writeHead(reply).flushHeaders();
+      socket.unshift(first);
+      splice(incoming.socket, socket);
+    })
+    .on("error", () => (response.headersSent ? response.destroy() : say(502, "The app does not answer.")));
+  response.on("close", () => socket.destroy());
+  incoming.pipe(outgoing);
+}
+
+function withOrigin(headers: IncomingHttpHeaders, names: string[], from: string, to: string): IncomingHttpHeaders {
+  const moved = names.flatMap((name) => {
+    const value = String(headers[name]);
+    return value === from || value.startsWith(`${from}/`) ? [[name, to + value.slice(from.length)]] : [];
+  });
+  return { ...headers, ...Object.fromEntries(moved) };
+}

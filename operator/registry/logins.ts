@@ -1,0 +1,48 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { unescape as decode } from "node:querystring";
+import type { Redactor } from "../../lib/redact.ts";
+import { matchesAny } from "../policy.ts";
+import type { Login, Settings } from "../settings.ts";
+import type { Grant } from "../store/attempt-files.ts";
+import { ifMissing } from "../store/files.ts";
+
+/** For whom a registry is asked. */
+export type Client = Pick<Grant, "repository" | "ownCommits">;
+
+/** The one place that decides whom a registry's credentials serve. */
+export class Logins {
+  readonly #settings: Settings;
+  readonly #redactor: Redactor;
+
+  constructor(settings: Settings, redactor: Redactor) {
+    this.#settings = settings;
+    this.#redactor = redactor;
+  }
+
+  serves({ secret, repositories = ["**"] }: Login, { repository, ownCommits }: Client): boolean {
+    return !secret || (ownCommits === true && matchesAny(repository, repositories));
+  }
+
+  packageRegistries(client: Client): Settings["registries"]["packages"] {
+    return this.#settings.registries.packages.filter((entry) => this.serves(entry, client));
+  }
+
+  packageRegistryOf({ origin, pathname }: URL, client: Client): Login | undefined {
+    // A server may decode the path before it resolves it.
+    if (decode(pathname).split(/[/\\;]/).includes("..")) return undefined;
+    return this.packageRegistries(client).find(({ url }) => `${origin}${pathname}`.startsWith(new URL(url).href.replace(/\/?$/, "/")));
+  }
+
+  /** Read on each use, so that a rotated Secret needs no restart. */
+  async authorization(login: Login | undefined, client: Client): Promise<string | undefined> {
+    if (!login?.secret || !this.serves(login, client)) return undefined;
+    const dir = join(this.#settings.operator.loginsDir, login.secret);
+    const read = async (key: string) => (await readFile(join(dir, key), "utf8").catch(ifMissing(""))).trim();
+    const [username, password, token] = await Promise.all([read("username"), read("password"), read("token")]);
+    const secret = password || token;
+    if (!secret) throw new Error(`The Secret ${login.secret} has neither password nor token`);
+    this.#redactor.add(secret);
+    return username ? `Basic ${Buffer.from(`${username}:${secret}`).toString("base64")}` : `Bearer ${secret}`;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Logger } from "../../lib/log.ts";
+import type { Redactor } from "../../lib/redact.ts";
+import type { GitRemote } from "../github/git-remote.ts";
+import type { Logins } from "../registry/logins.ts";
+import type { Registries } from "../registry/registries.ts";
+import type { Settings } from "../settings.ts";
+import type { Signer } from "../signer.ts";
+import type { FileCache } from "../store/file-cache.ts";
+import type { Store } from "../store/store.ts";
+import type { DownloadRelay } from "./download-relay.ts";
+
+/** What the operator's servers work with. Kubernetes is not among it. */
+export interface ServerDeps {
+  settings: Settings;
+  signer: Signer;
+  store: Store;
+  /** Absent when it is switched off. */
+  cache?: FileCache;
+  git: GitRemote;
+  logins: Logins;
+  registries: Registries;
+  downloads: DownloadRelay;
+  redactor: Redactor;
+  log: Logger;
+  /** Something was stored that the reconciler should see. */
+  onChange(runKey: string): void;
+}

@@ -1,0 +1,28 @@
+import type { Download, DownloadRequest } from "../../lib/download.ts";
+import type { FileCache } from "../store/file-cache.ts";
+import { webStream } from "./caller.ts";
+
+/** The files that npm, Python and Go registries never change once they are published. */
+const released = [/\/-\/[^/]+-\d[^/]*\.tgz$/, /\/[^/]+-\d[^/]*\.whl(\.metadata)?$/, /\/packages\/.+-\d[^/]*\.tar\.gz$/, /\/@v\/v\d[^/]*\.(zip|mod)$/];
+
+const isImmutable = ({ method, url, headers }: DownloadRequest) =>
+  method === "GET" && !url.search && !headers.has("range") && released.some((pattern) => pattern.test(url.pathname));
+
+/** What it keeps is the upstream's answer to a URL alone, so no run can shape what another gets. */
+export const throughCache =
+  (cache: FileCache, download: Download): Download =>
+  async (request) => {
+    if (!isImmutable(request)) return download(request);
+    const key = request.url.href;
+    let content = await cache.open(key);
+    if (!content) {
+      const reply = await download({ ...request, headers: new Headers({ "user-agent": "trialrun" }) });
+      const isTooLarge = Number(reply.headers.get("content-length")) > cache.maxFileBytes;
+      if (reply.status !== 200 || !reply.body || isTooLarge || reply.headers.has("content-encoding")) return reply;
+      // A full disk must not fail the download.
+      await cache.put(key, reply.body as unknown as AsyncIterable<Uint8Array>).catch(() => {});
+      content = await cache.open(key);
+    }
+    if (!content) return download(request);
+    return new Response(webStream(content), { headers: { "content-type": "application/octet-stream", "content-length": String(content.size) } });
+  };

@@ -1,0 +1,29 @@
+import type { ErrorHandler } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { routePath } from "hono/route";
+import { RunError } from "../../crds/verdict.ts";
+import type { Logger } from "../../lib/log.ts";
+import { RegistryFailed } from "../registry/repository.ts";
+import { TooLarge } from "../store/files.ts";
+import { refusal } from "./caller.ts";
+
+function asRefusal(error: Error): HTTPException | undefined {
+  if (error instanceof TooLarge) return refusal(413, { message: error.message });
+  if (error instanceof RunError) return refusal(403, { reason: error.reason, message: error.message });
+  return error instanceof HTTPException ? error : undefined;
+}
+
+/** It logs the route, since a path may hold a signature. */
+export const answerErrors =
+  (log: Logger): ErrorHandler =>
+  (error, c) => {
+    const call = { run: c.get("caller")?.run, method: c.req.method, route: routePath(c) };
+    const refused = asRefusal(error);
+    if (refused) {
+      log.info({ ...call, status: refused.status, refusal: refused.message }, "Refused a call");
+      return refused.getResponse();
+    }
+    log.error({ ...call, err: error }, "A call failed");
+    if (error instanceof RegistryFailed) return c.json({ message: error.message }, 502);
+    return c.json({ message: "The operator failed. Its log says why." }, 500);
+  };

@@ -1,0 +1,48 @@
+import { Hono } from "hono";
+import { parseImage } from "../../lib/image-reference.ts";
+import type { AttemptId } from "../attempt-id.ts";
+import type { Settings } from "../settings.ts";
+import type { Signer } from "../signer.ts";
+import type { PinnedImages } from "../store/attempt-files.ts";
+import { webStream } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
+import { answerErrors } from "./errors.ts";
+
+/** A port's colon cannot stand in an image's path. */
+function pathOf(reference: string): string {
+  const { host = "", name } = parseImage(reference) ?? {};
+  return `${host.replace(":", "__")}/${name}`;
+}
+
+/** What a pod calls the image. */
+export function imageForPod({ settings, signer }: { settings: Settings; signer: Signer }, id: AttemptId, pinned: PinnedImages, reference: string): string {
+  const { pullHost, images } = settings.registries;
+  const image = parseImage(reference);
+  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === image.host)) return reference;
+  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(reference)}@${image.version}`;
+}
+
+const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
+
+/** A read-only registry for nodes. It shows each open attempt's pinned images, so that no pull secret is needed. */
+export function createPullRelay({ signer, store, registries, log }: ServerDeps): Hono {
+  return new Hono()
+    .get("/v2/", (c) => c.json({}))
+    .get("*", async (c) => {
+      const [, uid = "", attempt, signature = "", path, kind, digest = ""] = route.exec(c.req.path) ?? [];
+      const id = { uid, attempt: Number(attempt) };
+      if (!signer.isSignature("pull", id, signature)) return c.notFound();
+      const files = store.attempt(id);
+      const [grant, pinned = {}] = await Promise.all([files.grant.read(), files.images.read()]);
+      const image = parseImage(Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "");
+      if (!grant || !image) return c.notFound();
+
+      const method = c.req.method === "HEAD" ? "HEAD" : "GET";
+      const reply = await (await registries.repository(image, grant)).get(kind === "blobs" ? kind : "manifests", digest, method);
+      if (!reply) return c.notFound();
+      for (const name of ["content-type", "content-length"]) c.header(name, reply.headers[name]?.toString());
+      c.header("docker-content-digest", digest);
+      return method === "HEAD" ? reply.body.dump().then(() => c.body(null)) : c.body(webStream(reply.body));
+    })
+    .onError(answerErrors(log));
+}
