@@ -11,6 +11,7 @@ import { bubblewrapProblem } from "../runner/sandbox/local/bubblewrap.ts";
 import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
 import { LocalSandbox } from "../runner/sandbox/local/local-sandbox.ts";
 import { createProgressDisplay, type ProgressDisplay } from "./progress.ts";
+import { watchForStop } from "./stop.ts";
 
 export interface LocalOptions {
   head?: string;
@@ -19,8 +20,6 @@ export interface LocalOptions {
 }
 
 export type LocalEnvironment = RunEnvironment & { signal: AbortSignal };
-
-const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** No side is given the user's variables, but a file in the project may hold the same secret. */
 export function localRedactor(): Redactor {
@@ -41,14 +40,8 @@ export async function withLocalSandbox<T>(
     throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
 
   const scratch = await makeScratchFolder();
-  const stop = new AbortController();
-  const { signal } = stop;
-  const interrupt = () => stop.abort(new RunError("Interrupted", "The run was stopped before it had a verdict."));
-  for (const name of stopSignals) process.on(name, interrupt);
+  const { signal, release } = watchForStop();
   const display = createProgressDisplay();
-  // Node would exit with 1, which means a failed change, and leave the sides behind.
-  const breakOff = (error: unknown) => stop.abort(error);
-  process.on("uncaughtException", breakOff);
   try {
     const sandbox = new LocalSandbox({
       dir: scratch,
@@ -65,8 +58,7 @@ export async function withLocalSandbox<T>(
   } finally {
     await removeFolder(scratch);
     display.stop();
-    for (const name of stopSignals) process.off(name, interrupt);
-    process.off("uncaughtException", breakOff);
+    release();
   }
 }
 

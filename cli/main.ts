@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, CommanderError, InvalidArgumentError } from "commander";
-import { exitCodes } from "../crds/verdict.ts";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { exitCodes, RunError } from "../crds/verdict.ts";
+import { printable } from "../lib/text.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -28,8 +29,27 @@ const localCommand = (name: string) =>
     .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
     .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network");
 
+const clusterOptions = () => [
+  new Option("-n, --namespace <name>", "the run's namespace (default: that of kubectl's context)"),
+  new Option("--context <name>", "kubectl's context (default: the current one)"),
+];
+
+/** A command on a PullRequestRun that exists. */
+function clusterCommand(name: string): Command {
+  const command = program.command(name).argument("<run>", "the PullRequestRun's name");
+  for (const option of clusterOptions()) command.addOption(option);
+  return command;
+}
+
+const withClusterOnly = [
+  ...clusterOptions(),
+  new Option("--repository <url>", "what the cluster's policy knows the project as (default: the remote origin)"),
+  new Option("--timeout <duration>", "for the whole run (default: 20m)"),
+  new Option("--keep-for <duration>", "leaves head up after the verdict, for trialrun open"),
+];
+
 // Each command is loaded when it is used, so that --help stays quick.
-localCommand("run")
+const run: Command = localCommand("run")
   .description("Build and start head and base, drive both, and report what the change broke")
   .argument("[dir]", "the project's folder", ".")
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
@@ -37,10 +57,20 @@ localCommand("run")
   .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
   .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
   .option("--json", "print only the report, as JSON")
+  .addOption(
+    new Option("--cluster", "run it on the cluster of kubectl's context").conflicts([
+      "seed",
+      "allowDownload",
+      "isolation",
+    ]),
+  )
   .addHelpText("after", "\nExit codes: 0 passed or skipped, 1 failed, 2 inconclusive, 3 error.")
   .action(async (dir, options) => {
+    const misplaced = withClusterOnly.find((option) => options[option.attributeName()] !== undefined);
+    if (misplaced && !options.cluster) run.error(`error: option '${misplaced.long}' needs --cluster`);
     process.exitCode = await (await import("./run.ts")).runCommand(dir, options);
   });
+for (const option of withClusterOnly) run.addOption(option.helpGroup("With --cluster:"));
 
 localCommand("replay")
   .description("Replay a finding's reproduction, to see whether it is mended")
@@ -60,9 +90,24 @@ program
     process.exitCode = await (await import("./init.ts")).initCommand(dir, options);
   });
 
+clusterCommand("logs")
+  .description("Follow a run on a cluster until its verdict: what it does, and what both sides print")
+  .addOption(new Option("--side <name>", "only one side's output").choices(["head", "base"]))
+  .addHelpText("after", "\nThe exit code is the verdict's, as for run.")
+  .action(async (name, options) => {
+    process.exitCode = await (await import("./cluster/logs.ts")).logsCommand(name, options);
+  });
+
+clusterCommand("open")
+  .description("Put the head that a run has kept on this machine's localhost")
+  .action(async (name, options) => {
+    process.exitCode = await (await import("./cluster/open.ts")).openCommand(name, options);
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) console.error(error);
+  if (error instanceof RunError) console.error(printable(`Error: ${error.message}`));
+  else if (!(error instanceof CommanderError)) console.error(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.Error;
 }

@@ -1,12 +1,15 @@
 import ora from "ora";
 import { oneLine, shorten } from "../lib/text.ts";
-import type { ProgressEvent } from "../runner/engine/context.ts";
+import { progressMarks as marks, type ProgressEvent } from "../runner/engine/context.ts";
 
 export interface ProgressDisplay {
   show(event: ProgressEvent): void;
   warn(message: string): void;
   stop(): void;
 }
+
+export const stateOfMark = (line: string): ProgressEvent["state"] =>
+  line.startsWith(marks.done) ? "done" : line.startsWith(marks.failed) ? "failed" : "doing";
 
 const tidy = (message: string) => shorten(oneLine(message), 160);
 
@@ -27,7 +30,6 @@ function spinnerDisplay(): ProgressDisplay {
 }
 
 function plainDisplay(): ProgressDisplay {
-  const marks = { doing: "·", done: "✓", failed: "✗" };
   return {
     show: ({ state, message }) => console.error(`${marks[state]} ${tidy(message)}`),
     warn: (message) => console.error(`! ${message}`),

@@ -9,10 +9,15 @@ import { runTrial } from "../runner/engine/run.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
 import type { Sources } from "../runner/project/source.ts";
+import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 
-export interface RunOptions extends LocalOptions {
+export interface RunOptions extends LocalOptions, ClusterOptions {
+  cluster?: boolean;
+  repository?: string;
+  timeout?: string;
+  keepFor?: string;
   base?: string;
   config?: string;
   out?: string;
@@ -43,6 +48,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     await out.check();
     const { config } = options;
     const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
+    if (options.cluster) return await (await import("./cluster/run.ts")).runOnCluster(dir, options, replacement, out);
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);

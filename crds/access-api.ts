@@ -4,10 +4,15 @@ export const accessRoutes = {
   log: "/log",
   /** PUT: the git pack of `spec.upload`. */
   upload: "/upload",
+  /** GET: the paths of all evidence files, which are below `status.reportUrl`. */
+  evidence: "/evidence",
   /** GET: the `Preview` of a kept head. */
   preview: "/preview",
   /** A WebSocket with `?target=HOST:PORT`, which carries one connection into a kept head. */
   tunnel: "/tunnel",
 } as const;
+
+/** As `spec.head` of an upload whose files are no commit's. */
+export const workingTreeRef = "working-tree";
 
 export const maxUploadBytes = 256 * 2 ** 20;

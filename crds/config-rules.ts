@@ -45,7 +45,22 @@ function unknownName(name: unknown, known: string[] | undefined, noun: string, p
 
 /** The keys that make no sense beside another. */
 const excluded = {
-  preset: ["install", "build", "migrate", "start", "job", "ready", "test", "lint", "programs", "main", "dockerfile", "entrypoint", "command", "mounts"],
+  preset: [
+    "install",
+    "build",
+    "migrate",
+    "start",
+    "job",
+    "ready",
+    "test",
+    "lint",
+    "programs",
+    "main",
+    "dockerfile",
+    "entrypoint",
+    "command",
+    "mounts",
+  ],
   job: ["migrate", "start", "port", "ready"],
   dockerfile: ["image", "install", "build"],
   entrypoint: ["install", "build", "start", "job"],
@@ -63,7 +78,9 @@ function clashesIn(service: Record<string, unknown>, name: string): Issue[] {
 
 function portOf(service: unknown): unknown {
   const { port, preset, publish } = fields(service);
-  return Number(Object.keys(fields(publish))[0]) || port || new Map<unknown, number>(Object.entries(presetPorts)).get(preset);
+  return (
+    Number(Object.keys(fields(publish))[0]) || port || new Map<unknown, number>(Object.entries(presetPorts)).get(preset)
+  );
 }
 
 function keyIssues(services: Record<string, unknown>): Issue[] {
@@ -72,7 +89,10 @@ function keyIssues(services: Record<string, unknown>): Issue[] {
     const port = portOf(services[name]);
     const rival = names.slice(0, index).find((other) => port !== undefined && portOf(services[other]) === port);
     const message = `is the port of "${rival}" too, and they share localhost`;
-    return [...clashesIn(fields(services[name]), name), ...(rival ? [{ path: ["services", name, "port"], message }] : [])];
+    return [
+      ...clashesIn(fields(services[name]), name),
+      ...(rival ? [{ path: ["services", name, "port"], message }] : []),
+    ];
   });
 }
 

@@ -28,7 +28,9 @@ const imageTemplateSchema = z
   );
 
 const insideProject = (noun: string) =>
-  z.string().refine((path) => !path.startsWith("/") && !path.split("/").includes(".."), `must be a ${noun} inside the project`);
+  z
+    .string()
+    .refine((path) => !path.startsWith("/") && !path.split("/").includes(".."), `must be a ${noun} inside the project`);
 
 export const containerPathSchema = z
   .string()
@@ -79,15 +81,29 @@ const serviceSchema = z.strictObject({
   paths: z.array(z.string().min(1)).max(100).optional().describe("Globs of the files that the service is made of"),
   image: imageTemplateSchema
     .optional()
-    .describe("In a cluster: the toolchain, the preset's image, an image to run as it is, or one that CI makes of ${commit}"),
+    .describe(
+      "In a cluster: the toolchain, the preset's image, an image to run as it is, or one that CI makes of ${commit}",
+    ),
   dockerfile: insideProject("file").optional().describe("In a cluster: builds the service's image"),
-  target: z.string().regex(/^[a-z][\w.-]*$/i, "must be a stage's name").optional().describe("The Dockerfile's stage"),
+  target: z
+    .string()
+    .regex(/^[a-z][\w.-]*$/i, "must be a stage's name")
+    .optional()
+    .describe("The Dockerfile's stage"),
   args: envSchema.optional().describe("The Dockerfile's build arguments"),
   entrypoint: wordsSchema.optional().describe("In place of the image's ENTRYPOINT"),
   command: wordsSchema.optional().describe("In place of the image's CMD"),
   workdir: containerPathSchema.or(z.literal("/")).optional().describe("In place of the image's WORKDIR"),
-  user: z.string().regex(/^[\w.-]+(:[\w.-]+)?$/, "must be USER or USER:GROUP").optional().describe("In place of the image's USER"),
-  data: z.array(containerPathSchema).max(maxMounts).optional().describe("More folders of the image that a reset puts back"),
+  user: z
+    .string()
+    .regex(/^[\w.-]+(:[\w.-]+)?$/, "must be USER or USER:GROUP")
+    .optional()
+    .describe("In place of the image's USER"),
+  data: z
+    .array(containerPathSchema)
+    .max(maxMounts)
+    .optional()
+    .describe("More folders of the image that a reset puts back"),
   mounts: z
     .record(containerPathSchema, insideProject("file or folder"))
     .optional()
@@ -102,7 +118,11 @@ const serviceSchema = z.strictObject({
     .record(z.string().regex(/^[1-9]\d{0,4}$/, "must be a port"), portSchema)
     .optional()
     .describe("Ports of localhost, and the service's own that they lead to"),
-  aliases: z.array(z.string().regex(/^[\w.-]{1,200}$/, "must be a host name")).max(20).optional().describe("More names for it"),
+  aliases: z
+    .array(z.string().regex(/^[\w.-]{1,200}$/, "must be a host name"))
+    .max(20)
+    .optional()
+    .describe("More names for it"),
   ready: readySchema.optional().describe("How to tell that the server is ready. Without it, an open port is enough"),
   seed: command("Fills in test data, once the server is ready"),
   seedEachTime: z

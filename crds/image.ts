@@ -4,7 +4,11 @@ import { z } from "zod";
 
 export const digestSchema = z.string().regex(/^sha256:[a-f0-9]{64}$/);
 
-export const descriptorSchema = z.object({ mediaType: z.string().max(200), digest: digestSchema, size: z.int().min(0) });
+export const descriptorSchema = z.object({
+  mediaType: z.string().max(200),
+  digest: digestSchema,
+  size: z.int().min(0),
+});
 export type Descriptor = z.infer<typeof descriptorSchema>;
 
 const maxLayers = 256;
@@ -43,7 +47,10 @@ export const builtImageSchema = z.object({
   /** One that the attempt has not pushed is `from` the image that the build started with. */
   layers: z.array(descriptorSchema.extend({ from: z.string().max(500).optional() })).max(maxLayers),
   /** Later runs may find it by this. */
-  cacheKey: z.string().regex(/^[a-f0-9]{64}$/).optional(),
+  cacheKey: z
+    .string()
+    .regex(/^[a-f0-9]{64}$/)
+    .optional(),
 });
 export type BuiltImage = z.infer<typeof builtImageSchema>;
 

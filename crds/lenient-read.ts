@@ -91,7 +91,10 @@ export function lenientRead(
       if (chosen) return read(chosen, value, path);
     } else {
       const plain = options.filter((option) => !(option instanceof z.ZodObject));
-      const chosen = plain.find((option) => z.safeParse(option, value).success) ?? plain.find((option) => hasShapeOf(value, option)) ?? plain[0];
+      const chosen =
+        plain.find((option) => z.safeParse(option, value).success) ??
+        plain.find((option) => hasShapeOf(value, option)) ??
+        plain[0];
       if (chosen) return read(chosen, value, path);
     }
     const found = isMap(value) && Object.keys(value).length > 0 ? `has ${Object.keys(value).join(", ")}, but ` : "";

@@ -39,7 +39,10 @@ const refSchema = matching(
   "must be a branch, a tag or a full commit SHA, and must not start with a dash",
 );
 
-const treeSchema = z.string().max(40).regex(/^[a-f0-9]{40}$/);
+const treeSchema = z
+  .string()
+  .max(40)
+  .regex(/^[a-f0-9]{40}$/);
 export const uploadSchema = z.strictObject({ headTree: treeSchema, baseTree: treeSchema });
 
 const uploadIsNotPosted = "cannot have both upload and pullRequest";
@@ -59,13 +62,20 @@ export const specSchema = z
       .looseObject({})
       .optional()
       .meta({ description: "Laid over the repository's trialrun.yaml.", "x-kubernetes-preserve-unknown-fields": true }),
-    upload: uploadSchema.optional().describe("Set by trialrun run --cluster, which sends these git trees in place of a fetch."),
+    upload: uploadSchema
+      .optional()
+      .describe("Set by trialrun run --cluster, which sends these git trees in place of a fetch."),
     timeout: durationBetween("1s", "24h").default("20m").describe("For one attempt, counted from its admission."),
     keepFor: durationBetween("0s", "168h").default("0s").describe("How long head stays up after the verdict."),
   })
   .refine((spec) => spec.pullRequest !== undefined || (spec.head && spec.base), needsCommits)
   .refine((spec) => !spec.upload || spec.pullRequest === undefined, uploadIsNotPosted)
-  .meta(celRules({ rule: "has(self.pullRequest) || (has(self.head) && has(self.base))", message: needsCommits }, { rule: "!has(self.upload) || !has(self.pullRequest)", message: uploadIsNotPosted }));
+  .meta(
+    celRules(
+      { rule: "has(self.pullRequest) || (has(self.head) && has(self.base))", message: needsCommits },
+      { rule: "!has(self.upload) || !has(self.pullRequest)", message: uploadIsNotPosted },
+    ),
+  );
 export type RunSpec = z.infer<typeof specSchema>;
 
 const time = z.string().meta({ format: "date-time" });
@@ -113,7 +123,10 @@ export const statusSchema = z.object({
   headRef: z.string().optional(),
   baseSha: z.string().optional().describe("The tip of the base."),
   baseRef: z.string().optional(),
-  ownCommits: z.boolean().optional().describe("Both commits are known to be no fork's, so registry credentials serve the run."),
+  ownCommits: z
+    .boolean()
+    .optional()
+    .describe("Both commits are known to be no fork's, so registry credentials serve the run."),
   mergeBaseSha: z.string().optional().describe("The commit that head is compared with."),
   namespace: z.string().optional().describe("This attempt's sandbox. The name stays after the namespace has gone."),
   findingCounts: z

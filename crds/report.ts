@@ -180,9 +180,15 @@ export const reportSchema = z.object({
   differences: z.array(differenceSchema),
   notes: z.array(z.object({ text: z.string() })),
   ran: z.object({
-    services: z.array(z.object({ name: z.string(), side: sideRoleSchema, commands: z.array(z.string()),
-/** By digest, for a service that ran an image as it is. */
-image: z.string().optional() })),
+    services: z.array(
+      z.object({
+        name: z.string(),
+        side: sideRoleSchema,
+        commands: z.array(z.string()),
+        /** By digest, for a service that ran an image as it is. */
+        image: z.string().optional(),
+      }),
+    ),
     workflows: z.array(workflowRunSchema),
     mocks: z.array(z.object({ host: z.string(), calls: count })),
     downloads: z.array(z.object({ host: z.string(), calls: count })),

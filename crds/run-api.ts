@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { containerPathSchema, imageSchema, maxMounts, maxServices, resourcesSchema, serviceNameSchema } from "./config.ts";
+import {
+  containerPathSchema,
+  imageSchema,
+  maxMounts,
+  maxServices,
+  resourcesSchema,
+  serviceNameSchema,
+} from "./config.ts";
 import { uploadSchema } from "./pull-request-run.ts";
 import { reasonSchema } from "./verdict.ts";
 
@@ -82,7 +89,14 @@ export const builderPrefix = "build-";
 export const sideRequestSchema = z.strictObject({
   tokenDigest: z.string().regex(/^[a-f0-9]{64}$/),
   services: z
-    .array(z.strictObject({ name: serviceNameSchema, image: imageSchema, resources: resourcesSchema.optional(), container: containerRequestSchema.optional() }))
+    .array(
+      z.strictObject({
+        name: serviceNameSchema,
+        image: imageSchema,
+        resources: resourcesSchema.optional(),
+        container: containerRequestSchema.optional(),
+      }),
+    )
     .min(1)
     .max(maxServices),
 });
@@ -96,7 +110,10 @@ export const sideStateSchema = z.discriminatedUnion("state", [
 export type SideState = z.infer<typeof sideStateSchema>;
 
 /** The ports of a kept head's localhost, the main service's first. */
-export const previewSchema = z.array(z.object({ service: serviceNameSchema, port: z.int().min(1).max(65_535) })).min(1).max(200);
+export const previewSchema = z
+  .array(z.object({ service: serviceNameSchema, port: z.int().min(1).max(65_535) }))
+  .min(1)
+  .max(200);
 export type Preview = z.infer<typeof previewSchema>;
 
 export const progressSchema = z.object({

@@ -1,4 +1,14 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Tags } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  type Tags,
+} from "yaml";
 import type { z } from "zod";
 import { messageOf, oneLine, shorten } from "../lib/text.ts";
 import { type Issue, lenientRead, type Path } from "./lenient-read.ts";
@@ -21,8 +31,7 @@ export interface Problem extends Issue {
 export type Locate = (path: Path) => { line: number; spelling?: string; tag?: string };
 
 export type Parsed<T> =
-  | { value: T; locate: Locate; problems?: undefined }
-  | { value?: undefined; locate?: undefined; problems: Problem[] };
+  { value: T; locate: Locate; problems?: undefined } | { value?: undefined; locate?: undefined; problems: Problem[] };
 
 interface ParseOptions {
   rules?: (value: unknown) => Issue[];
@@ -44,7 +53,13 @@ export function parseYamlFile<T>(
 
   const lineCounter = new LineCounter();
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: "error", lineCounter, customTags });
+  const documents = parseAllDocuments(text, {
+    merge: true,
+    prettyErrors: false,
+    logLevel: "error",
+    lineCounter,
+    customTags,
+  });
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
     const habit = habits.find(({ pattern }) => pattern.test(text));

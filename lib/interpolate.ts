@@ -20,7 +20,8 @@ export function interpolate(text: string, variables: Variables, depth = 0): stri
     const end = next === "{" ? closingBrace(text, start.lastIndex) : undefined;
     const expression = end === undefined ? next : text.slice(start.lastIndex, end);
     result += text.slice(done, match.index) + (next === "$" ? "$" : evaluate(expression, variables, depth));
-    if (result.length > maxLength) throw new InterpolationError(`is longer than ${maxLength} characters once filled in`);
+    if (result.length > maxLength)
+      throw new InterpolationError(`is longer than ${maxLength} characters once filled in`);
     done = end === undefined ? start.lastIndex : end + 1;
     start.lastIndex = done;
   }

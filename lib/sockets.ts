@@ -75,7 +75,11 @@ export function serveTunnels(
 }
 
 /** The other end of `serveTunnels`. Gives nothing when the server could not make the connection. */
-export function openTunnel(endpoint: Endpoint, headers: Record<string, string>, target: string): Promise<Socket | undefined> {
+export function openTunnel(
+  endpoint: Endpoint,
+  headers: Record<string, string>,
+  target: string,
+): Promise<Socket | undefined> {
   return new Promise((resolve, reject) => {
     const request = httpRequest({ ...endpoint, method: "CONNECT", path: target, headers, agent: false });
     const timer = setTimeout(() => request.destroy(new Error("no answer in 60s")), 60_000);

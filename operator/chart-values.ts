@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { buildsSchema, previewsSchema, registriesSchema, policySchema, sandboxSettingsSchema, settingsSchema } from "./settings.ts";
+import {
+  buildsSchema,
+  policySchema,
+  previewsSchema,
+  registriesSchema,
+  sandboxSettingsSchema,
+  settingsSchema,
+} from "./settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -23,7 +30,12 @@ export const chartValuesSchema = z.strictObject({
   builds: buildsSchema,
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
-    ingress: z.strictObject({ enabled: z.boolean(), className: z.string(), tlsSecret: z.string(), annotations: z.record(z.string(), z.string()) }),
+    ingress: z.strictObject({
+      enabled: z.boolean(),
+      className: z.string(),
+      tlsSecret: z.string(),
+      annotations: z.record(z.string(), z.string()),
+    }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
   }),
   evidence: z.strictObject({ publicUrl: urlOrEmpty }),

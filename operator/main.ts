@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { serve } from "@hono/node-server";
 import { KubeConfig, type V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
@@ -11,12 +12,19 @@ import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
 import { objectPath } from "./kube/paths.ts";
+import { createPreviewServer } from "./preview/server.ts";
+import { bytesOf } from "./quantity.ts";
+import { Logins } from "./registry/logins.ts";
+import { Registries } from "./registry/registries.ts";
+import { accessServer, accessTunnels } from "./server/access.ts";
 import { createCanary } from "./server/canary.ts";
 import { DownloadRelay } from "./server/download-relay.ts";
 import { createEvidenceServer } from "./server/evidence.ts";
+import { createPullRelay } from "./server/pull-relay.ts";
 import { createRunApi } from "./server/run-api.ts";
 import { loadSettings, operatorPorts, type Settings } from "./settings.ts";
 import { Signer } from "./signer.ts";
+import { FileCache } from "./store/file-cache.ts";
 import { Store } from "./store/store.ts";
 
 const redactor = new Redactor();
@@ -34,6 +42,10 @@ async function assemble(settings: Settings): Promise<Deps> {
   const credentials = new Credentials(settings.github, redactor);
   // Loading the token now makes it known to the redactor before there is any text to redact.
   await credentials.tokenFor(settings.github.url);
+  const logins = new Logins(settings, redactor);
+  const cache = settings.cache.enabled
+    ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size))
+    : undefined;
   return {
     settings,
     operatorAddress: spec.clusterIP,
@@ -42,7 +54,10 @@ async function assemble(settings: Settings): Promise<Deps> {
     signer: new Signer(await store.signingKey()),
     git: new GitRemote(credentials),
     github: new GitHubApi(settings.github, credentials),
-    downloads: new DownloadRelay(settings.policy),
+    cache,
+    logins,
+    registries: new Registries(settings, logins),
+    downloads: new DownloadRelay(settings.policy, logins, cache),
     redactor,
     log,
     now: Date.now,
@@ -52,10 +67,14 @@ async function assemble(settings: Settings): Promise<Deps> {
 try {
   const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
   const controller = startController(deps);
+  const serving = { ...deps, onChange: controller.enqueue };
+  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving));
   const servers = [
     createCanary().listen(operatorPorts.canary),
-    serve({ fetch: createRunApi({ ...deps, onChange: controller.enqueue }).fetch, port: operatorPorts.runApi }),
-    serve({ fetch: createEvidenceServer(deps).fetch, port: operatorPorts.evidence }),
+    serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi, serverOptions: { requestTimeout: 0 } }),
+    serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }).on("upgrade", accessTunnels(serving)),
+    serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull }),
+    createPreviewServer(deps).listen(operatorPorts.preview),
   ];
   await Promise.all(servers.map((server) => once(server, "listening")));
   log.info("Started");

@@ -37,7 +37,10 @@ type ServiceCheck = (service: Service, rules: Rules) => PolicyRefusal | undefine
 
 export function refuseImage(image: string, { policy, sandbox, builds, pinned = [] }: Rules): PolicyRefusal | undefined {
   if (image === sandbox.toolchainImage || pinned.includes(image)) return undefined;
-  const refusal = (why: string) => ({ reason: "ImageNotAllowed" as const, message: `The run asks for the image ${image}, which ${why}.` });
+  const refusal = (why: string) => ({
+    reason: "ImageNotAllowed" as const,
+    message: `The run asks for the image ${image}, which ${why}.`,
+  });
   const [asked, built] = [parseImage(image), parseImage(builds.repository)];
   if (built && asked?.host === built.host && asked.name === built.name) return refusal("another run has built");
   return matchesAny(image, policy.images) ? undefined : refusal("the Helm value policy.images does not allow");
@@ -48,7 +51,10 @@ const imageNotAllowed: ServiceCheck = ({ image }, rules) => refuseImage(image, r
 const rootNotAllowed: ServiceCheck = ({ name, container }, { allowsRoot }) =>
   container?.uid !== 0 || allowsRoot
     ? undefined
-    : { reason: "ImageNotAllowed", message: `Service ${name} asks for root, which needs baseline in the Helm value policy.access.` };
+    : {
+        reason: "ImageNotAllowed",
+        message: `Service ${name} asks for root, which needs baseline in the Helm value policy.access.`,
+      };
 
 const asksForTooMuch =
   (resource: "cpu" | "memory", amountOf: (quantity: string) => number): ServiceCheck =>
@@ -61,7 +67,12 @@ const asksForTooMuch =
     };
   };
 
-const serviceChecks = [imageNotAllowed, rootNotAllowed, asksForTooMuch("cpu", millicoresOf), asksForTooMuch("memory", bytesOf)];
+const serviceChecks = [
+  imageNotAllowed,
+  rootNotAllowed,
+  asksForTooMuch("cpu", millicoresOf),
+  asksForTooMuch("memory", bytesOf),
+];
 
 export const refuseSide = (rules: Rules, request: SideRequest): PolicyRefusal | undefined =>
   request.services.flatMap((service) => serviceChecks.map((check) => check(service, rules))).find(Boolean);

@@ -37,7 +37,10 @@ export const sandboxSettingsSchema = z.strictObject({
 
 const loginShape = {
   /** The name of a Secret with username and password, or with token. */
-  secret: z.string().regex(/^[a-z0-9][a-z0-9.-]*$/).optional(),
+  secret: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9.-]*$/)
+    .optional(),
   /** Globs of the repositories that the login serves. By default, all. */
   repositories: patterns.optional(),
 };

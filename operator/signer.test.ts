@@ -25,7 +25,7 @@ test("derived secrets differ by run and by attempt", () => {
   const signer = new Signer(key);
   const ids = [claims, { uid: "one", attempt: 2 }, { uid: "two", attempt: 1 }];
   expect(new Set(ids.map((id) => signer.gatewayControlToken(id))).size).toBe(3);
-  expect(ids.map((id) => signer.isEvidenceSignature(id, signer.evidenceSignature(claims)))).toEqual([
+  expect(ids.map((id) => signer.isSignature("evidence", id, signer.signature("evidence", claims)))).toEqual([
     true,
     false,
     false,

@@ -14,6 +14,7 @@ const maxLength = 60_000;
 export interface CommentOptions {
   /** Without it the comment has no links, and is complete as text. */
   evidenceUrl?: EvidenceUrl;
+  previewUrl?: string;
 }
 
 const marks: Record<Verdict, string> = { Passed: "✅", Skipped: "➖", Failed: "❌", Inconclusive: "❔", Error: "⚠️" };
@@ -23,12 +24,12 @@ export function renderPendingComment({ headSha }: { headSha: string }): string {
 }
 
 /** The verdict and the proof come first; the rest is folded. */
-export function renderComment(report: Report, { evidenceUrl }: CommentOptions = {}): string {
+export function renderComment(report: Report, { evidenceUrl, previewUrl }: CommentOptions = {}): string {
   const [summary = "", ...details] = report.summary.split("\n");
   const pageLink = evidenceUrl && triedAnything(report) ? ` · [See the evidence](${evidenceUrl(pageFile)})` : "";
   const opening = [
     `### ${marks[report.verdict]} Trialrun: ${report.verdict}`,
-    prose(summary, 1000) + pageLink,
+    prose(summary, 1000) + pageLink + (previewUrl ? ` · [Open the preview](${previewUrl})` : ""),
     details.length > 0 && codeBlock(details.join("\n"), 5000),
   ];
   const [prominent, ordinary] = differences(report);

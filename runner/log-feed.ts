@@ -20,7 +20,10 @@ export class LogFeed {
     const room = from === "run" ? text.length : maxWaiting - this.#size;
     if (room <= 0) return;
     // Cut at a line's end, so that no part of a secret escapes redaction.
-    const kept = text.length <= room ? text : `${text.slice(0, text.lastIndexOf("\n", room) + 1)}[more output is in the evidence]\n`;
+    const kept =
+      text.length <= room
+        ? text
+        : `${text.slice(0, text.lastIndexOf("\n", room) + 1)}[more output is in the evidence]\n`;
     this.#waiting.push({ from, text: structuredClone(kept) });
     this.#size += text.length;
     this.#timer ??= setTimeout(() => this.flush(), intervalMs).unref();

@@ -7,12 +7,12 @@ import { podEnv, requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
 import { oneLine, shorten } from "../lib/text.ts";
-import type { ProgressEvent } from "./engine/context.ts";
+import { type ProgressEvent, progressMarks } from "./engine/context.ts";
 import { errorReport } from "./engine/error-report.ts";
 import { runTrial, type Trial } from "./engine/run.ts";
-import { orThrow } from "./project/configs.ts";
 import { LogFeed } from "./log-feed.ts";
 import { keepHead } from "./preview.ts";
+import { orThrow } from "./project/configs.ts";
 import { fetchSources, unpackSources } from "./project/remote.ts";
 import type { Sources } from "./project/source.ts";
 import { RunApiClient } from "./run-api-client.ts";
@@ -36,7 +36,7 @@ const feed = new LogFeed((entries) => api.addToLog(redactor.redactValue(entries)
 
 function progress({ state, message }: ProgressEvent): void {
   log.info({ state }, message);
-  feed.add("run", `${{ doing: "·", done: "✓", failed: "✗" }[state]} ${shorten(oneLine(message), 200)}\n`);
+  feed.add("run", `${progressMarks[state]} ${shorten(oneLine(message), 200)}\n`);
   if (state !== "doing") return;
   const update = { message: shorten(oneLine(redactor.redact(message)), 200), mergeBaseSha: sources?.base.commit.sha };
   sending = sending.then(() => api.putProgress(update)).catch((error) => log.warn({ err: error }, "progress not sent"));
@@ -59,7 +59,13 @@ async function run(): Promise<Report> {
   };
   // The CLI's --config means the same with --cluster as without.
   const choice = plan.upload ? { replacement: overlay } : { overlay };
-  const environment = { sandbox, scratch, redactor, progress, output: (side: string, text: string) => feed.add(side, text) };
+  const environment = {
+    sandbox,
+    scratch,
+    redactor,
+    progress,
+    output: (side: string, text: string) => feed.add(side, text),
+  };
   return runTrial(environment, { sources, evidence, afterwards, ...choice });
 }
 

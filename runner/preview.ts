@@ -9,7 +9,9 @@ import type { Side } from "./side/side.ts";
 export async function keepHead(api: RunApiClient, head: Side, mocks: Mocks): Promise<boolean> {
   // Asked again, since keepFor may have been set while the run was under way.
   const { previewTokenDigest } = await api.plan();
-  const servers = head.services.filter(({ spec }) => spec.listens).sort((a, b) => Number(b.spec.isMain) - Number(a.spec.isMain));
+  const servers = head.services
+    .filter(({ spec }) => spec.listens)
+    .sort((a, b) => Number(b.spec.isMain) - Number(a.spec.isMain));
   if (!previewTokenDigest || servers.length === 0 || (await head.reset(mocks)).failure) return false;
 
   const server = createServer((_, response) => response.writeHead(404).end());
@@ -19,8 +21,13 @@ export async function keepHead(api: RunApiClient, head: Side, mocks: Mocks): Pro
     return upstream && ((socket) => splice(socket, upstream));
   });
   await listen(server, { port: ports.preview });
-  const published = head.services.flatMap(({ spec }) => Object.keys(spec.publish ?? {}).map((port) => [Number(port), spec.name] as const));
+  const published = head.services.flatMap(({ spec }) =>
+    Object.keys(spec.publish ?? {}).map((port) => [Number(port), spec.name] as const),
+  );
   const byPort = new Map([...servers.map(({ publicPort, spec }) => [publicPort, spec.name] as const), ...published]);
-  await api.putProgress({ message: "Head is kept", preview: [...byPort].slice(0, 200).map(([port, service]) => ({ service, port })) });
+  await api.putProgress({
+    message: "Head is kept",
+    preview: [...byPort].slice(0, 200).map(([port, service]) => ({ service, port })),
+  });
   return true;
 }

@@ -1,8 +1,7 @@
 import type { Readable } from "node:stream";
-import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
-import type { BuildCache, Images } from "./sandbox/sandbox.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, request } from "undici";
+import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
 import type { Report } from "../crds/report.ts";
 import {
   type LogEntry,
@@ -18,6 +17,7 @@ import {
 import { RunError } from "../crds/verdict.ts";
 import { messageOf } from "../lib/text.ts";
 import type { Remote } from "./project/remote.ts";
+import type { BuildCache, Images } from "./sandbox/sandbox.ts";
 
 /** Long enough for the operator to be restarted or upgraded. */
 const outageMs = 180_000;
@@ -35,17 +35,21 @@ export class RunApiClient {
 
   readonly images: Images = {
     describe: async (reference) => {
-      const text = await this.#call("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference })}`).catch((error) =>
-        error instanceof RunError && error.reason === "ImageNeverCame" ? undefined : Promise.reject(error),
+      const text = await this.#call("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference })}`).catch(
+        (error) => (error instanceof RunError && error.reason === "ImageNeverCame" ? undefined : Promise.reject(error)),
       );
       return text === undefined ? undefined : imageFactsSchema.parse(JSON.parse(text));
     },
-    blob: (reference, blob) => this.#stream("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference, blob })}`),
+    blob: (reference, blob) =>
+      this.#stream("GET", `${runApiRoutes.images}?${new URLSearchParams({ reference, blob })}`),
     pushBlob: async ({ digest, size }, content) => {
       (await this.#stream("PUT", `${runApiRoutes.built}/${digest}?size=${size}`, content)).resume();
     },
-    push: async (image) => pushedSchema.parse(JSON.parse(await this.#call("POST", runApiRoutes.built, JSON.stringify(image)))).reference ?? "",
-    findBuilt: async (cacheKey) => pushedSchema.parse(JSON.parse(await this.#call("GET", `${runApiRoutes.built}?cacheKey=${cacheKey}`))).reference,
+    push: async (image) =>
+      pushedSchema.parse(JSON.parse(await this.#call("POST", runApiRoutes.built, JSON.stringify(image)))).reference ??
+      "",
+    findBuilt: async (cacheKey) =>
+      pushedSchema.parse(JSON.parse(await this.#call("GET", `${runApiRoutes.built}?cacheKey=${cacheKey}`))).reference,
   };
 
   readonly cache: BuildCache = {
@@ -103,7 +107,9 @@ export class RunApiClient {
     });
     if (reply.statusCode < 300) return reply.body;
     const text = await reply.body.text();
-    throw reply.statusCode < 500 ? refusalOf(reply.statusCode, text) : new RunError("SandboxLost", `The operator failed: ${text}`);
+    throw reply.statusCode < 500
+      ? refusalOf(reply.statusCode, text)
+      : new RunError("SandboxLost", `The operator failed: ${text}`);
   }
 
   /** Every call can safely be made twice. */
@@ -112,7 +118,12 @@ export class RunApiClient {
     const type = typeof body === "string" ? "application/json" : "application/octet-stream";
     const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
     for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
-      const { status, text } = await request(`${this.#url}${path}`, { method, headers, body, headersTimeout: method === "POST" ? outageMs : 30_000 })
+      const { status, text } = await request(`${this.#url}${path}`, {
+        method,
+        headers,
+        body,
+        headersTimeout: method === "POST" ? outageMs : 30_000,
+      })
         .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
         .catch((error) => ({ status: 503, text: messageOf(error) }));
       if (status < 300) return text;

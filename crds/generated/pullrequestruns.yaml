@@ -108,6 +108,21 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                   type: object
                   properties: {}
+                upload:
+                  description: Set by trialrun run --cluster, which sends these git trees in place of a fetch.
+                  type: object
+                  properties:
+                    headTree:
+                      type: string
+                      maxLength: 40
+                      pattern: ^[a-f0-9]{40}$
+                    baseTree:
+                      type: string
+                      maxLength: 40
+                      pattern: ^[a-f0-9]{40}$
+                  required:
+                    - headTree
+                    - baseTree
                 timeout:
                   default: 20m
                   description: For one attempt, counted from its admission.
@@ -119,7 +134,7 @@ spec:
                       message: must be a duration from 1s to 24h, such as 20m or 1h30m
                 keepFor:
                   default: 0s
-                  description: How long the namespace outlives the verdict.
+                  description: How long head stays up after the verdict.
                   type: string
                   maxLength: 32
                   pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -131,6 +146,8 @@ spec:
               x-kubernetes-validations:
                 - rule: has(self.pullRequest) || (has(self.head) && has(self.base))
                   message: needs pullRequest, or both head and base
+                - rule: "!has(self.upload) || !has(self.pullRequest)"
+                  message: cannot have both upload and pullRequest
             status:
               type: object
               properties:
@@ -159,21 +176,28 @@ spec:
                   enum:
                     - NothingBroke
                     - NothingChanged
+                    - FilteredOut
                     - BlockingFindings
                     - HeadConfigInvalid
                     - NeitherSideStarts
                     - NothingExercised
                     - NoChangedCodeRan
+                    - NothingFromBranch
+                    - DownloadRefused
                     - Unresolved
                     - BadUsage
                     - InvalidConfig
+                    - InvalidCompose
+                    - NeedsCluster
                     - RepositoryNotFound
                     - RepositoryNotAllowed
                     - PullRequestNotFound
                     - CommitNotFound
                     - NoMergeBase
                     - ImageNotFound
+                    - ImageNeverCame
                     - ImageNotAllowed
+                    - BuildsNotAllowed
                     - ResourcesNotAllowed
                     - IsolationNotEnforced
                     - IsolationRequired
@@ -221,6 +245,9 @@ spec:
                   type: string
                 baseRef:
                   type: string
+                ownCommits:
+                  description: Both commits are known to be no fork's, so registry credentials serve the run.
+                  type: boolean
                 mergeBaseSha:
                   description: The commit that head is compared with.
                   type: string
@@ -318,8 +345,11 @@ spec:
                 reportUrl:
                   description: Of report.json. Evidence paths are relative to it.
                   type: string
+                accessUrl:
+                  description: For trialrun logs, open and run --cluster. Whoever has it can use them.
+                  type: string
                 previewUrl:
-                  description: Reserved for the address of a kept head side.
+                  description: Of the kept head side, while it is up and previews have a domain.
                   type: string
                 conditions:
                   x-kubernetes-list-type: map

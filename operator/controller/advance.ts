@@ -3,6 +3,7 @@ import { ended, type Outcome } from "./outcome.ts";
 import type { Pass, Phase } from "./pass.ts";
 import { admit } from "./phases/admit.ts";
 import { awaitRunner } from "./phases/await-runner.ts";
+import { awaitUpload } from "./phases/await-upload.ts";
 import { checkDeadline } from "./phases/check-deadline.ts";
 import { checkSpec } from "./phases/check-spec.ts";
 import { collectResult } from "./phases/collect-result.ts";
@@ -19,6 +20,7 @@ const phases: Phase[] = [
   checkDeadline,
   checkSpec,
   pinCommits,
+  awaitUpload,
   ensureNamespace,
   observePods,
   collectResult,

@@ -3,7 +3,7 @@ import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
 import { attemptIdOf } from "../attempt-id.ts";
 import { collectionPath, objectPath } from "../kube/paths.ts";
 import { setFinalizers } from "../kube/runs.ts";
-import { labelKeys } from "../manifests/sandbox.ts";
+import { buildNamespaceOf, labelKeys } from "../manifests/sandbox.ts";
 import type { Deps } from "./deps.ts";
 import { sandboxExpiryOf } from "./lifetime.ts";
 
@@ -33,12 +33,14 @@ export async function cleanUp(run: PullRequestRun, deps: Deps): Promise<number |
   }
 
   const keepMs = sandboxExpiryOf(run) - deps.now();
+  if (keepMs <= 0) await store.attempt(id).runnerAddress.remove();
+  const { namespace: own = "", verdict } = run.status;
+  const wanted = keepMs <= 0 ? [] : verdict ? [own] : [own, buildNamespaceOf(own)];
   const namespaces = await kube.list<V1Namespace>(collectionPath("Namespace"), {
     labelSelector: `${labelKeys.runUid}=${id.uid}`,
   });
   for (const { metadata: { name = "", deletionTimestamp } = {} } of namespaces) {
-    const isKept = name === run.status.namespace && keepMs > 0;
-    if (!isKept && !deletionTimestamp) await kube.remove(objectPath("Namespace", { name }));
+    if (!wanted.includes(name) && !deletionTimestamp) await kube.remove(objectPath("Namespace", { name }));
   }
 
   if (!run.metadata.deletionTimestamp) return keepMs > 0 && Number.isFinite(keepMs) ? keepMs : undefined;

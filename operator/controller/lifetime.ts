@@ -6,6 +6,8 @@ import { parseDuration } from "../../lib/duration.ts";
 export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {
   const { repository, pullRequest, head, base, config, timeout } = spec;
   const inputs = [repository, pullRequest, head, base, config, timeout, metadata.annotations?.[rerunAnnotation]];
+  // Only when it is there: a stored digest must stay valid.
+  if (spec.upload) inputs.push(spec.upload);
   return createHash("sha256").update(JSON.stringify(inputs)).digest("hex").slice(0, 16);
 }
 

@@ -6,7 +6,7 @@ import type { Pin } from "../github/api.ts";
 export type Outcome =
   /** A new attempt begins. It is recorded in status before anything is done for it. */
   | { kind: "admitted"; inputsDigest: string }
-  | { kind: "pinned"; head: Pin; base: Pin }
+  | { kind: "pinned"; head: Pin; base: Pin; ownCommits: boolean }
   | { kind: "waiting"; phase?: "Provisioning" | "Running"; message: string; recheckMs?: number }
   /** The platform failed, so the attempt says nothing about the change. */
   | { kind: "void"; message: string }

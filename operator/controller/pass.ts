@@ -3,6 +3,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { type AttemptId, attemptIdOf } from "../attempt-id.ts";
 import { keyOf } from "../kube/runs.ts";
 import { namespaceName, type Sandbox } from "../manifests/sandbox.ts";
+import { allowsRoot } from "../policy.ts";
 import type { AttemptFiles } from "../store/attempt-files.ts";
 import type { Deps } from "./deps.ts";
 import type { Outcome } from "./outcome.ts";
@@ -26,6 +27,7 @@ export function beginPass(run: PullRequestRun, deps: Deps): Pass {
     namespace: namespaceName(run, id.attempt),
     run: { uid: id.uid, key: keyOf(run) },
     settings: deps.settings,
+    allowsRoot: allowsRoot(deps.settings.policy, run.metadata.namespace, run.spec.repository),
     operatorAddress: deps.operatorAddress,
   };
   return { run, id, files: deps.store.attempt(id), sandbox, deps, pods: new Map() };

@@ -7,35 +7,36 @@ import type { Deps } from "./deps.ts";
 export class PodWatches {
   readonly #deps: Pick<Deps, "kube" | "log">;
   readonly #onChange: (runKey: string) => void;
-  readonly #byRun = new Map<string, { namespace: string; controller: AbortController }>();
+  readonly #byRun = new Map<string, { namespaces: string[]; controller: AbortController }>();
 
   constructor(deps: Pick<Deps, "kube" | "log">, onChange: (runKey: string) => void) {
     this.#deps = deps;
     this.#onChange = onChange;
   }
 
-  /** Without a namespace, the run's watch ends. */
-  follow(runKey: string, namespace: string | undefined): void {
+  /** Without namespaces, the run's watches end. */
+  follow(runKey: string, namespaces: string[]): void {
     const current = this.#byRun.get(runKey);
-    if (current?.namespace === namespace) return;
+    if (current?.namespaces.join() === namespaces.join()) return;
     current?.controller.abort();
     this.#byRun.delete(runKey);
-    if (!namespace) return;
+    if (namespaces.length === 0) return;
 
     const controller = new AbortController();
-    this.#byRun.set(runKey, { namespace, controller });
-    void watch(this.#deps.kube, {
-      path: collectionPath("Pod", namespace),
-      signal: controller.signal,
-      onObject: () => this.#onChange(runKey),
-      onError: (error) => {
-        // Forbidden is what a namespace looks like just before our role binding exists, and just after it has gone.
-        if (!hasCode(error, 403)) this.#deps.log.warn({ run: runKey, err: error }, "The watch on pods failed");
-      },
-    });
+    this.#byRun.set(runKey, { namespaces, controller });
+    for (const namespace of namespaces)
+      void watch(this.#deps.kube, {
+        path: collectionPath("Pod", namespace),
+        signal: controller.signal,
+        onObject: () => this.#onChange(runKey),
+        onError: (error) => {
+          // Forbidden is what a namespace looks like just before our role binding exists, and just after it has gone.
+          if (!hasCode(error, 403)) this.#deps.log.warn({ run: runKey, err: error }, "The watch on pods failed");
+        },
+      });
   }
 
   stop(): void {
-    for (const runKey of this.#byRun.keys()) this.follow(runKey, undefined);
+    for (const runKey of this.#byRun.keys()) this.follow(runKey, []);
   }
 }

@@ -43,6 +43,7 @@ export async function ensurePublished(run: PullRequestRun, deps: PublisherDeps):
       headSha: head.sha,
       report,
       evidenceUrl: deps.settings.evidence.publicUrl ? (path) => evidenceUrl(deps, id, path) : undefined,
+      previewUrl: deps.settings.previews.public ? status.previewUrl : undefined,
     });
   } catch (error) {
     const willRetry = !(error instanceof GitHubRefusal);

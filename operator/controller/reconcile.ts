@@ -2,14 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
 import { findRun, replaceStatus } from "../kube/runs.ts";
-import { evidenceUrl, reportFileName } from "../server/evidence.ts";
+import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
 import { advance } from "./advance.ts";
 import { cleanUp, ensureFinalizer, isReleased } from "./clean-up.ts";
 import type { Deps } from "./deps.ts";
 import { recordEvents } from "./events.ts";
+import { previewUrlOf } from "./kept.ts";
 import { deadlineOf } from "./lifetime.ts";
 import type { Outcome } from "./outcome.ts";
 import { beginPass, type Pass } from "./pass.ts";
+import { namespacesOf } from "./phases/observe-pods.ts";
 import { countIsolated } from "./pod-health.ts";
 import type { PodWatches } from "./pod-watches.ts";
 import { summarize } from "./summary.ts";
@@ -21,7 +23,7 @@ const resyncMs = 10_000;
 export async function reconcile(key: string, deps: Deps, podWatches: PodWatches): Promise<number | undefined> {
   const found = await findRun(deps.kube, key);
   if (!found || isReleased(found)) {
-    podWatches.follow(key, undefined);
+    podWatches.follow(key, []);
     return undefined;
   }
 
@@ -35,7 +37,10 @@ export async function reconcile(key: string, deps: Deps, podWatches: PodWatches)
     throw error;
   }
   const run = await record(pass, outcome);
-  podWatches.follow(key, run.status.verdict ? undefined : run.status.namespace);
+  podWatches.follow(
+    key,
+    run.status.verdict || !run.status.namespace ? [] : namespacesOf(pass.sandbox, [...pass.pods.keys()]),
+  );
   const cleanUpMs = await cleanUp(run, deps);
 
   if (run.status.verdict) return cleanUpMs;
@@ -51,6 +56,8 @@ async function record({ run, id, files, pods, deps }: Pass, outcome: Outcome | u
     mergeBaseSha: (await files.progress.read())?.mergeBaseSha,
     publication: await files.publication.read(),
     reportUrl: evidenceUrl(deps, id, reportFileName),
+    accessUrl: signedUrl(deps, "access", id),
+    previewUrl: await previewUrlOf(run, deps),
     now: deps.now(),
   };
   const status = summarize(run, facts, deps.redactor);

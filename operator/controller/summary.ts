@@ -20,6 +20,8 @@ export interface Facts extends ConditionFacts {
   outcome?: Outcome;
   mergeBaseSha?: string;
   reportUrl: string;
+  accessUrl?: string;
+  previewUrl?: string;
   now: number;
 }
 
@@ -29,9 +31,12 @@ export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor)
   const next = { ...applyOutcome(run, facts, now), observedGeneration: run.metadata.generation };
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
-  const seen = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };
+  const seen: Partial<Facts> & ConditionFacts = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };
+  const { accessUrl, previewUrl } = seen;
   // Through JSON, which drops undefined fields as the API server will.
-  return JSON.parse(JSON.stringify({ ...next, conditions: conditionsFor(run, next, seen, now) }));
+  return JSON.parse(
+    JSON.stringify({ ...next, accessUrl, previewUrl, conditions: conditionsFor(run, next, seen, now) }),
+  );
 }
 
 function applyOutcome(run: PullRequestRun, facts: Facts, now: string): Omit<RunStatus, "observedGeneration"> {
@@ -46,8 +51,8 @@ function applyOutcome(run: PullRequestRun, facts: Facts, now: string): Omit<RunS
     case "admitted":
       return { ...nextAttempt, inputsDigest: outcome.inputsDigest, phase: "Pending", message: "Finding the commits." };
     case "pinned": {
-      const { head, base } = outcome;
-      const pins = { headSha: head.sha, headRef: head.label, baseSha: base.sha, baseRef: base.label };
+      const { head, base, ownCommits } = outcome;
+      const pins = { headSha: head.sha, headRef: head.label, baseSha: base.sha, baseRef: base.label, ownCommits };
       const namespace = namespaceName(run, attempt);
       return { ...status, ...pins, namespace, phase: "Provisioning", message: "Creating the sandbox." };
     }

@@ -39,11 +39,13 @@ export class GitHubApi {
     });
   }
 
-  async pullRequest(repository: string, number: number): Promise<{ head: Pin; base: Pin }> {
+  async pullRequest(repository: string, number: number): Promise<{ head: Pin; base: Pin; isFork: boolean }> {
     const name = this.#nameOf(repository);
     try {
       const { head, base } = (await this.#octokit.rest.pulls.get({ ...name, pull_number: number })).data;
-      return { head: { sha: head.sha, label: head.ref }, base: { sha: base.sha, label: base.ref } };
+      // A fork that was deleted has no repo.
+      const isFork = head.repo?.id !== base.repo.id;
+      return { head: { sha: head.sha, label: head.ref }, base: { sha: base.sha, label: base.ref }, isFork };
     } catch (error) {
       if (statusOf(error) !== 404) throw error;
       throw new RunError("PullRequestNotFound", `${repository} has no pull request ${number}.`);

@@ -25,6 +25,8 @@ export interface Announcement {
   report?: Report;
   /** Absent when readers of the pull request could not reach the evidence. */
   evidenceUrl?: (path: string) => string;
+  /** Only a public one. */
+  previewUrl?: string;
 }
 
 /** Whoever picks the config or the base picks the verdict, so such a run has a comment and a status of its own. */
@@ -33,16 +35,16 @@ function contextOf({ base, config = {} }: RunSpec): string {
 }
 
 /** Safe to repeat: the comment is edited in place, and only a context's latest status counts. */
-export async function publish(github: GitHubApi, { spec, headSha, report, evidenceUrl }: Announcement): Promise<void> {
+export async function publish(github: GitHubApi, { spec, headSha, report, ...links }: Announcement): Promise<void> {
   const repository = canonicalRepository(spec.repository);
   const context = contextOf(spec);
-  const text = report ? renderComment(report, { evidenceUrl }) : renderPendingComment({ headSha });
+  const text = report ? renderComment(report, links) : renderPendingComment({ headSha });
   await github.ensureComment(repository, spec.pullRequest, `<!-- ${context} -->`, text);
   await github.setCommitStatus(repository, {
     sha: headSha,
     context,
     state: report ? states[report.verdict] : "pending",
     description: report ? shorten(headline(report), maxDescriptionLength) : "Running",
-    targetUrl: report && evidenceUrl?.(pageFile),
+    targetUrl: report && links.evidenceUrl?.(pageFile),
   });
 }

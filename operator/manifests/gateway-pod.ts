@@ -1,6 +1,7 @@
 import { podEnv, ports } from "../../crds/sandbox-pods.ts";
 import {
   canaryVariable,
+  lowPorts,
   type PodManifest,
   readinessProbe,
   runApiVariable,
@@ -17,8 +18,7 @@ export function gatewayPod(sandbox: Sandbox, controlTokenDigest: string): PodMan
     name: gatewayPodName,
     role: "gateway",
     spec: {
-      // Lets a user without capabilities listen on the ports of DNS, HTTP and SMTP.
-      securityContext: { sysctls: [{ name: "net.ipv4.ip_unprivileged_port_start", value: "0" }] },
+      securityContext: lowPorts,
       containers: [
         trialrunContainer(sandbox, "gateway", sandbox.settings.sandbox.resources.gateway, {
           env: [

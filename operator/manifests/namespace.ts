@@ -1,8 +1,8 @@
 import { type Manifest, metadataFor, runAnnotation, type Sandbox } from "./sandbox.ts";
 
-export function sandboxNamespace(sandbox: Sandbox): Manifest {
+export function sandboxNamespace(sandbox: Sandbox, level = sandbox.allowsRoot ? "baseline" : "restricted"): Manifest {
   const { name, labels } = metadataFor(sandbox, sandbox.namespace, {
-    "pod-security.kubernetes.io/enforce": "restricted",
+    "pod-security.kubernetes.io/enforce": level,
     "pod-security.kubernetes.io/enforce-version": "latest",
   });
   return {

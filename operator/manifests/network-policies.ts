@@ -19,6 +19,12 @@ const tcp = (port: number): Port => ({ protocol: "TCP", port });
 const podsOf = (role: PodRole): Peer => ({ podSelector: { matchLabels: { [labelKeys.role]: role } } });
 const [gateway, runner, sides] = [podsOf("gateway"), podsOf("runner"), podsOf("side")];
 
+/** Both selectors in one peer: as two peers, either alone would do. */
+const within = (namespace: string, pods: Peer): Peer => ({
+  ...pods,
+  namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } },
+});
+
 const gatewayPortsForRunner: NonEmpty<Port> = [tcp(ports.gatewayControl), tcp(ports.gatewayCheck)];
 const gatewayPortsForSides: NonEmpty<Port> = [
   { protocol: "UDP", port: ports.dns },
@@ -32,11 +38,7 @@ const gatewayPortsForSides: NonEmpty<Port> = [
 /** Deny everything, then the named exceptions. Nobody may reach the cluster's DNS. */
 export function sandboxPolicies(sandbox: Sandbox): NetworkPolicy[] {
   const { namespace, podLabels } = sandbox.settings.operator;
-  // Both selectors in one peer: as two peers, either alone would do.
-  const operator: Peer = {
-    namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } },
-    podSelector: { matchLabels: podLabels },
-  };
+  const operator = within(namespace, { podSelector: { matchLabels: podLabels } });
   return [
     policy(sandbox, "deny-all", { podSelector: {} }, {}),
     policy(sandbox, "gateway", gateway, {
@@ -47,6 +49,7 @@ export function sandboxPolicies(sandbox: Sandbox): NetworkPolicy[] {
       egress: [{ to: [operator], ports: [tcp(operatorPorts.runApi), tcp(operatorPorts.canary)] }],
     }),
     policy(sandbox, "runner", runner, {
+      ingress: [{ from: [operator], ports: [tcp(ports.preview)] }],
       egress: [
         { to: [sides], ports: [tcp(ports.supervisor)] },
         { to: [gateway], ports: gatewayPortsForRunner },
@@ -57,6 +60,20 @@ export function sandboxPolicies(sandbox: Sandbox): NetworkPolicy[] {
       ingress: [{ from: [runner], ports: [tcp(ports.supervisor)] }],
       egress: [{ to: [gateway], ports: gatewayPortsForSides }],
     }),
+  ];
+}
+
+/** A builder has the ways that a side has, across the two namespaces. */
+export function builderPolicies(sandbox: Sandbox, builds: Sandbox): NetworkPolicy[] {
+  const builders = within(builds.namespace, sides);
+  return [
+    policy(builds, "deny-all", { podSelector: {} }, {}),
+    policy(builds, "builders", sides, {
+      ingress: [{ from: [within(sandbox.namespace, runner)], ports: [tcp(ports.supervisor)] }],
+      egress: [{ to: [within(sandbox.namespace, gateway)], ports: gatewayPortsForSides }],
+    }),
+    policy(sandbox, "gateway-from-builders", gateway, { ingress: [{ from: [builders], ports: gatewayPortsForSides }] }),
+    policy(sandbox, "runner-to-builders", runner, { egress: [{ to: [builders], ports: [tcp(ports.supervisor)] }] }),
   ];
 }
 

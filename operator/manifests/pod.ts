@@ -24,7 +24,7 @@ interface PodOptions {
   spec: V1PodSpec;
 }
 
-/** What every pod of a sandbox has in common. It fits Pod Security `restricted`. */
+/** What every pod of a sandbox has in common. Unless `spec` says otherwise, it fits Pod Security `restricted`. */
 export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
   const { name, role, labels, nameserver = "127.0.0.1", spec } = options;
   return {
@@ -42,11 +42,11 @@ export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
       dnsPolicy: "None",
       dnsConfig: { nameservers: [nameserver] },
       securityContext: {
-        ...spec.securityContext,
         runAsNonRoot: true,
         runAsUser: userId,
         runAsGroup: userId,
         seccompProfile: { type: "RuntimeDefault" },
+        ...spec.securityContext,
       },
     },
   };
@@ -59,7 +59,11 @@ export function restrictedContainer(container: V1Container, limits: Limits, rese
     ...container,
     resources: { limits, requests },
     terminationMessagePolicy: "FallbackToLogsOnError",
-    securityContext: { ...container.securityContext, allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+    securityContext: {
+      ...container.securityContext,
+      allowPrivilegeEscalation: false,
+      capabilities: { ...container.securityContext?.capabilities, drop: ["ALL"] },
+    },
   };
 }
 
@@ -110,5 +114,8 @@ export const canaryVariable = (sandbox: Sandbox): V1EnvVar => ({
 
 const operatorEndpoint = ({ operatorAddress: address }: Sandbox, port: number) =>
   `${isIPv6(address) ? `[${address}]` : address}:${port}`;
+
+/** Lets a user without capabilities listen on any port. */
+export const lowPorts = { sysctls: [{ name: "net.ipv4.ip_unprivileged_port_start", value: "0" }] };
 
 export const emptyDirs = (...names: string[]) => names.map((name) => ({ name, emptyDir: {} }));

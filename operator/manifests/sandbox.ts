@@ -1,4 +1,5 @@
 import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import { builderPrefix } from "../../crds/run-api.ts";
 import type { Kind } from "../kube/paths.ts";
 import type { Settings } from "../settings.ts";
 
@@ -7,6 +8,8 @@ export interface Sandbox {
   namespace: string;
   run: { uid: string; key: string };
   settings: Settings;
+  /** The namespace then fits Pod Security `baseline`, not `restricted`. */
+  allowsRoot: boolean;
   /** Of the operator's Service. A sandbox has no cluster DNS. */
   operatorAddress: string;
 }
@@ -28,6 +31,13 @@ export type PodRole = "gateway" | "runner" | "side";
 export function namespaceName({ metadata }: PullRequestRun, attempt: number): string {
   return ["trialrun", slug(metadata.name, 28), metadata.uid.replaceAll("-", "").slice(0, 12), attempt].join("-");
 }
+
+/** Builders need more than any service may have, so they get a namespace of their own. */
+export const buildNamespaceOf = (namespace: string): string => `${namespace}-build`;
+
+/** Where a side, or a pod of it, lives. */
+export const sandboxOf = (sandbox: Sandbox, name: string): Sandbox =>
+  name.startsWith(builderPrefix) ? { ...sandbox, namespace: buildNamespaceOf(sandbox.namespace) } : sandbox;
 
 export const slug = (text: string, maxLength: number): string =>
   text

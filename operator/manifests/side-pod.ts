@@ -1,25 +1,73 @@
-import { podEnv, ports, supervisorCommand, toolsDir, workDir } from "../../crds/sandbox-pods.ts";
+import type { V1PodSecurityContext, V1SecurityContext } from "@kubernetes/client-node";
+import { builderPrefix, type ContainerRequest, type SideRequest } from "../../crds/run-api.ts";
+import {
+  imageWorkDir,
+  mountPlace,
+  podEnv,
+  ports,
+  supervisorCommand,
+  toolsDir,
+  workDir,
+} from "../../crds/sandbox-pods.ts";
+import type { Settings } from "../settings.ts";
 import type { StoredSide } from "../store/attempt-files.ts";
-import { emptyDirs, isolationCheck, type PodManifest, readinessProbe, restrictedContainer, sandboxPod } from "./pod.ts";
-import { labelKeys, type Sandbox, slug } from "./sandbox.ts";
+import {
+  emptyDirs,
+  isolationCheck,
+  lowPorts,
+  type PodManifest,
+  readinessProbe,
+  restrictedContainer,
+  sandboxPod,
+} from "./pod.ts";
+import { labelKeys, type Sandbox, sandboxOf, slug } from "./sandbox.ts";
 
 export const serviceContainerName = "service";
 
+/** What entrypoints and package managers need of root. Without NET_RAW, a pod cannot pass for another. */
+const rootCapabilities = [
+  "CHOWN",
+  "DAC_OVERRIDE",
+  "FOWNER",
+  "FSETID",
+  "KILL",
+  "NET_BIND_SERVICE",
+  "SETFCAP",
+  "SETGID",
+  "SETUID",
+  "SYS_CHROOT",
+];
+
+type Service = SideRequest["services"][number];
+
 /** A pod for each service of the side, by the service's name. */
-export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: string): Map<string, PodManifest> {
-  const pods = side.request.services.map(({ name, image, resources }, index) => {
-    const limits = { ...sandbox.settings.sandbox.resources.service, ...resources };
-    const container = restrictedContainer(
+export function sidePods(
+  sandbox: Sandbox,
+  side: StoredSide,
+  gatewayAddress: string,
+  imageForPod = (image: string) => image,
+): Map<string, PodManifest> {
+  const { builds, sandbox: defaults } = sandbox.settings;
+  const isBuilder = side.name.startsWith(builderPrefix);
+  const builder = { image: builds.image, resources: builds.resources, container: { uid: 0, gid: 0, mounts: [] } };
+  const pods = side.request.services.map((asked, index) => {
+    const { name, image, resources, container }: Service = isBuilder ? { ...asked, ...builder } : asked;
+    const limits = { ...defaults.resources.service, ...resources };
+    const work = { name: "work", mountPath: container ? imageWorkDir : workDir };
+    const mounts = container?.mounts ?? [];
+    const service = restrictedContainer(
       {
         name: serviceContainerName,
-        image,
+        image: imageForPod(image),
         command: supervisorCommand,
-        workingDir: workDir,
+        workingDir: work.mountPath,
         env: [{ name: podEnv.tokenDigest, value: side.request.tokenDigest }],
+        securityContext: container && userOf(container),
         volumeMounts: [
           { name: "tools", mountPath: toolsDir, readOnly: true },
-          { name: "work", mountPath: workDir },
-          { name: "tmp", mountPath: "/tmp" },
+          work,
+          ...(mounts.some(({ path }) => path === "/tmp") ? [] : [{ name: "tmp", mountPath: "/tmp" }]),
+          ...mounts.map(({ path }, index) => ({ name: "work", mountPath: path, subPath: mountPlace(index) })),
         ],
         readinessProbe: readinessProbe({ tcpSocket: { port: ports.supervisor } }),
       },
@@ -27,7 +75,7 @@ export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: str
       // Reserved in full, so that a busy node does not evict an app that keeps within its limit.
       limits.memory,
     );
-    const pod = sandboxPod(sandbox, {
+    const pod = sandboxPod(sandboxOf(sandbox, side.name), {
       // The index keeps `a_b` and `a-b` apart.
       name: `${side.name}-${slug(name, 30)}-${side.instance}${index}`,
       role: "side",
@@ -38,13 +86,14 @@ export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: str
         hostname: slug(name, 40),
         // The pause container then reaps the processes that the app leaves behind.
         shareProcessNamespace: true,
+        securityContext: isBuilder ? builderProfiles(builds) : lowPorts,
         initContainers: [
           isolationCheck(sandbox, gatewayAddress, {
-            args: [toolsDir],
-            volumeMounts: [{ name: "tools", mountPath: toolsDir }],
+            args: [toolsDir, ...mounts.map(({ kind }) => kind)],
+            volumeMounts: [{ name: "tools", mountPath: toolsDir }, ...(container ? [work] : [])],
           }),
         ],
-        containers: [container],
+        containers: [service],
         volumes: emptyDirs("tools", "work", "tmp"),
       },
     });
@@ -52,3 +101,15 @@ export function sidePods(sandbox: Sandbox, side: StoredSide, gatewayAddress: str
   });
   return new Map(pods);
 }
+
+const userOf = ({ uid, gid }: ContainerRequest): V1SecurityContext => ({
+  runAsUser: uid,
+  runAsGroup: gid,
+  ...(uid === 0 && { runAsNonRoot: false, capabilities: { add: rootCapabilities } }),
+});
+
+/** buildah makes a user namespace and mounts in it, which the runtime's default seccomp profile forbids. */
+const builderProfiles = ({ unconfined }: Settings["builds"]): V1PodSecurityContext =>
+  unconfined
+    ? { seccompProfile: { type: "Unconfined" }, appArmorProfile: { type: "Unconfined" } }
+    : { seccompProfile: undefined };

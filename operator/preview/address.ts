@@ -6,7 +6,10 @@ import type { Signer } from "../signer.ts";
 export const keyName = "trialrun-key";
 
 /** A private one carries its key. */
-export function previewUrl({ settings: { previews }, signer }: { settings: Settings; signer: Signer }, id: AttemptId): string | undefined {
+export function previewUrl(
+  { settings: { previews }, signer }: { settings: Settings; signer: Signer },
+  id: AttemptId,
+): string | undefined {
   if (!previews.domain) return undefined;
   const key = previews.public ? "" : `?${keyName}=${signer.signature("preview", id)}`;
   return `${previews.scheme}://${id.uid}-${id.attempt}.${previews.domain}/${key}`;

@@ -1,4 +1,11 @@
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, request, type Server, ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  request,
+  type Server,
+  ServerResponse,
+} from "node:http";
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { splice } from "../../lib/sockets.ts";
@@ -25,7 +32,8 @@ export function createPreviewServer(deps: Deps): Server {
 
 async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
   const { previews } = deps.settings;
-  const say = (status: number, text: string) => void response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
+  const say = (status: number, text: string) =>
+    void response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
   const { host = "", cookie = "" } = incoming.headers;
   const id = attemptAt(host, previews);
   if (!id || !incoming.url?.startsWith("/")) return say(404, "No preview has this address.");
@@ -38,7 +46,9 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
   if (isKey(offered)) {
     url.searchParams.delete(keyName);
     const attributes = `Path=/; HttpOnly; SameSite=Lax${previews.scheme === "https" ? "; Secure" : ""}`;
-    return void response.writeHead(303, { location: url.href, "set-cookie": `${keyName}=${offered}; ${attributes}` }).end();
+    return void response
+      .writeHead(303, { location: url.href, "set-cookie": `${keyName}=${offered}; ${attributes}` })
+      .end();
   }
   const isOurs = (pair: string) => pair.startsWith(`${keyName}=`);
   if (!previews.public && !cookies.some((pair) => isOurs(pair) && isKey(pair.slice(keyName.length + 1)))) {
@@ -57,11 +67,20 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
   for (const name of Object.keys(headers)) if (/^(x-forwarded-|forwarded$|cookie$)/.test(name)) delete headers[name];
   const appCookies = cookies.filter((pair) => !isOurs(pair)).join("; ");
   if (appCookies) headers.cookie = appCookies;
-  const outgoing = request({ method: incoming.method, path: incoming.url, headers: { ...headers, host: inner.host }, createConnection: () => socket });
+  const outgoing = request({
+    method: incoming.method,
+    path: incoming.url,
+    headers: { ...headers, host: inner.host },
+    createConnection: () => socket,
+  });
   const writeHead = ({ statusCode = 502, headers }: IncomingMessage) => {
     const { "set-cookie": set = [], ...others } = withOrigin(headers, ["location"], inner.origin, outer);
     // With a domain, a cookie would reach the other previews.
-    return response.writeHead(statusCode, { ...others, "set-cookie": set.map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")), "x-robots-tag": "noindex" });
+    return response.writeHead(statusCode, {
+      ...others,
+      "set-cookie": set.map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")),
+      "x-robots-tag": "noindex",
+    });
   };
   outgoing
     .on("response", (reply) => pipeline(reply, writeHead(reply), () => socket.destroy()))

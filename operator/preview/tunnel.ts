@@ -13,7 +13,10 @@ export interface KeptHead {
 }
 
 /** Nothing unless the attempt's head is up for people. */
-export async function findKeptHead({ store, signer }: { store: Store; signer: Signer }, id: AttemptId): Promise<KeptHead | undefined> {
+export async function findKeptHead(
+  { store, signer }: { store: Store; signer: Signer },
+  id: AttemptId,
+): Promise<KeptHead | undefined> {
   const files = store.attempt(id);
   const [host, progress] = await Promise.all([files.runnerAddress.read(), files.progress.read()]);
   if (!host || !progress?.preview) return undefined;

@@ -9,13 +9,19 @@ import { type ImageRepository, readSmall } from "./repository.ts";
 const architecture = process.arch === "x64" ? "amd64" : process.arch;
 
 const indexSchema = z.object({
-  manifests: z.array(z.object({ digest: digestSchema, platform: z.object({ os: z.string(), architecture: z.string() }).optional() })),
+  manifests: z.array(
+    z.object({ digest: digestSchema, platform: z.object({ os: z.string(), architecture: z.string() }).optional() }),
+  ),
 });
 
-export const contentDigest = (content: Buffer | string): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
+export const contentDigest = (content: Buffer | string): string =>
+  `sha256:${createHash("sha256").update(content).digest("hex")}`;
 
 /** The image for the operator's own platform, and the digests that it is made of. Nothing when it is not there. */
-export async function describeImage(repository: ImageRepository, wanted: ImageReference): Promise<{ image: Image; digests: string[] } | undefined> {
+export async function describeImage(
+  repository: ImageRepository,
+  wanted: ImageReference,
+): Promise<{ image: Image; digests: string[] } | undefined> {
   const unusable = (why: string) => new RunError("ImageNotFound", `The image ${formatImage(wanted)} ${why}.`);
   const read = async (kind: "manifests" | "blobs", version: string) => {
     const reply = await repository.get(kind, version);
@@ -27,14 +33,17 @@ export async function describeImage(repository: ImageRepository, wanted: ImageRe
   let bytes = await read("manifests", wanted.version);
   const index = indexSchema.safeParse(parseJson(String(bytes))).data;
   if (index) {
-    const own = index.manifests.find(({ platform }) => !platform || (platform.os === "linux" && platform.architecture === architecture));
+    const own = index.manifests.find(
+      ({ platform }) => !platform || (platform.os === "linux" && platform.architecture === architecture),
+    );
     if (!own) throw unusable(`is not made for linux/${architecture}`);
     bytes = await read("manifests", own.digest);
   }
   if (!bytes) return undefined;
 
   const manifest = manifestSchema.safeParse(parseJson(String(bytes))).data;
-  const config = manifest && imageConfigSchema.safeParse(parseJson(String(await read("blobs", manifest.config.digest)))).data;
+  const config =
+    manifest && imageConfigSchema.safeParse(parseJson(String(await read("blobs", manifest.config.digest)))).data;
   if (!manifest || !config) throw unusable("is no container image that can be read");
   const version = contentDigest(bytes);
   return {

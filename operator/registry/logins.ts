@@ -30,8 +30,15 @@ export class Logins {
 
   packageRegistryOf({ origin, pathname }: URL, client: Client): Login | undefined {
     // A server may decode the path before it resolves it.
-    if (decode(pathname).split(/[/\\;]/).includes("..")) return undefined;
-    return this.packageRegistries(client).find(({ url }) => `${origin}${pathname}`.startsWith(new URL(url).href.replace(/\/?$/, "/")));
+    if (
+      decode(pathname)
+        .split(/[/\\;]/)
+        .includes("..")
+    )
+      return undefined;
+    return this.packageRegistries(client).find(({ url }) =>
+      `${origin}${pathname}`.startsWith(new URL(url).href.replace(/\/?$/, "/")),
+    );
   }
 
   /** Read on each use, so that a rotated Secret needs no restart. */

@@ -92,7 +92,10 @@ export class ImageRepository {
     const text = (await readSmall(reply.body)).toString().slice(0, 300).trim();
     if (reply.statusCode < 300) return reply;
     if (reply.statusCode >= 500 || reply.statusCode === 429) throw this.#failed(`it answered ${reply.statusCode}`);
-    throw new RunError("BuildsNotAllowed", `The registry of the Helm value builds.repository refused a push with ${reply.statusCode}: ${text}`);
+    throw new RunError(
+      "BuildsNotAllowed",
+      `The registry of the Helm value builds.repository refused a push with ${reply.statusCode}: ${text}`,
+    );
   }
 
   /** Answers the registry's challenge, if it makes one. */
@@ -101,8 +104,11 @@ export class ImageRepository {
     if (reply.statusCode !== 401) return reply;
     await reply.body.dump();
     const challenge = String(reply.headers["www-authenticate"]);
-    const [realm, service] = ["realm", "service"].map((name) => new RegExp(`\\b${name}="([^"]*)"`, "i").exec(challenge)?.[1]);
-    const wantsToken = /^bearer /i.test(challenge) && realm && URL.canParse(realm) && !this.#place.login?.startsWith("Bearer ");
+    const [realm, service] = ["realm", "service"].map(
+      (name) => new RegExp(`\\b${name}="([^"]*)"`, "i").exec(challenge)?.[1],
+    );
+    const wantsToken =
+      /^bearer /i.test(challenge) && realm && URL.canParse(realm) && !this.#place.login?.startsWith("Bearer ");
     const actions = ["GET", "HEAD"].includes(call.method) ? "pull" : "pull,push";
     this.#authorization = wantsToken ? await this.#token(new URL(realm), service, actions) : this.#place.login;
     return this.#send(url, call);
@@ -113,8 +119,10 @@ export class ImageRepository {
     if (service) realm.searchParams.set("service", service);
     realm.searchParams.set("scope", `repository:${name}:${actions}`);
     const reply = await this.#request(realm, { method: "GET", headers: login ? { authorization: login } : {} });
-    const { token, access_token = token } = tokenSchema.safeParse(parseJson((await readSmall(reply.body)).toString())).data ?? {};
-    if (reply.statusCode >= 500 || reply.statusCode === 429) throw this.#failed(`its login answered ${reply.statusCode}`);
+    const { token, access_token = token } =
+      tokenSchema.safeParse(parseJson((await readSmall(reply.body)).toString())).data ?? {};
+    if (reply.statusCode >= 500 || reply.statusCode === 429)
+      throw this.#failed(`its login answered ${reply.statusCode}`);
     return access_token && `Bearer ${access_token}`;
   }
 
@@ -127,7 +135,8 @@ export class ImageRepository {
   #request(url: URL, call: Call): Promise<Reply> {
     const options = { headersTimeout: 20_000, ...call, allowsPrivate: this.#place.isListed };
     return this.#outbound.request(url, options).catch((error) => {
-      if (error instanceof DownloadRefused) throw new RunError("ImageNotAllowed", `${error.message}, in the Helm value registries.images.`);
+      if (error instanceof DownloadRefused)
+        throw new RunError("ImageNotAllowed", `${error.message}, in the Helm value registries.images.`);
       if (error.code === "ENOTFOUND") throw new RunError("ImageNotFound", `The registry ${url.host} does not exist.`);
       throw this.#failed(messageOf(error));
     });

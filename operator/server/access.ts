@@ -43,6 +43,7 @@ export function accessServer(deps: Deps) {
       deps.onChange(wanted.run);
       return c.body(null, 204);
     })
+    .get(routes.evidence, async (c) => c.json(await store.attempt(c.var.id).evidence.paths()))
     .get(routes.preview, async (c) => {
       const head = await findKeptHead(deps, c.var.id);
       if (!head) throw refusal(404, { message: "Head is not up." });

@@ -18,7 +18,8 @@ export function allowsBuilds({ settings, registries }: ServerDeps, grant: Grant)
   return grant.allowsRoot === true && home !== undefined && registries.admits(home.host, grant);
 }
 
-export const buildsRefused = () => refusal(403, { reason: "BuildsNotAllowed", message: "This run may not build images." });
+export const buildsRefused = () =>
+  refusal(403, { reason: "BuildsNotAllowed", message: "This run may not build images." });
 
 /** A base image may be in Docker's format, whose layers differ from OCI's only in name. */
 const asOci = ({ mediaType, digest, size }: Descriptor): Descriptor => ({
@@ -40,10 +41,17 @@ export function builtRoutes(deps: ServerDeps) {
     .put("/:digest", async (c) => {
       const { files } = c.var.caller;
       const { repository } = await homeOf(c.var.caller);
-      const blob = validated(descriptorSchema, { mediaType: "", digest: c.req.param("digest"), size: Number(c.req.query("size")) });
+      const blob = validated(descriptorSchema, {
+        mediaType: "",
+        digest: c.req.param("digest"),
+        size: Number(c.req.query("size")),
+      });
       const pushed = { ...(await files.pushedBlobs.read()), [blob.digest]: blob.size };
       if (Object.values(pushed).reduce((sum, size) => sum + size) > bytesOf(settings.policy.maxPodDisk)) {
-        throw refusal(413, { reason: "ResourcesNotAllowed", message: "The built images are larger than the Helm value policy.maxPodDisk." });
+        throw refusal(413, {
+          reason: "ResourcesNotAllowed",
+          message: "The built images are larger than the Helm value policy.maxPodDisk.",
+        });
       }
       // Sent even if the registry has it: to name a digest must not be enough to get another run's layer.
       await repository.putBlob(blob, Readable.from(checked(blob, bodyOf(c))));
@@ -58,8 +66,10 @@ export function builtRoutes(deps: ServerDeps) {
       const pinned = new Map(Object.entries((await caller.files.images.read()) ?? {}));
       for (const { from = "", ...blob } of [{ ...config, from: "" }, ...layers]) {
         if (blob.digest in pushed) continue;
-        if (!pinned.get(from)?.includes(blob.digest)) throw refusal(400, { message: `The blob ${blob.digest} is not this run's.` });
-        if (!(await repository.has(blob))) await repository.putBlob(blob, await openBlob(deps, caller, from, blob.digest));
+        if (!pinned.get(from)?.includes(blob.digest))
+          throw refusal(400, { message: `The blob ${blob.digest} is not this run's.` });
+        if (!(await repository.has(blob)))
+          await repository.putBlob(blob, await openBlob(deps, caller, from, blob.digest));
       }
       const manifest = JSON.stringify({ schemaVersion: 2, mediaType: manifestType, config, layers: layers.map(asOci) });
       const version = contentDigest(manifest);

@@ -3,7 +3,12 @@ import type { FileCache } from "../store/file-cache.ts";
 import { webStream } from "./caller.ts";
 
 /** The files that npm, Python and Go registries never change once they are published. */
-const released = [/\/-\/[^/]+-\d[^/]*\.tgz$/, /\/[^/]+-\d[^/]*\.whl(\.metadata)?$/, /\/packages\/.+-\d[^/]*\.tar\.gz$/, /\/@v\/v\d[^/]*\.(zip|mod)$/];
+const released = [
+  /\/-\/[^/]+-\d[^/]*\.tgz$/,
+  /\/[^/]+-\d[^/]*\.whl(\.metadata)?$/,
+  /\/packages\/.+-\d[^/]*\.tar\.gz$/,
+  /\/@v\/v\d[^/]*\.(zip|mod)$/,
+];
 
 const isImmutable = ({ method, url, headers }: DownloadRequest) =>
   method === "GET" && !url.search && !headers.has("range") && released.some((pattern) => pattern.test(url.pathname));
@@ -24,5 +29,7 @@ export const throughCache =
       content = await cache.open(key);
     }
     if (!content) return download(request);
-    return new Response(webStream(content), { headers: { "content-type": "application/octet-stream", "content-length": String(content.size) } });
+    return new Response(webStream(content), {
+      headers: { "content-type": "application/octet-stream", "content-length": String(content.size) },
+    });
   };

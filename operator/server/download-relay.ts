@@ -1,22 +1,28 @@
 import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
-import { createDownloader,  hostMatches } from "../../lib/download.ts";
+import { createDownloader, hostMatches } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
-import type { AttemptId } from "../attempt-id.ts";
 import { bytesOf } from "../quantity.ts";
+import type { Logins } from "../registry/logins.ts";
 import type { Policy } from "../settings.ts";
-import { refusal, type WithCaller } from "./caller.ts";
+import type { FileCache } from "../store/file-cache.ts";
+import { type Caller, refusal, type WithCaller } from "./caller.ts";
+import { throughCache } from "./download-cache.ts";
 
 type Downloader = ReturnType<typeof createDownloader>;
 
 /** The gateway decides which hosts are allowed. This decides which addresses, and how many bytes for each attempt. */
 export class DownloadRelay {
   readonly #policy: Policy;
+  readonly #logins: Logins;
+  readonly #cache: FileCache | undefined;
   readonly #byRun = new Map<string, { attempt: number; downloader: Downloader }>();
 
-  constructor(policy: Policy) {
+  constructor(policy: Policy, logins: Logins, cache?: FileCache) {
     this.#policy = policy;
+    this.#logins = logins;
+    this.#cache = cache;
   }
 
   async handle(c: Context<WithCaller>): Promise<Response> {
@@ -25,7 +31,9 @@ export class DownloadRelay {
     const method = c.req.method === "HEAD" ? "HEAD" : "GET";
     try {
       const { download } = this.#downloaderFor(c.var.caller);
-      const reply = await download({ method, url: new URL(url), headers: c.req.raw.headers });
+      const isPrivate = this.#logins.packageRegistryOf(new URL(url), c.var.caller.grant)?.secret;
+      const fetch = this.#cache && !isPrivate ? throughCache(this.#cache, download) : download;
+      const reply = await fetch({ method, url: new URL(url), headers: c.req.raw.headers });
       reply.headers.set(relayedHeader, "true");
       return reply;
     } catch (error) {
@@ -40,12 +48,15 @@ export class DownloadRelay {
     this.#byRun.delete(uid);
   }
 
-  #downloaderFor({ uid, attempt }: AttemptId): Downloader {
+  #downloaderFor({ uid, attempt, grant }: Caller): Downloader {
     const known = this.#byRun.get(uid);
     if (known?.attempt === attempt) return known.downloader;
     this.release(uid);
+    const registryOf = (url: URL) => this.#logins.packageRegistryOf(url, grant);
     const downloader = createDownloader({
-      allowsPrivate: (url) => this.#policy.downloadHosts.some((pattern) => hostMatches(pattern, url)),
+      authorizationFor: (url) => this.#logins.authorization(registryOf(url), grant),
+      allowsPrivate: (url) =>
+        registryOf(url) !== undefined || this.#policy.downloadHosts.some((pattern) => hostMatches(pattern, url)),
       maxBytes: bytesOf(this.#policy.maxDownloadSize),
     });
     this.#byRun.set(uid, { attempt, downloader });

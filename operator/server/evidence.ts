@@ -1,5 +1,4 @@
 import { extname } from "node:path";
-import { webStream } from "./caller.ts";
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
@@ -9,6 +8,7 @@ import type { AttemptId } from "../attempt-id.ts";
 import { operatorPorts, type Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
+import { webStream } from "./caller.ts";
 
 export const reportFileName = "report.json";
 

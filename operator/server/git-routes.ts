@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { RunError } from "../../crds/verdict.ts";
 import { advertisement, type GitRemote } from "../github/git-remote.ts";
-import { refusal, webStream, type WithCaller } from "./caller.ts";
+import { refusal, type WithCaller, webStream } from "./caller.ts";
 
 const relayedRequestHeaders = ["accept", "content-encoding", "content-type", "git-protocol"];
 

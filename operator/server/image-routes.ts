@@ -7,16 +7,29 @@ import { type Caller, refusal, type WithCaller, webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 
 /** Reads an image, and lets the attempt use it from now on. */
-export async function pinImage({ registries }: ServerDeps, { files, grant }: Caller, reference: string): Promise<Image | undefined> {
+export async function pinImage(
+  { registries }: ServerDeps,
+  { files, grant }: Caller,
+  reference: string,
+): Promise<Image | undefined> {
   const wanted = parseImage(reference);
-  if (!wanted) throw refusal(400, { reason: "ImageNotFound", message: `${JSON.stringify(reference)} is not the name of an image.` });
+  if (!wanted)
+    throw refusal(400, {
+      reason: "ImageNotFound",
+      message: `${JSON.stringify(reference)} is not the name of an image.`,
+    });
   const found = await describeImage(await registries.repository(wanted, grant), wanted);
   if (found) await files.images.write({ ...(await files.images.read()), [found.image.reference]: found.digests });
   return found?.image;
 }
 
 /** Only a blob of an image that the attempt was told of. */
-export async function openBlob({ registries }: ServerDeps, { files, grant }: Caller, reference: string, digest: string) {
+export async function openBlob(
+  { registries }: ServerDeps,
+  { files, grant }: Caller,
+  reference: string,
+  digest: string,
+) {
   const image = parseImage(reference);
   const isPinned = image && new Map(Object.entries((await files.images.read()) ?? {})).get(reference)?.includes(digest);
   const reply = isPinned && (await (await registries.repository(image, grant)).get("blobs", digest));
@@ -29,7 +42,10 @@ export function imageRoutes(deps: ServerDeps) {
     const { caller } = c.var;
     const { reference = "", blob } = c.req.query();
     if (blob) return c.body(webStream(await openBlob(deps, caller, reference, blob)));
-    const refused = refuseImage(reference, { ...deps.settings, pinned: Object.keys((await caller.files.images.read()) ?? {}) });
+    const refused = refuseImage(reference, {
+      ...deps.settings,
+      pinned: Object.keys((await caller.files.images.read()) ?? {}),
+    });
     if (refused) throw refusal(403, refused);
     const image = await pinImage(deps, caller, reference);
     if (!image) throw refusal(404, { reason: "ImageNeverCame", message: `The registry does not show ${reference}.` });

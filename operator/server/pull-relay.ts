@@ -15,10 +15,16 @@ function pathOf(reference: string): string {
 }
 
 /** What a pod calls the image. */
-export function imageForPod({ settings, signer }: { settings: Settings; signer: Signer }, id: AttemptId, pinned: PinnedImages, reference: string): string {
+export function imageForPod(
+  { settings, signer }: { settings: Settings; signer: Signer },
+  id: AttemptId,
+  pinned: PinnedImages,
+  reference: string,
+): string {
   const { pullHost, images } = settings.registries;
   const image = parseImage(reference);
-  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === image.host)) return reference;
+  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === image.host))
+    return reference;
   return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(reference)}@${image.version}`;
 }
 
@@ -34,11 +40,17 @@ export function createPullRelay({ signer, store, registries, log }: ServerDeps):
       if (!signer.isSignature("pull", id, signature)) return c.notFound();
       const files = store.attempt(id);
       const [grant, pinned = {}] = await Promise.all([files.grant.read(), files.images.read()]);
-      const image = parseImage(Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "");
+      const image = parseImage(
+        Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "",
+      );
       if (!grant || !image) return c.notFound();
 
       const method = c.req.method === "HEAD" ? "HEAD" : "GET";
-      const reply = await (await registries.repository(image, grant)).get(kind === "blobs" ? kind : "manifests", digest, method);
+      const reply = await (await registries.repository(image, grant)).get(
+        kind === "blobs" ? kind : "manifests",
+        digest,
+        method,
+      );
       if (!reply) return c.notFound();
       for (const name of ["content-type", "content-length"]) c.header(name, reply.headers[name]?.toString());
       c.header("docker-content-digest", digest);

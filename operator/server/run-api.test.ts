@@ -10,6 +10,8 @@ import { planSchema, relayedHeader } from "../../crds/run-api.ts";
 import { Redactor } from "../../lib/redact.ts";
 import { Credentials } from "../github/credentials.ts";
 import { GitRemote } from "../github/git-remote.ts";
+import { Logins } from "../registry/logins.ts";
+import { Registries } from "../registry/registries.ts";
 import { type Role, Signer } from "../signer.ts";
 import { Store } from "../store/store.ts";
 import { baseSha, failedReport, headSha, someSettings, someSideRequest, uid } from "../test-support.ts";
@@ -47,7 +49,19 @@ async function setUp() {
 
   const changed: string[] = [];
   const git = new GitRemote(new Credentials(settings.github, new Redactor()));
-  const deps = { settings, store, signer, git, downloads: new DownloadRelay(settings.policy) };
+  const redactor = new Redactor();
+  const logins = new Logins(settings, redactor);
+  const registries = new Registries(settings, logins);
+  const deps = {
+    settings,
+    store,
+    signer,
+    git,
+    redactor,
+    logins,
+    registries,
+    downloads: new DownloadRelay(settings.policy, logins),
+  };
   const app = createRunApi({ ...deps, log: pino({ enabled: false }), onChange: (key) => changed.push(key) });
   const as =
     (role: Role, who = id) =>

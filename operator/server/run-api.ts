@@ -2,7 +2,13 @@ import { createReadStream } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { evidencePathSchema, reportSchema } from "../../crds/report.ts";
-import { cacheKeySchema, logEntrySchema, type Plan, progressSchema, runApiRoutes as routes } from "../../crds/run-api.ts";
+import {
+  cacheKeySchema,
+  logEntrySchema,
+  type Plan,
+  progressSchema,
+  runApiRoutes as routes,
+} from "../../crds/run-api.ts";
 import { reasons } from "../../crds/verdict.ts";
 import { digestOf } from "../../lib/token.ts";
 import { bytesOf } from "../quantity.ts";
@@ -62,7 +68,9 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
   app.use(`${routes.built}/*`, runner, inTurn).route(routes.built, builtRoutes(deps));
 
   app.get(`${routes.cache}/:key`, runner, async (c) => {
-    const content = await deps.cache?.open(keptKey("build", c.var.caller, validated(cacheKeySchema, c.req.param("key"))));
+    const content = await deps.cache?.open(
+      keptKey("build", c.var.caller, validated(cacheKeySchema, c.req.param("key"))),
+    );
     if (!content) throw refusal(404, { message: "The cache does not have it." });
     return c.body(webStream(content));
   });

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
 import { builderPrefix, type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
 import { refuseSide } from "../policy.ts";
-import type { ServerDeps } from "./deps.ts";
-import { allowsBuilds, buildsRefused } from "./built-routes.ts";
 import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
+import { allowsBuilds, buildsRefused } from "./built-routes.ts";
 import { jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 
 const maxSides = 8;

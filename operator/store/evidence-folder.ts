@@ -27,6 +27,10 @@ export class EvidenceFolder {
     });
   }
 
+  async paths(): Promise<string[]> {
+    return (await namesIn(this.#dir)).map((name) => name.replaceAll("+", "/"));
+  }
+
   /** The start of a file. */
   async read(path: string, maxBytes: number): Promise<Buffer | undefined> {
     const content = await this.open(path, maxBytes);

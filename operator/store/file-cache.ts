@@ -25,7 +25,8 @@ export class FileCache {
     await mkdir(dir, { recursive: true });
     const files = [];
     for (const name of await readdir(dir)) files.push({ name, stats: await stat(join(dir, name)) });
-    for (const { name, stats } of files.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs)) await cache.#count(name, stats.size);
+    for (const { name, stats } of files.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs))
+      await cache.#count(name, stats.size);
     return cache;
   }
 

@@ -7,6 +7,8 @@ import type { Reach } from "../reach/reach.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Side, Timeouts } from "../side/side.ts";
 
+export const progressMarks = { doing: "·", done: "✓", failed: "✗" } as const;
+
 export interface ProgressEvent {
   /** `doing` replaces the last such line; the others are results worth keeping on screen. */
   state: "doing" | "done" | "failed";

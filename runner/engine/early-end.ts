@@ -4,7 +4,8 @@ import { isFilteredOut } from "../project/path-filter.ts";
 import type { Sources } from "../project/source.ts";
 import type { Project } from "./sides.ts";
 
-const ended = ({ head, base }: Sources, reason: Reason, summary: string) => emptyReport(reason, summary, { head: head.commit, base: base.commit });
+const ended = ({ head, base }: Sources, reason: Reason, summary: string) =>
+  emptyReport(reason, summary, { head: head.commit, base: base.commit });
 
 export function hasNoChange(sources: Sources): Report | undefined {
   if (sources.head.tree !== sources.base.tree) return undefined;

@@ -18,17 +18,25 @@ export interface Builds {
 }
 
 /** Builds each Dockerfile, and gives its services the image. The specs change in place. */
-export async function buildImages({ sandbox, progress }: RunEnvironment, { sources, configs, specs }: Project, setupOf: (role: SideRole) => Setup): Promise<Builds> {
+export async function buildImages(
+  { sandbox, progress }: RunEnvironment,
+  { sources, configs, specs }: Project,
+  setupOf: (role: SideRole) => Setup,
+): Promise<Builds> {
   const { images } = sandbox;
   if (!images) return { standIns: {}, notes: [] };
   const hosts = { adminHosts: sandbox.downloadHosts, configHosts: configs.trusted.downloads ?? [] };
-  const recipes = await onBothSides((role) => recipesOf(specs[role], sources[role], images, [setupOf(role).mocks, hosts]));
+  const recipes = await onBothSides((role) =>
+    recipesOf(specs[role], sources[role], images, [setupOf(role).mocks, hosts]),
+  );
   const made = new Map<string, string>();
   for (const { key } of sandbox.cache ? recipes.base.filter(({ isLocked }) => isLocked) : []) {
     const reference = await images.findBuilt(key);
     if (reference) made.set(key, reference);
   }
-  const notes = recipes.base.filter(({ key }) => made.has(key)).map(({ specs: [{ name }] }) => `Base's image of ${name} came from the cache.`);
+  const notes = recipes.base
+    .filter(({ key }) => made.has(key))
+    .map(({ specs: [{ name }] }) => `Base's image of ${name} came from the cache.`);
   const due = {
     base: recipes.base.filter(({ key }) => !made.has(key)),
     head: recipes.head.filter(({ key }) => !recipes.base.some((other) => other.key === key)),
@@ -37,7 +45,10 @@ export async function buildImages({ sandbox, progress }: RunEnvironment, { sourc
   const build = async (role: SideRole, wanted: Recipe[]) => {
     if (wanted.length === 0) return undefined;
     progress({ state: "doing", message: "Fetching the images that the Dockerfiles start from" });
-    const { side, builders } = await createBuilders(sandbox, images, role, wanted, recipes.base, { ...setupOf(role), ...hosts });
+    const { side, builders } = await createBuilders(sandbox, images, role, wanted, recipes.base, {
+      ...setupOf(role),
+      ...hosts,
+    });
     if ((await bringUp(side)).failure) return { side, failed: true };
     for (const [{ key, isLocked }, builder] of builders) {
       // Nothing that head made is kept for another run.
@@ -63,7 +74,14 @@ export async function buildImages({ sandbox, progress }: RunEnvironment, { sourc
   return { standIns, notes };
 }
 
-async function createBuilders(sandbox: Sandbox, images: Images, role: SideRole, recipes: Recipe[], trusted: Recipe[], setup: Setup & Omit<SideSetup["downloads"], "registries">) {
+async function createBuilders(
+  sandbox: Sandbox,
+  images: Images,
+  role: SideRole,
+  recipes: Recipe[],
+  trusted: Recipe[],
+  setup: Setup & Omit<SideSetup["downloads"], "registries">,
+) {
   const name = builderPrefix + role;
   const specs = recipes.map(builderSpec);
   const host = await sandbox.ensureSide(name, specs);
@@ -80,11 +98,26 @@ async function createBuilders(sandbox: Sandbox, images: Images, role: SideRole, 
     }),
   );
   const { adminHosts, configHosts } = setup;
-  const side = await Side.create({ ...setup, name, host, specs, downloads: { registries: registries.flat(), adminHosts, configHosts } });
+  const side = await Side.create({
+    ...setup,
+    name,
+    host,
+    specs,
+    downloads: { registries: registries.flat(), adminHosts, configHosts },
+  });
   return { side, builders };
 }
 
 function builderSpec({ build, specs: [{ name, defaultPort }] }: Recipe): ServiceSpec {
   const nothing = { needs: [], env: {}, decoys: [], programs: {}, checks: {} };
-  return { ...nothing, name, isMain: false, isFromBranch: false, dir: ".", listens: false, defaultPort, commands: { build: Builder.commandFor(build) } };
+  return {
+    ...nothing,
+    name,
+    isMain: false,
+    isFromBranch: false,
+    dir: ".",
+    listens: false,
+    defaultPort,
+    commands: { build: Builder.commandFor(build) },
+  };
 }

@@ -32,7 +32,10 @@ const blockingFindings: Rule = ({ findings }) => {
 
 const downloadRefused: Rule = ({ down: { head }, refusedDownload: host }) =>
   head && host
-    ? ["DownloadRefused", `The ${head.service} service does not ${head.stage}, after a download from ${host} was refused. If it is sound, list it under downloads: on the base branch.`]
+    ? [
+        "DownloadRefused",
+        `The ${head.service} service does not ${head.stage}, after a download from ${host} was refused. If it is sound, list it under downloads: on the base branch.`,
+      ]
     : undefined;
 
 const neitherStarts: Rule = ({ down: { head, base }, advice = "" }) =>

@@ -9,16 +9,16 @@ import type { Attempt } from "../confirm/attempt.ts";
 import type { ReplayResult } from "../confirm/confirm.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
-import { resolveServices } from "../project/stack.ts";
 import type { Source } from "../project/source.ts";
+import { resolveServices } from "../project/stack.ts";
 import { Reach } from "../reach/reach.ts";
 import { Side } from "../side/side.ts";
+import { bringUp } from "./bring-up.ts";
 import { stockCdn } from "./cdn-stock.ts";
 import type { RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
 import { bringUpAlone } from "./second-guess.ts";
-import { bringUp } from "./bring-up.ts";
 import { decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */

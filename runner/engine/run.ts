@@ -1,5 +1,7 @@
+import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { upgrades } from "../../crds/step.ts";
+import { RunError } from "../../crds/verdict.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { Change } from "../explorers/change.ts";
@@ -8,21 +10,19 @@ import type { Ground } from "../explorers/explorer.ts";
 import { startPage } from "../explorers/start-page.ts";
 import { startupWatch, watchName } from "../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { layerMocks } from "../explorers/workflow.ts";
 import { type ConfigChoice, type Configs, loadConfigs } from "../project/configs.ts";
 import type { ServiceSpec } from "../project/services.ts";
-import { resolveBothSides } from "../project/stack.ts";
-import { layerMocks } from "../explorers/workflow.ts";
-import { RunError } from "../../crds/verdict.ts";
-import type { Mocks } from "../../crds/mock.ts";
-import type { Side } from "../side/side.ts";
-import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import type { Sources } from "../project/source.ts";
+import { resolveBothSides } from "../project/stack.ts";
 import { Reach } from "../reach/reach.ts";
 import { decoyFile } from "../side/decoys.ts";
+import type { Side } from "../side/side.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
+import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import { explore, explores } from "./explore.ts";
 import { judge } from "./judge.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
@@ -56,7 +56,11 @@ export async function runTrial(
   if (needless) return needless;
 
   const stages = new StageProgress(environment.progress);
-  const { sides, unbuilt, notes: ofSides } = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
+  const {
+    sides,
+    unbuilt,
+    notes: ofSides,
+  } = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
   const recorder = new Recorder(redacting(evidence, environment.redactor));
   const reach = await Reach.create(sources, sides);
   const context = { ...environment, sources, configs, sides, recorder, reach, timeouts: timeoutsOf(configs.base) };

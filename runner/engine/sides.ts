@@ -3,16 +3,16 @@ import type { SideRole } from "../../crds/report.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import type { DownloadGrant } from "../gateway/protocol.ts";
+import { settleImages } from "../images/settle.ts";
 import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
+import { KeptBuild } from "../side/kept-build.ts";
 import { Side, type Timeouts } from "../side/side.ts";
 import { stockCdn } from "./cdn-stock.ts";
 import { onBothSides, type RunEnvironment, sideRoles } from "./context.ts";
 import { buildImages } from "./image-builds.ts";
-import { settleImages } from "../images/settle.ts";
-import { KeptBuild } from "../side/kept-build.ts";
 
 export function timeoutsOf(config: Pick<Config, "timeouts">): Timeouts {
   const { build, start, step, shrink, explore, test } = { ...defaultTimeouts, ...config.timeouts };
@@ -40,7 +40,11 @@ export interface Sides {
 }
 
 /** Gives each side its images, a place and its source. No branch code has run in a place when this returns. */
-export async function createSides(environment: RunEnvironment, project: Project, onStage: (role: SideRole, stage: Stage) => void): Promise<Sides> {
+export async function createSides(
+  environment: RunEnvironment,
+  project: Project,
+  onStage: (role: SideRole, stage: Stage) => void,
+): Promise<Sides> {
   const { sandbox } = environment;
   const { sources, configs, specs } = project;
   const setupOf = (role: SideRole) => ({
@@ -55,7 +59,8 @@ export async function createSides(environment: RunEnvironment, project: Project,
   const builds = await buildImages(environment, project, setupOf);
   const { head: headBuilder, base: baseBuilder } = builds.standIns;
   const unbuilt = sideRoles.filter((role) => builds.standIns[role]);
-  if (headBuilder && baseBuilder) return { sides: { head: headBuilder, base: baseBuilder }, unbuilt, notes: () => builds.notes };
+  if (headBuilder && baseBuilder)
+    return { sides: { head: headBuilder, base: baseBuilder }, unbuilt, notes: () => builds.notes };
   const placed = sideRoles.filter((role) => !unbuilt.includes(role));
   await Promise.all(placed.map((role) => settleImages(environment, specs[role], sources[role], configs.base)));
 
@@ -67,15 +72,27 @@ export async function createSides(environment: RunEnvironment, project: Project,
   const place = (role: SideRole) => sandbox.ensureSide(role, specs[role].map(equalised));
   const hosts = await onBothSides(async (role) => (placed.includes(role) ? place(role) : undefined));
   const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
-  if (hosts.base) await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
+  if (hosts.base)
+    await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
   const keptBuild = sandbox.cache && new KeptBuild(sandbox.cache, sources.base, [setupOf("base").mocks, downloads]);
   const sides = await onBothSides(
     async (role) =>
       builds.standIns[role] ??
-      Side.create({ ...setupOf(role), name: role, host: await place(role), specs: specs[role], downloads, ...(role === "base" && { keptBuild }) }),
+      Side.create({
+        ...setupOf(role),
+        name: role,
+        host: await place(role),
+        specs: specs[role],
+        downloads,
+        ...(role === "base" && { keptBuild }),
+      }),
   );
   const ofPlaces = [...(hosts.head?.services.values() ?? [])].flatMap(({ note }) => note ?? []);
-  const notes = () => [...builds.notes, ...ofPlaces, ...(keptBuild?.wasLaid ? ["Base's build came from the cache."] : [])];
+  const notes = () => [
+    ...builds.notes,
+    ...ofPlaces,
+    ...(keptBuild?.wasLaid ? ["Base's build came from the cache."] : []),
+  ];
   return { sides, unbuilt, notes };
 }
 
@@ -97,4 +114,3 @@ export async function grantDownloads(
     configHosts: config.downloads ?? [],
   };
 }
-

@@ -4,12 +4,12 @@ import { startupFailure } from "../checks/startup.ts";
 import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import type { StageFailure } from "../side/service.ts";
 import type { Startup } from "../side/side.ts";
+import { bringUp } from "./bring-up.ts";
 import { onBothSides, otherSide, type RunContext, sideRoles } from "./context.ts";
 import { versionMisfits } from "./detection-notes.ts";
 import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
 import { bringUpGuessing } from "./second-guess.ts";
-import { bringUp } from "./bring-up.ts";
 
 /** The sides that are not up. */
 export type Down = Partial<Record<SideRole, StageFailure>> & { refusedDownload?: string };

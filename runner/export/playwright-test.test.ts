@@ -6,10 +6,10 @@ import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { reproductionSchema } from "../../crds/reproduction.ts";
+import { listen } from "../../lib/sockets.ts";
 import { printable } from "../../lib/text.ts";
 import { temporaryFolder } from "../../test/support/project.ts";
 import { launchOptions } from "../browser/launch.ts";
-import { listen } from "../../lib/sockets.ts";
 import { playwrightTest } from "./playwright-test.ts";
 
 const modules = fileURLToPath(new URL("../../node_modules", import.meta.url));

@@ -1,7 +1,7 @@
 import type { Server } from "node:http";
 import type { Mocks } from "../../crds/mock.ts";
-import { createControlServer } from "../net/control-server.ts";
 import { serveTunnels } from "../../lib/sockets.ts";
+import { createControlServer } from "../net/control-server.ts";
 import { PackageFetcher } from "./cdn-fetch.ts";
 import { DownloadRules } from "./download-rules.ts";
 import type { Gateway } from "./gateway.ts";

@@ -1,8 +1,8 @@
 import { createServer } from "node:net";
 import { createTransport } from "nodemailer";
 import { expect, onTestFinished, test } from "vitest";
-import { refusedCalls } from "../confirm/refused-calls.ts";
 import { listen } from "../../lib/sockets.ts";
+import { refusedCalls } from "../confirm/refused-calls.ts";
 import { decoyEnv } from "../side/decoys.ts";
 import { readMailBody } from "./mail-body.ts";
 import { host, startGateway } from "./test-support.ts";

@@ -1,6 +1,6 @@
 import { request } from "undici";
 import { refusalSchema, relayedHeader, runApiRoutes } from "../../crds/run-api.ts";
-import { asResponse,  downloadRequestHeaders } from "../../lib/download.ts";
+import { asResponse, downloadRequestHeaders } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Relay } from "./download-rules.ts";
 

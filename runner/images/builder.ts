@@ -12,7 +12,14 @@ import { type SupervisorClient, textOf } from "../supervisor/client.ts";
 import { localImage } from "./dockerfile.ts";
 
 /** What a RUN needs of a side's variables, to download through the gateway. */
-export const passedVariables = [...trustVariables, "npm_config_userconfig", "COREPACK_NPM_REGISTRY", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "GOPROXY"];
+export const passedVariables = [
+  ...trustVariables,
+  "npm_config_userconfig",
+  "COREPACK_NPM_REGISTRY",
+  "PIP_INDEX_URL",
+  "UV_DEFAULT_INDEX",
+  "GOPROXY",
+];
 
 const maxJsonBytes = 4 * 1024 * 1024;
 
@@ -45,8 +52,13 @@ export class Builder {
   }
 
   /** Without `dockerfile`, the build fails and says that there is none. */
-  async prepare({ context, target, args }: DockerfileBuild, dockerfile: string | undefined, from: Image[]): Promise<void> {
-    for (const [index, image] of from.entries()) await this.#run(`buildah tag ${await this.#load(image)} ${localImage(index)}`);
+  async prepare(
+    { context, target, args }: DockerfileBuild,
+    dockerfile: string | undefined,
+    from: Image[],
+  ): Promise<void> {
+    for (const [index, image] of from.entries())
+      await this.#run(`buildah tag ${await this.#load(image)} ${localImage(index)}`);
     const options = Object.entries(args).map(([name, value]) => `--build-arg=${name}=${value}`);
     const script = `${prelude}
 [ -f "$1" ] || { echo "Error: the project has no $1" >&2; exit 1; }
@@ -82,10 +94,14 @@ buildah build --layers --format docker --pull-never --ulimit "nofile=$(ulimit -H
     if (!manifest || !config) throw new RunError("SandboxLost", "The builder left no image that can be read.");
     const inherited = new Map(
       [...this.#loaded.values()].flatMap(({ image }) =>
-        layersOf(image).layers.map((layer, index) => [image.config.rootfs.diff_ids[index], { ...layer, from: image.reference }] as const),
+        layersOf(image).layers.map(
+          (layer, index) => [image.config.rootfs.diff_ids[index], { ...layer, from: image.reference }] as const,
+        ),
       ),
     );
-    const layers: BuiltImage["layers"] = manifest.layers.map((layer, index) => inherited.get(config.rootfs.diff_ids[index]) ?? layer);
+    const layers: BuiltImage["layers"] = manifest.layers.map(
+      (layer, index) => inherited.get(config.rootfs.diff_ids[index]) ?? layer,
+    );
     for (const blob of [manifest.config, ...layers.filter(({ from }) => !from)]) {
       await this.#images.pushBlob(blob, await this.#supervisor.downloadFile(`built/${hexOf(blob)}`));
     }
@@ -114,7 +130,10 @@ buildah build --layers --format docker --pull-never --ulimit "nofile=$(ulimit -H
 
   /** For what runs none of the Dockerfile, so that a failure is the platform's. */
   async #run(script: string): Promise<string> {
-    const { exit, output } = await this.#supervisor.run({ command: prelude + script, dir: ".", env: {} }, this.#timeoutMs);
+    const { exit, output } = await this.#supervisor.run(
+      { command: prelude + script, dir: ".", env: {} },
+      this.#timeoutMs,
+    );
     if (exit?.code === 0) return textOf(output, "stdout");
     throw new RunError(
       "SandboxRefused",

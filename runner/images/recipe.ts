@@ -29,23 +29,45 @@ export interface Recipe {
 }
 
 /** `circumstances` is whatever else could change what a RUN makes. */
-export async function recipesOf(specs: ServiceSpec[], source: Source, images: Images, circumstances: unknown): Promise<Recipe[]> {
+export async function recipesOf(
+  specs: ServiceSpec[],
+  source: Source,
+  images: Images,
+  circumstances: unknown,
+): Promise<Recipe[]> {
   const recipes = new Map<string, Recipe>();
   for (const spec of specs) {
     const build = spec.container?.build;
     if (!build) continue;
     const file = await source.file(posix.normalize(build.dockerfile));
-    if (file && file.size > maxYamlBytes) throw new RunError("InvalidConfig", `${build.dockerfile} is larger than the limit of 1 MiB.`);
+    if (file && file.size > maxYamlBytes)
+      throw new RunError("InvalidConfig", `${build.dockerfile} is larger than the limit of 1 MiB.`);
     const prepared = file && prepareDockerfile(decodeText(await file.read()), build.args, passedVariables);
-    if (prepared && prepared.images.length > maxBaseImages) throw new RunError("InvalidConfig", `${build.dockerfile} names more than ${maxBaseImages} images.`);
+    if (prepared && prepared.images.length > maxBaseImages)
+      throw new RunError("InvalidConfig", `${build.dockerfile} names more than ${maxBaseImages} images.`);
     const from = await Promise.all((prepared?.images ?? []).map((reference) => requireImage(images, reference)));
     const prefix = posix.join(build.context, "/").replace(/^\.\/$/, "");
     const ignoreFile = posix.normalize(`${build.dockerfile}.dockerignore`);
-    const inputs = [build, prepared?.text, from.map(({ reference }) => reference), await source.idOf(prefix), await source.idOf(ignoreFile), circumstances];
+    const inputs = [
+      build,
+      prepared?.text,
+      from.map(({ reference }) => reference),
+      await source.idOf(prefix),
+      await source.idOf(ignoreFile),
+      circumstances,
+    ];
     const key = digestOf(JSON.stringify(inputs));
     const known = recipes.get(key);
     if (known) known.specs.push(spec);
-    else recipes.set(key, { key, isLocked: await isLocked(source, prefix), build, dockerfile: prepared?.text, from, specs: [spec] });
+    else
+      recipes.set(key, {
+        key,
+        isLocked: await isLocked(source, prefix),
+        build,
+        dockerfile: prepared?.text,
+        from,
+        specs: [spec],
+      });
   }
   return [...recipes.values()];
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { workingTreeRef } from "../../crds/access-api.ts";
 import { type Config, defaultTimeouts } from "../../crds/config.ts";
 import type { Image } from "../../crds/image.ts";
 import { RunError } from "../../crds/verdict.ts";
@@ -21,11 +22,22 @@ export async function requireImage(images: Images, reference: string): Promise<I
 }
 
 /** Pins each image to a digest, and completes its service from what the image says. The specs change in place. */
-export async function settleImages({ sandbox: { images }, progress }: RunEnvironment, specs: ServiceSpec[], { commit }: Source, { timeouts }: Config): Promise<void> {
+export async function settleImages(
+  { sandbox: { images }, progress }: RunEnvironment,
+  specs: ServiceSpec[],
+  { commit }: Source,
+  { timeouts }: Config,
+): Promise<void> {
   const patience = timeouts?.image ?? defaultTimeouts.image;
   const deadline = Date.now() + parseDuration(patience);
   for (const spec of specs) {
     if (!images || !spec.container) continue;
+    if (spec.container.isAwaited && commit.label === workingTreeRef) {
+      throw new RunError(
+        "BadUsage",
+        `CI makes the image of ${spec.name} from a commit, so it cannot hold the working tree. Name a pushed commit with --head.`,
+      );
+    }
     const reference = imageAt(spec.image ?? "", commit.sha);
     let image = await (spec.container.isAwaited ? images.describe(reference) : requireImage(images, reference));
     if (!image) progress({ state: "doing", message: `Waiting for the image ${reference}` });
@@ -42,17 +54,33 @@ export async function settleImages({ sandbox: { images }, progress }: RunEnviron
   }
 }
 
-export function withImage(spec: ServiceSpec, container: Container, { reference, config }: Pick<Image, "reference" | "config">): ServiceSpec {
+export function withImage(
+  spec: ServiceSpec,
+  container: Container,
+  { reference, config }: Pick<Image, "reference" | "config">,
+): ServiceSpec {
   const { Entrypoint, Cmd, WorkingDir, User, ExposedPorts, Volumes, Healthcheck } = config.config ?? {};
   // As in Docker, another entrypoint also drops the image's command.
-  const words = [...(container.entrypoint ?? Entrypoint ?? []), ...(container.command ?? (container.entrypoint ? [] : Cmd) ?? [])];
+  const words = [
+    ...(container.entrypoint ?? Entrypoint ?? []),
+    ...(container.command ?? (container.entrypoint ? [] : Cmd) ?? []),
+  ];
   const ownCommand = words.map(shellWord).join(" ");
   const isSetByHand = spec.commands.start !== undefined || (spec.isJob && !container.isJob);
-  if (!ownCommand && !isSetByHand) throw new RunError("InvalidConfig", `The image of ${spec.name} has nothing to run. Set services.${spec.name}.command.`);
+  if (!ownCommand && !isSetByHand)
+    throw new RunError(
+      "InvalidConfig",
+      `The image of ${spec.name} has nothing to run. Set services.${spec.name}.command.`,
+    );
 
   // What an image says of its ports and its health is about its own command, and a worker has another.
-  const isAsMade = !isSetByHand && !container.isJob && (spec.isMain || !spec.isFromBranch || (!container.command && !container.entrypoint));
-  const expose = isAsMade ? Object.keys(ExposedPorts ?? {}).flatMap((port) => (/^\d+(\/tcp)?$/.test(port) ? [Number.parseInt(port, 10)] : [])) : [];
+  const isAsMade =
+    !isSetByHand &&
+    !container.isJob &&
+    (spec.isMain || !spec.isFromBranch || (!container.command && !container.entrypoint));
+  const expose = isAsMade
+    ? Object.keys(ExposedPorts ?? {}).flatMap((port) => (/^\d+(\/tcp)?$/.test(port) ? [Number.parseInt(port, 10)] : []))
+    : [];
   const { port, ready } = reachOf({ expose, healthcheck: (isAsMade && Healthcheck?.Test) || [] });
   const isToldReady = spec.ready !== undefined || spec.readyCommand !== undefined;
   return {

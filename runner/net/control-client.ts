@@ -4,8 +4,8 @@ import type { Readable } from "node:stream";
 import { Agent, type Dispatcher } from "undici";
 import type { z } from "zod";
 import { RunError } from "../../crds/verdict.ts";
-import { messageOf, shorten } from "../../lib/text.ts";
 import { type Endpoint, httpOrigin, openTunnel } from "../../lib/sockets.ts";
+import { messageOf, shorten } from "../../lib/text.ts";
 
 const maxReplyBytes = 32 * 1024 * 1024;
 

@@ -71,7 +71,11 @@ export class Checkout {
 
   /** The files of both sides as a git pack, with no history. */
   pack({ head, base }: Sources): Promise<Buffer> {
-    return gitBytes(["pack-objects", "--quiet", "--revs", "--stdout"], this.#store.options, `${head.tree}\n${base.tree}\n`);
+    return gitBytes(
+      ["pack-objects", "--quiet", "--revs", "--stdout"],
+      this.#store.options,
+      `${head.tree}\n${base.tree}\n`,
+    );
   }
 
   /** As git has it, which may be an SSH address. */

@@ -39,7 +39,17 @@ export interface Container {
 }
 
 export function containerOf(name: string, service: DeclaredService, root: Folder): Container {
-  const { dir: context = ".", dockerfile, target, args = {}, workdir, user, data = [], mounts = {}, isJob = false } = service;
+  const {
+    dir: context = ".",
+    dockerfile,
+    target,
+    args = {},
+    workdir,
+    user,
+    data = [],
+    mounts = {},
+    isJob = false,
+  } = service;
   const refuse = (key: string, message: string): never => {
     throw new RunError("InvalidConfig", `The config is not valid: services.${name}.${key} ${message}.`);
   };
@@ -52,7 +62,11 @@ export function containerOf(name: string, service: DeclaredService, root: Folder
     }
   };
   const kindOf = (from: string) =>
-    root.has(from) ? "file" : root.hasFolder(from) ? "folder" : refuse("mounts", `names ${from}, which the project does not have`);
+    root.has(from)
+      ? "file"
+      : root.hasFolder(from)
+        ? "folder"
+        : refuse("mounts", `names ${from}, which the project does not have`);
   return {
     build: dockerfile ? { context, dockerfile, target, args } : undefined,
     isAwaited: isMadeByCi(service),

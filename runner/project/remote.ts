@@ -1,9 +1,9 @@
 import { createWriteStream } from "node:fs";
+import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import type { Plan } from "../../crds/run-api.ts";
-import { join } from "node:path";
 import type { Commit } from "../../crds/report.ts";
+import type { Plan } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { GitError, git, gitOrNothing } from "./git.ts";
 import { ObjectStore, type Sources } from "./source.ts";
@@ -36,7 +36,13 @@ export async function fetchSources(
 }
 
 /** For a run whose trees were sent as a git pack. */
-export async function unpackSources(pack: Readable, { head, base }: Pick<Plan, "head" | "base">, trees: NonNullable<Plan["upload"]>, scratch: string, signal: AbortSignal): Promise<Sources> {
+export async function unpackSources(
+  pack: Readable,
+  { head, base }: Pick<Plan, "head" | "base">,
+  trees: NonNullable<Plan["upload"]>,
+  scratch: string,
+  signal: AbortSignal,
+): Promise<Sources> {
   const store = await ObjectStore.create(join(scratch, "files.git"), signal);
   const path = join(store.dir, "objects/pack/upload.pack");
   await pipeline(pack, createWriteStream(path));

@@ -1,8 +1,8 @@
 import type { PresetName, Resources, ServiceConfig } from "../../crds/config.ts";
+import type { SideRole } from "../../crds/report.ts";
 import { isMadeByCi, isStock, runsImage } from "../../crds/service-kind.ts";
 import { type Container, containerOf } from "./container.ts";
 import type { DeclaredConfig, DeclaredService } from "./declared.ts";
-import type { SideRole } from "../../crds/report.ts";
 import { runAlike } from "./detect/alike.ts";
 import { detectLittle, detectProject, type Project, undetected } from "./detect/detect.ts";
 import type { Guess } from "./detect/detection.ts";
@@ -73,12 +73,16 @@ export function servicesOnBoth(
 export function servicesIn(config: DeclaredConfig, root: Folder): ServiceSpec[] {
   const { services = {} } = config;
   // A compose file that only has the databases leaves the app to detection too.
-  const hasOwn = Object.entries(services).some(([name, service]) => (config.compose ? !service.preset : !isStock(name, service)));
+  const hasOwn = Object.entries(services).some(([name, service]) =>
+    config.compose ? !service.preset : !isStock(name, service),
+  );
   const own = hasOwn ? {} : isSetUpByHand({}, config) ? { web: {} } : detectLayout(root);
   const declared: Record<string, DeclaredService> = { ...services, ...own };
   const order = startOrder(declared);
   const main = mainOf(order, declared, root);
-  const taken = Object.values(declared).flatMap(({ port, env, publish = {} }) => [port ?? env?.PORT, ...Object.keys(publish)].map(Number));
+  const taken = Object.values(declared).flatMap(({ port, env, publish = {} }) =>
+    [port ?? env?.PORT, ...Object.keys(publish)].map(Number),
+  );
   const free = Array.from({ length: 2 * order.length }, (_, index) => firstPort + index).filter(
     (port) => !taken.includes(port),
   );
@@ -93,37 +97,67 @@ export function servicesIn(config: DeclaredConfig, root: Folder): ServiceSpec[] 
     const isByHand = container !== undefined || (!service.detects && isSetUpByHand(service, config));
     const project = container
       ? undetected(service.dir ?? ".")
-      : isByHand ? detectLittle(root, service.dir ?? ".") : detectProject(root, service.dir);
+      : isByHand
+        ? detectLittle(root, service.dir ?? ".")
+        : detectProject(root, service.dir);
     const settled = settle(service, sharesFolder(name, order, declared) ? withoutChores(project) : project);
     const [isMain, isFromBranch] = [name === main, comesFromBranch(name, service, root)];
     const starts = "start" in settled.commands || (container !== undefined && !isJob && service.start !== false);
     return {
       ...settled,
-      ...{ name, isMain, isFromBranch, container, port, aliases, publish, ready, readyCommand, needs, seedEachTime, resources },
+      ...{
+        name,
+        isMain,
+        isFromBranch,
+        container,
+        port,
+        aliases,
+        publish,
+        ready,
+        readyCommand,
+        needs,
+        seedEachTime,
+        resources,
+      },
       isJob: isJob || job !== undefined,
       listens: starts && (isMain || ready !== undefined || (port !== undefined && isFromBranch)),
       defaultPort: Number(settled.env.PORT) || (free[others.indexOf(name) + 1] ?? firstPort),
       guessed: isByHand
         ? undefined
-        : guessesOf(service, { ...project, starts: service.start === undefined ? project.starts : [], leftOut: stillLeftOut(project.leftOut, declared, config.compose) }, !hasOwn && !isMain),
+        : guessesOf(
+            service,
+            {
+              ...project,
+              starts: service.start === undefined ? project.starts : [],
+              leftOut: stillLeftOut(project.leftOut, declared, config.compose),
+            },
+            !hasOwn && !isMain,
+          ),
     };
   });
 }
 
-const isContainer = (name: string, service: DeclaredService) => service.isImage ?? (!service.detects && runsImage(name, service));
+const isContainer = (name: string, service: DeclaredService) =>
+  service.isImage ?? (!service.detects && runsImage(name, service));
 
 const codeFile = /\.([cm]?[jt]sx?|py|go|php|rb|java|kt|cs|rs|exs?|html)$/;
 const holdsCode = (root: Folder, path: string) => root.within(path).paths.some((file) => codeFile.test(file));
 
 /** An image that has a folder of the project's code mounted is taken to run it. */
 const comesFromBranch = (name: string, service: DeclaredService, root: Folder) =>
-  !service.preset && (!isContainer(name, service) || service.dockerfile !== undefined || isMadeByCi(service) || Object.values(service.mounts ?? {}).some((from) => holdsCode(root, from)));
+  !service.preset &&
+  (!isContainer(name, service) ||
+    service.dockerfile !== undefined ||
+    isMadeByCi(service) ||
+    Object.values(service.mounts ?? {}).some((from) => holdsCode(root, from)));
 
 /** Of a stack with published ports, the way in is the last to start that is the branch's or stands before one that is. */
 function mainOf(order: string[], declared: Record<string, DeclaredService>, root: Folder): string | undefined {
   const services = order.map((name) => ({ ...declared[name], name })).filter(({ preset }) => !preset);
   const ours = services.filter((service) => comesFromBranch(service.name, service, root));
-  const fronts = services.filter((service) => ours.some(({ name }) => name === service.name || service.needs?.includes(name)));
+  const fronts = services.filter((service) =>
+    ours.some(({ name }) => name === service.name || service.needs?.includes(name)),
+  );
   const main =
     services.find(({ main }) => main) ??
     services.find(({ name }) => name === "web") ??
@@ -140,7 +174,13 @@ function sharesFolder(name: string, order: string[], declared: Record<string, De
   return detects === true && name !== (sharing.find((other) => declared[other]?.job) ?? sharing[0]);
 }
 
-const withoutChores = (project: Project): Project => ({ ...project, migrate: undefined, test: undefined, lint: undefined, programs: {} });
+const withoutChores = (project: Project): Project => ({
+  ...project,
+  migrate: undefined,
+  test: undefined,
+  lint: undefined,
+  programs: {},
+});
 
 /** A job is a service that only prepares data. */
 const asCommands = ({ job, ...service }: DeclaredService): DeclaredService =>

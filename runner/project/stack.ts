@@ -22,20 +22,39 @@ export async function resolveServices(config: Config, source: Source, abilities:
   return specs;
 }
 
-export async function resolveBothSides(configs: Record<SideRole, Config>, sources: Sources, abilities: Abilities): Promise<Stacks> {
+export async function resolveBothSides(
+  configs: Record<SideRole, Config>,
+  sources: Sources,
+  abilities: Abilities,
+): Promise<Stacks> {
   const [headRoot, baseRoot] = await Promise.all([Folder.of(sources.head), Folder.of(sources.base)]);
   const head = await composed(configs.head, sources.head, headRoot, abilities);
   const own = await composed(configs.base, sources.base, baseRoot, abilities);
   const borrows = own?.problems && !head?.problems;
-  const declared = { head: withServices(configs.head, head), base: borrows ? withServices(configs.head, head) : withServices(configs.base, own) };
+  const declared = {
+    head: withServices(configs.head, head),
+    base: borrows ? withServices(configs.head, head) : withServices(configs.base, own),
+  };
   const specs = servicesOnBoth(declared, { head: headRoot, base: baseRoot });
   for (const side of Object.values(specs)) refuseUnrunnable(side, abilities);
   const notes = head && !head.problems ? head.notes : [];
-  return { specs, notes: borrows ? ["Base has no compose file that can be used, so head's services run on both sides.", ...notes] : notes };
+  return {
+    specs,
+    notes: borrows
+      ? ["Base has no compose file that can be used, so head's services run on both sides.", ...notes]
+      : notes,
+  };
 }
 
-async function composed(config: Config, source: Source, root: Folder, abilities: Abilities): Promise<Composed | undefined> {
-  return config.compose ? (await import("./compose/compose.ts")).composeServices(config, { source, root, abilities }) : undefined;
+async function composed(
+  config: Config,
+  source: Source,
+  root: Folder,
+  abilities: Abilities,
+): Promise<Composed | undefined> {
+  return config.compose
+    ? (await import("./compose/compose.ts")).composeServices(config, { source, root, abilities })
+    : undefined;
 }
 
 function withServices(config: Config, compose: Composed | undefined): DeclaredConfig {
@@ -43,8 +62,12 @@ function withServices(config: Config, compose: Composed | undefined): DeclaredCo
   // Also when the change edits the file: what Trialrun cannot use may be sound for Docker.
   if (compose.problems) throw configError("InvalidCompose", "The compose file cannot be used", compose.problems);
   const whole = { ...config, services: compose.services };
-  const problems = nameIssues(whole, [...Object.keys(compose.services), "web"]).map((issue) => ({ ...issue, origin: "trialrun.yaml" }));
-  if (problems.length > 0) throw configError("InvalidCompose", "The config and its compose file do not fit together", problems);
+  const problems = nameIssues(whole, [...Object.keys(compose.services), "web"]).map((issue) => ({
+    ...issue,
+    origin: "trialrun.yaml",
+  }));
+  if (problems.length > 0)
+    throw configError("InvalidCompose", "The config and its compose file do not fit together", problems);
   return whole;
 }
 
@@ -57,7 +80,9 @@ function refuseUnrunnable(specs: ServiceSpec[], { images, builds }: Abilities): 
     );
   }
   if (images) return;
-  const containers = specs.filter(({ container }) => container).map(({ name, image, container }) => `${name} (${image ?? container?.build?.dockerfile})`);
+  const containers = specs
+    .filter(({ container }) => container)
+    .map(({ name, image, container }) => `${name} (${image ?? container?.build?.dockerfile})`);
   if (containers.length > 0) {
     throw new RunError(
       "NeedsCluster",
@@ -67,6 +92,9 @@ function refuseUnrunnable(specs: ServiceSpec[], { images, builds }: Abilities): 
   const rivals = specs.filter(({ port }) => port && specs.filter((other) => other.port === port).length > 1);
   if (rivals.length > 0) {
     const ports = rivals.map(({ name, port }) => `${name} on ${port}`).join(", ");
-    throw new RunError("NeedsCluster", `Local services share one address, and these share a port: ${ports}. Pass --cluster, or change a port.`);
+    throw new RunError(
+      "NeedsCluster",
+      `Local services share one address, and these share a port: ${ports}. Pass --cluster, or change a port.`,
+    );
   }
 }

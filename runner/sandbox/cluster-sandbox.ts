@@ -1,20 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { numericUser, placeContainer, type User, usualUser } from "./placement.ts";
 import { type Browser, chromium } from "playwright-core";
 import type { Plan } from "../../crds/run-api.ts";
 import { ports } from "../../crds/sandbox-pods.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import { messageOf } from "../../lib/text.ts";
 import { digestOf, newToken } from "../../lib/token.ts";
 import { GatewayClient } from "../gateway/client.ts";
 import type { Registry } from "../gateway/protocol.ts";
 import { ControlClient } from "../net/control-client.ts";
-import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { RunApiClient } from "../run-api-client.ts";
 import { SupervisorClient, textOf } from "../supervisor/client.ts";
 import { addonEnv } from "./addons.ts";
+import { numericUser, placeContainer, type User, usualUser } from "./placement.ts";
 import { askRegistriesScript, parseRegistries } from "./registries.ts";
 import type { Sandbox, ServiceHost, SideHost } from "./sandbox.ts";
 
@@ -62,7 +62,9 @@ export class ClusterSandbox implements Sandbox {
   async registries(trusted: SideHost): Promise<Registry[]> {
     const request = { command: askRegistriesScript, dir: ".", env: {} };
     const answers = await Promise.all(
-      [...trusted.services.values()].filter(({ container }) => !container).map(({ supervisor }) => supervisor.run(request, 60_000)),
+      [...trusted.services.values()]
+        .filter(({ container }) => !container)
+        .map(({ supervisor }) => supervisor.run(request, 60_000)),
     );
     return answers.flatMap(({ output }) => parseRegistries(textOf(output, "stdout")));
   }
@@ -100,11 +102,17 @@ export class ClusterSandbox implements Sandbox {
     const placed = specs.map((spec) => ({
       ...spec,
       image: spec.image ?? this.#plan.toolchainImage,
-      placement: spec.container && placeContainer(spec.name, spec.container, users.get(spec.name), this.#plan.allows.root),
+      placement:
+        spec.container && placeContainer(spec.name, spec.container, users.get(spec.name), this.#plan.allows.root),
     }));
     let side = await this.#api.requestSide(name, {
       tokenDigest: digestOf(token),
-      services: placed.map(({ name, image, resources, placement }) => ({ name, image, resources, container: placement?.request })),
+      services: placed.map(({ name, image, resources, placement }) => ({
+        name,
+        image,
+        resources,
+        container: placement?.request,
+      })),
     });
     while (side.state !== "ready") {
       await sleep(pollMs, undefined, { signal: this.#signal });
@@ -115,7 +123,9 @@ export class ClusterSandbox implements Sandbox {
       const address = side.addresses[service] ?? "";
       await this.#reach(address, ports.supervisor);
       const endpoint = { host: address, port: ports.supervisor };
-      const supervisor = new SupervisorClient(new ControlClient(`${name}'s ${service} pod`, endpoint, token, this.#signal));
+      const supervisor = new SupervisorClient(
+        new ControlClient(`${name}'s ${service} pod`, endpoint, token, this.#signal),
+      );
       const buildEnv = /(^|\/)node:/.test(image) ? addonEnv("/usr/local") : {};
       services.set(service, { address, supervisor, buildEnv, container: placement?.setup, note: placement?.note });
     }

@@ -19,7 +19,12 @@ interface Placement {
 }
 
 /** What to ask of a pod for an image, and what to tell its supervisor. */
-export function placeContainer(name: string, container: Container, wanted: User = usualUser, allowsRoot: boolean): Placement {
+export function placeContainer(
+  name: string,
+  container: Container,
+  wanted: User = usualUser,
+  allowsRoot: boolean,
+): Placement {
   const { workdir = "/", data, mounts } = container;
   const isDemoted = wanted.uid === 0 && !allowsRoot;
   // Another user than the image's could write to none of its folders, so each gets an empty one in its place.
@@ -29,6 +34,8 @@ export function placeContainer(name: string, container: Container, wanted: User 
   return {
     request: { ...(isDemoted ? usualUser : wanted), mounts: all.map(({ path, kind }) => ({ path, kind })) },
     setup: { workdir, data: [...data, ...mountedFolders], mounts: all.map(({ from }) => from), keepsHome: !isDemoted },
-    note: isDemoted ? `The image of ${name} is made for root, and ran as user ${usualUser.uid}. An administrator can allow root with baseline in policy.access.` : undefined,
+    note: isDemoted
+      ? `The image of ${name} is made for root, and ran as user ${usualUser.uid}. An administrator can allow root with baseline in policy.access.`
+      : undefined,
   };
 }

@@ -1,13 +1,13 @@
 import type { Readable } from "node:stream";
-import type { BuiltImage, Descriptor, Image } from "../../crds/image.ts";
-import type { Abilities } from "../project/declared.ts";
-import type { ContainerSetup } from "../supervisor/protocol.ts";
 import type { Browser } from "playwright-core";
+import type { BuiltImage, Descriptor, Image } from "../../crds/image.ts";
 import type { Report } from "../../crds/report.ts";
 import type { GatewayClient } from "../gateway/client.ts";
 import type { Registry } from "../gateway/protocol.ts";
+import type { Abilities } from "../project/declared.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { SupervisorClient } from "../supervisor/client.ts";
+import type { ContainerSetup } from "../supervisor/protocol.ts";
 
 /** An empty place for one service. */
 export interface ServiceHost {

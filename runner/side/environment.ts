@@ -19,17 +19,17 @@ export const npmSettingsFile = "npmrc";
 export const fileServerFile = "file-server.mjs";
 
 export const trustVariables = [
-    "NODE_EXTRA_CA_CERTS",
-    "SSL_CERT_FILE",
-    "REQUESTS_CA_BUNDLE",
-    "CURL_CA_BUNDLE",
-    "AWS_CA_BUNDLE",
-    "PIP_CERT",
-    "GIT_SSL_CAINFO",
-    "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
-    // A toolchain that names a company's CA file to npm would otherwise trust that file alone.
-    "npm_config_cafile",
-  ];
+  "NODE_EXTRA_CA_CERTS",
+  "SSL_CERT_FILE",
+  "REQUESTS_CA_BUNDLE",
+  "CURL_CA_BUNDLE",
+  "AWS_CA_BUNDLE",
+  "PIP_CERT",
+  "GIT_SSL_CAINFO",
+  "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
+  // A toolchain that names a company's CA file to npm would otherwise trust that file alone.
+  "npm_config_cafile",
+];
 
 /** Makes the usual runtimes trust the gateway, print at once and not phone home. */
 export function runtimeEnv({ files, home }: Folders): Env {

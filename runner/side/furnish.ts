@@ -56,7 +56,9 @@ export async function furnish(setup: SideSetup, decoys: string[], log: BoundedLo
 function forwardsFor(spec: ServiceSpec, specs: ServiceSpec[], placeOf: (spec: ServiceSpec) => ServiceHost) {
   const { address, assignedPort } = placeOf(spec);
   if (assignedPort || (spec.container && !spec.port)) return [];
-  const held = specs.filter((one) => placeOf(one).address === address).flatMap(({ port, publish = {} }) => [port, ...Object.values(publish)]);
+  const held = specs
+    .filter((one) => placeOf(one).address === address)
+    .flatMap(({ port, publish = {} }) => [port, ...Object.values(publish)]);
   return specs.flatMap((other) => {
     const { port, publish = {} } = other;
     const ways = Object.keys(publish).length > 0 || !port ? Object.entries(publish) : [[port, port] as const];

@@ -57,10 +57,25 @@ export class KeptBuild {
   async #keysOf(services: Service[]): Promise<[Service, string][]> {
     const builds = services.filter(({ spec: { commands } }) => commands.install || commands.build);
     if (builds.length === 0 || !(await isLocked(this.#source))) return [];
-    const used = services.filter(({ spec }) => spec.preset && builds.some((one) => one.spec.commands.build && one.spec.needs.includes(spec.name)));
-    const settings = services.map(({ spec: { name, dir, commands, env, image, port, defaultPort, needs } }) => [name, dir, commands, env, image, port, defaultPort, needs]);
-    return [...builds, ...used].map((service) => [service, digestOf(JSON.stringify([this.#source.tree, settings, this.#circumstances, service.spec.name]))]);
+    const used = services.filter(
+      ({ spec }) => spec.preset && builds.some((one) => one.spec.commands.build && one.spec.needs.includes(spec.name)),
+    );
+    const settings = services.map(({ spec: { name, dir, commands, env, image, port, defaultPort, needs } }) => [
+      name,
+      dir,
+      commands,
+      env,
+      image,
+      port,
+      defaultPort,
+      needs,
+    ]);
+    return [...builds, ...used].map((service) => [
+      service,
+      digestOf(JSON.stringify([this.#source.tree, settings, this.#circumstances, service.spec.name])),
+    ]);
   }
 }
 
-const succeeds = async ({ supervisor }: Service, command: string) => (await supervisor.run({ command, dir: ".", env: {} }, packMs)).exit?.code === 0;
+const succeeds = async ({ supervisor }: Service, command: string) =>
+  (await supervisor.run({ command, dir: ".", env: {} }, packMs)).exit?.code === 0;

@@ -208,7 +208,8 @@ export class Service {
 
   /** An image may expose more ports than it opens, so any one will do. */
   async #silence(hasPort: boolean): Promise<string | undefined> {
-    const isSilent = !hasPort && this.spec.container?.exposesPorts && (await this.supervisor.listeningPorts()).length === 0;
+    const isSilent =
+      !hasPort && this.spec.container?.exposesPorts && (await this.supervisor.listeningPorts()).length === 0;
     return isSilent ? "its image exposes ports, and it listens on none" : undefined;
   }
 

@@ -11,9 +11,9 @@ import { CallTally } from "./call-tally.ts";
 import { blankSnapshotOf, layData, packData } from "./carry-data.ts";
 import { decoyFile, standardDecoy } from "./decoys.ts";
 import { downloadEnv } from "./environment.ts";
+import { furnish } from "./furnish.ts";
 import type { KeptBuild } from "./kept-build.ts";
 import type { Env } from "./layer-env.ts";
-import { furnish } from "./furnish.ts";
 import type { Outage, Service, StageFailure } from "./service.ts";
 
 export interface Timeouts {
@@ -180,7 +180,9 @@ export class Side {
   }
 
   service(name?: string): Service | undefined {
-    return this.#services.find(({ spec }) => (name === undefined ? spec.isMain : spec.name === name || spec.aliases?.includes(name)));
+    return this.#services.find(({ spec }) =>
+      name === undefined ? spec.isMain : spec.name === name || spec.aliases?.includes(name),
+    );
   }
 
   isOwnHost(host: string): boolean {

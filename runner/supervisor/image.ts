@@ -20,7 +20,10 @@ export async function fillMounts(root: string, sourceDir: string, mounts: (strin
 /** As a container runtime reads `USER` or `USER:GROUP`, where each is a name or a number. */
 export async function lookUpUser(text: string, etc = "/etc"): Promise<{ uid: number; gid: number } | null> {
   const rowOf = async (file: string, name: string) =>
-    (await readFile(join(etc, file), "utf8").catch(() => "")).split("\n").map((row) => row.split(":")).find((row) => row[0] === name || row[2] === name);
+    (await readFile(join(etc, file), "utf8").catch(() => ""))
+      .split("\n")
+      .map((row) => row.split(":"))
+      .find((row) => row[0] === name || row[2] === name);
   const [user = "", group] = text.split(":");
   const account = await rowOf("passwd", user);
   const uid = Number(account?.[2] ?? user);

@@ -29,7 +29,9 @@ export function processesMarked(marker: string, withStrays = false, known: numbe
     .filter(({ isAlive }) => isAlive);
   const isStray = ({ parent, env }: (typeof all)[number]) => parent === 1 && !env.includes(`${markerName}=`);
   const found = new Set(
-    all.filter((one) => one.env.includes(marker) || known.includes(one.pid) || (withStrays && isStray(one))).map(({ pid }) => pid),
+    all
+      .filter((one) => one.env.includes(marker) || known.includes(one.pid) || (withStrays && isStray(one)))
+      .map(({ pid }) => pid),
   );
   for (const pid of found) for (const one of all) if (one.parent === pid) found.add(one.pid);
   return [...found];

@@ -86,7 +86,9 @@ export class Processes {
   }
 
   alive(): number[] {
-    const children = [...this.#spawned.values()].flatMap(({ child }) => (child.pid && isRunning(child) ? [child.pid] : []));
+    const children = [...this.#spawned.values()].flatMap(({ child }) =>
+      child.pid && isRunning(child) ? [child.pid] : [],
+    );
     return processesMarked(this.#marker, this.#ownsStrays, children);
   }
 

@@ -64,10 +64,7 @@ export class Snapshots {
   /** Returns how many files were new or changed, logs aside. */
   save(name: string): number {
     this.#changedData = 0;
-    this.#saved.set(
-      name,
-      new Map([...this.roots.values()].map((root) => [root, this.#saveFolder(root)])),
-    );
+    this.#saved.set(name, new Map([...this.roots.values()].map((root) => [root, this.#saveFolder(root)])));
     return this.#changedData;
   }
 
@@ -138,7 +135,8 @@ export class Snapshots {
     if (entry.type === "folder") {
       if (!stats?.isDirectory()) remove(path);
       mkdirSync(path, { recursive: true });
-      if (Number(stats?.mode) % 0o10000 !== (entry.mode | 0o700) && mayChange(stats)) chmodSync(path, entry.mode | 0o700);
+      if (Number(stats?.mode) % 0o10000 !== (entry.mode | 0o700) && mayChange(stats))
+        chmodSync(path, entry.mode | 0o700);
       giveBack(path, entry.owner);
       this.#restoreFolder(path, entry.children);
     } else if (entry.type === "link") {
@@ -173,7 +171,8 @@ function mayAccess(path: string, mode: number): boolean {
   }
 }
 
-const mayChange = (stats: BigIntStats | undefined) => !stats?.isDirectory() || [0, Number(stats.uid)].includes(process.getuid?.() ?? 0);
+const mayChange = (stats: BigIntStats | undefined) =>
+  !stats?.isDirectory() || [0, Number(stats.uid)].includes(process.getuid?.() ?? 0);
 
 /** Only root makes files for other users, as the entrypoint of a database's image does. */
 function giveBack(path: string, { uid, gid }: Owner): void {

@@ -2,9 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { listen } from "../../lib/sockets.ts";
 import { digestOf, newToken } from "../../lib/token.ts";
 import { ControlClient } from "../net/control-client.ts";
-import { listen } from "../../lib/sockets.ts";
 import { SupervisorClient, textOf } from "./client.ts";
 import { createSupervisor } from "./server.ts";
 

@@ -1,4 +1,5 @@
 import { runnerPodName } from "../../manifests/runner-pod.ts";
+import { keepHead } from "../kept.ts";
 import { voided } from "../outcome.ts";
 import type { Phase } from "../pass.ts";
 import { isolationFailure, podFailure } from "../pod-health.ts";
@@ -7,14 +8,18 @@ import { isolationFailure, podFailure } from "../pod-health.ts";
 const explanationGraceMs = 10_000;
 
 /** Ends the attempt when the runner has reported or a pod has failed. */
-export const collectResult: Phase = async ({ files, pods, deps }) => {
+export const collectResult: Phase = async (pass) => {
+  const { files, pods, deps } = pass;
   const breach = isolationFailure(pods);
   if (breach) return breach;
 
   const submission = await files.submission.read();
   if (!submission) return podFailure(pods);
   const { report, receivedAt } = submission;
-  if (report.reason !== "SandboxLost") return { kind: "ended", report };
+  if (report.reason !== "SandboxLost") {
+    await keepHead(pass);
+    return { kind: "ended", report };
+  }
 
   const cause = podFailure(new Map([...pods].filter(([name]) => name !== runnerPodName)));
   const recheckMs = receivedAt + explanationGraceMs - deps.now();

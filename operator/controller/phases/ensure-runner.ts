@@ -1,3 +1,4 @@
+import { parseDuration } from "../../../lib/duration.ts";
 import { runnerPod, runnerPodName } from "../../manifests/runner-pod.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { createPod } from "../create.ts";
@@ -8,9 +9,22 @@ import { pinsOf } from "./pin-commits.ts";
 /** Opens the run API to this attempt, then starts the pod that uses it. */
 export const ensureRunner: Phase = async (pass) => {
   const { run, files, sandbox, pods } = pass;
-  if (pods.has(runnerPodName)) return undefined;
+  const { spec, status } = run;
   const gatewayAddress = gatewayAddressOf(pass);
-  const repository = canonicalRepository(run.spec.repository);
-  await files.grant.write({ repository, ...pinsOf(run.status), config: run.spec.config, gatewayAddress });
-  return createPod(pass, runnerPod(sandbox, gatewayAddress));
+  const keepsHead = parseDuration(spec.keepFor) > 0;
+  // keepFor is the one input that may change during an attempt.
+  if ((await files.grant.read())?.keepsHead !== keepsHead) {
+    const trust = { ownCommits: status.ownCommits, allowsRoot: sandbox.allowsRoot };
+    const { config, upload } = spec;
+    await files.grant.write({
+      repository: canonicalRepository(spec.repository),
+      ...pinsOf(status),
+      ...trust,
+      config,
+      upload,
+      gatewayAddress,
+      keepsHead,
+    });
+  }
+  return pods.has(runnerPodName) ? undefined : createPod(pass, runnerPod(sandbox, gatewayAddress));
 };

@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
+import { builderPrefix } from "../../../crds/run-api.ts";
 import { objectPath } from "../../kube/paths.ts";
+import { buildNamespace } from "../../manifests/build-namespace.ts";
 import { gatewayPodName } from "../../manifests/gateway-pod.ts";
 import { withinSidePolicy } from "../../manifests/network-policies.ts";
 import type { PodManifest } from "../../manifests/pod.ts";
 import { runnerPodName } from "../../manifests/runner-pod.ts";
+import { sandboxOf } from "../../manifests/sandbox.ts";
 import { sidePods } from "../../manifests/side-pod.ts";
+import { imageForPod } from "../../server/pull-relay.ts";
 import { create, createPod } from "../create.ts";
 import type { Pass, Phase } from "../pass.ts";
 import { addressIfReady } from "../pod-health.ts";
@@ -12,10 +16,13 @@ import { gatewayAddressOf } from "./ensure-gateway.ts";
 
 /** Makes the pods match the sides that the runner has asked for, and tells it where the ready ones are. */
 export const ensureSides: Phase = async (pass) => {
-  const { files, sandbox, pods } = pass;
-  const sides = (await files.sides()).map((side) => ({
+  const { id, files, sandbox, pods, deps } = pass;
+  const stored = await files.sides();
+  // Read after the sides, so that it has every image that they name.
+  const pinned = (await files.images.read()) ?? {};
+  const sides = stored.map((side) => ({
     ...side,
-    manifests: sidePods(sandbox, side, gatewayAddressOf(pass)),
+    manifests: sidePods(sandbox, side, gatewayAddressOf(pass), (image) => imageForPod(deps, id, pinned, image)),
   }));
   await removeAllBut(
     pass,
@@ -25,7 +32,8 @@ export const ensureSides: Phase = async (pass) => {
   const addresses: Record<string, Record<string, string>> = {};
   for (const { name, instance, manifests } of sides) {
     for (const pod of [...manifests.values()].filter(({ metadata }) => !pods.has(metadata.name))) {
-      const refused = (await create(pass, withinSidePolicy(sandbox, name))) ?? (await createPod(pass, pod));
+      const groundwork = name.startsWith(builderPrefix) ? buildNamespace(sandbox) : [withinSidePolicy(sandbox, name)];
+      const refused = (await create(pass, ...groundwork)) ?? (await createPod(pass, pod));
       if (refused) return refused;
     }
     const services = [...manifests].map(([service, pod]) => [service, addressIfReady(pods.get(pod.metadata.name))]);
@@ -41,6 +49,6 @@ async function removeAllBut({ files, sandbox, pods, deps }: Pass, wanted: PodMan
     // Forgotten first, so that its going is never taken for a loss.
     pods.delete(name);
     await files.podNames.write([...pods.keys()]);
-    await deps.kube.remove(objectPath("Pod", { namespace: sandbox.namespace, name }));
+    await deps.kube.remove(objectPath("Pod", { namespace: sandboxOf(sandbox, name).namespace, name }));
   }
 }

@@ -1,17 +1,29 @@
-import type { RunStatus } from "../../../crds/pull-request-run.ts";
+import type { RunSpec, RunStatus } from "../../../crds/pull-request-run.ts";
 import { RunError } from "../../../crds/verdict.ts";
 import type { Pin } from "../../github/api.ts";
 import { canonicalRepository } from "../../repository.ts";
-import { ended } from "../outcome.ts";
+import { ended, type Outcome } from "../outcome.ts";
 import type { Phase } from "../pass.ts";
 
 export function pinsOf({ headSha = "", headRef, baseSha = "", baseRef }: RunStatus): { head: Pin; base: Pin } {
   return { head: { sha: headSha, label: headRef }, base: { sha: baseSha, label: baseRef } };
 }
 
+const isSha = (ref: string) => /^[a-f0-9]{40}$/i.test(ref);
+
+/** A host also serves the commits of forks, by their SHA and under refs such as refs/pull. */
+const isOwnRef = (ref: string) => !isSha(ref) && !/^refs\/(?!heads\/|tags\/)/.test(ref);
+
+/** The files come from someone who may start runs, and the repository is not read. */
+function uploaded({ head = "", base = "" }: RunSpec, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): Outcome {
+  const pin = (ref: string, tree: string): Pin => (isSha(ref) ? { sha: ref.toLowerCase() } : { sha: tree, label: ref });
+  return { kind: "pinned", head: pin(head, headTree), base: pin(base, baseTree), ownCommits: true };
+}
+
 /** Turns names into commits, once: a push during the attempt changes nothing. */
 export const pinCommits: Phase = async ({ run: { spec, status }, deps: { git, github } }) => {
   if (status.headSha) return undefined;
+  if (spec.upload) return uploaded(spec, spec.upload);
   const repository = canonicalRepository(spec.repository);
   try {
     await git.assertReadable(repository);
@@ -23,7 +35,9 @@ export const pinCommits: Phase = async ({ run: { spec, status }, deps: { git, gi
       const sha = await git.resolve(repository, ref);
       return { sha, label: sha === ref ? undefined : ref };
     };
-    return { kind: "pinned", head: await pin("head"), base: await pin("base") };
+    const ownCommits =
+      (spec.head === undefined ? pull?.isFork === false : isOwnRef(spec.head)) && isOwnRef(spec.base ?? "");
+    return { kind: "pinned", head: await pin("head"), base: await pin("base"), ownCommits };
   } catch (error) {
     if (error instanceof RunError) return ended(error.reason, error.message);
     throw error;

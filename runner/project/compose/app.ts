@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { parseJson } from "../../../lib/json.ts";
 import { parseImage } from "../../../lib/image-reference.ts";
+import { parseJson } from "../../../lib/json.ts";
 import type { Folder } from "../detect/folder.ts";
 
 const plain = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, "");
@@ -14,7 +14,9 @@ function namesOf(root: Folder): string[] {
   ];
   const module = /^module\s+(\S+)/m.exec(root.text("go.mod"))?.[1]?.replace(/\/v\d+$/, "") ?? "";
   const ofModule = posix.basename(module).replace(/\.\w+$/, "");
-  return [...named.map((name) => (typeof name === "string" ? posix.basename(name) : "")), ofModule].map(plain).filter(Boolean);
+  return [...named.map((name) => (typeof name === "string" ? posix.basename(name) : "")), ofModule]
+    .map(plain)
+    .filter(Boolean);
 }
 
 /** Of the services that pull an image, by name: those whose image is a release of this project. */
@@ -24,4 +26,5 @@ export function publishedApps(images: Map<string, string>, root: Folder): string
   return [...images].filter(([, image]) => isOwn(image)).map(([name]) => name);
 }
 
-export const usualDockerfile = (root: Folder): string | undefined => root.first("Dockerfile", "docker/Dockerfile", "Containerfile");
+export const usualDockerfile = (root: Folder): string | undefined =>
+  root.first("Dockerfile", "docker/Dockerfile", "Containerfile");

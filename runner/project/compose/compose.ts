@@ -16,8 +16,7 @@ import { readVariables } from "./variables.ts";
 const usualNames = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];
 
 export type Composed =
-  | { services: Record<string, DeclaredService>; notes: string[]; problems?: undefined }
-  | { problems: Problem[] };
+  { services: Record<string, DeclaredService>; notes: string[]; problems?: undefined } | { problems: Problem[] };
 
 export interface ComposeProject {
   source: Source;
@@ -26,7 +25,10 @@ export interface ComposeProject {
 }
 
 /** The services of a config's compose files, with the config's own laid over them. */
-export async function composeServices({ compose, services: own = {} }: Config, project: ComposeProject): Promise<Composed> {
+export async function composeServices(
+  { compose, services: own = {} }: Config,
+  project: ComposeProject,
+): Promise<Composed> {
   const settings = typeof compose === "object" ? compose : typeof compose === "string" ? { files: [compose] } : {};
   const { files = usualFiles(project.root), skip = [] } = settings;
   const [first] = files;
@@ -43,11 +45,13 @@ export async function composeServices({ compose, services: own = {} }: Config, p
 
     const chosen = choose(reader, settings, variables);
     if (chosen.size === 0) return { problems: [{ origin: first, path: [], message: "has no service to start" }] };
-    const notes = dotEnv && posix.basename(dotEnv.path) !== ".env" ? [`Compose: ${dotEnv.path} stands in for .env.`] : [];
+    const notes =
+      dotEnv && posix.basename(dotEnv.path) !== ".env" ? [`Compose: ${dotEnv.path} stands in for .env.`] : [];
     const apps = settings.app ?? guessApps(chosen, own, project.root);
     const context = { ...project, reader, chosen, dir, variables, apps, notes };
     const services: Record<string, DeclaredService> = {};
-    for (const [name, service] of chosen) services[nameOf(name)] = await convert(name, service, own[nameOf(name)] ?? {}, context);
+    for (const [name, service] of chosen)
+      services[nameOf(name)] = await convert(name, service, own[nameOf(name)] ?? {}, context);
     if (reader.problems.length > 0) return { problems: reader.problems };
     return { services: { ...own, ...services }, notes: [...new Set(notes), ...accountOf(reader, chosen)] };
   } catch (error) {
@@ -74,39 +78,59 @@ function unknownNames(settings: ComposeConfig, known: string[]): Problem[] {
 /** The services that start: those of the active profiles and what they depend on, less what is skipped or stood in for. */
 function choose(reader: ComposeReader, { profiles, skip = [] }: ComposeConfig, variables: Record<string, string>) {
   const active = profiles ?? variables.COMPOSE_PROFILES?.split(",") ?? [];
-  const isActive = ({ profiles = [] }: ComposeService) => profiles.length === 0 || profiles.some((one) => active.includes(one) || active.includes("*"));
+  const isActive = ({ profiles = [] }: ComposeService) =>
+    profiles.length === 0 || profiles.some((one) => active.includes(one) || active.includes("*"));
   const names = new Set([...reader.services].filter(([, service]) => isActive(service)).map(([name]) => name));
   for (const name of names) {
     for (const [need, { required }] of Object.entries(reader.services.get(name)?.depends_on ?? {})) {
       if (required === "false") continue;
       if (reader.services.has(need)) names.add(need);
-      else reader.complain(name, "depends_on", `names "${need}", which is not a service. ${hint(need, [...reader.services.keys()])}`);
+      else
+        reader.complain(
+          name,
+          "depends_on",
+          `names "${need}", which is not a service. ${hint(need, [...reader.services.keys()])}`,
+        );
     }
   }
-  return new Map([...reader.services].filter(([name, { image }]) => names.has(name) && !skip.includes(name) && !isMailCatcher(image)));
+  return new Map(
+    [...reader.services].filter(
+      ([name, { image }]) => names.has(name) && !skip.includes(name) && !isMailCatcher(image),
+    ),
+  );
 }
 
 /** Where nothing is built, the one service that is no database is taken for the app, whatever its image is called. */
 function guessApps(chosen: Map<string, ComposeService>, own: Config["services"] = {}, root: Folder): string[] {
   const pulled = [...chosen].filter(([, { build, image }]) => !build && !presetFor(image, {}, []));
   const named = publishedApps(new Map(pulled.map(([name, { image = "" }]) => [name, image])), root);
-  const buildsNothing = [...chosen.values()].every(({ build }) => !build) && Object.keys(own).every((name) => chosen.has(name));
+  const buildsNothing =
+    [...chosen.values()].every(({ build }) => !build) && Object.keys(own).every((name) => chosen.has(name));
   const [[only, service] = [], ...others] = pulled;
-  const mountsFiles = Object.values(service?.volumes ?? {}).some(({ path }) => path && (root.has(path) || root.hasFolder(path)));
-  return named.length === 0 && only && others.length === 0 && buildsNothing && !mountsFiles && root.has("Dockerfile") ? [only] : named;
+  const mountsFiles = Object.values(service?.volumes ?? {}).some(
+    ({ path }) => path && (root.has(path) || root.hasFolder(path)),
+  );
+  return named.length === 0 && only && others.length === 0 && buildsNothing && !mountsFiles && root.has("Dockerfile")
+    ? [only]
+    : named;
 }
 
 /** What was not done as the files say. */
 function accountOf(reader: ComposeReader, chosen: Map<string, ComposeService>): string[] {
   const byReason = new Map<string, string[]>();
   for (const name of chosen.keys()) {
-    for (const [key, reason] of reader.ignored.get(name) ?? []) byReason.set(reason, [...(byReason.get(reason) ?? []), `${name}.${key}`]);
+    for (const [key, reason] of reader.ignored.get(name) ?? [])
+      byReason.set(reason, [...(byReason.get(reason) ?? []), `${name}.${key}`]);
   }
   const catchers = [...reader.services].filter(([, { image }]) => isMailCatcher(image)).map(([name]) => name);
   const unset = [...reader.unsetVariables];
   return [
-    ...(catchers.length > 0 ? [`Compose: Trialrun takes the mail for ${catchers.join(", ")}, which is not started.`] : []),
-    ...(unset.length > 0 ? [`Compose: taken as empty, since neither .env nor compose.env sets them: ${unset.join(", ")}.`] : []),
+    ...(catchers.length > 0
+      ? [`Compose: Trialrun takes the mail for ${catchers.join(", ")}, which is not started.`]
+      : []),
+    ...(unset.length > 0
+      ? [`Compose: taken as empty, since neither .env nor compose.env sets them: ${unset.join(", ")}.`]
+      : []),
     ...[...byReason].map(([reason, keys]) => `Compose: not honoured, since ${reason}: ${keys.join(", ")}.`),
   ];
 }

@@ -36,17 +36,33 @@ interface Parts {
 
 /** DNS ignores case, and a name that Trialrun cannot take stays as an alias. */
 export const nameOf = (name: string): string =>
-  name.toLowerCase().replace(/[^a-z0-9_-]/g, "-").replace(/^(?![a-z])/, "s-").slice(0, 40);
+  name
+    .toLowerCase()
+    .replace(/[^a-z0-9_-]/g, "-")
+    .replace(/^(?![a-z])/, "s-")
+    .slice(0, 40);
 
 /** One compose service as Trialrun runs it. `own` is what trialrun.yaml says of it, and wins. */
-export async function convert(name: string, service: ComposeService, own: ServiceConfig, context: Conversion): Promise<DeclaredService> {
+export async function convert(
+  name: string,
+  service: ComposeService,
+  own: ServiceConfig,
+  context: Conversion,
+): Promise<DeclaredService> {
   const { reader, chosen } = context;
   for (const key of ["privileged", "use_api_socket"] as const) {
-    if (service[key]) reader.complain(name, key, `is refused, since it would open the sandbox. Add ${name} to compose.skip`);
+    if (service[key])
+      reader.complain(name, key, `is refused, since it would open the sandbox. Add ${name} to compose.skip`);
   }
   const others = [...chosen.values()];
   const isJob = others.some(({ depends_on }) => depends_on?.[name]?.condition === "service_completed_successfully");
-  const parts = { name, service, isJob, env: await envOf(name, service, context), files: filesOf(name, service, context) };
+  const parts = {
+    name,
+    service,
+    isJob,
+    env: await envOf(name, service, context),
+    files: filesOf(name, service, context),
+  };
   const linked = others.flatMap(({ links = [] }) => links.filter(([to]) => to === name).map(([, alias]) => alias));
   const names = [name, service.container_name, service.hostname, ...(service.networks ?? []), ...linked];
   const needs = [...Object.keys(service.depends_on ?? {}), ...(service.links ?? []).map(([to]) => to)];
@@ -60,22 +76,31 @@ export async function convert(name: string, service: ComposeService, own: Servic
 async function wayToRun(parts: Parts, own: ServiceConfig, context: Conversion): Promise<DeclaredService> {
   const { name, service, env, files } = parts;
   const build = buildOf(name, service, context);
-  const isCustom = own.install !== undefined || own.build !== undefined || own.start !== undefined || own.job !== undefined;
-  const preset = own.preset ?? (build || isCustom ? undefined : presetFor(service.image, env, Object.keys(files.mounts)));
+  const isCustom =
+    own.install !== undefined || own.build !== undefined || own.start !== undefined || own.job !== undefined;
+  const preset =
+    own.preset ?? (build || isCustom ? undefined : presetFor(service.image, env, Object.keys(files.mounts)));
   if (preset) return asPreset(preset, parts, context);
-  if (own.dockerfile || isMadeByCi(own)) return { ...asImage(parts), dir: build?.dir, ...(own.dockerfile && { args: build?.args }) };
+  if (own.dockerfile || isMadeByCi(own))
+    return { ...asImage(parts), dir: build?.dir, ...(own.dockerfile && { args: build?.args }) };
   if (isCustom) return fromSource(parts, build?.dir ?? ".", context);
   if (build?.dockerfile && context.abilities.builds && !own.image) return { ...asImage(parts), ...build };
   if (build) {
-    if (build.dockerfile) context.notes.push(`Compose: ${name} runs from the source, since Dockerfiles are not built here.`);
+    if (build.dockerfile)
+      context.notes.push(`Compose: ${name} runs from the source, since Dockerfiles are not built here.`);
     return fromSource(parts, build.dir, context);
   }
   if (!service.image) context.reader.complain(name, undefined, "has neither image nor build");
-  else if (!imageSchema.safeParse(service.image).success) context.reader.complain(name, "image", `is "${service.image}", which is no image`);
+  else if (!imageSchema.safeParse(service.image).success)
+    context.reader.complain(name, "image", `is "${service.image}", which is no image`);
   return { ...asImage(parts), image: service.image };
 }
 
-function buildOf(name: string, service: ComposeService, { reader, chosen, root, dir, apps, variables, notes }: Conversion) {
+function buildOf(
+  name: string,
+  service: ComposeService,
+  { reader, chosen, root, dir, apps, variables, notes }: Conversion,
+) {
   // Services often share the image that one of them builds.
   const maker = [...chosen.values()].find(({ build, image }) => build && image && image === service.image);
   const build = service.build ?? maker?.build;
@@ -86,7 +111,8 @@ function buildOf(name: string, service: ComposeService, { reader, chosen, root, 
   }
   const { context = dir, dockerfile = "Dockerfile", target, args = {} } = build;
   const path = posix.join(context, dockerfile);
-  if (isOutside(context) || isOutside(path)) reader.complain(name, "build", `leaves the project, to ${isOutside(context) ? context : path}`);
+  if (isOutside(context) || isOutside(path))
+    reader.complain(name, "build", `leaves the project, to ${isOutside(context) ? context : path}`);
   else if (!root.has(path)) reader.complain(name, "build", `needs ${path}, which is not a file of the project`);
   return { dir: context, dockerfile: path, target, args: settled(args, variables) };
 }
@@ -100,7 +126,11 @@ const settled = (pairs: Record<string, string | null>, variables: Env): Env =>
     }),
   );
 
-async function envOf(name: string, service: ComposeService, { source, reader, variables, notes }: Conversion): Promise<Env> {
+async function envOf(
+  name: string,
+  service: ComposeService,
+  { source, reader, variables, notes }: Conversion,
+): Promise<Env> {
   const env: Env = {};
   for (const { path, required } of service.env_file ?? []) {
     const file = isOutside(path) ? undefined : await readVariables(source, path, variables);
@@ -121,11 +151,17 @@ function fromSource({ name, service, env, files, isJob }: Parts, dir: string, { 
   const reason = "the service runs from the source";
   for (const key of ["working_dir", "user"] as const) if (service[key]) reader.ignore(name, key, reason);
   if (Object.keys(files.mounts).length + files.data.length > 0) reader.ignore(name, "volumes", reason);
-  const inSource = (value: string) => (Object.hasOwn(files.mounts, value) ? posix.relative(`/${dir}`, `/${files.mounts[value]}`) : value);
+  const inSource = (value: string) =>
+    Object.hasOwn(files.mounts, value) ? posix.relative(`/${dir}`, `/${files.mounts[value]}`) : value;
   const words = [...(service.entrypoint ?? []), ...(service.command ?? [])];
   // Options alone are meant for the image's entrypoint.
   const command = /^[^-]/.test(words[0] ?? "") ? words.map(shellWord).join(" ") : undefined;
-  if (isJob && !command) reader.complain(name, undefined, "is a job whose command only its image knows. Give it a command, or run in a cluster that builds Dockerfiles");
+  if (isJob && !command)
+    reader.complain(
+      name,
+      undefined,
+      "is a job whose command only its image knows. Give it a command, or run in a cluster that builds Dockerfiles",
+    );
   return {
     detects: true,
     dir,
@@ -134,15 +170,21 @@ function fromSource({ name, service, env, files, isJob }: Parts, dir: string, { 
   };
 }
 
-async function asPreset(preset: PresetName, { name, service, env, files }: Parts, { source, root, reader }: Conversion): Promise<DeclaredService> {
+async function asPreset(
+  preset: PresetName,
+  { name, service, env, files }: Parts,
+  { source, root, reader }: Conversion,
+): Promise<DeclaredService> {
   const reason = "a preset runs the database";
   for (const key of ["command", "entrypoint", "user"] as const) if (service[key]) reader.ignore(name, key, reason);
   for (const target of Object.keys(files.mounts)) {
-    if (!target.startsWith(initFolder) && !Object.values(env).includes(target)) reader.ignore(name, `volumes ${target}`, reason);
+    if (!target.startsWith(initFolder) && !Object.values(env).includes(target))
+      reader.ignore(name, `volumes ${target}`, reason);
   }
   const given = { ...env };
   for (const [key, path] of Object.entries(env)) {
-    const file = key.endsWith("_FILE") && Object.hasOwn(files.mounts, path) && (await source.file(files.mounts[path] ?? ""));
+    const file =
+      key.endsWith("_FILE") && Object.hasOwn(files.mounts, path) && (await source.file(files.mounts[path] ?? ""));
     if (file && file.size < 4096) given[key.replace(/_FILE$/, "")] = String(await file.read()).trim();
   }
   const publish = Object.entries(reachOf(service).publish ?? {}).filter(([, port]) => port === presetPorts[preset]);

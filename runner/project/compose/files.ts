@@ -17,17 +17,24 @@ export function filesOf(name: string, service: ComposeService, { reader, root, c
   const volumes = Object.entries(service.volumes ?? {});
   for (const [target, { path, name: volume }] of volumes) {
     const ignore = (reason: string) => reader.ignore(name, `volumes ${target}`, reason);
-    const sharers = [...chosen.values()].filter((other) => Object.values(other.volumes ?? {}).some((one) => volume && one.name === volume));
+    const sharers = [...chosen.values()].filter((other) =>
+      Object.values(other.volumes ?? {}).some((one) => volume && one.name === volume),
+    );
     if (sharers.length > 1) ignore("services share no files, so each has its own copy");
 
     if (path && engineSocket.test(path)) {
-      reader.complain(name, "volumes", `mounts ${path}, which is refused, since it would open the sandbox. Add ${name} to compose.skip`);
+      reader.complain(
+        name,
+        "volumes",
+        `mounts ${path}, which is refused, since it would open the sandbox. Add ${name} to compose.skip`,
+      );
     } else if (path && isOutside(path)) {
       ignore("its source is outside the project");
     } else if (path && exists(path)) {
       // Such a volume keeps the image's dependencies from being hidden by the mount.
       const keepsPartOfImage = volumes.some(([inner, { path }]) => !path && inner.startsWith(`${target}/`));
-      if (keepsPartOfImage && service.build) ignore("it would hide what the build installed, so the image's copy is used");
+      if (keepsPartOfImage && service.build)
+        ignore("it would hide what the build installed, so the image's copy is used");
       else files.mounts[target] = path;
     } else if (path && /\.\w+$/.test(target) && !target.endsWith(".d")) {
       ignore("git does not have its source");

@@ -17,7 +17,9 @@ const fileSchema = z.object({
   include: z.array(z.unknown()).optional(),
   secrets: sharedFiles,
   configs: sharedFiles,
-  ...Object.fromEntries(["version", "name", "networks", "volumes", "models"].map((key) => [key, z.unknown().optional()])),
+  ...Object.fromEntries(
+    ["version", "name", "networks", "volumes", "models"].map((key) => [key, z.unknown().optional()]),
+  ),
 });
 
 interface ComposeFile {
@@ -81,7 +83,8 @@ export class ComposeReader {
 
   async #open(origin: string): Promise<ComposeFile | undefined> {
     const refuse = (message: string) => void this.problems.push({ origin, path: [], message });
-    if (++this.#filesRead > maxFiles) return refuse(`is one more than the limit of ${maxFiles} files. Does one include itself?`);
+    if (++this.#filesRead > maxFiles)
+      return refuse(`is one more than the limit of ${maxFiles} files. Does one include itself?`);
     const file = isOutside(origin) ? undefined : await this.#source.file(posix.normalize(origin));
     if (!file) return refuse("is not a file of the project");
     if (file.size > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
@@ -95,12 +98,19 @@ export class ComposeReader {
   async #service(file: ComposeFile, name: string, dir: string, owner: string, depth = 0): Promise<ComposeService> {
     const path = ["services", name];
     const honoured = this.#filledIn(file, this.#honoured(file, name, owner), path);
-    const { value, issues } = lenientRead(serviceSchema, honoured, (inner) => file.locate([...path, ...inner]).spelling);
+    const { value, issues } = lenientRead(
+      serviceSchema,
+      honoured,
+      (inner) => file.locate([...path, ...inner]).spelling,
+    );
     for (const issue of issues) this.#complainAt(file, [...path, ...issue.path], issue.message);
     if (issues.length > 0) return {};
     const written = value as WrittenService;
     try {
-      return layOver(withoutReplaced(await this.#extended(file, written, dir, owner, depth), file, name), normalise(written, dir));
+      return layOver(
+        withoutReplaced(await this.#extended(file, written, dir, owner, depth), file, name),
+        normalise(written, dir),
+      );
     } catch (error) {
       if (!(error instanceof KeyError)) throw error;
       this.#complainAt(file, [...path, error.key], error.message);
@@ -108,14 +118,22 @@ export class ComposeReader {
     }
   }
 
-  async #extended(file: ComposeFile, written: WrittenService, dir: string, owner: string, depth: number): Promise<ComposeService> {
+  async #extended(
+    file: ComposeFile,
+    written: WrittenService,
+    dir: string,
+    owner: string,
+    depth: number,
+  ): Promise<ComposeService> {
     if (written.extends === undefined) return {};
     if (depth === maxDepth) throw new KeyError("extends", "leads back to itself");
-    const { service, file: other } = typeof written.extends === "string" ? { service: written.extends, file: undefined } : written.extends;
+    const { service, file: other } =
+      typeof written.extends === "string" ? { service: written.extends, file: undefined } : written.extends;
     const from = other ? await this.#open(pathFrom(dir, other)) : file;
     if (!from) return {};
     const known = Object.keys(from.value.services ?? {});
-    if (!known.includes(service)) throw new KeyError("extends", `names "${service}", which is not a service. ${hint(service, known)}`);
+    if (!known.includes(service))
+      throw new KeyError("extends", `names "${service}", which is not a service. ${hint(service, known)}`);
     return this.#service(from, service, other ? posix.dirname(from.origin) : dir, owner, depth + 1);
   }
 
@@ -131,17 +149,25 @@ export class ComposeReader {
     });
     if (!isMap(service.build)) return service;
     const reason = "a build takes only context, dockerfile, target and args";
-    return { ...service, build: keep(service.build, Object.keys(buildSchema.shape), (key) => this.ignore(owner, `build.${key}`, reason)) };
+    return {
+      ...service,
+      build: keep(service.build, Object.keys(buildSchema.shape), (key) => this.ignore(owner, `build.${key}`, reason)),
+    };
   }
 
   #filledIn(file: ComposeFile, value: unknown, path: Path): unknown {
     if (Array.isArray(value)) return value.map((item, index) => this.#filledIn(file, item, [...path, index]));
     if (isMap(value)) {
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.#filledIn(file, item, [...path, key])]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [key, this.#filledIn(file, item, [...path, key])]),
+      );
     }
     if (typeof value !== "string") return value;
     try {
-      return interpolate(value, { get: (name) => this.#variables.get(name), onUnset: (name) => this.unsetVariables.add(name) });
+      return interpolate(value, {
+        get: (name) => this.#variables.get(name),
+        onUnset: (name) => this.unsetVariables.add(name),
+      });
     } catch (error) {
       if (!(error instanceof InterpolationError)) throw error;
       const cure = error.message.startsWith("needs") ? ". Set it under compose.env in trialrun.yaml" : "";

@@ -5,7 +5,10 @@ const texts = z.array(text);
 const words = z.union([texts, text]);
 const pairs = z.union([texts, z.record(text, text.nullable())]);
 const other = z.unknown().optional();
-const fileUse = z.union([text, z.object({ source: text, target: text.optional(), uid: other, gid: other, mode: other })]);
+const fileUse = z.union([
+  text,
+  z.object({ source: text, target: text.optional(), uid: other, gid: other, mode: other }),
+]);
 
 export const buildSchema = z.object({
   context: text.optional(),
@@ -30,7 +33,15 @@ export const serviceSchema = z.object({
     .array(
       z.union([
         text,
-        z.object({ target: text, published: text.optional(), protocol: text.optional(), host_ip: other, mode: other, name: other, app_protocol: other }),
+        z.object({
+          target: text,
+          published: text.optional(),
+          protocol: text.optional(),
+          host_ip: other,
+          mode: other,
+          name: other,
+          app_protocol: other,
+        }),
       ]),
     )
     .optional(),
@@ -40,13 +51,30 @@ export const serviceSchema = z.object({
     .optional(),
   links: texts.optional(),
   healthcheck: z
-    .object({ test: words.optional(), disable: text.optional(), interval: other, timeout: other, retries: other, start_period: other, start_interval: other })
+    .object({
+      test: words.optional(),
+      disable: text.optional(),
+      interval: other,
+      timeout: other,
+      retries: other,
+      start_period: other,
+      start_interval: other,
+    })
     .optional(),
   volumes: z
     .array(
       z.union([
         text,
-        z.object({ target: text, type: text.optional(), source: text.optional(), read_only: other, bind: other, volume: other, tmpfs: other, consistency: other }),
+        z.object({
+          target: text,
+          type: text.optional(),
+          source: text.optional(),
+          read_only: other,
+          bind: other,
+          volume: other,
+          tmpfs: other,
+          consistency: other,
+        }),
       ]),
     )
     .optional(),

@@ -92,7 +92,8 @@ export function normalise(written: WrittenService, dir: string): ComposeService 
 
 const isTrue = (text = "") => /^(true|yes|on|y)$/i.test(text);
 const listOf = <T>(value: T[] | string | undefined) => (typeof value === "string" ? [value] : value);
-const aliasesOf = (network: unknown) => (isMap(network) && Array.isArray(network.aliases) ? network.aliases.map(String) : []);
+const aliasesOf = (network: unknown) =>
+  isMap(network) && Array.isArray(network.aliases) ? network.aliases.map(String) : [];
 
 function buildOf({ context, args, ...rest }: Exclude<WrittenService["build"], string | undefined>, dir: string) {
   return { ...rest, context: context === undefined ? undefined : pathFrom(dir, context), args: args && pairsOf(args) };
@@ -108,7 +109,9 @@ function wordsOf(key: string, words: string[] | string | undefined): string[] | 
 
 function pairsOf(pairs: string[] | Pairs): Pairs {
   if (!Array.isArray(pairs)) return pairs;
-  return Object.fromEntries(pairs.map((pair) => (/^([^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? [pair, null]) as [string, string | null]));
+  return Object.fromEntries(
+    pairs.map((pair) => (/^([^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? [pair, null]) as [string, string | null]),
+  );
 }
 
 function healthOf({ test, disable }: WrittenService["healthcheck"] = {}): string[] | undefined {
@@ -134,9 +137,15 @@ function portsOf(port: NonNullable<WrittenService["ports"]>[number]): NonNullabl
 function volumeOf(volume: NonNullable<WrittenService["volumes"]>[number], dir: string): [string, Volume] {
   const parts = typeof volume === "string" ? volume.split(":") : [];
   const hasSource = parts[1]?.startsWith("/");
-  const { source, target = "", type } =
-    typeof volume === "string" ? { source: hasSource ? parts[0] : undefined, target: parts[hasSource ? 1 : 0], type: undefined } : volume;
-  if (!target.startsWith("/")) throw new KeyError("volumes", `has "${parts.join(":") || target}", which gives no absolute path in the container`);
+  const {
+    source,
+    target = "",
+    type,
+  } = typeof volume === "string"
+    ? { source: hasSource ? parts[0] : undefined, target: parts[hasSource ? 1 : 0], type: undefined }
+    : volume;
+  if (!target.startsWith("/"))
+    throw new KeyError("volumes", `has "${parts.join(":") || target}", which gives no absolute path in the container`);
   const isBind = source && (type === "bind" || /^[./~]/.test(source));
   return [posix.resolve(target), isBind ? { path: pathFrom(dir, source) } : { name: source }];
 }

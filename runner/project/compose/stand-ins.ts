@@ -24,7 +24,9 @@ export const isMailCatcher = (image = ""): boolean =>
 /** The preset that does the job of an official database image, unless it is set up in a way that the preset is not. */
 export function presetFor(image: string | undefined, env: Env, mountTargets: string[]): PresetName | undefined {
   const preset = presetsByImage[parseImage(image ?? "")?.name ?? ""];
-  const isSetUp = Object.keys(env).some((name) => name.startsWith("MONGO_INITDB_ROOT")) || mountTargets.some((path) => path.startsWith(initFolder));
+  const isSetUp =
+    Object.keys(env).some((name) => name.startsWith("MONGO_INITDB_ROOT")) ||
+    mountTargets.some((path) => path.startsWith(initFolder));
   return preset === "mongodb" && isSetUp ? undefined : preset;
 }
 
@@ -39,7 +41,11 @@ export function presetEnv(preset: PresetName, env: Env, command: string[] = []):
 export function initSeed(preset: PresetName, mounts: Env, files: string[]): ServiceConfig["seed"] {
   const client = preset === "postgres" ? "psql -q -v ON_ERROR_STOP=1" : '"$(command -v mariadb || command -v mysql)"';
   const commands = Object.entries(mounts)
-    .flatMap(([target, from]) => files.filter((file) => `${file}/`.startsWith(`${from}/`)).map((file) => ({ file, path: target + file.slice(from.length) })))
+    .flatMap(([target, from]) =>
+      files
+        .filter((file) => `${file}/`.startsWith(`${from}/`))
+        .map((file) => ({ file, path: target + file.slice(from.length) })),
+    )
     .filter(({ path }) => posix.dirname(path) === initFolder)
     .sort((a, b) => (a.path < b.path ? -1 : 1))
     .flatMap(({ file, path }) => {

@@ -15,7 +15,11 @@ export interface EnvFile {
 }
 
 /** Its values may use those before them, and `known`, which wins. */
-export async function readVariables(source: Source, wanted: string, known: Record<string, string>): Promise<EnvFile | undefined> {
+export async function readVariables(
+  source: Source,
+  wanted: string,
+  known: Record<string, string>,
+): Promise<EnvFile | undefined> {
   const { dir, base } = posix.parse(wanted);
   const others = base === ".env" ? ["example.env", "sample.env"].map((name) => posix.join(dir, name)) : [];
   for (const path of [...exampleEndings.map((ending) => wanted + ending), ...others]) {
@@ -24,7 +28,10 @@ export async function readVariables(source: Source, wanted: string, known: Recor
     const values = new Map<string, string>();
     const get = (name: string) => (Object.hasOwn(known, name) ? known[name] : values.get(name));
     for (const { name, value, quote } of assignmentsIn(decodeText(await file.read()).replace(/\r\n?/g, "\n"))) {
-      const unescaped = quote === '"' ? value.replace(/\\([nrt"\\$])/g, (_, mark) => escapes[mark] ?? (mark === "$" ? "$$" : mark)) : value;
+      const unescaped =
+        quote === '"'
+          ? value.replace(/\\([nrt"\\$])/g, (_, mark) => escapes[mark] ?? (mark === "$" ? "$$" : mark))
+          : value;
       values.set(name, quote === "'" ? value : interpolate(unescaped, { get }));
     }
     return { path, values: Object.fromEntries(values) };

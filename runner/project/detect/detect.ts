@@ -60,7 +60,13 @@ export function detectLittle(root: Folder, dir: string): Project {
   return { ...undetected(dir), stack, test, lint, programs, ...commands };
 }
 
-export const undetected = (dir: string): Project => ({ ...blank("unknown"), dir, variables: [], decoys: {}, dataFolders: [] });
+export const undetected = (dir: string): Project => ({
+  ...blank("unknown"),
+  dir,
+  variables: [],
+  decoys: {},
+  dataFolders: [],
+});
 
 function locate(root: Folder): { dir: string; detection: Detection } {
   const atRoot = { dir: ".", detection: detectIn(root) };

@@ -36,4 +36,8 @@ function portsNamedIn(folder: Folder): string[] {
 
 /** What a project left out, apart from the apps that are services after all. */
 export const stillLeftOut = (leftOut: string[], services: Record<string, ServiceConfig>, compose: unknown): string[] =>
-  leftOut.filter((text) => !(compose && text.endsWith(composeAdvice)) && !Object.values(services).some(({ dir }) => dir && text === leftOutApp(dir)));
+  leftOut.filter(
+    (text) =>
+      !(compose && text.endsWith(composeAdvice)) &&
+      !Object.values(services).some(({ dir }) => dir && text === leftOutApp(dir)),
+  );

@@ -2,8 +2,8 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { mailPorts, ports, secureMailPort } from "../../../crds/sandbox-pods.ts";
-import { frameDns, onDnsMessages } from "../../net/dns-stream.ts";
 import { listen, splice } from "../../../lib/sockets.ts";
+import { frameDns, onDnsMessages } from "../../net/dns-stream.ts";
 import { createSupervisor } from "../../supervisor/server.ts";
 import { gatewayAddress, type SideHostPlan } from "./side-host-plan.ts";
 

@@ -1,10 +1,12 @@
 import { createServer } from "node:net";
+import type { Duplex } from "node:stream";
 import { Socks5Server } from "@pondwader/socks5-server";
 import { type Listening, listen, splice } from "../../../lib/sockets.ts";
-import type { SideNetwork } from "../../side/side.ts";
 
 /** Gives a browser context one side's view of the network, in which localhost is that side. */
-export function startBrowserProxy(side: SideNetwork): Promise<Listening> {
+export function startBrowserProxy(side: {
+  connect(host: string, port: number): Promise<Duplex | undefined>;
+}): Promise<Listening> {
   const socks = new Socks5Server().setConnectionHandler(async ({ socket, destAddress, destPort }, sendStatus) => {
     // A lost sandbox shows in the same step's observation of the side.
     const upstream = await side.connect(destAddress, destPort).catch(() => undefined);

@@ -5,11 +5,11 @@ import { createTwoFilesPatch } from "diff";
 import { execa } from "execa";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { canDial, dial } from "../../../lib/sockets.ts";
 import { launchOptions } from "../../../runner/browser/launch.ts";
 import { Change } from "../../../runner/explorers/change.ts";
 import { crawl } from "../../../runner/explorers/crawler/crawler.ts";
 import { Random } from "../../../runner/explorers/random.ts";
-import { canDial, dial } from "../../../lib/sockets.ts";
 import { LockStepTour } from "../../../runner/tour/tour.ts";
 import { temporaryFolder } from "../project.ts";
 

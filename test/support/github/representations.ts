@@ -80,9 +80,8 @@ export function repositoryJson(site: Site, repository: Repository) {
 
 export function pullRequestJson(site: Site, repository: Repository, pull: PullRequest) {
   const { api, web } = addresses(site, repository);
-  const repo = repositoryJson(site, repository);
-  const side = (ref: string, sha: string) => ({
-    label: `${repository.owner}:${ref}`,
+  const side = (ref: string, sha: string, repo = repositoryJson(site, repository)) => ({
+    label: `${repo.owner.login}:${ref}`,
     ref,
     sha,
     repo,
@@ -108,9 +107,9 @@ export function pullRequestJson(site: Site, repository: Repository, pull: PullRe
     number: pull.number,
     title: pull.title,
     state: "open",
-    head: side(pull.head, pull.headSha),
+    head: side(pull.head, pull.headSha, pull.fork ? repositoryJson(site, site.repository(pull.fork)) : undefined),
     base: side(pull.base, pull.baseSha),
-    user: repo.owner,
+    user: userJson(site, repository.owner),
     author_association: "OWNER",
     labels: [],
     draft: false,

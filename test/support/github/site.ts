@@ -8,6 +8,8 @@ export interface NewPullRequest {
   head: string;
   base: string;
   title: string;
+  /** The repository that it comes from, if that is another. Its commits are still taken from the branch `head` here. */
+  fork?: string;
 }
 
 export interface PullRequest extends NewPullRequest, ChangeSize {

@@ -24,7 +24,9 @@ export const kindProvider: Provider = {
   },
 
   async start() {
-    const missing = ["kind", "kubectl", "helm", "docker-registry", "busybox"].filter((program) => !isInstalled(program));
+    const missing = ["kind", "kubectl", "helm", "docker-registry", "busybox"].filter(
+      (program) => !isInstalled(program),
+    );
     if (missing.length > 0) throw new Error(`Install ${missing.join(", ")} first (kind 0.24 or later).`);
 
     await step("Starting kind", async () => {

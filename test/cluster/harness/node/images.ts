@@ -76,7 +76,13 @@ export async function buildToolchain(): Promise<BuiltImage> {
 
 export async function buildStack(): Promise<BuiltImage> {
   const file = `--file=${join(harnessDir, "stack.Dockerfile")}`;
-  return build("stack", file, `--build-arg=BASE_IMAGE=${await baseImage()}`, `--build-arg=PIP_INDEX=${hostAddress}:${pythonIndexPort}`, harnessDir);
+  return build(
+    "stack",
+    file,
+    `--build-arg=BASE_IMAGE=${await baseImage()}`,
+    `--build-arg=PIP_INDEX=${hostAddress}:${pythonIndexPort}`,
+    harnessDir,
+  );
 }
 
 export async function buildProduct(context: string): Promise<BuiltImage> {

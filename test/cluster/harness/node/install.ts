@@ -75,6 +75,8 @@ export async function installKubeRouter(): Promise<void> {
   const program = `github.com/cloudnativelabs/kube-router/v2/cmd/kube-router@${kubeRouterVersion}`;
   // Unoptimised, it builds much sooner and still keeps up with a test.
   await step("Building kube-router", () =>
-    execa("go", ["install", "-gcflags=all=-N -l", "-ldflags=-s -w", program], { env: { CGO_ENABLED: "0", GOBIN: kubeRouterDir } }),
+    execa("go", ["install", "-gcflags=all=-N -l", "-ldflags=-s -w", program], {
+      env: { CGO_ENABLED: "0", GOBIN: kubeRouterDir },
+    }),
   );
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { kubectl } from "../clients.ts";
 import { step } from "../progress.ts";
 import type { Provider } from "../provider.ts";
-import { buildPause, buildStack, buildProduct, buildToolchain, publish } from "./images.ts";
+import { buildPause, buildProduct, buildStack, buildToolchain, publish } from "./images.ts";
 import { checkMachine, installDebianPackages, installKubeRouter, installKubernetes } from "./install.ts";
 import { hostAddress, imageRegistry } from "./layout.ts";
 import { isNodeRunning, runInNode, startNode, stopNode } from "./process.ts";

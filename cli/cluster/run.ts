@@ -1,0 +1,120 @@
+import { basename, resolve } from "node:path";
+import { accessRoutes, maxUploadBytes, workingTreeRef } from "../../crds/access-api.ts";
+import type { Config } from "../../crds/config.ts";
+import { apiGroup, apiVersionName, type RunSpec, type RunStatus } from "../../crds/pull-request-run.ts";
+import { evidencePathSchema, type Report, reportSchema } from "../../crds/report.ts";
+import { RunError } from "../../crds/verdict.ts";
+import { slug } from "../../operator/manifests/sandbox.ts";
+import { Checkout } from "../../runner/project/checkout.ts";
+import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
+import { makeScratchFolder } from "../local-run.ts";
+import type { OutputFolder } from "../output-folder.ts";
+import { createProgressDisplay, stateOfMark } from "../progress.ts";
+import type { RunOptions } from "../run.ts";
+import { type Cluster, follow, withCluster } from "./follow.ts";
+import { Kubectl } from "./kubectl.ts";
+
+/** Sends both sides' files to the operator, follows the run, and brings its report and evidence here. */
+export function runOnCluster(
+  dir: string,
+  options: RunOptions,
+  config: Config | undefined,
+  out: OutputFolder,
+): Promise<Report> {
+  return withCluster(new Kubectl(options), async (cluster) => {
+    const { kubectl, link, signal } = cluster;
+    const { sources, pack, repository } = await gather(dir, options, out, signal);
+    const { head, base } = sources;
+    const { timeout, keepFor } = options;
+    const upload = { headTree: head.tree, baseTree: base.tree };
+    const { metadata } = await kubectl.createRun({
+      apiVersion: `${apiGroup}/${apiVersionName}`,
+      kind: "PullRequestRun",
+      metadata: { generateName: `${slug(`cli-${basename(resolve(dir)).toLowerCase()}`, 22)}-` },
+      spec: {
+        repository,
+        head: options.head === undefined ? workingTreeRef : head.commit.sha,
+        base: base.commit.sha,
+        upload,
+        config,
+        timeout,
+        keepFor,
+      } satisfies Partial<RunSpec>,
+    });
+
+    const display = createProgressDisplay();
+    let isSent = false;
+    let isKept = false;
+    try {
+      const status = await follow(cluster, metadata.name, {
+        onEntry: ({ from, text }) =>
+          from === "run" && display.show({ state: stateOfMark(text), message: text.slice(2) }),
+        async onStatus({ accessUrl }) {
+          if (isSent || !accessUrl) return;
+          isSent = (
+            await link.fetch(accessUrl + accessRoutes.upload, { method: "PUT", body: new Uint8Array(pack), signal })
+          ).ok;
+        },
+      });
+      const report = await collect(cluster, status, out);
+      isKept = keepFor !== undefined;
+      return { ...report, head: head.commit, base: base.commit };
+    } finally {
+      display.stop();
+      if (isKept)
+        console.error(`Head is kept for ${keepFor}: trialrun open ${metadata.name} --namespace ${metadata.namespace}`);
+      else
+        await kubectl
+          .deleteRun(metadata.name)
+          .catch(() => console.error(`The run ${metadata.name} could not be deleted.`));
+    }
+  });
+}
+
+async function gather(dir: string, options: RunOptions, out: OutputFolder, signal: AbortSignal) {
+  const scratch = await makeScratchFolder();
+  try {
+    const checkout = await Checkout.open(dir, scratch, signal);
+    const repository = webUrlOf(options.repository ?? (await checkout.originUrl()) ?? "");
+    if (!repository)
+      throw new RunError(
+        "BadUsage",
+        "The cluster's policy goes by repository, and this one has no origin on a host. Name it with --repository URL.",
+      );
+    const sources = await checkout.sources(options.head, options.base, out.ownFiles);
+    const pack = await checkout.pack(sources);
+    if (pack.length > maxUploadBytes)
+      throw new RunError(
+        "BadUsage",
+        `The project's files are larger than the limit of ${maxUploadBytes / 2 ** 20} MiB for --cluster.`,
+      );
+    return { sources, pack, repository };
+  } finally {
+    await removeFolder(scratch);
+  }
+}
+
+/** Of a git remote, without any login that it holds. */
+export function webUrlOf(remote: string): string | undefined {
+  const spelt = remote.replace(/^(?:[^@/:]+@)?([^@/:]+):(?!\/\/)\/?/, "ssh://$1/");
+  if (!URL.canParse(spelt)) return undefined;
+  const { protocol, origin, hostname, pathname } = new URL(spelt);
+  return hostname ? (protocol.startsWith("http") ? origin : `https://${hostname}`) + pathname : undefined;
+}
+
+async function collect(
+  { link, signal }: Cluster,
+  { reportUrl = "", accessUrl }: RunStatus,
+  out: OutputFolder,
+): Promise<Report> {
+  const reply = await link.fetch(reportUrl, { signal });
+  if (!reply.ok) throw new RunError("SandboxLost", `The operator answered ${reply.status} for the report.`);
+  const report = reportSchema.parse(await reply.json());
+  const listing = await link.fetch(accessUrl + accessRoutes.evidence, { signal });
+  for (const path of evidencePathSchema.array().parse(await listing.json())) {
+    const file = await link.fetch(new URL(path, reportUrl).href, { signal });
+    const content = Buffer.from(await file.arrayBuffer());
+    if (file.ok) await out.put(path, content);
+  }
+  return report;
+}

@@ -1,0 +1,20 @@
+import { RunError } from "../crds/verdict.ts";
+
+const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Turns Ctrl-C, and an error that nothing caught, into a signal, so that a command can clean up. */
+export function watchForStop(): { signal: AbortSignal; release(): void } {
+  const stop = new AbortController();
+  const interrupt = () => stop.abort(new RunError("Interrupted", "The run was stopped before it had a verdict."));
+  for (const name of stopSignals) process.on(name, interrupt);
+  // Node would exit with 1, which means a failed change, and leave the sides behind.
+  const breakOff = (error: unknown) => stop.abort(error);
+  process.on("uncaughtException", breakOff);
+  return {
+    signal: stop.signal,
+    release() {
+      for (const name of stopSignals) process.off(name, interrupt);
+      process.off("uncaughtException", breakOff);
+    },
+  };
+}
