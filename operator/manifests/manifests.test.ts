@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { podEnv, ports } from "../../crds/sandbox-pods.ts";
 import { operatorPorts } from "../settings.ts";
 import { someRun, someSandbox, someSettings, someSideRequest } from "../test-support.ts";
+import { buildNamespace } from "./build-namespace.ts";
 import { gatewayPod } from "./gateway-pod.ts";
 import { type NetworkPolicy, sandboxPolicies, withinSidePolicy } from "./network-policies.ts";
 import { isolationContainerName, type PodManifest } from "./pod.ts";
@@ -37,6 +38,30 @@ test("services with awkward names get valid and distinct pod names", () => {
     expect(spec.hostname).toMatch(dnsLabel);
   }
   expect(new Set(pods.map(({ metadata }) => metadata.name)).size).toBe(4);
+});
+
+test("only root gets capabilities, and a builder gets the administrator's image in a namespace with no secret", () => {
+  const asUser = (uid: number) => someSideRequest({ container: { uid, gid: 0, mounts: [] } });
+  const contextOf = (side: string, uid: number) =>
+    podsOfSide(side, asUser(uid))[0]?.spec.containers[0]?.securityContext;
+  expect(contextOf("head", 70)).toEqual({
+    runAsUser: 70,
+    runAsGroup: 0,
+    allowPrivilegeEscalation: false,
+    capabilities: { drop: ["ALL"] },
+  });
+  expect(contextOf("head", 0)?.capabilities?.add).toContain("SETUID");
+  expect(contextOf("head", 0)?.capabilities?.add).not.toContain("NET_RAW");
+
+  const [builder] = podsOfSide("build-head", asUser(70));
+  expect(builder).toMatchObject({
+    metadata: { namespace: `${sandbox.namespace}-build` },
+    spec: {
+      initContainers: [{ name: isolationContainerName }],
+      containers: [{ image: sandbox.settings.builds.image }],
+    },
+  });
+  expect(buildNamespace(sandbox).map(({ kind }) => kind)).not.toContain("Secret");
 });
 
 test("every pod is locked down, bounded and under the configured RuntimeClass", () => {

@@ -1,23 +1,13 @@
 import { once } from "node:events";
-import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pino } from "pino";
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { planSchema, relayedHeader } from "../../crds/run-api.ts";
-import { Redactor } from "../../lib/redact.ts";
-import { Credentials } from "../github/credentials.ts";
-import { GitRemote } from "../github/git-remote.ts";
-import { Logins } from "../registry/logins.ts";
-import { Registries } from "../registry/registries.ts";
-import { type Role, Signer } from "../signer.ts";
-import { Store } from "../store/store.ts";
-import { baseSha, failedReport, headSha, someSettings, someSideRequest, uid } from "../test-support.ts";
-import { DownloadRelay } from "./download-relay.ts";
+import { failedReport, headSha, someSideRequest, uid } from "../test-support.ts";
 import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
-import { createRunApi } from "./run-api.ts";
+import { someRunApi } from "./test-support.ts";
 
 const id = { uid, attempt: 1 };
 const mebibyte = 2 ** 20;
@@ -33,48 +23,10 @@ beforeAll(async () => {
 });
 afterAll(() => upstream.close().closeAllConnections());
 
-async function setUp() {
-  const dir = await mkdtemp(join(tmpdir(), "trialrun-api-"));
-  onTestFinished(() => rm(dir, { recursive: true }));
+function setUp() {
   const limits = { maxEvidenceSize: "1Mi", maxDownloadSize: "1Mi" };
-  const settings = someSettings({
-    policy: { ...limits, images: ["node:*"], downloadHosts: [`127.0.0.1:${upstreamPort}`] },
-  });
-  const store = new Store(dir);
-  const signer = new Signer(await store.signingKey());
-  const files = store.attempt(id);
-  await files.create();
-  const repository = `http://127.0.0.1:${upstreamPort}/acme/store`;
-  await files.grant.write({ repository, head: { sha: headSha }, base: { sha: baseSha }, gatewayAddress: "10.0.0.1" });
-
-  const changed: string[] = [];
-  const git = new GitRemote(new Credentials(settings.github, new Redactor()));
-  const redactor = new Redactor();
-  const logins = new Logins(settings, redactor);
-  const registries = new Registries(settings, logins);
-  const deps = {
-    settings,
-    store,
-    signer,
-    git,
-    redactor,
-    logins,
-    registries,
-    downloads: new DownloadRelay(settings.policy, logins),
-  };
-  const app = createRunApi({ ...deps, log: pino({ enabled: false }), onChange: (key) => changed.push(key) });
-  const as =
-    (role: Role, who = id) =>
-    async (method: string, path: string, content?: string | object) => {
-      const token = await signer.runApiToken({ ...who, role, run: "team/store" });
-      const body = typeof content === "object" ? JSON.stringify(content) : content;
-      return app.request(path, {
-        method,
-        body,
-        headers: { authorization: `Bearer ${token}`, "git-protocol": "version=2" },
-      });
-    };
-  return { ...deps, dir, files, changed, app, as, runner: as("runner"), gateway: as("gateway") };
+  const policy = { ...limits, images: ["node:*"], downloadHosts: [`127.0.0.1:${upstreamPort}`] };
+  return someRunApi({ policy }, { repository: `http://127.0.0.1:${upstreamPort}/acme/store` });
 }
 
 let api: Awaited<ReturnType<typeof setUp>>;
@@ -89,6 +41,12 @@ describe("tokens", () => {
     "GET /v1/plan",
     "GET /v1/git/info/refs",
     "GET /v1/sides/head",
+    "GET /v1/images",
+    "GET /v1/built",
+    "PUT /v1/built/a",
+    "PUT /v1/cache/a",
+    "GET /v1/upload",
+    "POST /v1/log",
     "PUT /v1/progress",
     "PUT /v1/evidence/a.txt",
     "PUT /v1/report",

@@ -3,8 +3,10 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { merge } from "../../../crds/config-file.ts";
 import { createStoreRepository, type ExampleRepository } from "../../../scripts/example-repository.ts";
 import { type GitHub, startGitHub } from "../../support/github/github.ts";
+import { registryLogin } from "../../support/image-registry.ts";
 import { startRegistry } from "../../support/registry.ts";
 import { apply, helm, kubectl } from "../harness/clients.ts";
 import { type Cluster, connectCluster } from "../harness/index.ts";
@@ -28,7 +30,9 @@ export interface Installation {
 }
 
 /** Installs or upgrades the chart as a user would, against a new GitHub stand-in and package registry. */
-export async function install(): Promise<Installation> {
+export async function install(
+  moreValues = (_: Pick<Installation, "cluster" | "github">): object => ({}),
+): Promise<Installation> {
   const cluster = await connectCluster();
   const token = `ghp_${randomBytes(18).toString("hex")}`;
   const scratchDir = await mkdtemp(join(tmpdir(), "trialrun-cluster-"));
@@ -39,7 +43,7 @@ export async function install(): Promise<Installation> {
   };
 
   try {
-    await installChart(join(scratchDir, "values.json"), token, {
+    const values = {
       image: { reference: cluster.images.trialrun },
       github: { url: github.url, tokenSecret: { name: "github" } },
       sandbox: { toolchainImage: cluster.images.toolchain },
@@ -48,7 +52,10 @@ export async function install(): Promise<Installation> {
         images: [cluster.images.missing, cluster.images.stack],
         downloadHosts: [new URL(registry.url).host],
       },
-    });
+      // A test that holds base's build must see it run.
+      cache: { enabled: false },
+    };
+    await installChart(join(scratchDir, "values.json"), token, merge(values, moreValues({ cluster, github })));
     await deleteAllRuns();
   } catch (error) {
     await close();
@@ -66,7 +73,7 @@ export async function install(): Promise<Installation> {
   return { cluster, github, token, scratchDir, addStore, close };
 }
 
-async function installChart(valuesFile: string, token: string, values: object): Promise<void> {
+async function installChart(valuesFile: string, token: string, values: unknown): Promise<void> {
   const restricted = { "pod-security.kubernetes.io/enforce": "restricted" };
   await apply(
     { apiVersion: "v1", kind: "Namespace", metadata: { name: operatorNamespace, labels: restricted } },
@@ -76,6 +83,12 @@ async function installChart(valuesFile: string, token: string, values: object): 
       kind: "Secret",
       metadata: { name: "github", namespace: operatorNamespace },
       stringData: { token },
+    },
+    {
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: { name: "images", namespace: operatorNamespace },
+      stringData: registryLogin,
     },
   );
   await writeFile(valuesFile, JSON.stringify(values));

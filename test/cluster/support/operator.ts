@@ -1,3 +1,5 @@
+import type { RunStatus } from "../../../crds/pull-request-run.ts";
+import { type Report, reportSchema } from "../../../crds/report.ts";
 import { kubectl } from "../harness/clients.ts";
 import { portForward } from "../harness/port-forward.ts";
 import { operatorNamespace, release } from "./installation.ts";
@@ -13,6 +15,9 @@ export async function fetchFromOperator(url: string | URL, init?: RequestInit): 
     await forward.close();
   }
 }
+
+export const reportOf = async ({ reportUrl = "" }: RunStatus): Promise<Report> =>
+  reportSchema.parse(await (await fetchFromOperator(reportUrl)).json());
 
 export const inOperator = (...command: string[]): Promise<string> =>
   kubectl(["exec", "-n", operatorNamespace, `deployment/${release}`, "--", ...command]);

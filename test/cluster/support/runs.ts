@@ -43,13 +43,13 @@ export class Run {
   }
 
   /** `condition` is as for `kubectl wait --for`. */
-  async waitFor(condition: string): Promise<RunStatus> {
-    await this.kubectl("wait", `--for=${condition}`, `--timeout=${patienceSeconds}s`);
+  async waitFor(condition: string, seconds = patienceSeconds): Promise<RunStatus> {
+    await this.kubectl("wait", `--for=${condition}`, `--timeout=${seconds}s`);
     return (await this.get()).status;
   }
 
-  finished(): Promise<RunStatus> {
-    return this.waitFor("condition=Finished");
+  finished(seconds?: number): Promise<RunStatus> {
+    return this.waitFor("condition=Finished", seconds);
   }
 
   async eventReasons(): Promise<string[]> {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the servers that the tests of presets run, where they are missing.
+# Installs the servers that the slow tests run, where they are missing.
 set -euo pipefail
 # shellcheck source=scripts/apt-install.sh
 source "$(dirname "$0")/apt-install.sh"
@@ -8,6 +8,7 @@ missing=()
 has() { PATH="$PATH:/usr/sbin" command -v "$1" >/dev/null; }
 has postgres || compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || missing+=(postgresql)
 has redis-server || missing+=(redis-server)
+has docker-registry || missing+=(docker-registry)
 has mariadbd || missing+=(mariadb-server-core)
 has mariadb || missing+=(mariadb-client-core)
 if [ ${#missing[@]} -gt 0 ] && ! apt_install "${missing[@]}"; then

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { baseSha, headSha, someRun } from "../../test-support.ts";
+import type { Pass } from "../pass.ts";
+import { pinCommits } from "./pin-commits.ts";
+
+test.for([
+  [{ pullRequest: 1 }, true],
+  [{ pullRequest: 2 }, false],
+  [{ pullRequest: 1, head: headSha }, false],
+  [{ pullRequest: 1, base: "refs/pull/2/head" }, false],
+  [{ head: "feature", base: "refs/tags/v1" }, true],
+  [{ head: "refs/merge-requests/2/head", base: "main" }, false],
+  [{ head: "feature", base: baseSha }, false],
+] as const)(
+  "where pull request 2 is a fork's, the commits of %j are the repository's own: %s",
+  async ([spec, ownCommits]) => {
+    const git = { assertReadable: async () => {}, resolve: async () => headSha };
+    const github = {
+      pullRequest: async (_: string, number: number) => ({
+        head: { sha: headSha },
+        base: { sha: baseSha },
+        isFork: number === 2,
+      }),
+    };
+    const pass = { run: someRun({ pullRequest: undefined, ...spec }), deps: { git, github } };
+    expect(await pinCommits(pass as unknown as Pass)).toMatchObject({ kind: "pinned", ownCommits });
+  },
+);

@@ -1,0 +1,77 @@
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import { Redactor } from "../../lib/redact.ts";
+import { Credentials } from "../github/credentials.ts";
+import { GitRemote } from "../github/git-remote.ts";
+import { Logins } from "../registry/logins.ts";
+import { Registries } from "../registry/registries.ts";
+import { type Role, Signer } from "../signer.ts";
+import type { Grant } from "../store/attempt-files.ts";
+import { FileCache } from "../store/file-cache.ts";
+import { Store } from "../store/store.ts";
+import { baseSha, headSha, someSettings, uid } from "../test-support.ts";
+import { DownloadRelay } from "./download-relay.ts";
+import { createRunApi } from "./run-api.ts";
+
+/** The run API on a new volume, with one open attempt. `secret` holds the keys of the Secret named "login". */
+export async function someRunApi(
+  changes: Parameters<typeof someSettings>[0] = {},
+  grant: Partial<Grant> = {},
+  secret: Record<string, string> = {},
+) {
+  const [dir = "", extras = ""] = await Promise.all(
+    ["api", "extras"].map((name) => mkdtemp(join(tmpdir(), `trialrun-${name}-`))),
+  );
+  onTestFinished(async () => {
+    for (const folder of [dir, extras]) await rm(folder, { recursive: true });
+  });
+  await mkdir(join(extras, "login"));
+  for (const [key, value] of Object.entries(secret)) await writeFile(join(extras, "login", key), `${value}\n`);
+
+  const settings = someSettings({ ...changes, operator: { ...someSettings().operator, loginsDir: extras } });
+  const store = new Store(dir);
+  const signer = new Signer(await store.signingKey());
+  const redactor = new Redactor();
+  const logins = new Logins(settings, redactor);
+  const cache = await FileCache.open(join(extras, "cache"), 2 ** 22);
+  const changed: string[] = [];
+  const deps = {
+    ...{ settings, store, signer, redactor, logins, cache },
+    git: new GitRemote(new Credentials(settings.github, redactor)),
+    registries: new Registries(settings, logins),
+    downloads: new DownloadRelay(settings.policy, logins, cache),
+    log: pino({ enabled: false }),
+    onChange: (key: string) => void changed.push(key),
+  };
+  const app = createRunApi(deps);
+  const as =
+    (role: Role, who = { uid, attempt: 1 }) =>
+    async (method: string, path: string, content?: string | object) => {
+      const token = await signer.runApiToken({ ...who, role, run: "team/store" });
+      const body = typeof content === "object" ? JSON.stringify(content) : content;
+      return app.request(path, {
+        method,
+        body,
+        headers: { authorization: `Bearer ${token}`, "git-protocol": "version=2" },
+      });
+    };
+
+  async function openRun(uid: string, own: Partial<Grant> = {}) {
+    const id = { uid, attempt: 1 };
+    const files = store.attempt(id);
+    await files.create();
+    const pins = { head: { sha: headSha }, base: { sha: baseSha } };
+    await files.grant.write({
+      repository: "https://git.example/acme/store",
+      ...pins,
+      gatewayAddress: "10.0.0.1",
+      ...grant,
+      ...own,
+    });
+    return { id, files, runner: as("runner", id), gateway: as("gateway", id) };
+  }
+  return { ...deps, ...(await openRun(uid)), dir, changed, app, as, openRun };
+}
