@@ -156,7 +156,7 @@ describe("evidence", () => {
       "content-security-policy": "sandbox; default-src 'none'",
       "x-content-type-options": "nosniff",
     });
-    expect(await statusOf(read(link.replace(api.signer.evidenceSignature(id), "0".repeat(32))))).toBe(404);
+    expect(await statusOf(read(link.replace(api.signer.signature("evidence", id), "0".repeat(32))))).toBe(404);
     expect(await statusOf(read(evidenceUrl(api, id, "..%2Fgrant.json")))).toBe(404);
   });
 

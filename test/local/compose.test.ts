@@ -85,7 +85,7 @@ test("the branch takes the place of the app's published image, as a build or fro
   });
   expect((await load(files, {}, { images: false, builds: false })).app).toMatchObject({
     isFromBranch: true,
-    commands: { start: expect.stringContaining("start") },
+    commands: { start: "node server.js" },
   });
 });
 
