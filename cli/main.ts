@@ -44,6 +44,7 @@ function clusterCommand(name: string): Command {
 const withClusterOnly = [
   ...clusterOptions(),
   new Option("--repository <url>", "what the cluster's policy knows the project as (default: the remote origin)"),
+  new Option("--use-logins", "lets the operator's registry logins serve this code, which must be no stranger's"),
   new Option("--timeout <duration>", "for the whole run (default: 20m)"),
   new Option("--keep-for <duration>", "leaves head up after the verdict, for trialrun open"),
 ];

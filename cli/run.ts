@@ -16,6 +16,7 @@ import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 export interface RunOptions extends LocalOptions, ClusterOptions {
   cluster?: boolean;
   repository?: string;
+  useLogins?: boolean;
   timeout?: string;
   keepFor?: string;
   base?: string;

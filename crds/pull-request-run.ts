@@ -43,7 +43,11 @@ const treeSchema = z
   .string()
   .max(40)
   .regex(/^[a-f0-9]{40}$/);
-export const uploadSchema = z.strictObject({ headTree: treeSchema, baseTree: treeSchema });
+export const uploadSchema = z.strictObject({
+  headTree: treeSchema,
+  baseTree: treeSchema,
+  ownCommits: z.boolean().optional().describe("The sender vouches that the files are no fork's."),
+});
 
 const uploadIsNotPosted = "cannot have both upload and pullRequest";
 const needsCommits = "needs pullRequest, or both head and base";

@@ -59,6 +59,8 @@ export const planSchema = z.object({
   toolchainImage: imageSchema,
   /** The administrator's download hosts. */
   downloadHosts: z.array(z.string()),
+  /** A node can pull an image of these hosts only once it is pinned. */
+  relayedImageHosts: z.array(z.string()),
   gateway: z.object({ address: z.string(), token: z.string() }),
   upload: uploadSchema.optional(),
   /** What the administrator has switched on for this run. */

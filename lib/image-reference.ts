@@ -8,6 +8,9 @@ export interface ImageReference {
 
 export const defaultImageHost = "docker.io";
 
+/** Of this machine, as images and nodes name it. */
+export const architecture = process.arch === "x64" ? "amd64" : process.arch;
+
 const shape =
   /^(?:(?<host>localhost(?::\d+)?|[a-z0-9-]+(?:(?:\.[a-z0-9-]+)+(?::\d+)?|:\d+))\/)?(?<name>[a-z0-9]+(?:(?:[./]|__?|-+)[a-z0-9]+)*)(?::(?<tag>\w[\w.-]{0,127}))?(?:@(?<digest>sha256:[a-f0-9]{64}))?$/;
 

@@ -25,7 +25,7 @@ policy:
   # The most that one service may ask for.
   maxServiceResources: { cpu: "4", memory: 8Gi }
   # The quota of a run's namespace: both sides, the runner, the browser and the gateway together.
-  maxRunResources: { cpu: "32", memory: 32Gi }
+  maxRunResources: { cpu: "96", memory: 48Gi }
   # The disk that each container of a sandbox may fill.
   maxPodDisk: 10Gi
   # More hosts that install and build may download from: HOST, HOST:PORT or *.DOMAIN.

@@ -72,10 +72,11 @@ export async function follow(
       await onStatus?.(status);
       if (status.attempt) heardAt = Date.now();
     } catch (error) {
-      if (!hasAnswered || Date.now() - heardAt > outageMs) throw error;
+      const isFinal = error instanceof RunError && error.reason === "SandboxRefused";
+      if (isFinal || !hasAnswered || Date.now() - heardAt > outageMs) throw error;
     }
     if (Date.now() - heardAt > outageMs)
       throw new RunError("SandboxRefused", `No operator has taken up ${name}. Is it running?`);
-    run = await kubectl.getRun(name);
+    run = await kubectl.getRun(name).catch((error) => (/NotFound/.test(error.message) ? Promise.reject(error) : run));
   }
 }

@@ -26,7 +26,7 @@ export function runOnCluster(
     const { sources, pack, repository } = await gather(dir, options, out, signal);
     const { head, base } = sources;
     const { timeout, keepFor } = options;
-    const upload = { headTree: head.tree, baseTree: base.tree };
+    const upload = { headTree: head.tree, baseTree: base.tree, ownCommits: options.useLogins };
     const { metadata } = await kubectl.createRun({
       apiVersion: `${apiGroup}/${apiVersionName}`,
       kind: "PullRequestRun",
@@ -51,9 +51,18 @@ export function runOnCluster(
           from === "run" && display.show({ state: stateOfMark(text), message: text.slice(2) }),
         async onStatus({ accessUrl }) {
           if (isSent || !accessUrl) return;
-          isSent = (
-            await link.fetch(accessUrl + accessRoutes.upload, { method: "PUT", body: new Uint8Array(pack), signal })
-          ).ok;
+          const { ok, status } = await link.fetch(accessUrl + accessRoutes.upload, {
+            method: "PUT",
+            body: new Uint8Array(pack),
+            signal,
+          });
+          // 409 is the operator's "not yet".
+          if (!ok && status < 500 && status !== 409)
+            throw new RunError(
+              "SandboxRefused",
+              `The upload of ${pack.length} bytes was refused with ${status}. An Ingress before the operator may limit bodies.`,
+            );
+          isSent = ok;
         },
       });
       const report = await collect(cluster, status, out);

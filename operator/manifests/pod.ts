@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import type { V1Container, V1EnvVar, V1PodSpec, V1Probe } from "@kubernetes/client-node";
 import { entryPoints, podEnv } from "../../crds/sandbox-pods.ts";
+import { architecture } from "../../lib/image-reference.ts";
 import { bytesOf, millicoresOf } from "../quantity.ts";
 import { type Limits, operatorPorts } from "../settings.ts";
 import { labelKeys, type Manifest, metadataFor, type PodRole, type Sandbox } from "./sandbox.ts";
@@ -33,6 +34,8 @@ export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
     metadata: metadataFor(sandbox, name, { [labelKeys.role]: role, ...labels }),
     spec: {
       ...spec,
+      // Images are pinned for the operator's own.
+      nodeSelector: { "kubernetes.io/arch": architecture },
       restartPolicy: "Never",
       terminationGracePeriodSeconds: 1,
       serviceAccountName,

@@ -14,7 +14,8 @@ const host = "127.0.0.1";
 
 async function setUp(isPublic = false) {
   const api = await someRunApi({ previews: { domain: "previews.example", scheme: "https", public: isPublic } });
-  const app = createServer(({ headers }, response) => {
+  const app = createServer(({ headers, url, socket }, response) => {
+    if (url === "/odd") return void socket.end("HTTP/1.1 099 Odd\r\n\r\n");
     response
       .writeHead(302, { location: "http://localhost:3000/next", "set-cookie": "id=1; Domain=localhost; Path=/" })
       .end(JSON.stringify(headers));
@@ -39,8 +40,8 @@ async function setUp(isPublic = false) {
   const url = new URL(previewUrl(api, api.id) ?? "");
   const port = others[1]?.port;
   const visit = (path: string, headers = {}) =>
-    new Promise<IncomingMessage>((resolve) =>
-      get({ host, port, path, headers: { host: url.host, ...headers } }, resolve),
+    new Promise<IncomingMessage>((resolve, reject) =>
+      get({ host, port, path, headers: { host: url.host, ...headers } }, resolve).on("error", reject),
     );
   const connect = (headers = {}) =>
     new WebSocket(`ws://${host}:${port}/live`, { headers: { host: url.host, ...headers } });
@@ -71,6 +72,12 @@ test("a private preview takes its own key once, and the app sees neither the key
     referer: "http://localhost:3000/cart",
     connection: "keep-alive",
   });
+});
+
+test("a reply that cannot be passed on ends only its own connection", async () => {
+  const { visit } = await setUp(true);
+  await expect(visit("/odd")).rejects.toThrow("socket hang up");
+  expect((await visit("/")).statusCode).toBe(302);
 });
 
 test("a WebSocket passes, with the key only", async () => {

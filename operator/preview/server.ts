@@ -60,6 +60,7 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
   const port = head.ports[0]?.port;
   const socket = await head.connect(`localhost:${port}`);
   if (!socket) return say(502, "The app does not answer.");
+  if (incoming.socket.destroyed) return void socket.destroy();
 
   const inner = new URL(`http://localhost:${port}`);
   const headers = withOrigin(incoming.headers, ["origin", "referer"], outer, inner.origin);
@@ -82,12 +83,20 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
       "x-robots-tag": "noindex",
     });
   };
-  outgoing
-    .on("response", (reply) => pipeline(reply, writeHead(reply), () => socket.destroy()))
-    .on("upgrade", (reply, _, first) => {
+  // Node throws at a status or a header that it would not send, and the app chooses those.
+  const pass = (reply: IncomingMessage, goOn: () => void) => {
+    try {
       writeHead(reply).flushHeaders();
+      goOn();
+    } catch {
+      response.destroy();
+    }
+  };
+  outgoing
+    .on("response", (reply) => pass(reply, () => pipeline(reply, response, () => socket.destroy())))
+    .on("upgrade", (reply, _, first) => {
       socket.unshift(first);
-      splice(incoming.socket, socket);
+      pass(reply, () => splice(incoming.socket, socket));
     })
     .on("error", () => (response.headersSent ? response.destroy() : say(502, "The app does not answer.")));
   response.on("close", () => socket.destroy());

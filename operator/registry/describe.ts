@@ -2,11 +2,9 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { digestSchema, type Image, imageConfigSchema, manifestSchema } from "../../crds/image.ts";
 import { RunError } from "../../crds/verdict.ts";
-import { formatImage, type ImageReference } from "../../lib/image-reference.ts";
+import { architecture, formatImage, type ImageReference } from "../../lib/image-reference.ts";
 import { parseJson } from "../../lib/json.ts";
 import { type ImageRepository, readSmall } from "./repository.ts";
-
-const architecture = process.arch === "x64" ? "amd64" : process.arch;
 
 const indexSchema = z.object({
   manifests: z.array(

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { unescape as decode } from "node:querystring";
+import { RunError } from "../../crds/verdict.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { matchesAny } from "../policy.ts";
 import type { Login, Settings } from "../settings.ts";
@@ -9,6 +10,10 @@ import { ifMissing } from "../store/files.ts";
 
 /** For whom a registry is asked. */
 export type Client = Pick<Grant, "repository" | "ownCommits">;
+
+/** Ways out of a registry's URL, and the routes at which registries tell a client of its own login. */
+const offLimits =
+  /\/\.\.([/;]|$)|(?<!\/@[^/]+)\/auth([/;]|$)|\/-\/(npm|user|v1|whoami)([/;]|$)|\/api\/(v\d+\/)?(security|access|users?)\//i;
 
 /** The one place that decides whom a registry's credentials serve. */
 export class Logins {
@@ -30,12 +35,7 @@ export class Logins {
 
   packageRegistryOf({ origin, pathname }: URL, client: Client): Login | undefined {
     // A server may decode the path before it resolves it.
-    if (
-      decode(pathname)
-        .split(/[/\\;]/)
-        .includes("..")
-    )
-      return undefined;
+    if (offLimits.test(decode(pathname).replace(/[/\\]+/g, "/"))) return undefined;
     return this.packageRegistries(client).find(({ url }) =>
       `${origin}${pathname}`.startsWith(new URL(url).href.replace(/\/?$/, "/")),
     );
@@ -48,7 +48,11 @@ export class Logins {
     const read = async (key: string) => (await readFile(join(dir, key), "utf8").catch(ifMissing(""))).trim();
     const [username, password, token] = await Promise.all([read("username"), read("password"), read("token")]);
     const secret = password || token;
-    if (!secret) throw new Error(`The Secret ${login.secret} has neither password nor token`);
+    if (!secret)
+      throw new RunError(
+        "SandboxRefused",
+        `The operator's Secret ${login.secret} needs the keys username and password, or token.`,
+      );
     this.#redactor.add(secret);
     return username ? `Basic ${Buffer.from(`${username}:${secret}`).toString("base64")}` : `Bearer ${secret}`;
   }

@@ -21,9 +21,12 @@ export function allowsBuilds({ settings, registries }: ServerDeps, grant: Grant)
 export const buildsRefused = () =>
   refusal(403, { reason: "BuildsNotAllowed", message: "This run may not build images." });
 
-/** A base image may be in Docker's format, whose layers differ from OCI's only in name. */
+/** Docker's format differs from OCI's only in its names. */
 const asOci = ({ mediaType, digest, size }: Descriptor): Descriptor => ({
-  mediaType: mediaType.replace("docker.image.rootfs.diff.tar.gzip", "oci.image.layer.v1.tar+gzip"),
+  mediaType: mediaType
+    .replace("docker.image.rootfs.diff.tar", "oci.image.layer.v1.tar")
+    .replace(/\.gzip$/, "+gzip")
+    .replace("docker.container.image.v1", "oci.image.config.v1"),
   digest,
   size,
 });
@@ -71,7 +74,12 @@ export function builtRoutes(deps: ServerDeps) {
         if (!(await repository.has(blob)))
           await repository.putBlob(blob, await openBlob(deps, caller, from, blob.digest));
       }
-      const manifest = JSON.stringify({ schemaVersion: 2, mediaType: manifestType, config, layers: layers.map(asOci) });
+      const manifest = JSON.stringify({
+        schemaVersion: 2,
+        mediaType: manifestType,
+        config: asOci(config),
+        layers: layers.map(asOci),
+      });
       const version = contentDigest(manifest);
       await repository.putManifest(version.replace(":", "-"), manifest);
       const reference = formatImage({ ...home, version });

@@ -10,6 +10,9 @@ const released = [
   /\/@v\/v\d[^/]*\.(zip|mod)$/,
 ];
 
+/** The client hears nothing until the file is stored, and pip waits 15 seconds. */
+const maxBytes = 32 * 2 ** 20;
+
 const isImmutable = ({ method, url, headers }: DownloadRequest) =>
   method === "GET" && !url.search && !headers.has("range") && released.some((pattern) => pattern.test(url.pathname));
 
@@ -22,7 +25,7 @@ export const throughCache =
     let content = await cache.open(key);
     if (!content) {
       const reply = await download({ ...request, headers: new Headers({ "user-agent": "trialrun" }) });
-      const isTooLarge = Number(reply.headers.get("content-length")) > cache.maxFileBytes;
+      const isTooLarge = Number(reply.headers.get("content-length")) > Math.min(cache.maxFileBytes, maxBytes);
       if (reply.status !== 200 || !reply.body || isTooLarge || reply.headers.has("content-encoding")) return reply;
       // A full disk must not fail the download.
       await cache.put(key, reply.body as unknown as AsyncIterable<Uint8Array>).catch(() => {});

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
-import { createDownloader, hostMatches } from "../../lib/download.ts";
+import { RunError } from "../../crds/verdict.ts";
+import { createDownloader, type Download, hostMatches } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
 import { bytesOf } from "../quantity.ts";
@@ -11,6 +12,17 @@ import { type Caller, refusal, type WithCaller } from "./caller.ts";
 import { throughCache } from "./download-cache.ts";
 
 type Downloader = ReturnType<typeof createDownloader>;
+
+/** A private registry may point to its storage, which the gateway would not allow. */
+const toItsEnd =
+  (download: Download, hops = 3): Download =>
+  async (request) => {
+    const reply = await download(request);
+    const location = reply.headers.get("location");
+    if (!location || reply.status < 300 || hops === 0) return reply;
+    await reply.body?.cancel();
+    return toItsEnd(download, hops - 1)({ ...request, url: new URL(location, request.url) });
+  };
 
 /** The gateway decides which hosts are allowed. This decides which addresses, and how many bytes for each attempt. */
 export class DownloadRelay {
@@ -32,12 +44,12 @@ export class DownloadRelay {
     try {
       const { download } = this.#downloaderFor(c.var.caller);
       const isPrivate = this.#logins.packageRegistryOf(new URL(url), c.var.caller.grant)?.secret;
-      const fetch = this.#cache && !isPrivate ? throughCache(this.#cache, download) : download;
+      const fetch = isPrivate ? toItsEnd(download) : this.#cache ? throughCache(this.#cache, download) : download;
       const reply = await fetch({ method, url: new URL(url), headers: c.req.raw.headers });
       reply.headers.set(relayedHeader, "true");
       return reply;
     } catch (error) {
-      if (error instanceof DownloadRefused) throw refusal(403, { message: error.message });
+      if (error instanceof DownloadRefused || error instanceof RunError) throw refusal(403, { message: error.message });
       return c.json({ message: messageOf(error) }, 502);
     }
   }

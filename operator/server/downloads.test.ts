@@ -9,6 +9,7 @@ async function setUp() {
   let calls = 0;
   const server = createServer(({ headers, url }, response) => {
     if (url?.includes("missing")) response.statusCode = 404;
+    if (url?.includes("stored")) response.writeHead(302, { location: "/storage" });
     response.end(`${++calls} ${headers.authorization ?? "anonymous"}`);
   });
   const { port, close } = await listen(server, { host: "127.0.0.1", port: 0 });
@@ -29,8 +30,16 @@ test("a registry's login goes only below its URL, and never for a fork or anothe
   const { api, get } = await setUp();
   const tarball = "/private/@acme/ui/-/ui-1.0.0.tgz";
   expect(await get(tarball)).toBe(`1 Bearer ${token}`);
+  expect(await get("/private/@acme%2fauth")).toContain(token);
+  expect(await get("/private/stored")).toBe("4 anonymous");
   expect(api.redactor.redact(token)).not.toBe(token);
-  for (const path of ["/private-too/a", "/private/../a", "/private/..%2fa"])
+  for (const path of [
+    "/private-too/a",
+    "/private/../a",
+    "/private/..%2fa",
+    "/private/auth/acme",
+    "/private/-/npm/v1/tokens",
+  ])
     expect(await get(path)).toContain("anonymous");
   expect(await get(tarball, await api.openRun("other", { repository: "https://git.example/other/store" }))).toContain(
     "anonymous",

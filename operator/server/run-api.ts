@@ -53,6 +53,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
       upload,
       toolchainImage: settings.sandbox.toolchainImage,
       downloadHosts: [...settings.policy.downloadHosts, ...privateHosts],
+      relayedImageHosts: settings.registries.pullHost ? settings.registries.images.map(({ host }) => host) : [],
       gateway: { address: gatewayAddress, token: signer.gatewayControlToken(caller) },
       allows: { root: allowsRoot, builds: allowsBuilds(deps, caller.grant), cache: deps.cache !== undefined },
       previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,

@@ -42,6 +42,8 @@ export class AttemptFiles {
   /** For each side whose pods are ready, by its instance: the address of each service. */
   readonly addresses: JsonFile<Record<string, Record<string, string>>>;
   readonly report: JsonFile<Report>;
+  /** When a pod was last removed. */
+  readonly removedAt: JsonFile<number>;
   /** Exists for as long as people may be let in to a kept head. */
   readonly runnerAddress: JsonFile<string>;
   /** Exists once the run has asked for its upload. */
@@ -65,6 +67,7 @@ export class AttemptFiles {
     this.podNames = new JsonFile(join(dir, "pod-names.json"));
     this.addresses = new JsonFile(join(dir, "addresses.json"));
     this.report = new JsonFile(join(dir, "report.json"));
+    this.removedAt = new JsonFile(join(dir, "removed-at.json"));
     this.runnerAddress = new JsonFile(join(dir, "runner-address.json"));
     this.wantedUpload = new JsonFile(join(dir, "wanted-upload.json"));
     this.images = new JsonFile(join(dir, "images.json"));

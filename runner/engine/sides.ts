@@ -74,7 +74,8 @@ export async function createSides(
   const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
   if (hosts.base)
     await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
-  const keptBuild = sandbox.cache && new KeptBuild(sandbox.cache, sources.base, [setupOf("base").mocks, downloads]);
+  const { mocks, decoys } = setupOf("base");
+  const keptBuild = sandbox.cache && new KeptBuild(sandbox.cache, sources.base, [mocks, decoys, downloads]);
   const sides = await onBothSides(
     async (role) =>
       builds.standIns[role] ??

@@ -88,7 +88,8 @@ buildah build --layers --format docker --pull-never --ulimit "nofile=$(ulimit -H
 
   /** Gives the reference of what was built. Layers that it started with are not carried out again. */
   async push(cacheKey: string | undefined): Promise<string> {
-    await this.#run('buildah push --quiet --format oci localhost/built "dir:$work/files/built"');
+    // Docker's format keeps the HEALTHCHECK.
+    await this.#run('buildah push --quiet --format v2s2 localhost/built "dir:$work/files/built"');
     const manifest = manifestSchema.safeParse(await this.#json("built/manifest.json")).data;
     const config = manifest && imageConfigSchema.safeParse(await this.#json(`built/${hexOf(manifest.config)}`)).data;
     if (!manifest || !config) throw new RunError("SandboxLost", "The builder left no image that can be read.");

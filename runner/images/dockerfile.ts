@@ -1,4 +1,5 @@
 import { DockerfileParser } from "dockerfile-ast";
+import { architecture } from "../../lib/image-reference.ts";
 import { InterpolationError, interpolate } from "../../lib/interpolate.ts";
 
 export interface PreparedDockerfile {
@@ -19,8 +20,7 @@ export function prepareDockerfile(
 ): PreparedDockerfile {
   const text = written.replace(/\r\n?/g, "\n");
   const dockerfile = DockerfileParser.parse(text);
-  const arch = process.arch === "x64" ? "amd64" : process.arch;
-  const known = new Map(Object.entries({ TARGETOS: "linux", TARGETARCH: arch, BUILDARCH: arch }));
+  const known = new Map(Object.entries({ TARGETOS: "linux", TARGETARCH: architecture, BUILDARCH: architecture }));
   const filledIn = (value: string) => {
     try {
       return interpolate(value.replace(/["']/g, ""), known);

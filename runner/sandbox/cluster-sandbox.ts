@@ -4,11 +4,13 @@ import { type Browser, chromium } from "playwright-core";
 import type { Plan } from "../../crds/run-api.ts";
 import { ports } from "../../crds/sandbox-pods.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { parseImage } from "../../lib/image-reference.ts";
 import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import { messageOf } from "../../lib/text.ts";
 import { digestOf, newToken } from "../../lib/token.ts";
 import { GatewayClient } from "../gateway/client.ts";
 import type { Registry } from "../gateway/protocol.ts";
+import { requireImage } from "../images/settle.ts";
 import { ControlClient } from "../net/control-client.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { RunApiClient } from "../run-api-client.ts";
@@ -99,12 +101,14 @@ export class ClusterSandbox implements Sandbox {
 
   async #requestSide(name: string, specs: ServiceSpec[], users: Map<string, User | undefined>): Promise<SideHost> {
     const token = newToken();
-    const placed = specs.map((spec) => ({
-      ...spec,
-      image: spec.image ?? this.#plan.toolchainImage,
-      placement:
-        spec.container && placeContainer(spec.name, spec.container, users.get(spec.name), this.#plan.allows.root),
-    }));
+    const placed = await Promise.all(
+      specs.map(async (spec) => ({
+        ...spec,
+        image: await this.#pullable(spec.image ?? this.#plan.toolchainImage),
+        placement:
+          spec.container && placeContainer(spec.name, spec.container, users.get(spec.name), this.#plan.allows.root),
+      })),
+    );
     let side = await this.#api.requestSide(name, {
       tokenDigest: digestOf(token),
       services: placed.map(({ name, image, resources, placement }) => ({
@@ -126,11 +130,16 @@ export class ClusterSandbox implements Sandbox {
       const supervisor = new SupervisorClient(
         new ControlClient(`${name}'s ${service} pod`, endpoint, token, this.#signal),
       );
-      const buildEnv = /(^|\/)node:/.test(image) ? addonEnv("/usr/local") : {};
+      const buildEnv = /(^|\/)node[:@]/.test(image) ? addonEnv("/usr/local") : {};
       services.set(service, { address, supervisor, buildEnv, container: placement?.setup, note: placement?.note });
     }
     const proxyUrl = httpOrigin({ host: this.#plan.gateway.address, port: ports.http });
     return { services, gateway: new GatewayClient(this.#gateway, name), proxyUrl, env: {} };
+  }
+
+  async #pullable(image: string): Promise<string> {
+    const isRelayed = this.#plan.relayedImageHosts.includes(parseImage(image)?.host ?? "");
+    return isRelayed ? (await requireImage(this.#api.images, image)).reference : image;
   }
 
   /** A container may still be starting, or the network plugin may not yet have opened the way to a new pod. */

@@ -2,6 +2,7 @@ import { digestOf } from "../../lib/token.ts";
 import { isLocked } from "../project/locked.ts";
 import type { Source } from "../project/source.ts";
 import type { BuildCache } from "../sandbox/sandbox.ts";
+import { textOf } from "../supervisor/client.ts";
 import type { Service } from "./service.ts";
 
 const archive = "build.tar.gz";
@@ -70,11 +71,18 @@ export class KeptBuild {
       defaultPort,
       needs,
     ]);
+    const toolchains = await Promise.all([...builds, ...used].map(toolchainOf));
     return [...builds, ...used].map((service) => [
       service,
-      digestOf(JSON.stringify([this.#source.tree, settings, this.#circumstances, service.spec.name])),
+      digestOf(JSON.stringify([this.#source.tree, settings, toolchains, this.#circumstances, service.spec.name])),
     ]);
   }
+}
+
+/** An image's tag may move, and what is built for one runtime may not load in the next. */
+async function toolchainOf({ supervisor }: Service): Promise<string> {
+  const command = 'uname -m; cat /etc/os-release; node -v; python3 -V; go version; echo "$PG_VERSION"';
+  return textOf((await supervisor.run({ command, dir: ".", env: {} }, packMs)).output, "stdout");
 }
 
 const succeeds = async ({ supervisor }: Service, command: string) =>

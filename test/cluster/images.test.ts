@@ -227,7 +227,7 @@ test("run --cluster tries the working tree beside an image with a mounted folder
   await project.git("remote", "add", "origin", `${installation.github.url}/acme/never-pushed.git`);
   expect((await project.run()).report.reason).toBe("NeedsCluster");
 
-  const onCluster = () => project.run(["--cluster", "-n", teamNamespace], asUser);
+  const onCluster = () => project.run(["--cluster", "--use-logins", "-n", teamNamespace], asUser);
   const failed = await onCluster();
   expect(failed.report.findings, failed.report.summary).toMatchObject([
     { blocking: true, actual: expect.stringContaining("Goodbye") },

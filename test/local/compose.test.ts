@@ -89,6 +89,15 @@ test("the branch takes the place of the app's published image, as a build or fro
   });
 });
 
+test("from the source, a service is the project beside its Dockerfile, and a test runner is left out", async () => {
+  const services = { api: { build: { context: ".", dockerfile: "api/Dockerfile" } }, playwright: { build: "." } };
+  const files = { "compose.yaml": { services }, "api/Dockerfile": "FROM python", "api/requirements.txt": "flask" };
+  expect(await load(files, {}, { images: false, builds: false })).toMatchObject({
+    order: ["api"],
+    api: { dir: "api" },
+  });
+});
+
 test.for([
   ["web: { build: ., privileged: true }", "compose.yaml:2: services.web.privileged is refused"],
   [

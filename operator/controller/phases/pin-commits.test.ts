@@ -6,7 +6,9 @@ import { pinCommits } from "./pin-commits.ts";
 test.for([
   [{ pullRequest: 1 }, true],
   [{ pullRequest: 2 }, false],
-  [{ pullRequest: 1, head: headSha }, false],
+  [{ pullRequest: 1, head: headSha }, true],
+  [{ pullRequest: 2, head: headSha }, false],
+  [{ pullRequest: 1, head: baseSha }, false],
   [{ pullRequest: 1, base: "refs/pull/2/head" }, false],
   [{ head: "feature", base: "refs/tags/v1" }, true],
   [{ head: "refs/merge-requests/2/head", base: "main" }, false],
@@ -14,7 +16,10 @@ test.for([
 ] as const)(
   "where pull request 2 is a fork's, the commits of %j are the repository's own: %s",
   async ([spec, ownCommits]) => {
-    const git = { assertReadable: async () => {}, resolve: async () => headSha };
+    const git = {
+      assertReadable: async () => {},
+      resolve: async (_: string, ref: string) => (ref === baseSha ? baseSha : headSha),
+    };
     const github = {
       pullRequest: async (_: string, number: number) => ({
         head: { sha: headSha },

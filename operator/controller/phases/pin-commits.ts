@@ -14,10 +14,13 @@ const isSha = (ref: string) => /^[a-f0-9]{40}$/i.test(ref);
 /** A host also serves the commits of forks, by their SHA and under refs such as refs/pull. */
 const isOwnRef = (ref: string) => !isSha(ref) && !/^refs\/(?!heads\/|tags\/)/.test(ref);
 
-/** The files come from someone who may start runs, and the repository is not read. */
-function uploaded({ head = "", base = "" }: RunSpec, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): Outcome {
+/** The repository is not read, so only the sender can say whose files these are. */
+function uploaded(
+  { head = "", base = "" }: RunSpec,
+  { headTree, baseTree, ownCommits = false }: NonNullable<RunSpec["upload"]>,
+): Outcome {
   const pin = (ref: string, tree: string): Pin => (isSha(ref) ? { sha: ref.toLowerCase() } : { sha: tree, label: ref });
-  return { kind: "pinned", head: pin(head, headTree), base: pin(base, baseTree), ownCommits: true };
+  return { kind: "pinned", head: pin(head, headTree), base: pin(base, baseTree), ownCommits };
 }
 
 /** Turns names into commits, once: a push during the attempt changes nothing. */
@@ -35,9 +38,9 @@ export const pinCommits: Phase = async ({ run: { spec, status }, deps: { git, gi
       const sha = await git.resolve(repository, ref);
       return { sha, label: sha === ref ? undefined : ref };
     };
-    const ownCommits =
-      (spec.head === undefined ? pull?.isFork === false : isOwnRef(spec.head)) && isOwnRef(spec.base ?? "");
-    return { kind: "pinned", head: await pin("head"), base: await pin("base"), ownCommits };
+    const [head, base] = [await pin("head"), await pin("base")];
+    const isOwnHead = head.sha === pull?.head.sha ? !pull.isFork : isOwnRef(spec.head ?? "");
+    return { kind: "pinned", head, base, ownCommits: isOwnHead && isOwnRef(spec.base ?? "") };
   } catch (error) {
     if (error instanceof RunError) return ended(error.reason, error.message);
     throw error;

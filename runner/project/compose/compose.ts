@@ -75,6 +75,8 @@ function unknownNames(settings: ComposeConfig, known: string[]): Problem[] {
     .flatMap((name) => refuse("compose.app", `names "${name}", which is not a service. ${hint(name, known)}`).problems);
 }
 
+const isTestRunner = (name: string) => /^(playwright|cypress|e2e|(e2e[-_])?tests?)$/i.test(name);
+
 /** The services that start: those of the active profiles and what they depend on, less what is skipped or stood in for. */
 function choose(reader: ComposeReader, { profiles, skip = [] }: ComposeConfig, variables: Record<string, string>) {
   const active = profiles ?? variables.COMPOSE_PROFILES?.split(",") ?? [];
@@ -95,7 +97,7 @@ function choose(reader: ComposeReader, { profiles, skip = [] }: ComposeConfig, v
   }
   return new Map(
     [...reader.services].filter(
-      ([name, { image }]) => names.has(name) && !skip.includes(name) && !isMailCatcher(image),
+      ([name, { image }]) => names.has(name) && !skip.includes(name) && !isMailCatcher(image) && !isTestRunner(name),
     ),
   );
 }
@@ -123,11 +125,13 @@ function accountOf(reader: ComposeReader, chosen: Map<string, ComposeService>): 
       byReason.set(reason, [...(byReason.get(reason) ?? []), `${name}.${key}`]);
   }
   const catchers = [...reader.services].filter(([, { image }]) => isMailCatcher(image)).map(([name]) => name);
+  const runners = [...reader.services.keys()].filter(isTestRunner);
   const unset = [...reader.unsetVariables];
   return [
     ...(catchers.length > 0
       ? [`Compose: Trialrun takes the mail for ${catchers.join(", ")}, which is not started.`]
       : []),
+    ...runners.map((name) => `Compose: ${name} is not started, since it is taken to run tests.`),
     ...(unset.length > 0
       ? [`Compose: taken as empty, since neither .env nor compose.env sets them: ${unset.join(", ")}.`]
       : []),

@@ -4,6 +4,7 @@ import { merge } from "../../../crds/config-file.ts";
 import { isMadeByCi } from "../../../crds/service-kind.ts";
 import { shellWord } from "../../../lib/shell.ts";
 import type { DeclaredService } from "../declared.ts";
+import type { Folder } from "../detect/folder.ts";
 import { usualDockerfile } from "./app.ts";
 import type { ComposeProject } from "./compose.ts";
 import { filesOf, type ServiceFiles } from "./files.ts";
@@ -88,12 +89,20 @@ async function wayToRun(parts: Parts, own: ServiceConfig, context: Conversion): 
   if (build) {
     if (build.dockerfile)
       context.notes.push(`Compose: ${name} runs from the source, since Dockerfiles are not built here.`);
-    return fromSource(parts, build.dir, context);
+    return fromSource(parts, sourceFolder(build, context.root), context);
   }
   if (!service.image) context.reader.complain(name, undefined, "has neither image nor build");
   else if (!imageSchema.safeParse(service.image).success)
     context.reader.complain(name, "image", `is "${service.image}", which is no image`);
   return { ...asImage(parts), image: service.image };
+}
+
+/** In a monorepo the context is often the whole project, and the service lies beside its Dockerfile. */
+function sourceFolder({ dir, dockerfile }: { dir: string; dockerfile?: string }, root: Folder): string {
+  const beside = posix.dirname(dockerfile ?? "");
+  return dockerfile && root.within(beside).first("package.json", "pyproject.toml", "requirements.txt", "go.mod")
+    ? beside
+    : dir;
 }
 
 function buildOf(
