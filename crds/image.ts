@@ -23,6 +23,7 @@ export const imageConfigSchema = z.object({
     .object({
       Entrypoint: words,
       Cmd: words,
+      Env: words,
       WorkingDir: z.string().nullish(),
       User: z.string().nullish(),
       ExposedPorts: keys,

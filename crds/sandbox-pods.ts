@@ -53,6 +53,10 @@ export const toolsDir = "/trialrun";
 export const workDir = "/workspace";
 /** The same beside an image's own files, which may be under `workDir`. */
 export const imageWorkDir = "/.trialrun";
+/** Within that folder: the named pipes for what the image prints. */
+export const pipeNames = ["stdout", "stderr"] as const;
+/** These could keep the supervisor from starting, so a pod blanks them and the image's commands get them back. */
+export const loaderVariables = ["NODE_OPTIONS", "LD_PRELOAD"];
 /** Within that folder: what is mounted at a path of the image. */
 export const mountPlace = (index: number): string => `mounts/${index}`;
 

@@ -3,8 +3,8 @@ import { commitMarks, type ServiceConfig } from "./config.ts";
 /** Of any shape, since the rules also judge configs that have mistakes. */
 type Keys = Partial<Record<keyof ServiceConfig, unknown>>;
 
-const sourceKeys = ["install", "build", "migrate", "start", "job", "dir"] as const;
-const toolchain = /(^|\/)(node|python|golang)([:@]|$)/;
+const sourceKeys = ["install", "build", "migrate", "start", "job", "dir", "test", "lint", "programs"] as const;
+const toolchain = /(^|[/-])(node|bun|deno|python|golang)([:@]|$)/;
 
 export const isMadeByCi = ({ image }: Keys): boolean => typeof image === "string" && image.search(commitMarks) >= 0;
 

@@ -2,6 +2,7 @@ import type { V1PodSecurityContext, V1SecurityContext } from "@kubernetes/client
 import { builderPrefix, type ContainerRequest, type SideRequest } from "../../crds/run-api.ts";
 import {
   imageWorkDir,
+  loaderVariables,
   mountPlace,
   podEnv,
   ports,
@@ -61,7 +62,10 @@ export function sidePods(
         image: imageForPod(image),
         command: supervisorCommand,
         workingDir: work.mountPath,
-        env: [{ name: podEnv.tokenDigest, value: side.request.tokenDigest }],
+        env: [
+          { name: podEnv.tokenDigest, value: side.request.tokenDigest },
+          ...(container ? loaderVariables.map((name) => ({ name, value: "" })) : []),
+        ],
         securityContext: container && userOf(container),
         volumeMounts: [
           { name: "tools", mountPath: toolsDir, readOnly: true },

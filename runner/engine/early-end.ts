@@ -1,6 +1,6 @@
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
-import { isFilteredOut } from "../project/path-filter.ts";
+import { isFilteredOut, isInNoService } from "../project/path-filter.ts";
 import type { Sources } from "../project/source.ts";
 import type { Project } from "./sides.ts";
 
@@ -21,7 +21,8 @@ export async function endsAtOnce({ sources, configs, specs }: Project, notes: st
   if (await isFilteredOut(sources, specs.base, configs.trusted)) {
     return ended(sources, "FilteredOut", "The change touches no file under the paths of any service.");
   }
-  if (specs.head.some(({ isFromBranch }) => isFromBranch)) return undefined;
-  const summary = `Every service runs a published image (${specs.head.map(({ name }) => name).join(", ")}), so none would run the change. Name the app's under compose.app, or give it a dockerfile or a start command.`;
+  if (!(await isInNoService(sources, specs.head))) return undefined;
+  const published = specs.head.filter(({ isFromBranch }) => !isFromBranch).map(({ name }) => name);
+  const summary = `No service would run the change, and these run a published image: ${published.join(", ")}. Name the app's under compose.app, or give it a dockerfile or a start command.`;
   return { ...ended(sources, "NothingFromBranch", summary), notes: notes.map((text) => ({ text })) };
 }

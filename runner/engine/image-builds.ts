@@ -34,9 +34,7 @@ export async function buildImages(
     const reference = await images.findBuilt(key);
     if (reference) made.set(key, reference);
   }
-  const notes = recipes.base
-    .filter(({ key }) => made.has(key))
-    .map(({ specs: [{ name }] }) => `Base's image of ${name} came from the cache.`);
+  let kept = recipes.base.filter(({ key }) => made.has(key));
   const due = {
     base: recipes.base.filter(({ key }) => !made.has(key)),
     head: recipes.head.filter(({ key }) => !recipes.base.some((other) => other.key === key)),
@@ -63,6 +61,12 @@ export async function buildImages(
     if (work.head) await sandbox.removeSide(work.head.side.name);
     work.head = await build("head", lacking);
   }
+  // What a RUN downloads may have moved since, and then base would not build today either.
+  if (work.head?.failed && !work.base?.failed && kept.length > 0) {
+    if (work.base) await sandbox.removeSide(work.base.side.name);
+    work.base = await build("base", recipes.base);
+    kept = [];
+  }
 
   for (const { key, specs } of [...recipes.head, ...recipes.base]) for (const spec of specs) spec.image = made.get(key);
   const head = work.head?.failed ? work.head.side : undefined;
@@ -71,7 +75,7 @@ export async function buildImages(
     const side = work[role]?.side;
     if (side && !Object.values(standIns).includes(side)) await sandbox.removeSide(side.name);
   }
-  return { standIns, notes };
+  return { standIns, notes: kept.map(({ specs: [{ name }] }) => `Base's image of ${name} came from the cache.`) };
 }
 
 async function createBuilders(

@@ -32,7 +32,7 @@ export async function tryStartup(context: RunContext, docket: Docket): Promise<D
     diagnosis: diagnose(down.head, startups.head.calls),
     location: await reach.locate("head", { stacks: [log], ran: [] }),
   };
-  const excuse = excuseFor(startups) ?? (await newMisfit(context));
+  const excuse = excuseFor(startups) ?? newHandicap(context, service) ?? (await newMisfit(context));
   if (excuse) {
     await docket.add({ ...facts, confirmation: noReplays, excuse });
     const refused = startups.head.calls.findLast(({ outcome }) => outcome === "download-refused");
@@ -58,6 +58,13 @@ function excuseFor({ head, base }: Record<SideRole, Startup>): string | undefine
   if (base.failure) return `Base does not come up either: "${base.failure.command}" ${base.failure.what}.`;
   const refused = excusingCall({ all: head.calls, inFailingStep: [] }, base.calls);
   return refused && `Base starts, but head alone called ${refused.host}, and ${describeRefusal(refused)}`;
+}
+
+/** The change brings an image that wants more than the sandbox gives. */
+function newHandicap({ sides }: RunContext, name: string): string | undefined {
+  const [head, base] = [sides.head.service(name), sides.base.service(name)];
+  const coped = base?.handicap && (base.spec.isFromBranch || base.spec.image === head?.spec.image);
+  return coped ? undefined : head?.handicap;
 }
 
 /** The change asks for another version of its runtime, which the side does not have. */

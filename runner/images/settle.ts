@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { workingTreeRef } from "../../crds/access-api.ts";
 import { type Config, defaultTimeouts } from "../../crds/config.ts";
 import type { Image } from "../../crds/image.ts";
+import { loaderVariables } from "../../crds/sandbox-pods.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { shellWord } from "../../lib/shell.ts";
@@ -59,7 +60,7 @@ export function withImage(
   container: Container,
   { reference, config }: Pick<Image, "reference" | "config">,
 ): ServiceSpec {
-  const { Entrypoint, Cmd, WorkingDir, User, ExposedPorts, Volumes, Healthcheck } = config.config ?? {};
+  const { Entrypoint, Cmd, Env, WorkingDir, User, ExposedPorts, Volumes, Healthcheck } = config.config ?? {};
   // As in Docker, another entrypoint also drops the image's command.
   const words = [
     ...(container.entrypoint ?? Entrypoint ?? []),
@@ -77,15 +78,20 @@ export function withImage(
   const isAsMade =
     !isSetByHand &&
     !container.isJob &&
+    !container.hasNoCheck &&
     (spec.isMain || !spec.isFromBranch || (!container.command && !container.entrypoint));
   const expose = isAsMade
     ? Object.keys(ExposedPorts ?? {}).flatMap((port) => (/^\d+(\/tcp)?$/.test(port) ? [Number.parseInt(port, 10)] : []))
     : [];
   const { port, ready } = reachOf({ expose, healthcheck: (isAsMade && Healthcheck?.Test) || [] });
+  const blanked = (Env ?? [])
+    .map((pair) => pair.split(/=(.*)/s, 2))
+    .filter(([name = ""]) => loaderVariables.includes(name));
   const isToldReady = spec.ready !== undefined || spec.readyCommand !== undefined;
   return {
     ...spec,
     image: reference,
+    env: { ...Object.fromEntries(blanked), ...spec.env },
     commands: isSetByHand ? spec.commands : { ...spec.commands, [container.isJob ? "migrate" : "start"]: ownCommand },
     defaultPort: port ?? spec.defaultPort,
     readyCommand: spec.readyCommand ?? (!isToldReady && typeof ready === "object" ? ready.run : undefined),

@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { chmod, copyFile, mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { imageWorkDir, mountPlace } from "../../crds/sandbox-pods.ts";
+import { imageWorkDir, mountPlace, pipeNames } from "../../crds/sandbox-pods.ts";
 import { bundlePath } from "../bundles.ts";
 
 /** Copies the supervisor with this Node, its loader and its libraries, in the layout that `supervisorCommand` runs. */
@@ -18,8 +19,9 @@ export async function installSupervisor(dir: string): Promise<void> {
   ]);
 }
 
-/** The kubelet would make a folder of root's for each, also where a file is wanted. */
-export async function makeMountPlaces(kinds: string[]): Promise<void> {
+export async function prepareForImage(kinds: string[]): Promise<void> {
+  execFileSync("mkfifo", ["--mode=666", ...pipeNames], { cwd: imageWorkDir });
+  // The kubelet would make a folder of root's for each mount, also where a file is wanted.
   for (const [index, kind] of kinds.entries()) {
     const path = join(imageWorkDir, mountPlace(index));
     await mkdir(kind === "file" ? dirname(path) : path, { recursive: true });

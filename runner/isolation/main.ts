@@ -1,7 +1,8 @@
-import { isolationExitCodes, podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
+import { existsSync } from "node:fs";
+import { imageWorkDir, isolationExitCodes, podEnv, ports, requiredEnv } from "../../crds/sandbox-pods.ts";
 import { canDial, httpOrigin } from "../../lib/sockets.ts";
 import { canaryEndpoint, checkIsolation } from "./check.ts";
-import { installSupervisor, makeMountPlaces } from "./install-supervisor.ts";
+import { installSupervisor, prepareForImage } from "./install-supervisor.ts";
 
 const patienceMs = 20_000;
 /** Far above a round trip inside a cluster. A policy that drops packets makes each attempt take this long. */
@@ -24,7 +25,7 @@ const result = await checkIsolation(
 if (result === "enforced") {
   const [toolsDir, ...mountKinds] = process.argv.slice(2);
   if (toolsDir) await installSupervisor(toolsDir);
-  await makeMountPlaces(mountKinds);
+  if (existsSync(imageWorkDir)) await prepareForImage(mountKinds);
   console.log("The network policy holds.");
 } else {
   console.log(

@@ -26,6 +26,8 @@ export interface Container {
   /** CI pushes the image, so it may not be there yet. */
   isAwaited: boolean;
   isJob: boolean;
+  /** What the image says of its health does not hold. */
+  hasNoCheck?: boolean;
   entrypoint?: string[];
   command?: string[];
   /** The two together, as a command that no shell reads. */
@@ -71,6 +73,7 @@ export function containerOf(name: string, service: DeclaredService, root: Folder
     build: dockerfile ? { context, dockerfile, target, args } : undefined,
     isAwaited: isMadeByCi(service),
     isJob,
+    hasNoCheck: service.hasNoCheck,
     entrypoint: wordsOf("entrypoint"),
     command: wordsOf("command"),
     workdir,

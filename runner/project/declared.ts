@@ -12,6 +12,8 @@ export interface DeclaredService extends ServiceConfig {
   isImage?: boolean;
   /** That entrypoint runs once, to its end. */
   isJob?: boolean;
+  /** The image's health check is switched off. */
+  hasNoCheck?: boolean;
   /** Its other commands are detected although it names the one that starts it. */
   detects?: boolean;
 }

@@ -140,7 +140,7 @@ export function servicesIn(config: DeclaredConfig, root: Folder): ServiceSpec[] 
 const isContainer = (name: string, service: DeclaredService) =>
   service.isImage ?? (!service.detects && runsImage(name, service));
 
-const codeFile = /\.([cm]?[jt]sx?|py|go|php|rb|java|kt|cs|rs|exs?|html)$/;
+export const codeFile = /\.([cm]?[jt]sx?|py|go|php|rb|java|kt|cs|rs|exs?|html)$/;
 const holdsCode = (root: Folder, path: string) => root.within(path).paths.some((file) => codeFile.test(file));
 
 /** An image that has a folder of the project's code mounted is taken to run it. */

@@ -33,7 +33,7 @@ export async function resolveBothSides(
   const borrows = own?.problems && !head?.problems;
   const declared = {
     head: withServices(configs.head, head),
-    base: borrows ? withServices(configs.head, head) : withServices(configs.base, own),
+    base: withMountsIn(baseRoot, borrows ? withServices(configs.head, head) : withServices(configs.base, own)),
   };
   const specs = servicesOnBoth(declared, { head: headRoot, base: baseRoot });
   for (const side of Object.values(specs)) refuseUnrunnable(side, abilities);
@@ -69,6 +69,15 @@ function withServices(config: Config, compose: Composed | undefined): DeclaredCo
   if (problems.length > 0)
     throw configError("InvalidCompose", "The config and its compose file do not fit together", problems);
   return whole;
+}
+
+/** Base may run head's services, and a file that they mount may have come with the change. */
+function withMountsIn(root: Folder, config: DeclaredConfig): DeclaredConfig {
+  const services = Object.entries(config.services ?? {}).map(([name, service]) => {
+    const present = Object.entries(service.mounts ?? {}).filter(([, from]) => root.has(from) || root.hasFolder(from));
+    return [name, service.mounts ? { ...service, mounts: Object.fromEntries(present) } : service];
+  });
+  return { ...config, services: Object.fromEntries(services) };
 }
 
 function refuseUnrunnable(specs: ServiceSpec[], { images, builds }: Abilities): void {

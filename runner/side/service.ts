@@ -77,6 +77,11 @@ export class Service {
     return Number(published) || (this.#finder.fixedPort ?? port ?? defaultPort);
   }
 
+  /** Something that the sandbox denies it. */
+  get handicap(): string | undefined {
+    return this.#host.note;
+  }
+
   get origin(): string {
     return new URL(`http://localhost:${this.publicPort}`).origin;
   }
@@ -119,6 +124,10 @@ export class Service {
     );
     const problem = await this.#awaitReady(this.#server, command, timeoutMs);
     if (!problem) this.#finder.settle(command);
+    const { address } = this.#host;
+    // Development servers bind to loopback, which only on a laptop is where the other services are.
+    if (!problem && this.spec.listens && !this.spec.container && !address.startsWith("127."))
+      await this.supervisor.expose(address, this.#port);
     // Read in any case, so that what a start prints is not taken for the first step's.
     const log = textOf(await this.readOutput());
     return problem && { service: this.spec.name, stage: "start", command, ...problem, log };

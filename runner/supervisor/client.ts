@@ -112,6 +112,11 @@ export class SupervisorClient {
     await this.#control.call("POST", "/forwards", done, { port, target });
   }
 
+  /** Until `killAll`, a server that listens only on loopback can be reached at this address too. */
+  async expose(host: string, port: number): Promise<void> {
+    await this.#control.call("POST", "/expose", done, { host, port });
+  }
+
   hasProcesses(): Promise<boolean> {
     return this.#control.call("GET", "/alive", z.boolean());
   }

@@ -12,7 +12,8 @@ export async function fillMounts(root: string, sourceDir: string, mounts: (strin
     if (!stats?.isFile()) continue;
     // In place, since a new file of that name would not be the one that is mounted.
     await writeFile(to, await readFile(from));
-    await chmod(to, stats.mode & 0o755);
+    // Only root and user 1000 own it.
+    await chmod(to, stats.mode & 0o755).catch(() => {});
   }
   await rm(sourceDir, { recursive: true, force: true });
 }

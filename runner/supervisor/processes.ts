@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { split } from "shlex";
 import { type Env, layerEnv } from "../side/layer-env.ts";
+import type { ImagePipes } from "./image-pipes.ts";
 import { Journal } from "./journal.ts";
 import { markerName, portsListenedOn, processesMarked } from "./process-table.ts";
 import type { Exit, SpawnRequest } from "./protocol.ts";
@@ -25,7 +26,8 @@ export class Processes {
   readonly #spawned = new Map<number, Spawned>();
   #appDir: string;
   #baseEnv: NodeJS.ProcessEnv;
-  #isInImage = false;
+  /** Set in an image. */
+  #pipes: ImagePipes | undefined;
   readonly #ownsStrays: boolean;
   #lastId = 0;
 
@@ -36,10 +38,10 @@ export class Processes {
   }
 
   /** From now on commands run as an image has it, in a network of their own. */
-  enterImage(workdir: string, env: NodeJS.ProcessEnv): void {
+  enterImage(workdir: string, env: NodeJS.ProcessEnv, pipes: ImagePipes): void {
     this.#appDir = workdir;
     this.#baseEnv = { ...this.#baseEnv, ...env };
-    this.#isInImage = true;
+    this.#pipes = pipes;
   }
 
   spawn({ command, dir, env, stdin, direct }: SpawnRequest): number {
@@ -50,10 +52,12 @@ export class Processes {
     const own = [join(cwd, "node_modules/.bin"), join(cwd, ".venv/bin"), join(this.#baseEnv.HOME ?? cwd, ".local/bin")];
     const path = [...(direct ? [] : own), env.PATH ?? this.#baseEnv.PATH].join(":");
     const [program = "", ...args] = direct || !existsSync(shell) ? split(command) : [shell, "-c", command];
+    const pipes = direct ? this.#pipes?.lend((stream, text) => this.journal.output(id, stream, text)) : undefined;
     const child = spawn(program, args, {
       cwd,
       env: { ...layerEnv(this.#baseEnv as Env, env), PATH: path, [name]: value },
       detached: true,
+      stdio: pipes ? ["pipe", ...pipes] : "pipe",
     });
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream]?.setEncoding("utf8").on("data", (text: string) => this.journal.output(id, stream, text));
@@ -68,7 +72,7 @@ export class Processes {
         this.journal.output(id, "stderr", `Could not run the command: ${cause}\n`);
         resolve({ code: 127, signal: null });
       });
-      child.on("close", (code, signal) => resolve({ code, signal }));
+      if (!pipes) child.on("close", (code, signal) => resolve({ code, signal }));
       child.on("exit", (code, signal) => setTimeout(() => resolve({ code, signal }), lastOutputMs));
     }).then((exit) => {
       this.journal.exit(id, exit);
@@ -93,7 +97,7 @@ export class Processes {
   }
 
   listeningPorts(): number[] {
-    return this.#isInImage ? portsListenedOn([process.pid], true) : portsListenedOn(this.alive());
+    return this.#pipes ? portsListenedOn([process.pid], true) : portsListenedOn(this.alive());
   }
 
   /** Ends one process and its offspring, or all of them. With `graceMs` they may first save their data. */

@@ -6,10 +6,11 @@ import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
-import { dial, listen, serveTunnels, splice } from "../../lib/sockets.ts";
+import { dial, type Listening, listen, serveTunnels, splice } from "../../lib/sockets.ts";
 import { createControlServer } from "../net/control-server.ts";
 import { findByName, layFile, packBounded, readBounded } from "./files.ts";
 import { fillMounts, lookUpUser } from "./image.ts";
+import { ImagePipes } from "./image-pipes.ts";
 import { Probes } from "./probes.ts";
 import { Processes } from "./processes.ts";
 import type { ContainerSetup, Folders, LaidFile, SpawnRequest } from "./protocol.ts";
@@ -38,6 +39,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   );
   const snapshots = new Snapshots(folders, join(root, "snapshots"));
   const probes = new Probes(folders.files);
+  const exposed: Listening[] = [];
   const { app, server } = createControlServer(tokenDigest);
 
   function rootNamed(name = ""): string {
@@ -67,7 +69,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     await fillMounts(root, folders.app, mounts);
     for (const folder of [workdir, ...data]) await mkdir(folder, { recursive: true }).catch(() => {});
     folders.app = workdir;
-    processes.enterImage(workdir, keepsHome ? { HOME: process.env.HOME } : {});
+    processes.enterImage(workdir, keepsHome ? { HOME: process.env.HOME } : {}, new ImagePipes(root));
     snapshots.coverInstead([workdir, ...data]);
     return context.json({});
   });
@@ -96,6 +98,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   );
   app.post("/kill", async (context) => {
     const { id, graceMs } = await context.req.json<{ id?: number; graceMs: number }>();
+    if (id === undefined) await Promise.all(exposed.splice(0).map((one) => one.close()));
     await processes.kill(id, graceMs);
     return context.json({});
   });
@@ -108,6 +111,20 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
       // A pod may have no IPv6, or no right to a low port. The service's name still leads there.
       await listen(forwarder.unref(), { host, port }).catch(() => {});
     }
+    return context.json({});
+  });
+  app.post("/expose", async (context) => {
+    const relay = createServer({ noDelay: true, pauseOnConnect: true }, (socket) =>
+      dialOwn(socket.localPort ?? 0).then(
+        (upstream) => splice(socket, upstream),
+        () => socket.destroy(),
+      ),
+    );
+    // A server that listens on every address holds the port already.
+    await listen(relay, await context.req.json()).then(
+      (one) => exposed.push(one),
+      () => {},
+    );
     return context.json({});
   });
   app.get("/alive", (context) => context.json(processes.alive().length > 0));
@@ -132,14 +149,15 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   });
 
   serveTunnels(server, tokenDigest, async (target) => {
-    const port = Number(target.split(":")[1]);
-    // An app that binds to "localhost" may have taken either address.
-    const upstream = await dial({ host: "127.0.0.1", port }).catch(() => dial({ host: "::1", port }));
+    const upstream = await dialOwn(Number(target.split(":")[1]));
     return (socket) => splice(socket, upstream);
   });
 
   return { server, stop: () => processes.kill(undefined, 0) };
 }
+
+/** An app that binds to "localhost" may have taken either address. */
+const dialOwn = (port: number) => dial({ host: "127.0.0.1", port }).catch(() => dial({ host: "::1", port }));
 
 async function unpack(archive: NodeJS.ReadableStream, cwd: string, isFromGit: boolean): Promise<void> {
   // git has checked its paths. Without preservePaths, a link to an absolute path would be rewritten.

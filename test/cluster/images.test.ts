@@ -199,23 +199,37 @@ CMD ${JSON.stringify(serve)}
   );
   const { items: pods } = await getJson("pods", "-n", status.namespace, "-l", "trialrun.dev/side");
   expect(pods).toMatchObject([
-    { metadata: { name: /^head-/ }, spec: { containers: [{ securityContext: { runAsUser: 101, runAsGroup: 102 } }] } },
+    {
+      metadata: { name: expect.stringMatching(/^head-/) },
+      spec: { containers: [{ securityContext: { runAsUser: 101, runAsGroup: 102 } }] },
+    },
   ]);
 
   await run.kubectl("patch", "--type=merge", '--patch={"spec":{"keepFor":"0s"}}');
   await vi.waitFor(async () => expect((await visit(preview.search.slice(1))).resume().statusCode).toBe(404), patience);
   expect((await run.get()).status.previewUrl).toBeUndefined();
 
+  await project.git("switch", "--create", "unbuilt");
   await project.commit({ Dockerfile: `FROM ${host}/busybox:1\nCOPY missing.html /www/\n` });
-  await installation.github.push("acme/built", project.dir, "change");
-  const broken = await (await Run.apply("unbuilt", project.spec)).finished();
+  await installation.github.push("acme/built", project.dir, "unbuilt");
+  const tryBranch = async (head: string) =>
+    (await Run.apply(head, { repository: project.spec.repository, head, base: "main" })).finished();
+  const [broken, again] = await Promise.all([tryBranch("unbuilt"), tryBranch("change")]);
   expect(broken.findings, broken.message).toMatchObject([{ kind: "build-failure", blocking: true }]);
-  expect((await reportOf(broken)).notes).toContainEqual({ text: "Base's image of web came from the cache." });
+  expect((await reportOf(again)).notes).toContainEqual({ text: "Base's image of web came from the cache." });
 });
 
 test("run --cluster tries the working tree beside an image with a mounted folder, and keeps base's build", async () => {
   const compose = {
-    services: { texts: { image: `${host}/busybox:1`, command: serve, expose: [80], volumes: ["./texts:/www:ro"] } },
+    services: {
+      texts: {
+        image: `${host}/busybox:1`,
+        user: "web",
+        command: ["sh", "-c", `busybox cat /motd >/dev/stderr && exec ${serve.join(" ")}`],
+        expose: [80],
+        volumes: ["./texts:/www:ro", "./source.js:/motd"],
+      },
+    },
   };
   const server = `require("node:http").createServer(async (_, reply) => reply.end(await (await fetch("http://texts/greeting.txt")).text())).listen(process.env.PORT);`;
   const web = { build: "cp source.js server.js", start: "node server.js", needs: ["texts"] };

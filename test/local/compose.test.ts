@@ -89,12 +89,28 @@ test("the branch takes the place of the app's published image, as a build or fro
   });
 });
 
+test("a job in a database's image is no database", async () => {
+  const services = {
+    db: { image: "postgres" },
+    schema: { image: "postgres", command: "psql -h db -f /schema.sql" },
+    web: { build: "." },
+  };
+  expect((await load({ "compose.yaml": { services } })).schema.container.command[0]).toBe("psql");
+});
+
 test("from the source, a service is the project beside its Dockerfile, and a test runner is left out", async () => {
-  const services = { api: { build: { context: ".", dockerfile: "api/Dockerfile" } }, playwright: { build: "." } };
-  const files = { "compose.yaml": { services }, "api/Dockerfile": "FROM python", "api/requirements.txt": "flask" };
+  const services = {
+    api: { build: { context: ".", dockerfile: "api/Dockerfile" }, healthcheck: { test: "/usr/bin/probe" } },
+    playwright: { build: "." },
+  };
+  const files = {
+    "compose.yaml": { services },
+    "api/Dockerfile": "FROM python\nEXPOSE 8000",
+    "api/requirements.txt": "flask",
+  };
   expect(await load(files, {}, { images: false, builds: false })).toMatchObject({
     order: ["api"],
-    api: { dir: "api" },
+    api: { dir: "api", port: 8000, readyCommand: undefined },
   });
 });
 
@@ -118,21 +134,25 @@ test.for([
   });
 });
 
-test("a stack in which nothing comes from the branch does not pass", async () => {
-  const compose = { services: { blog: { image: "ghost:5" }, search: { image: "solr:9" } } };
-  const sources = await sourcesOf({ "compose.yaml": compose }, { "server.js": "" });
-  const specs = await resolveServices({ compose: true }, sources.head, cluster);
-  const report = await endsAtOnce({ sources, configs: { trusted: {} }, specs: { head: specs, base: specs } }, []);
-  expect(report).toMatchObject({ verdict: "Inconclusive", reason: "NothingFromBranch" });
-});
+test.for([{ image: "nginx:1" }, { build: "proxy" }])(
+  "a published app behind the proxy %j does not pass",
+  async (proxy) => {
+    const compose = { services: { blog: { image: "ghost:5" }, proxy } };
+    const sources = await sourcesOf({ "compose.yaml": compose, "proxy/Dockerfile": "FROM nginx" }, { "server.js": "" });
+    const specs = await resolveServices({ compose: true }, sources.head, cluster);
+    const report = await endsAtOnce({ sources, configs: { trusted: {} }, specs: { head: specs, base: specs } }, []);
+    expect(report).toMatchObject({ verdict: "Inconclusive", reason: "NothingFromBranch" });
+  },
+);
 
 test.for([
   ["docs/a.md", true],
   ["src/a.md", true],
   ["src/a.js", false],
   ["trialrun.yaml", false],
+  ["Dockerfile", false],
 ])("with paths, a change to %s is filtered out: %s", async ([path, isOut]) => {
-  const config = { services: { web: { paths: ["src", "!**/*.md"] } } };
+  const config = { services: { web: { dockerfile: "Dockerfile", paths: ["src", "!**/*.md"] } } };
   const sources = await sourcesOf({}, { [path]: "a" });
   expect(await isFilteredOut(sources, await resolveServices(config, sources.base, cluster), config)).toBe(isOut);
 });

@@ -120,6 +120,9 @@ spec:
                       type: string
                       maxLength: 40
                       pattern: ^[a-f0-9]{40}$
+                    ownCommits:
+                      description: The sender vouches that the files are no fork's.
+                      type: boolean
                   required:
                     - headTree
                     - baseTree

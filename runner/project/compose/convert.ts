@@ -80,7 +80,8 @@ async function wayToRun(parts: Parts, own: ServiceConfig, context: Conversion): 
   const isCustom =
     own.install !== undefined || own.build !== undefined || own.start !== undefined || own.job !== undefined;
   const preset =
-    own.preset ?? (build || isCustom ? undefined : presetFor(service.image, env, Object.keys(files.mounts)));
+    own.preset ??
+    (build || isCustom || runsClient(parts) ? undefined : presetFor(service.image, env, Object.keys(files.mounts)));
   if (preset) return asPreset(preset, parts, context);
   if (own.dockerfile || isMadeByCi(own))
     return { ...asImage(parts), dir: build?.dir, ...(own.dockerfile && { args: build?.args }) };
@@ -89,12 +90,30 @@ async function wayToRun(parts: Parts, own: ServiceConfig, context: Conversion): 
   if (build) {
     if (build.dockerfile)
       context.notes.push(`Compose: ${name} runs from the source, since Dockerfiles are not built here.`);
-    return fromSource(parts, sourceFolder(build, context.root), context);
+    return fromSource(
+      withExposed(parts, context.root.text(build.dockerfile ?? "")),
+      sourceFolder(build, context.root),
+      context,
+    );
   }
   if (!service.image) context.reader.complain(name, undefined, "has neither image nor build");
   else if (!imageSchema.safeParse(service.image).success)
     context.reader.complain(name, "image", `is "${service.image}", which is no image`);
   return { ...asImage(parts), image: service.image };
+}
+
+/** A database's image is also where its client comes from. */
+const runsClient = ({ isJob, service: { entrypoint = [], command = [] } }: Parts) =>
+  isJob ||
+  /^(psql|pg_\w+|mysql(dump)?|mariadb(-dump)?|redis-cli|mongo(sh|import|restore))$/.test(
+    [...entrypoint, ...command][0] ?? "",
+  );
+
+/** A service that runs its image's command listens where the Dockerfile says. */
+function withExposed(parts: Parts, dockerfile: string): Parts {
+  const { command, expose = [] } = parts.service;
+  const port = Number([...dockerfile.matchAll(/^\s*EXPOSE\s+(\d+)/gim)].at(-1)?.[1]);
+  return command || !port ? parts : { ...parts, service: { ...parts.service, expose: [...expose, port] } };
 }
 
 /** In a monorepo the context is often the whole project, and the service lies beside its Dockerfile. */
@@ -152,7 +171,19 @@ async function envOf(
 
 function asImage({ service, env, files, isJob }: Parts): DeclaredService {
   const { entrypoint, command, working_dir: workdir, user } = service;
-  return { isImage: true, isJob, entrypoint, command, workdir, user, env, ...files, ...(!isJob && reachOf(service)) };
+  const hasNoCheck = service.healthcheck?.[0] === "NONE";
+  return {
+    isImage: true,
+    isJob,
+    hasNoCheck,
+    entrypoint,
+    command,
+    workdir,
+    user,
+    env,
+    ...files,
+    ...(!isJob && reachOf(service)),
+  };
 }
 
 /** The commands are detected, except for one that the compose file gives. */
@@ -171,11 +202,16 @@ function fromSource({ name, service, env, files, isJob }: Parts, dir: string, { 
       undefined,
       "is a job whose command only its image knows. Give it a command, or run in a cluster that builds Dockerfiles",
     );
+  const { ready, ...ports } = reachOf(service);
+  const needsImage = typeof ready === "object" && /^'?\/(?!bin\/(ba)?sh\b)/.test(ready.run);
+  if (needsImage) reader.ignore(name, "healthcheck", reason);
   return {
     detects: true,
     dir,
     env: Object.fromEntries(Object.entries(env).map(([key, value]) => [key, inSource(value)])),
-    ...(isJob ? { job: command } : { ...(command && { start: command }), ...reachOf(service) }),
+    ...(isJob
+      ? { job: command }
+      : { ...(command && { start: command }), ...ports, ready: needsImage ? undefined : ready }),
   };
 }
 
