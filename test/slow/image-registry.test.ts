@@ -42,7 +42,7 @@ test("an image is pinned for this platform, and each way of not having one has i
     reason: "ImageNotAllowed",
     message: expect.stringContaining("private address"),
   });
-  expect(await describe(`${host}/acme/../builds`)).toMatchObject({ reason: "ImageNotFound" });
+  expect(await describe(`${host}/acme/../builds`)).toMatchObject({ reason: "ImageNotAllowed" });
 });
 
 test("a registry that wants a token gets one for just the repository", async () => {
