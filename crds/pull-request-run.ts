@@ -1,6 +1,16 @@
 import { z } from "zod";
-import { durationPattern, parseDuration } from "../lib/duration.ts";
 import { attributionSchema, findingKindSchema } from "./report.ts";
+import {
+  celRules,
+  conditionList,
+  conditionOfType,
+  count,
+  durationBetween,
+  type Metadata,
+  matching,
+  repositorySchema,
+  time,
+} from "./resource-fields.ts";
 import { reasonSchema, verdictSchema } from "./verdict.ts";
 
 export const apiGroup = "trialrun.dev";
@@ -10,28 +20,7 @@ export const apiVersionName = "v1alpha1";
 export const rerunAnnotation = `${apiGroup}/rerun`;
 
 export const maxFindingsInStatus = 10;
-
-const celRules = (...rules: { rule: string; message: string }[]) => ({ "x-kubernetes-validations": rules });
-
-/** The API server's own complaint about a pattern only quotes it, so a rule says the same in words. */
-const matching = (pattern: RegExp, maxLength: number, message: string) =>
-  z
-    .string()
-    .max(maxLength)
-    .regex(pattern, message)
-    .meta(celRules({ rule: `self.matches(r'${pattern.source}')`, message }));
-
-function durationBetween(shortest: string, longest: string) {
-  const message = `must be a duration from ${shortest} to ${longest}, such as 20m or 1h30m`;
-  const inRange = (ms: number) => ms >= parseDuration(shortest) && ms <= parseDuration(longest);
-  const bounds = `duration(self) >= duration('${shortest}') && duration(self) <= duration('${longest}')`;
-  return z
-    .string()
-    .max(32)
-    .regex(durationPattern, { message, abort: true })
-    .refine((text) => inRange(parseDuration(text)), message)
-    .meta(celRules({ rule: `self.matches(r'${durationPattern.source}') && ${bounds}`, message }));
-}
+export const longestKeep = "168h";
 
 const refSchema = matching(
   /^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$/u,
@@ -49,28 +38,32 @@ export const uploadSchema = z.strictObject({
   ownCommits: z.boolean().optional().describe("The sender vouches that the files are no fork's."),
 });
 
+/** What a WatchedRepository sets for its runs. */
+export const runSettings = {
+  config: z
+    .looseObject({})
+    .optional()
+    .meta({ description: "Laid over the repository's trialrun.yaml.", "x-kubernetes-preserve-unknown-fields": true }),
+  timeout: durationBetween("1s", "24h").default("20m").describe("For one attempt, counted from its admission."),
+  keepFor: durationBetween("0s", longestKeep).default("0s").describe("How long head stays up after the verdict."),
+};
+
 const uploadIsNotPosted = "cannot have both upload and pullRequest";
 const needsCommits = "needs pullRequest, or both head and base";
 
 export const specSchema = z
   .strictObject({
-    repository: matching(
-      /^https?:\/\/[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(\/[A-Za-z0-9._~-]+)+\/?$/,
-      400,
-      "must be an HTTP or HTTPS URL without credentials, such as https://github.com/acme/store",
-    ).describe("The repository's URL."),
+    repository: repositorySchema,
     pullRequest: z.int32().min(1).optional().describe("The pull request to run. Without it, nothing is posted."),
     head: refSchema.optional().describe("The commit or ref to try. By default, the pull request's head."),
     base: refSchema.optional().describe("Compared at its merge base with head. By default, the pull request's base."),
-    config: z
-      .looseObject({})
-      .optional()
-      .meta({ description: "Laid over the repository's trialrun.yaml.", "x-kubernetes-preserve-unknown-fields": true }),
+    config: runSettings.config,
     upload: uploadSchema
       .optional()
       .describe("Set by trialrun run --cluster, which sends these git trees in place of a fetch."),
-    timeout: durationBetween("1s", "24h").default("20m").describe("For one attempt, counted from its admission."),
-    keepFor: durationBetween("0s", "168h").default("0s").describe("How long head stays up after the verdict."),
+    timeout: runSettings.timeout,
+    keepFor: runSettings.keepFor,
+    needsApproval: z.boolean().optional().describe("While this is true, nothing of the branch is fetched or run."),
   })
   .refine((spec) => spec.pullRequest !== undefined || (spec.head && spec.base), needsCommits)
   .refine((spec) => !spec.upload || spec.pullRequest === undefined, uploadIsNotPosted)
@@ -82,18 +75,11 @@ export const specSchema = z
   );
 export type RunSpec = z.infer<typeof specSchema>;
 
-const time = z.string().meta({ format: "date-time" });
-const count = z.int32().min(0);
-
-const conditionSchema = z.object({
-  type: z.enum(["Ready", "Reconciling", "Stalled", "Finished", "Isolated", "Published"]),
-  status: z.enum(["True", "False", "Unknown"]),
-  reason: z.string(),
-  message: z.string(),
-  observedGeneration: z.int(),
-  lastTransitionTime: time,
-});
+const conditionSchema = conditionOfType(["Ready", "Reconciling", "Stalled", "Finished", "Isolated", "Published"]);
 export type Condition = z.infer<typeof conditionSchema>;
+
+const dismissalSchema = z.object({ id: z.string(), by: z.string(), reason: z.string() });
+export type Dismissal = z.infer<typeof dismissalSchema>;
 
 const findingSummarySchema = z.object({
   id: z.string(),
@@ -145,26 +131,16 @@ export const statusSchema = z.object({
   reportUrl: z.string().optional().describe("Of report.json. Evidence paths are relative to it."),
   accessUrl: z.string().optional().describe("For trialrun logs, open and run --cluster. Whoever has it can use them."),
   previewUrl: z.string().optional().describe("Of the kept head side, while it is up and previews have a domain."),
-  conditions: z
-    .array(conditionSchema)
-    .optional()
-    .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"] }),
+  advisory: z.boolean().optional().describe("Its WatchedRepository lets the check pass, whatever the verdict."),
+  dismissed: z.array(dismissalSchema).optional().describe("Findings that no longer fail the check. The verdict stays."),
+  conditions: conditionList(conditionSchema),
 });
 export type RunStatus = z.infer<typeof statusSchema>;
 
 export interface PullRequestRun {
   apiVersion: string;
   kind: "PullRequestRun";
-  metadata: {
-    name: string;
-    namespace: string;
-    uid: string;
-    generation: number;
-    resourceVersion: string;
-    deletionTimestamp?: string;
-    finalizers?: string[];
-    annotations?: Record<string, string>;
-  };
+  metadata: Metadata;
   spec: RunSpec;
   status: RunStatus;
 }

@@ -158,6 +158,10 @@ const reachSchema = z.object({
 });
 export type Reach = z.infer<typeof reachSchema>;
 
+/** What became of a blocking finding of an earlier commit, when its reproduction was replayed on this head. */
+const recheckSchema = z.object({ id: z.string(), result: z.enum(["passed", "failed", "blocked"]) });
+export type Recheck = z.infer<typeof recheckSchema>;
+
 const commitSchema = z.object({
   /** Empty when the run ended before the commit was known. */
   sha: z.string().regex(/^([a-f0-9]{40}|[a-f0-9]{64})?$/),
@@ -177,6 +181,7 @@ export const reportSchema = z.object({
   /** The merge base. */
   base: commitSchema,
   findings: z.array(findingSchema),
+  rechecked: z.array(recheckSchema).optional(),
   differences: z.array(differenceSchema),
   notes: z.array(z.object({ text: z.string() })),
   ran: z.object({

@@ -67,6 +67,8 @@ export const planSchema = z.object({
   allows: z.object({ root: z.boolean(), builds: z.boolean(), cache: z.boolean() }),
   /** Set while head is to outlive the verdict: the digest of the token with which the operator will reach it. */
   previewTokenDigest: z.string().optional(),
+  /** The reproductions, as YAML, of what is still open on the pull request. */
+  earlier: z.array(z.string()).optional(),
 });
 export type Plan = z.infer<typeof planSchema>;
 

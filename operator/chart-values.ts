@@ -10,6 +10,8 @@ import {
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
+const secretKey = z.strictObject({ name: z.string(), key: z.string().min(1) });
+const ingress = { className: z.string(), tlsSecret: z.string(), annotations: z.record(z.string(), z.string()) };
 
 /** The source of the chart's values.schema.json. It is built on the settings' schema, so the two cannot drift apart. */
 export const chartValuesSchema = z.strictObject({
@@ -22,23 +24,20 @@ export const chartValuesSchema = z.strictObject({
   github: z.strictObject({
     url: urlOrEmpty.min(1),
     apiUrl: urlOrEmpty,
-    tokenSecret: z.strictObject({ name: z.string(), key: z.string().min(1) }),
+    tokenSecret: secretKey,
+    app: z.strictObject({ id: z.union([z.string().regex(/^[\w.]*$/), z.int().min(1)]), keySecret: secretKey }),
   }),
+  webhooks: z.strictObject({ secret: secretKey, ingress: z.strictObject({ host: z.string(), ...ingress }) }),
   policy: policySchema,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
   builds: buildsSchema,
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
-    ingress: z.strictObject({
-      enabled: z.boolean(),
-      className: z.string(),
-      tlsSecret: z.string(),
-      annotations: z.record(z.string(), z.string()),
-    }),
+    ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
   }),
-  evidence: z.strictObject({ publicUrl: urlOrEmpty }),
+  evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),

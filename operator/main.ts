@@ -8,6 +8,7 @@ import { Redactor } from "../lib/redact.ts";
 import { startController } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
+import { signedClaim } from "./github/app.ts";
 import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
@@ -22,10 +23,12 @@ import { DownloadRelay } from "./server/download-relay.ts";
 import { createEvidenceServer } from "./server/evidence.ts";
 import { createPullRelay } from "./server/pull-relay.ts";
 import { createRunApi } from "./server/run-api.ts";
+import { createWebhookServer } from "./server/webhooks.ts";
 import { loadSettings, operatorPorts, type Settings } from "./settings.ts";
 import { Signer } from "./signer.ts";
 import { FileCache } from "./store/file-cache.ts";
 import { Store } from "./store/store.ts";
+import { pressRerun } from "./watcher/rerun-button.ts";
 
 const redactor = new Redactor();
 const log = createLogger("operator", redactor);
@@ -42,6 +45,8 @@ async function assemble(settings: Settings): Promise<Deps> {
   const credentials = new Credentials(settings.github, redactor);
   // Loading the token now makes it known to the redactor before there is any text to redact.
   await credentials.tokenFor(settings.github.url);
+  // A bad key is better told now than at the first pull request.
+  if (settings.github.app) await signedClaim(settings.github.app);
   const logins = new Logins(settings, redactor);
   const cache = settings.cache.enabled
     ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size))
@@ -54,6 +59,7 @@ async function assemble(settings: Settings): Promise<Deps> {
     signer: new Signer(await store.signingKey()),
     git: new GitRemote(credentials),
     github: new GitHubApi(settings.github, credentials),
+    credentials,
     cache,
     logins,
     registries: new Registries(settings, logins),
@@ -69,12 +75,20 @@ try {
   const controller = startController(deps);
   const serving = { ...deps, onChange: controller.enqueue };
   const forPeople = createEvidenceServer(deps).route("/", accessServer(serving));
+  const webhooks = createWebhookServer({
+    githubUrl: deps.settings.github.url,
+    secret: () => deps.credentials.webhookSecret(),
+    onPull: controller.notify,
+    onRerun: (press) => pressRerun(press, deps),
+    log,
+  });
   const servers = [
     createCanary().listen(operatorPorts.canary),
     serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi, serverOptions: { requestTimeout: 0 } }),
     serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }).on("upgrade", accessTunnels(serving)),
     serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull }),
     createPreviewServer(deps).listen(operatorPorts.preview),
+    serve({ fetch: webhooks.fetch, port: operatorPorts.webhook, serverOptions: { requestTimeout: 30_000 } }),
   ];
   await Promise.all(servers.map((server) => once(server, "listening")));
   log.info("Started");

@@ -4,7 +4,14 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
-export const operatorPorts = { evidence: 8080, runApi: 8081, canary: 8082, pull: 8083, preview: 8084 } as const;
+export const operatorPorts = {
+  evidence: 8080,
+  runApi: 8081,
+  canary: 8082,
+  pull: 8083,
+  preview: 8084,
+  webhook: 8085,
+} as const;
 
 const httpUrl = z.url({ protocol: /^https?$/ });
 const patterns = z.array(z.string().min(1));
@@ -79,8 +86,22 @@ export const settingsSchema = z.strictObject({
     /** Holds a folder for each Secret of a registry. */
     loginsDir: z.string(),
   }),
-  github: z.strictObject({ url: httpUrl, apiUrl: httpUrl, tokenFile: z.string().optional() }),
-  evidence: z.strictObject({ publicUrl: httpUrl.optional() }),
+  github: z.strictObject({
+    url: httpUrl,
+    apiUrl: httpUrl,
+    tokenFile: z.string().optional(),
+    app: z.strictObject({ id: z.string().min(1), keyFile: z.string() }).optional(),
+    webhookSecretFile: z.string().optional(),
+  }),
+  evidence: z.strictObject({
+    publicUrl: httpUrl.optional(),
+    /** Whether the comment may show screenshots from publicUrl, which GitHub must then be able to fetch. */
+    embed: z.boolean().optional(),
+    branch: z
+      .string()
+      .regex(/^([\w][\w./-]*)?$/)
+      .optional(),
+  }),
   policy: policySchema,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema,

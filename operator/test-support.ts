@@ -3,8 +3,10 @@ import { parse } from "yaml";
 import type { PullRequestRun, RunSpec, RunStatus } from "../crds/pull-request-run.ts";
 import { emptyReport, type Finding, type Report } from "../crds/report.ts";
 import type { SideRequest } from "../crds/run-api.ts";
+import type { Pull } from "./github/pulls.ts";
 import type { Sandbox } from "./manifests/sandbox.ts";
 import { type Policy, type Settings, settingsSchema } from "./settings.ts";
+import type { WatchRecord } from "./store/pull-records.ts";
 
 /** Examples that the operator's tests share. */
 
@@ -79,4 +81,24 @@ export const someFinding = (changes: Partial<Finding> = {}): Finding => ({
 export const failedReport = (findings = [someFinding()]): Report => ({
   ...emptyReport("BlockingFindings", "1 blocking finding", { head: { sha: headSha }, base: { sha: baseSha } }),
   findings,
+});
+
+export const somePull = (changes: Partial<Pull> = {}): Pull => ({
+  number: 1,
+  head: { sha: headSha, label: "change" },
+  base: { sha: baseSha, label: "main" },
+  isFork: false,
+  isOpen: true,
+  isDraft: false,
+  author: "ada",
+  labels: [],
+  updatedAt: "2026-01-01T00:00:00Z",
+  ...changes,
+});
+
+export const someWatchRecord = (changes: Partial<WatchRecord> = {}): WatchRecord => ({
+  run: { key: "team/store", repository: "https://git.example/acme/store" },
+  dismissed: [],
+  seen: { since: "2020-01-01T00:00:00Z", commentId: 0 },
+  ...changes,
 });

@@ -1,3 +1,4 @@
+import type { Dismissal } from "../crds/pull-request-run.ts";
 import type { Finding } from "../crds/report.ts";
 import { plural } from "../lib/text.ts";
 import { bullets, code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
@@ -17,19 +18,32 @@ export type EvidenceUrl = (path: string) => string;
 /** More steps than these would push the next finding off the screen. */
 const maxUnfoldedSteps = 6;
 
-/** A finding that blocks shows its proof. Any other is folded whole. */
-export function findingSection(finding: Finding, evidenceUrl: EvidenceUrl | undefined): string {
+export interface FindingOptions {
+  /** Without it there are no links, and the text is complete as it is. */
+  evidenceUrl?: EvidenceUrl;
+  /** An address that GitHub can fetch, for the screenshots that have one. */
+  imageUrl?: (path: string) => string | undefined;
+  standing?: "New" | "Still open";
+  dismissal?: Dismissal;
+}
+
+/** A finding that blocks shows its proof in its first three lines. Any other is folded whole. */
+export function findingSection(finding: Finding, options: FindingOptions): string {
   const { diagnosis, log } = finding;
+  const { evidenceUrl, imageUrl, standing, dismissal } = options;
   const screenshot = evidencePath(finding.evidence, "screenshot", "head");
+  const image = screenshot && imageUrl?.(screenshot);
   const body = paragraphs([
-    `#### ${prose(finding.title)}`,
+    `#### ${standing ? `${standing}: ` : ""}${prose(finding.title)} (${replayWords(finding)})`,
+    dismissal && `Dismissed by ${code(dismissal.by, 50)}: ${prose(dismissal.reason)}`,
     facts(finding),
     diagnosis?.snippet && `For \`trialrun.yaml\`:\n\n${codeBlock(diagnosis.snippet, 1500, "yaml")}`,
     steps(finding),
-    evidenceUrl && screenshot && `![The page on head](${evidenceUrl(screenshot)})`,
+    image && `![The page on head](${image})`,
     log && folded("What the app printed", codeBlock(logEnd(log, 2900))),
     folded("Repeat it", repetition(finding, evidenceUrl)),
   ]);
+  if (dismissal) return folded("Dismissed (not blocking)", body);
   return finding.blocking ? body : folded(`${attributionWords[finding.attribution]} (not blocking)`, body);
 }
 
@@ -39,7 +53,7 @@ function facts(finding: Finding): string {
     `**Expected:** ${code(finding.expected)}`,
     `**Actual:** ${code(finding.actual)}`,
     location && `**${location.method === "stack" ? "At" : "Likely at"}:** ${code(locationWords(location))}`,
-    `**${attributionWords[finding.attribution]}:** ${replayWords(finding)}`,
+    `${attributionWords[finding.attribution]} · ID ${code(finding.id)}`,
     caveat && prose(caveat),
     diagnosis && `**Likely cause:** ${prose(diagnosis.text, 500)}`,
     alsoSeen.length > 0 && `**Also seen in:** ${series(alsoSeen, 500, (place) => code(place, 100))}`,

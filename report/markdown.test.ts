@@ -38,8 +38,13 @@ test("shows the verdict and the proof, and folds the rest", () => {
   }
 });
 
+test("its first five lines hold the verdict, the counts, and what was expected and seen", () => {
+  const lines = renderComment(sampleReport()).split("\n").filter(Boolean);
+  expect(lines.slice(0, 5).join("\n")).toMatch(/Failed\n.*\n.*head 5\/5, base 0\/5.*\n.*Expected.*\n.*Actual/);
+});
+
 test("links the page and shows head's screenshot only when readers can reach them", () => {
-  const html = toHtml(renderComment(sampleReport(), { evidenceUrl }));
+  const html = toHtml(renderComment(sampleReport(), { evidenceUrl, imageUrl: evidenceUrl }));
   expect(html).toContain('<a href="https://evidence.example/index.html">');
   expect(html).toContain('<img src="https://evidence.example/evidence/head.png"');
   expect(toHtml(renderComment(sampleReport()))).not.toMatch(/<a |<img /);
@@ -76,5 +81,5 @@ test.each(["&", "`", "@", "x"])("stays under 60000 characters when every text is
 
 test("gives its room to findings that block", () => {
   const findings = [...times(200, sampleFinding({ blocking: false })), sampleFinding({ title: "The one that blocks" })];
-  expect(renderComment(sampleReport({ findings })).split("\n")[4]).toBe("#### The one that blocks");
+  expect(renderComment(sampleReport({ findings })).split("\n")[4]).toMatch(/^#### The one that blocks/);
 });

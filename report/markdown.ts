@@ -1,51 +1,83 @@
-import type { Difference, Report, WorkflowRun } from "../crds/report.ts";
+import type { Dismissal } from "../crds/pull-request-run.ts";
+import type { Difference, Finding, Report, WorkflowRun } from "../crds/report.ts";
 import type { Verdict } from "../crds/verdict.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { plural } from "../lib/text.ts";
 import { fit } from "./fit.ts";
-import { type EvidenceUrl, findingSection } from "./markdown-finding.ts";
-import { code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
+import { type EvidenceUrl, type FindingOptions, findingSection } from "./markdown-finding.ts";
+import { earlierFindings, type Known, standingOf, tally } from "./markdown-history.ts";
+import { bullets, code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
 import { blockingFirst, pageFile, sortedDifferences, triedAnything } from "./select.ts";
 import { isolationWords, outcomeWords, shortSha } from "./words.ts";
 
 /** Below GitHub's 65536, with room for a marker. */
 const maxLength = 60_000;
 
-export interface CommentOptions {
-  /** Without it the comment has no links, and is complete as text. */
-  evidenceUrl?: EvidenceUrl;
+/** More would be a wall of text. */
+const maxUnfoldedFindings = 3;
+
+export interface CommentOptions extends Pick<FindingOptions, "evidenceUrl" | "imageUrl"> {
   previewUrl?: string;
+  /** The blocking findings of this commit and of earlier ones. */
+  history?: Known[];
+  dismissed?: Dismissal[];
+  /** Why the check passes although the verdict does not. */
+  waiver?: string;
+  takesCommands?: boolean;
 }
 
 const marks: Record<Verdict, string> = { Passed: "✅", Skipped: "➖", Failed: "❌", Inconclusive: "❔", Error: "⚠️" };
 
-export function renderPendingComment({ headSha }: { headSha: string }): string {
-  return `### ⏳ Trialrun is running ${code(shortSha(headSha))}\n\nThis comment will show the result.`;
-}
+const commands = folded(
+  "Commands, for people with write permission",
+  bullets([
+    "`/trialrun` runs this commit again.",
+    "`/trialrun keep 2h` leaves it up to be opened.",
+    "`/trialrun dismiss ID REASON` stops a finding from failing the check.",
+  ]),
+);
 
 /** The verdict and the proof come first; the rest is folded. */
-export function renderComment(report: Report, { evidenceUrl, previewUrl }: CommentOptions = {}): string {
+export function renderComment(report: Report, options: CommentOptions = {}): string {
+  const { evidenceUrl, imageUrl, previewUrl, history = [], dismissed = [], waiver } = options;
   const [summary = "", ...details] = report.summary.split("\n");
-  const pageLink = evidenceUrl && triedAnything(report) ? ` · [See the evidence](${evidenceUrl(pageFile)})` : "";
+  const pageLink = evidenceUrl && triedAnything(report) && `[See the evidence](${evidenceUrl(pageFile)})`;
   const opening = [
-    `### ${marks[report.verdict]} Trialrun: ${report.verdict}`,
-    prose(summary, 1000) + pageLink + (previewUrl ? ` · [Open the preview](${previewUrl})` : ""),
+    `### ${marks[report.verdict]} Trialrun: ${report.verdict}${waiver ? ` (${waiver})` : ""}`,
+    [prose(summary, 1000), tally(report, history), pageLink, previewUrl && `[Open the preview](${previewUrl})`]
+      .filter(Boolean)
+      .join(" · "),
     details.length > 0 && codeBlock(details.join("\n"), 5000),
   ];
   const [prominent, ordinary] = differences(report);
   const closing = [
+    earlierFindings(report, history),
     prominent,
     triedAnything(report) && `**Reach:** ${prose(report.reach.summary)}`,
     ordinary,
     whatRan(report),
+    options.takesCommands && commands,
     footer(report, evidenceUrl),
   ];
 
   // Each part above has a bound of its own, and together they leave room. The findings take it.
-  const room = maxLength - paragraphs([...opening, ...closing]).length - 200;
-  const { shown, omitted } = fit(blockingFirst(report.findings), { room }, (finding) =>
-    findingSection(finding, evidenceUrl),
+  const room = maxLength - paragraphs([...opening, ...closing]).length - 300;
+  const dismissalOf = ({ id }: Finding) => dismissed.find((dismissal) => dismissal.id === id);
+  const stands = (finding: Finding) => finding.blocking && !dismissalOf(finding);
+  const ordered = blockingFirst(report.findings).sort((a, b) => Number(stands(b)) - Number(stands(a)));
+  const { shown, omitted } = fit(ordered, { room }, (finding) =>
+    findingSection(finding, {
+      evidenceUrl,
+      imageUrl,
+      standing: standingOf(finding, report, history),
+      dismissal: dismissalOf(finding),
+    }),
   );
+  const surplus = shown.slice(maxUnfoldedFindings, ordered.filter(stands).length);
+  if (surplus.length > 0) {
+    const fold = folded(plural(surplus.length, "more blocking finding"), paragraphs(surplus));
+    shown.splice(maxUnfoldedFindings, surplus.length, fold);
+  }
   const more = omitted > 0 && `${plural(omitted, "more finding")} did not fit here. The report has them all.`;
   return paragraphs([...opening, ...shown, more, ...closing]);
 }

@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseConfigValue } from "../crds/config-file.ts";
 import type { Report } from "../crds/report.ts";
+import { reproductionSchema } from "../crds/reproduction.ts";
 import { podEnv, requiredEnv } from "../crds/sandbox-pods.ts";
+import { parseYamlFile } from "../crds/yaml-file.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
 import { oneLine, shorten } from "../lib/text.ts";
@@ -66,7 +68,10 @@ async function run(): Promise<Report> {
     progress,
     output: (side: string, text: string) => feed.add(side, text),
   };
-  return runTrial(environment, { sources, evidence, afterwards, ...choice });
+  const earlier = (plan.earlier ?? []).flatMap(
+    (text) => parseYamlFile(Buffer.from(text), "reproduction.yaml", reproductionSchema).value ?? [],
+  );
+  return runTrial(environment, { sources, evidence, earlier, afterwards, ...choice });
 }
 
 const report = await run().catch((error) => {

@@ -4,14 +4,30 @@ image:
   pullPolicy: IfNotPresent
 
 github:
-  # The only host that is sent the token, besides apiUrl.
+  # The only host that is sent credentials, besides apiUrl.
   url: https://github.com
   # By default https://api.github.com, or URL/api/v3 for any other host.
   apiUrl: ""
-  # An existing Secret in the release's namespace. Without one, only public repositories run and nothing is posted.
+  # An existing Secret in the release's namespace. Without it or an App, only public repositories run and nothing is
+  # posted.
   tokenSecret:
     name: ""
     key: token
+  # A GitHub App, in place of a token. It also gets check runs. keySecret holds the .pem file that GitHub gave.
+  app:
+    id: ""
+    keySecret:
+      name: ""
+      key: private-key
+
+# Webhooks make a WatchedRepository answer at once, and the re-run button needs them. Polling works without.
+webhooks:
+  # An existing Secret with the webhook's secret. Without one, every delivery is refused.
+  secret:
+    name: ""
+    key: webhook-secret
+  # With a host, this routes https://HOST/webhooks/github to the operator, and nothing else.
+  ingress: { host: "", className: "", tlsSecret: "", annotations: {} }
 
 policy:
   # Which namespaces may run which repositories, as globs in which * stops at a slash and ** does not:
@@ -89,6 +105,10 @@ previews:
 evidence:
   # Where people reach the Service's evidence port. When set, comments and commit statuses link to the evidence.
   publicUrl: ""
+  # Shows screenshots from publicUrl in the comment. Set it to false where GitHub cannot fetch from there.
+  embed: true
+  # A branch, such as trialrun-evidence, to which screenshots are committed so that the comment can show them.
+  branch: ""
 
 # Holds evidence, the cache, the state of running attempts and the signing key.
 persistence:
@@ -98,7 +118,7 @@ persistence:
   # A claim to use instead of making one.
   existingClaim: ""
 
-# Set to false where the PullRequestRun definition is applied by other means.
+# Set to false where the two resource definitions are applied by other means.
 installCRD: true
 
 # For the operator's own pod.

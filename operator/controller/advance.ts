@@ -2,6 +2,7 @@ import { type Report, reportSchema } from "../../crds/report.ts";
 import { ended, type Outcome } from "./outcome.ts";
 import type { Pass, Phase } from "./pass.ts";
 import { admit } from "./phases/admit.ts";
+import { awaitApproval } from "./phases/await-approval.ts";
 import { awaitRunner } from "./phases/await-runner.ts";
 import { awaitUpload } from "./phases/await-upload.ts";
 import { checkDeadline } from "./phases/check-deadline.ts";
@@ -20,6 +21,7 @@ const phases: Phase[] = [
   checkDeadline,
   checkSpec,
   pinCommits,
+  awaitApproval,
   awaitUpload,
   ensureNamespace,
   observePods,

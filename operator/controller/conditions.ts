@@ -61,6 +61,7 @@ function published(next: RunStatus, carried: RunStatus, { publication }: Conditi
   if (current?.failure) {
     return stated("Published", "False", current.failure.willRetry ? "Retrying" : "Refused", current.failure.message);
   }
+  if (current?.withheld) return stated("Published", "False", current.withheld.reason, current.withheld.message);
   if (current?.stage === "verdict") return stated("Published", "True", "Posted", "The verdict is on the pull request.");
   const previous = conditionOf(carried, "Published");
   if (previous?.status === "True") return previous;

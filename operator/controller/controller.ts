@@ -1,22 +1,27 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { hasCode } from "../kube/client.ts";
 import { collectionPath } from "../kube/paths.ts";
-import { findRun, keyOf } from "../kube/runs.ts";
+import { keyOf } from "../kube/runs.ts";
 import { watch } from "../kube/watch.ts";
 import { labelKeys, runAnnotation } from "../manifests/sandbox.ts";
+import { Publisher } from "../publish/publisher.ts";
+import { Watcher } from "../watcher/watcher.ts";
 import type { Deps } from "./deps.ts";
 import { PodWatches } from "./pod-watches.ts";
-import { awaitsPublishing, ensurePublished } from "./publisher.ts";
 import { KeyedQueue } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
 
+const sweepEveryMs = 3_600_000;
+
 export interface Controller {
   enqueue(runKey: string): void;
+  notify: Watcher["notify"];
   stop(): Promise<void>;
 }
 
-/** Connects the watches to the two queues. */
+/** Connects the watches to the queues. */
 export function startController(deps: Deps): Controller {
   const { kube, log } = deps;
   const enqueue = (runKey: string) => reconciling.add(runKey);
@@ -30,17 +35,12 @@ export function startController(deps: Deps): Controller {
     onError: (run, err) => log[hasCode(err, 409) ? "debug" : "error"]({ run, err }, "Could not reconcile"),
   });
 
-  const publishing = new KeyedQueue({
-    // One at a time, so that two runs of one pull request cannot both find no comment and make one each.
-    concurrency: 1,
-    backoff: { firstMs: 2000, longestMs: 300_000 },
-    async handle(key) {
-      const run = await findRun(kube, key);
-      if (run) await ensurePublished(run, deps).finally(() => enqueue(key));
-      return undefined;
-    },
-    onError: (run, err) => log.warn({ run, err }, "Could not publish"),
-  });
+  const publisher = new Publisher(deps, enqueue);
+  const watcher = new Watcher(deps, enqueue);
+  const sweep = () =>
+    Promise.all([publisher.sweep(), watcher.sweep()]).catch((err) => log.warn({ err }, "Could not sweep"));
+  const sweeping = setInterval(sweep, sweepEveryMs);
+  void sweep();
 
   const watching = new AbortController();
   const common = { signal: watching.signal, onError: (err: unknown) => log.warn({ err }, "A watch failed") };
@@ -49,8 +49,14 @@ export function startController(deps: Deps): Controller {
     path: collectionPath("PullRequestRun"),
     onObject(run) {
       enqueue(keyOf(run));
-      if (awaitsPublishing(run)) publishing.add(keyOf(run));
+      publisher.see(run);
+      watcher.seeRun(run);
     },
+  });
+  void watch<WatchedRepository>(kube, {
+    ...common,
+    path: collectionPath("WatchedRepository"),
+    onObject: (watched) => watcher.see(watched),
   });
   void watch<V1Namespace>(kube, {
     ...common,
@@ -64,9 +70,11 @@ export function startController(deps: Deps): Controller {
 
   return {
     enqueue,
+    notify: (repository, number) => watcher.notify(repository, number),
     async stop() {
       watching.abort();
-      await Promise.all([reconciling.stop(), publishing.stop()]);
+      clearInterval(sweeping);
+      await Promise.all([reconciling.stop(), publisher.stop(), watcher.stop()]);
       podWatches.stop();
     },
   };

@@ -1,4 +1,5 @@
 import type { GitHubApi } from "../github/api.ts";
+import type { Credentials } from "../github/credentials.ts";
 import type { KubeClient } from "../kube/client.ts";
 import type { ServerDeps } from "../server/deps.ts";
 
@@ -7,5 +8,6 @@ export interface Deps extends Omit<ServerDeps, "onChange"> {
   operatorAddress: string;
   kube: KubeClient;
   github: GitHubApi;
+  credentials: Credentials;
   now(): number;
 }

@@ -31,7 +31,8 @@ export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
   }
   const published = conditionOf(after, "Published");
   if (after.headSha && published?.status === "False" && published.reason !== conditionOf(before, "Published")?.reason) {
-    events.push({ type: "Warning", reason: "NotPublished", message: published.message });
+    const isFault = ["Retrying", "Refused"].includes(published.reason);
+    events.push({ type: isFault ? "Warning" : "Normal", reason: "NotPublished", message: published.message });
   }
   return events;
 }

@@ -6,13 +6,16 @@ import { parseDuration } from "../../lib/duration.ts";
 export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {
   const { repository, pullRequest, head, base, config, timeout } = spec;
   const inputs = [repository, pullRequest, head, base, config, timeout, metadata.annotations?.[rerunAnnotation]];
-  // Only when it is there: a stored digest must stay valid.
+  // Only when they are there: a stored digest must stay valid.
   if (spec.upload) inputs.push(spec.upload);
+  if (spec.needsApproval) inputs.push("needsApproval");
   return createHash("sha256").update(JSON.stringify(inputs)).digest("hex").slice(0, 16);
 }
 
 export const deadlineOf = ({ spec, status }: PullRequestRun): number =>
-  Date.parse(status.startTime ?? "") + parseDuration(spec.timeout);
+  spec.needsApproval && status.headSha
+    ? Number.POSITIVE_INFINITY
+    : Date.parse(status.startTime ?? "") + parseDuration(spec.timeout);
 
 /** Until when the present attempt's namespace may exist. */
 export function sandboxExpiryOf({ metadata, spec, status }: PullRequestRun): number {

@@ -1,6 +1,6 @@
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
-import type { Pin } from "../github/api.ts";
+import type { Pin } from "../github/pulls.ts";
 
 /** Where one pass over a run has come to. A phase that is done returns nothing instead, and a throw backs off. */
 export type Outcome =

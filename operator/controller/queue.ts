@@ -1,4 +1,4 @@
-import { type Backoff, delayAfter } from "../backoff.ts";
+import { type Backoff, delayAfter, Postponed } from "../backoff.ts";
 
 export interface QueueOptions {
   /** Resolves to the milliseconds after which the key should come again, if it should. A throw backs off. */
@@ -30,6 +30,12 @@ export class KeyedQueue {
     this.#startDue();
   }
 
+  /** For a change that may have mended the failure. */
+  hurry(key: string): void {
+    this.#failures.delete(key);
+    this.add(key);
+  }
+
   /** Waits for the keys in hand and drops the rest. */
   async stop(): Promise<void> {
     this.#stopped = true;
@@ -57,7 +63,7 @@ export class KeyedQueue {
       const failures = (this.#failures.get(key) ?? 0) + 1;
       this.#failures.set(key, failures);
       this.#due.delete(key);
-      this.#addAfter(key, delayAfter(failures, this.#options.backoff));
+      this.#addAfter(key, error instanceof Postponed ? error.waitMs : delayAfter(failures, this.#options.backoff));
       this.#options.onError(key, error);
     }
     this.#active.delete(key);

@@ -9,6 +9,7 @@ import { describeStep } from "../../crds/step-text.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { oneLine, printable, shorten } from "../../lib/text.ts";
 import { namespaceName } from "../manifests/sandbox.ts";
+import type { Terms } from "../watcher/owned-run.ts";
 import { type ConditionFacts, conditionsFor } from "./conditions.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -22,13 +23,16 @@ export interface Facts extends ConditionFacts {
   reportUrl: string;
   accessUrl?: string;
   previewUrl?: string;
+  /** Absent when they are not known. */
+  terms?: Terms;
   now: number;
 }
 
 /** The one place where status is made. The same facts give the same status, so an idle run causes no write. */
 export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor): RunStatus {
   const now = new Date(facts.now).toISOString();
-  const next = { ...applyOutcome(run, facts, now), observedGeneration: run.metadata.generation };
+  const { advisory, dismissed } = facts.terms ?? run.status;
+  const next = { ...applyOutcome(run, facts, now), advisory, dismissed, observedGeneration: run.metadata.generation };
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
   const seen: Partial<Facts> & ConditionFacts = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };
@@ -53,6 +57,7 @@ function applyOutcome(run: PullRequestRun, facts: Facts, now: string): Omit<RunS
     case "pinned": {
       const { head, base, ownCommits } = outcome;
       const pins = { headSha: head.sha, headRef: head.label, baseSha: base.sha, baseRef: base.label, ownCommits };
+      if (run.spec.needsApproval) return { ...status, ...pins };
       const namespace = namespaceName(run, attempt);
       return { ...status, ...pins, namespace, phase: "Provisioning", message: "Creating the sandbox." };
     }

@@ -1,23 +1,54 @@
 import { readFile } from "node:fs/promises";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Settings } from "../settings.ts";
+import { GitHubApp } from "./app.ts";
+import type { RepositoryName } from "./client.ts";
+import { Transport } from "./transport.ts";
 
-/** The one place that decides where the GitHub token may go. */
+/** The one place that decides where a GitHub token may go. */
 export class Credentials {
+  readonly transport: Transport;
+  readonly app: GitHubApp | undefined;
   readonly #github: Settings["github"];
   readonly #redactor: Redactor;
 
-  constructor(github: Settings["github"], redactor: Redactor) {
+  constructor(github: Settings["github"], redactor: Redactor, now = Date.now) {
     this.#github = github;
     this.#redactor = redactor;
+    this.transport = new Transport(github.apiUrl, now);
+    this.app = github.app && new GitHubApp(github.app, github.apiUrl, this.transport);
+  }
+
+  /** Undefined for a repository on any other host. */
+  nameOf(repository: string): RepositoryName | undefined {
+    const { origin, pathname } = new URL(repository);
+    const [, owner, repo] = /^\/([^/]+)\/([^/]+)$/.exec(pathname) ?? [];
+    return owner && repo && origin === new URL(this.#github.url).origin ? { owner, repo } : undefined;
+  }
+
+  /** An App's tokens come and go by the hour, and the redactor knows them by their form. */
+  async tokenFor(repository: string): Promise<string | undefined> {
+    if (new URL(repository).origin !== new URL(this.#github.url).origin) return undefined;
+    if (!this.app) return this.#readSecret(this.#github.tokenFile);
+    const name = this.nameOf(repository);
+    return name && this.app.tokenFor(name);
+  }
+
+  /** For a token that GitHub has turned down. Says whether there will be another. */
+  forget(repository: string): boolean {
+    const name = this.nameOf(repository);
+    if (name) this.app?.forget(name);
+    return Boolean(name && this.app);
+  }
+
+  webhookSecret(): Promise<string | undefined> {
+    return this.#readSecret(this.#github.webhookSecretFile);
   }
 
   /** Read on each use, so that a rotated Secret needs no restart. */
-  async tokenFor(url: string): Promise<string | undefined> {
-    const { tokenFile, url: webUrl, apiUrl } = this.#github;
-    if (!tokenFile || ![webUrl, apiUrl].some((own) => new URL(own).origin === new URL(url).origin)) return undefined;
-    const token = (await readFile(tokenFile, "utf8")).trim();
-    this.#redactor.add(token);
-    return token || undefined;
+  async #readSecret(file: string | undefined): Promise<string | undefined> {
+    const secret = file && (await readFile(file, "utf8")).trim();
+    if (secret) this.#redactor.add(secret);
+    return secret || undefined;
   }
 }

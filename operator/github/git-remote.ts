@@ -24,17 +24,12 @@ export class GitRemote {
   }
 
   /** Throws a `RunError` when the host denies the repository, and a plain error when the host is in trouble. */
-  async call(
-    repository: string,
-    { endpoint, headers, body, signal }: UploadPackCall,
-  ): Promise<Dispatcher.ResponseData> {
-    const authorization = await this.#authorization(repository);
-    const reply = await request(`${repository}/${endpoint}`, {
-      method: body ? "POST" : "GET",
-      headers: { ...headers, "user-agent": "git/trialrun", ...(authorization && { authorization }) },
-      body,
-      signal,
-    });
+  async call(repository: string, call: UploadPackCall): Promise<Dispatcher.ResponseData> {
+    let reply = await this.#send(repository, call);
+    if (reply.statusCode === 401 && this.#credentials.forget(repository)) {
+      await reply.body.dump();
+      reply = await this.#send(repository, call);
+    }
     if (reply.statusCode === 200) return reply;
     await reply.body.dump();
     const answer = `the host answered ${reply.statusCode}`;
@@ -61,6 +56,16 @@ export class GitRemote {
       "CommitNotFound",
       `${repository} has no branch or tag ${JSON.stringify(ref)}. Give a branch, a tag or all 40 characters of a commit.`,
     );
+  }
+
+  async #send(repository: string, { endpoint, headers, body, signal }: UploadPackCall) {
+    const authorization = await this.#authorization(repository);
+    return request(`${repository}/${endpoint}`, {
+      method: body ? "POST" : "GET",
+      headers: { ...headers, "user-agent": "git/trialrun", ...(authorization && { authorization }) },
+      body,
+      signal,
+    });
   }
 
   async #listRefs(repository: string, patterns: string[]): Promise<Map<string, string>> {

@@ -1,58 +1,40 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { RunSpec, RunStatus } from "../../crds/pull-request-run.ts";
-import { Redactor } from "../../lib/redact.ts";
-import { git as runGit } from "../../test/support/github/git.ts";
-import { type GitHub, startGitHub } from "../../test/support/github/github.ts";
-import { ensurePublished } from "../controller/publisher.ts";
-import { Signer } from "../signer.ts";
-import { Store } from "../store/store.ts";
-import { failedReport, someRun, someSettings } from "../test-support.ts";
-import { GitHubApi } from "./api.ts";
-import { Credentials } from "./credentials.ts";
+import { readFile, writeFile } from "node:fs/promises";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { git } from "../../test/support/github/git.ts";
+import { setUpGitHub, token } from "../../test/support/github-setup.ts";
+import { signedClaim } from "./app.ts";
 import { GitRemote } from "./git-remote.ts";
+import { findPull, openPulls } from "./pulls.ts";
 
-const token = "ghp_0123456789abcdefghijklmnopqrstuvwxyz";
 const awkwardBranch = "féature/$(id);'a'&b|`c`";
 
-let dir: string;
-let server: GitHub;
+let setup: Awaited<ReturnType<typeof setUpGitHub>>;
 let repository: string;
 let sha: string;
-let credentials: Credentials;
-let deps: Parameters<typeof ensurePublished>[1];
 
 beforeAll(async () => {
-  dir = await mkdtemp(join(tmpdir(), "trialrun-github-"));
-  const git = (...args: string[]) => runGit(dir, "-c", "user.name=Test", "-c", "user.email=test@example.com", ...args);
-  await git("init", "--initial-branch=main");
-  await git("commit", "--allow-empty", "--message=First");
-  await git("switch", "--create", awkwardBranch);
-  await git("commit", "--allow-empty", "--message=Second");
-  await git("tag", "--annotate", "--message=Release", "v1");
-  sha = await git("rev-parse", "HEAD");
-
-  server = await startGitHub({ token });
-  await server.addRepository("acme/store", dir);
-  repository = `${server.url}/acme/store`;
-  const tokenFile = join(dir, "token");
-  await writeFile(tokenFile, `${token}\n`);
-  const settings = someSettings({ github: { url: server.url, apiUrl: server.apiUrl, tokenFile } });
-  const [redactor, store] = [new Redactor(), new Store(join(dir, "data"))];
-  credentials = new Credentials(settings.github, redactor);
-  const github = new GitHubApi(settings.github, credentials);
-  deps = { settings, redactor, store, signer: new Signer(await store.signingKey()), github };
+  setup = await setUpGitHub();
+  ({ repository } = setup);
+  ({ headSha: sha } = await setup.branches.openPull({}, { head: awkwardBranch }));
+  const { gitDir } = setup.server.repository("acme/store");
+  await git(
+    gitDir,
+    "-c",
+    "user.name=Test",
+    "-c",
+    "user.email=a@example.com",
+    "tag",
+    "--annotate",
+    "--message=Release",
+    "v1",
+    sha,
+  );
 });
+afterAll(() => setup.close());
 
-afterAll(async () => {
-  await server.close();
-  await rm(dir, { recursive: true });
-});
-
-test("the token is for the configured host alone", async () => {
-  expect(await credentials.tokenFor(repository)).toBe(token);
+test.for(["token", "app"] as const)("the %s serves the configured host alone", async (auth) => {
+  const { credentials, github } = setup.connect(auth);
+  expect(await credentials.tokenFor(repository)).toMatch(auth === "token" ? token : /^ghs_/);
   for (const url of [
     "https://git.example/acme/store",
     "http://127.0.0.1:1/acme/store",
@@ -60,117 +42,95 @@ test("the token is for the configured host alone", async () => {
   ]) {
     expect(await credentials.tokenFor(url)).toBeUndefined();
   }
-  await expect(deps.github.pullRequest("https://git.example/acme/store", 1)).rejects.toMatchObject({
-    reason: "BadUsage",
+  expect(() => github.remote("https://git.example/acme/store")).toThrow(
+    expect.objectContaining({ reason: "BadUsage" }),
+  );
+  const elsewhere = github.remote(repository).client.request("GET http://127.0.0.1:1/page/2");
+  await expect(elsewhere).rejects.toThrow("GitHub pointed to http://127.0.0.1:1");
+});
+
+describe("an App", () => {
+  test("mints one token, for that repository alone, and none where it is not installed", async () => {
+    const { credentials, github, redactor } = setup.connect("app");
+    const before = setup.server.requests.length;
+    const tokens = await Promise.all([1, 2, 3].map(() => credentials.tokenFor(repository)));
+    expect(new Set(tokens).size).toBe(1);
+    expect(redactor.redact(`${tokens[0]}`)).toBe("[redacted]");
+    const posts = setup.server.requests.slice(before).filter(({ method }) => method === "POST");
+    expect(posts).toMatchObject([{ body: { repositories: ["store"] } }]);
+    await expect(github.remote(`${setup.server.url}/other/store`).identity()).rejects.toThrow("not installed");
+  });
+
+  test("reads git with a new token once the old one has ended", async () => {
+    const remote = new GitRemote(setup.connect("app").credentials);
+    await remote.assertReadable(repository);
+    setup.server.accounts.expireTokens();
+    await remote.assertReadable(repository);
+    expect(await remote.resolve(repository, "v1")).toBe(sha);
+  });
+
+  test("takes its key as people save it, and names the value when it is no key", async () => {
+    const { keyFile } = setup;
+    const pem = await readFile(keyFile, "utf8");
+    onTestFinished(() => writeFile(keyFile, pem));
+    for (const saved of [`\uFEFF${pem.replaceAll("\n", "\r\n")}`, pem.replaceAll("\n", "\\n")]) {
+      await writeFile(keyFile, saved);
+      expect(await setup.connect("app").github.remote(repository).identity()).toMatchObject({ login: "trialrun[bot]" });
+    }
+    await writeFile(keyFile, "a client secret");
+    await expect(signedClaim({ id: "1", keyFile })).rejects.toThrow("github.app.keySecret");
   });
 });
 
+test("a list that has not changed is answered with 304, page by page", async () => {
+  const { server, branches } = setup;
+  const { pulls } = server.repository("acme/store");
+  const model = await branches.openPull();
+  for (let number = 1000; number < 1100; number++) pulls.set(number, { ...model, number });
+  const remote = setup.connect("token").github.remote(repository);
+  const first = await openPulls(remote);
+  expect(first).toHaveLength(102);
+  expect(await openPulls(remote)).toEqual(first);
+  expect(server.requests.slice(-2).map(({ status }) => status)).toEqual([304, 304]);
+  await server.editPullRequest("acme/store", 1099, { state: "closed" });
+  expect(await openPulls(remote)).toHaveLength(101);
+});
+
+test.for([
+  [403, { "retry-after": "120" }],
+  [429, { "retry-after": "120" }],
+  [403, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "" }],
+] as const)("after a %i with %j, nothing is asked until the time is up", async ([status, headers]) => {
+  const { server } = setup;
+  const { github, clock } = setup.connect("token");
+  const reset = "x-ratelimit-reset" in headers && { "x-ratelimit-reset": String(Math.ceil(Date.now() / 1000) + 120) };
+  server.failNext("/pulls/1", status, { headers: { ...headers, ...reset } });
+  await expect(findPull(github.remote(repository), 1)).rejects.toMatchObject({ waitMs: expect.any(Number) });
+  const asked = server.requests.length;
+  clock.aheadMs = 70_000;
+  await expect(findPull(github.remote(repository), 1)).rejects.toThrow("rate limit");
+  expect(server.requests).toHaveLength(asked);
+  clock.aheadMs = 122_000;
+  expect(await findPull(github.remote(repository), 1)).toMatchObject({ head: { sha } });
+});
+
 describe("refs", () => {
+  const remote = () => new GitRemote(setup.connect("token").credentials);
+
   test.for([awkwardBranch, `refs/heads/${awkwardBranch}`, "v1", "refs/tags/v1"])(
     "%s resolves to a commit",
     async (ref) => {
-      expect(await new GitRemote(credentials).resolve(repository, ref)).toBe(sha);
+      expect(await remote().resolve(repository, ref)).toBe(sha);
     },
   );
 
   test("the end of a branch's name is not that branch", async () => {
-    const resolving = new GitRemote(credentials).resolve(repository, awkwardBranch.replace("féature/", ""));
+    const resolving = remote().resolve(repository, awkwardBranch.replace("féature/", ""));
     await expect(resolving).rejects.toMatchObject({ reason: "CommitNotFound" });
   });
 
   test("an outage is not taken for a missing repository", async () => {
-    server.failNext("info/refs", 503);
-    await expect(new GitRemote(credentials).assertReadable(repository)).rejects.not.toHaveProperty("reason");
-  });
-});
-
-describe("publishing", () => {
-  let lastNumber = 0;
-
-  async function newPullRequest(spec: Partial<RunSpec> = {}) {
-    const number = ++lastNumber;
-    await server.openPullRequest("acme/store", { number, head: awkwardBranch, base: "main", title: "Change" });
-    const files = deps.store.attempt({ uid: `run-${number}`, attempt: 1 });
-    await files.create();
-    await files.report.write({ ...failedReport(), summary: "The cart empties. ".repeat(20) });
-    const publish = (status: Partial<RunStatus> = {}, using = deps) => {
-      const run = someRun(
-        { repository, pullRequest: number, ...spec },
-        { observedGeneration: 1, attempt: 1, headSha: sha, ...status },
-      );
-      return ensurePublished({ ...run, metadata: { ...run.metadata, uid: `run-${number}` } }, using);
-    };
-    return { number, files, publish, comments: () => server.comments("acme/store", number) };
-  }
-  const failed = { verdict: "Failed", reason: "BlockingFindings" } as const;
-  const lastStatus = () => server.statuses("acme/store", sha).at(-1);
-
-  test("one comment goes from pending to the verdict, and a repeat asks GitHub nothing", async () => {
-    const { publish, comments } = await newPullRequest();
-    await publish();
-    const [pending] = comments();
-    expect(lastStatus()).toMatchObject({ context: "trialrun", state: "pending" });
-    await publish(failed);
-    expect(comments()).toMatchObject([{ id: pending?.id, body: expect.stringContaining("Save address") }]);
-    expect(comments()[0]?.body).not.toContain("/evidence/");
-    expect(lastStatus()).toMatchObject({ context: "trialrun", state: "failure", targetUrl: null });
-
-    const requests = server.requests.length;
-    await publish(failed);
-    expect(server.requests).toHaveLength(requests);
-    expect(server.violations).toEqual([]);
-  });
-
-  test("our comment is found past the first page, and an imitation of it is left alone", async () => {
-    const { number, publish, comments } = await newPullRequest();
-    const imitation = { author: "mallory", body: "<!-- trialrun -->\nPassed" };
-    for (let count = 0; count < 120; count++) server.addComment("acme/store", number, imitation);
-    await publish();
-    await publish(failed);
-    expect(comments().filter(({ body }) => body !== imitation.body)).toMatchObject([{ author: server.login }]);
-  });
-
-  test("after an outage between the comment and the status, there is still one comment", async () => {
-    const { files, publish, comments } = await newPullRequest();
-    server.failNext("/statuses/", 502);
-    await expect(publish(failed)).rejects.toThrow();
-    expect(await files.publication.read()).toMatchObject({ failure: { willRetry: true } });
-    await publish(failed);
-    expect(await files.publication.read()).toEqual({ stage: "verdict" });
-    expect(comments()).toHaveLength(1);
-  });
-
-  test("what GitHub refuses for good is recorded and not tried again", async () => {
-    const { files, publish } = await newPullRequest();
-    server.failNext("/statuses/", 422);
-    await publish(failed);
-    expect(await files.publication.read()).toMatchObject({ failure: { willRetry: false } });
-  });
-
-  test.for([{ base: "main" }, { config: { workflows: [] } }])(
-    "a run with %j never posts the required context",
-    async (spec) => {
-      const { publish, comments } = await newPullRequest(spec);
-      await publish(failed);
-      expect(lastStatus()?.context).toBe("trialrun/custom");
-      expect(comments()[0]?.body).toMatch(/^<!-- trialrun\/custom -->/);
-    },
-  );
-
-  test("with a public URL, the comment and the status link to the evidence", async () => {
-    const { publish, comments } = await newPullRequest();
-    await publish(failed, {
-      ...deps,
-      settings: { ...deps.settings, evidence: { publicUrl: "https://evidence.example/" } },
-    });
-    expect(lastStatus()?.targetUrl).toMatch(/^https:\/\/evidence\.example\/evidence\/.*\/index\.html$/);
-    expect(comments()[0]?.body).toContain(lastStatus()?.targetUrl);
-  });
-
-  test("nothing is posted without a pull request, or while status is about an older spec", async () => {
-    const requests = server.requests.length;
-    await (await newPullRequest({ pullRequest: undefined })).publish(failed);
-    await (await newPullRequest()).publish({ ...failed, observedGeneration: 0 });
-    expect(server.requests).toHaveLength(requests);
+    setup.server.failNext("info/refs", 503);
+    await expect(remote().assertReadable(repository)).rejects.not.toHaveProperty("reason");
   });
 });

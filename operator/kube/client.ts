@@ -62,7 +62,11 @@ export class KubeClient {
   }
 
   mergePatch<T>(path: string, patch: object): Promise<T> {
-    return this.#json("PATCH", path, patch);
+    return this.#json("PATCH", path, patch, "application/merge-patch+json");
+  }
+
+  jsonPatch<T>(path: string, operations: object[]): Promise<T> {
+    return this.#json("PATCH", path, operations, "application/json-patch+json");
   }
 
   async remove(path: string): Promise<void> {
@@ -86,12 +90,17 @@ export class KubeClient {
     return this.#dispatcher.destroy();
   }
 
-  async #json<T>(method: string, path: string, object?: unknown): Promise<T> {
+  async #json<T>(method: string, path: string, object?: unknown, type?: string): Promise<T> {
     const body = object === undefined ? undefined : JSON.stringify(object);
-    return (await (await this.#send(method, path, { body })).json()) as T;
+    return (await (await this.#send(method, path, { body }, type)).json()) as T;
   }
 
-  async #send(method: string, path: string, options: { body?: string; signal?: AbortSignal; bodyTimeout?: number }) {
+  async #send(
+    method: string,
+    path: string,
+    options: { body?: string; signal?: AbortSignal; bodyTimeout?: number },
+    type = "application/json",
+  ) {
     // Asked for on each call, because a service account's token is rotated under a running pod.
     const { headers: credentials } = await httpsOptions(this.#config);
     const { statusCode, body } = await request(this.#server + path, {
@@ -99,7 +108,7 @@ export class KubeClient {
       headers: {
         ...(credentials as Record<string, string>),
         accept: "application/json",
-        "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+        "content-type": type,
         "user-agent": "trialrun",
       },
       dispatcher: this.#dispatcher,

@@ -12,6 +12,7 @@ const resources = {
   Secret: ["/api/v1", "secrets"],
   Service: ["/api/v1", "services"],
   ServiceAccount: ["/api/v1", "serviceaccounts"],
+  WatchedRepository: [`/apis/${apiGroup}/${apiVersionName}`, "watchedrepositories"],
 } as const;
 
 export type Kind = keyof typeof resources;

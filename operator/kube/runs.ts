@@ -2,7 +2,8 @@ import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import type { KubeClient } from "./client.ts";
 import { objectPath } from "./paths.ts";
 
-export const keyOf = ({ metadata }: PullRequestRun): string => `${metadata.namespace}/${metadata.name}`;
+export const keyOf = ({ metadata }: Pick<PullRequestRun, "metadata">): string =>
+  `${metadata.namespace}/${metadata.name}`;
 
 export function findRun(kube: KubeClient, key: string): Promise<PullRequestRun | undefined> {
   const [namespace, name = ""] = key.split("/");

@@ -42,7 +42,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
   const runner = allow("runner", deps);
   const app = new Hono<WithCaller>();
 
-  app.get(routes.plan, runner, (c) => {
+  app.get(routes.plan, runner, async (c) => {
     const { caller } = c.var;
     const { head, base, config, upload, gatewayAddress, allowsRoot = false, keepsHead } = caller.grant;
     const privateHosts = logins.packageRegistries(caller.grant).map(({ url }) => new URL(url).host);
@@ -57,6 +57,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
       gateway: { address: gatewayAddress, token: signer.gatewayControlToken(caller) },
       allows: { root: allowsRoot, builds: allowsBuilds(deps, caller.grant), cache: deps.cache !== undefined },
       previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,
+      earlier: await caller.files.earlier.read(),
     } satisfies Plan);
   });
 

@@ -28,6 +28,9 @@ export interface StoredSide {
 
 export interface Publication {
   stage: "pending" | "verdict";
+  /** What else was posted with the verdict, if anything. */
+  terms?: string;
+  withheld?: { reason: "Superseded" | "Duplicate"; message: string };
   failure?: { message: string; willRetry: boolean };
 }
 
@@ -48,6 +51,8 @@ export class AttemptFiles {
   readonly runnerAddress: JsonFile<string>;
   /** Exists once the run has asked for its upload. */
   readonly wantedUpload: JsonFile<{ run: string; trees: NonNullable<Plan["upload"]> }>;
+  /** The reproductions of what is still open on the pull request. */
+  readonly earlier: JsonFile<string[]>;
 
   // Written by the run API.
   readonly progress: JsonFile<Progress>;
@@ -70,6 +75,7 @@ export class AttemptFiles {
     this.removedAt = new JsonFile(join(dir, "removed-at.json"));
     this.runnerAddress = new JsonFile(join(dir, "runner-address.json"));
     this.wantedUpload = new JsonFile(join(dir, "wanted-upload.json"));
+    this.earlier = new JsonFile(join(dir, "earlier.json"));
     this.images = new JsonFile(join(dir, "images.json"));
     this.pushedBlobs = new JsonFile(join(dir, "pushed-blobs.json"));
     this.log = new RunLog(join(dir, "log.jsonl"));

@@ -5,13 +5,21 @@ import type { RunSpec } from "../../crds/pull-request-run.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { AttemptFiles } from "./attempt-files.ts";
 import { ifMissing, namesIn, writeAtomically } from "./files.ts";
+import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
 
-/** The operator's volume: `signing-key`, `cache/`, and in `runs/UID` a run's uploads and a folder for its latest attempt. */
+/**
+ * The operator's volume: `signing-key`, `cache/`, records of pull requests in `threads/` and `watched/`, and in
+ * `runs/UID` a run's uploads and a folder for its latest attempt.
+ */
 export class Store {
+  readonly threads: Records<ThreadRecord>;
+  readonly watched: Records<WatchRecord>;
   readonly #dir: string;
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.threads = new Records(join(dir, "threads"));
+    this.watched = new Records(join(dir, "watched"));
   }
 
   async signingKey(): Promise<Uint8Array> {

@@ -7,7 +7,7 @@ import { type Failure, idOf } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
 import type { Attempt } from "../confirm/attempt.ts";
 import type { ReplayResult } from "../confirm/confirm.ts";
-import { layerMocks } from "../explorers/workflow.ts";
+import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
 import type { Source } from "../project/source.ts";
 import { resolveServices } from "../project/stack.ts";
@@ -15,7 +15,7 @@ import { Reach } from "../reach/reach.ts";
 import { Side } from "../side/side.ts";
 import { bringUp } from "./bring-up.ts";
 import { stockCdn } from "./cdn-stock.ts";
-import type { RunEnvironment } from "./context.ts";
+import type { RunContext, RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
 import { bringUpAlone } from "./second-guess.ts";
@@ -35,6 +35,9 @@ export interface Replay {
   step?: string;
 }
 
+export const lostSecret = ({ workflow, mocks, services }: Reproduction): boolean =>
+  JSON.stringify([workflow, mocks, services]).includes(redactionMark);
+
 /** Replays a reproduction on one commit. It needs no model, and base only for an upgrade. */
 export async function replayOn(
   environment: RunEnvironment,
@@ -44,7 +47,7 @@ export async function replayOn(
 ): Promise<Replay> {
   const { sandbox, progress } = environment;
   const { finding, workflow, waived = false } = reproduction;
-  if (JSON.stringify([workflow, reproduction.mocks, reproduction.services]).includes(redactionMark)) {
+  if (lostSecret(reproduction)) {
     return {
       result: "blocked",
       obstacle: `A secret was taken out of this file. Put a value in place of ${redactionMark}`,
@@ -89,14 +92,22 @@ export async function replayOn(
 
   const sides = { head: side, base: base ?? side };
   const context = { ...environment, sides, reach: await Reach.create({ head: source, base: source }, sides) };
+  return replayPasses({ ...context, timeouts }, reproduction, { ...workflow, origin: "head", mocks, waived });
+}
+
+/** On a head that is up. */
+export async function replayPasses(
+  context: RunEnvironment & Pick<RunContext, "reach" | "sides" | "timeouts">,
+  reproduction: Reproduction,
+  workflow: PlannedWorkflow,
+): Promise<Replay> {
+  const { finding } = reproduction;
+  const { progress, timeouts } = context;
   const options = { ...seekingPass(timeouts.stepMs, finding.kind, finding.signature), record: "nothing" as const };
   const passesNeeded = finding.unsteady ? passesWhenUnsteady : passesWhenSteady;
   for (let pass = 1; pass <= passesNeeded; pass += 1) {
     progress({ state: "doing", message: `Replaying (${pass} of ${passesNeeded}): ${finding.title}` });
-    const replay = interpret(
-      await attemptOn(context, "head", { ...workflow, origin: "head", mocks, waived }, options),
-      reproduction,
-    );
+    const replay = interpret(await attemptOn(context, "head", workflow, options), reproduction);
     if (replay.result !== "passed") return replay;
   }
   return { result: "passed" };

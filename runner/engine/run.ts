@@ -1,5 +1,6 @@
 import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
+import type { Reproduction } from "../../crds/reproduction.ts";
 import { upgrades } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { Recorder } from "../evidence/recorder.ts";
@@ -25,6 +26,7 @@ import { Docket } from "./docket.ts";
 import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import { explore, explores } from "./explore.ts";
 import { judge } from "./judge.ts";
+import { recheck } from "./recheck.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
@@ -37,6 +39,8 @@ export interface Trial extends ConfigChoice {
   evidence: EvidenceSink;
   /** In place of the config's. */
   seed?: number;
+  /** What earlier commits of the same change broke. */
+  earlier?: Reproduction[];
   /** Is lent head at the end, if it came up. */
   afterwards?(head: Side, mocks: Mocks): Promise<void>;
 }
@@ -44,7 +48,7 @@ export interface Trial extends ConfigChoice {
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
 export async function runTrial(
   environment: RunEnvironment,
-  { sources, evidence, seed, afterwards, ...choice }: Trial,
+  { sources, evidence, seed, earlier = [], afterwards, ...choice }: Trial,
 ): Promise<Report> {
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
@@ -84,6 +88,7 @@ export async function runTrial(
   );
   const triedAt = Date.now();
   const explored = down.head || down.base ? together([]) : await exploreAfter(trials, context, specs, docket, seed);
+  const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
   await onBothSides(async (role) => {
     await sides[role].stop();
     await recorder.file(`${role}.log`, sides[role].log.toString());
@@ -120,6 +125,7 @@ export async function runTrial(
       advice: detectionAdvice(specs.head),
     }),
     findings,
+    ...(rechecked.length > 0 && { rechecked }),
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
     notes: [...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },

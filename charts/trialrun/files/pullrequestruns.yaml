@@ -144,6 +144,9 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.matches(r'^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$') && duration(self) >= duration('0s') && duration(self) <= duration('168h')
                       message: must be a duration from 0s to 168h, such as 20m or 1h30m
+                needsApproval:
+                  description: While this is true, nothing of the branch is fetched or run.
+                  type: boolean
               required:
                 - repository
               x-kubernetes-validations:
@@ -354,6 +357,25 @@ spec:
                 previewUrl:
                   description: Of the kept head side, while it is up and previews have a domain.
                   type: string
+                advisory:
+                  description: Its WatchedRepository lets the check pass, whatever the verdict.
+                  type: boolean
+                dismissed:
+                  description: Findings that no longer fail the check. The verdict stays.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      by:
+                        type: string
+                      reason:
+                        type: string
+                    required:
+                      - id
+                      - by
+                      - reason
                 conditions:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:

@@ -18,6 +18,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- $name := include "trialrun.name" . -}}
 {{- $url := trimSuffix "/" .Values.github.url -}}
 {{- $apiUrl := ternary "https://api.github.com" (printf "%s/api/v3" $url) (eq $url "https://github.com") -}}
+{{- if hasSuffix ".ghe.com" $url }}{{ $apiUrl = replace "://" "://api." $url }}{{ end -}}
 {{- $ownNamespaceOnly := list (dict "namespaces" (list .Release.Namespace) "repositories" (list (printf "%s/*/*" $url))) -}}
 operator:
   namespace: {{ .Release.Namespace | quote }}
@@ -35,7 +36,18 @@ github:
   {{- if .Values.github.tokenSecret.name }}
   tokenFile: /etc/trialrun/github/token
   {{- end }}
-evidence: {{ ternary .Values.evidence dict (ne .Values.evidence.publicUrl "") | toJson }}
+  {{- with .Values.github.app }}
+  {{- if ne (empty .id) (empty .keySecret.name) }}{{ fail "github.app needs both id and keySecret.name" }}{{ end }}
+  {{- if and .id $.Values.github.tokenSecret.name }}{{ fail "set github.app or github.tokenSecret, not both" }}{{ end }}
+  {{- if .id }}
+  {{- /* Helm reads a number as a float, and would print a large one with an exponent. */}}
+  app: { id: {{ ternary .id (int64 .id) (kindIs "string" .id) | quote }}, keyFile: /etc/trialrun/github-app/key }
+  {{- end }}
+  {{- end }}
+  {{- if .Values.webhooks.secret.name }}
+  webhookSecretFile: /etc/trialrun/webhook/secret
+  {{- end }}
+evidence: {{ ternary .Values.evidence (omit .Values.evidence "publicUrl") (ne .Values.evidence.publicUrl "") | toJson }}
 policy: {{ set (deepCopy .Values.policy) "access" (.Values.policy.access | default $ownNamespaceOnly) | toJson }}
 sandbox: {{ toJson .Values.sandbox }}
 {{- $port := int .Values.registries.pullNodePort }}
@@ -46,4 +58,28 @@ registries:
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
+{{- end -}}
+
+{{/* An Ingress for one port of the operator's Service. */}}
+{{- define "trialrun.ingress" -}}
+{{- $name := include "trialrun.name" .root -}}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: {{ $name }}-{{ .suffix }}
+  namespace: {{ .root.Release.Namespace }}
+  labels: {{- include "trialrun.labels" .root | nindent 4 }}
+  annotations: {{ toJson .values.annotations }}
+spec:
+  {{- with .values.className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  {{- if .values.tlsSecret }}
+  tls: [{ hosts: [{{ quote .host }}], secretName: {{ quote .values.tlsSecret }} }]
+  {{- end }}
+  rules:
+    - host: {{ quote .host }}
+      http:
+        paths:
+          - { path: {{ .path }}, pathType: Prefix, backend: { service: { name: {{ $name }}, port: { name: {{ .port }} } } } }
 {{- end -}}

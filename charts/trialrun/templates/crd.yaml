@@ -1,4 +1,6 @@
-{{- /* A template, because Helm never upgrades what is in crds/. Its annotation keeps it on uninstall. */ -}}
+{{- /* A template, because Helm never upgrades what is in crds/. An annotation keeps them on uninstall. */ -}}
 {{- if .Values.installCRD }}
 {{ .Files.Get "files/pullrequestruns.yaml" }}
+---
+{{ .Files.Get "files/watchedrepositories.yaml" }}
 {{- end }}

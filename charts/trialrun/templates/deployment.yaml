@@ -3,6 +3,7 @@
 {{- range concat .Values.registries.images .Values.registries.packages -}}
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
+{{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -45,6 +46,7 @@ spec:
             - { name: canary, containerPort: 8082 }
             - { name: pull, containerPort: 8083 }
             - { name: preview, containerPort: 8084 }
+            - { name: webhook, containerPort: 8085 }
           # Frequent, because sandboxes wait for as long as the Service has no ready pod.
           startupProbe:
             httpGet: { path: /healthz, port: evidence }
@@ -63,8 +65,10 @@ spec:
           volumeMounts:
             - { name: data, mountPath: /data }
             - { name: settings, mountPath: /etc/trialrun/settings, readOnly: true }
-            {{- if .Values.github.tokenSecret.name }}
-            - { name: github, mountPath: /etc/trialrun/github, readOnly: true }
+            {{- range $path, $secret := $secrets }}
+            {{- if $secret.name }}
+            - { name: {{ dir $path }}, mountPath: /etc/trialrun/{{ dir $path }}, readOnly: true }
+            {{- end }}
             {{- end }}
             {{- range $index, $secret := $logins }}
             - { name: login-{{ $index }}, mountPath: /etc/trialrun/logins/{{ $secret }}, readOnly: true }
@@ -74,11 +78,13 @@ spec:
           persistentVolumeClaim: { claimName: {{ .Values.persistence.existingClaim | default $name | quote }} }
         - name: settings
           configMap: { name: {{ $name }} }
-        {{- if .Values.github.tokenSecret.name }}
-        - name: github
+        {{- range $path, $secret := $secrets }}
+        {{- if $secret.name }}
+        - name: {{ dir $path }}
           secret:
-            secretName: {{ .Values.github.tokenSecret.name | quote }}
-            items: [{ key: {{ .Values.github.tokenSecret.key | quote }}, path: token }]
+            secretName: {{ quote $secret.name }}
+            items: [{ key: {{ quote $secret.key }}, path: {{ base $path }} }]
+        {{- end }}
         {{- end }}
         {{- range $index, $secret := $logins }}
         - name: login-{{ $index }}

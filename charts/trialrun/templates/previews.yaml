@@ -1,29 +1,11 @@
 {{- $name := include "trialrun.name" . -}}
 {{- $previews := .Values.previews -}}
-{{- $host := printf "*.%s" $previews.domain | quote -}}
+{{- $host := printf "*.%s" $previews.domain -}}
 {{- if and (or $previews.ingress.enabled $previews.httpRoute.parentRefs) (not $previews.domain) -}}
 {{- fail "previews.ingress and previews.httpRoute need previews.domain" -}}
 {{- end -}}
 {{- if $previews.ingress.enabled }}
-apiVersion: networking.k8s.io/v1
-kind: Ingress
-metadata:
-  name: {{ $name }}-previews
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "trialrun.labels" . | nindent 4 }}
-  annotations: {{ toJson $previews.ingress.annotations }}
-spec:
-  {{- with $previews.ingress.className }}
-  ingressClassName: {{ quote . }}
-  {{- end }}
-  {{- with $previews.ingress.tlsSecret }}
-  tls: [{ hosts: [{{ $host }}], secretName: {{ quote . }} }]
-  {{- end }}
-  rules:
-    - host: {{ $host }}
-      http:
-        paths:
-          - { path: /, pathType: Prefix, backend: { service: { name: {{ $name }}, port: { name: preview } } } }
+{{ include "trialrun.ingress" (dict "root" . "suffix" "previews" "values" $previews.ingress "host" $host "path" "/" "port" "preview") }}
 {{- end }}
 {{- with $previews.httpRoute.parentRefs }}
 ---
@@ -35,6 +17,6 @@ metadata:
   labels: {{- include "trialrun.labels" $ | nindent 4 }}
 spec:
   parentRefs: {{ toJson . }}
-  hostnames: [{{ $host }}]
+  hostnames: [{{ quote $host }}]
   rules: [{ backendRefs: [{ name: {{ $name }}, port: 8084 }] }]
 {{- end }}

@@ -13,8 +13,9 @@ metadata:
   name: {{ $name }}
   labels: {{- include "trialrun.labels" . | nindent 4 }}
 rules:
-  - { apiGroups: [trialrun.dev], resources: [pullrequestruns], verbs: [get, list, watch, patch] }
-  - { apiGroups: [trialrun.dev], resources: [pullrequestruns/status], verbs: [update] }
+  - { apiGroups: [trialrun.dev], resources: [pullrequestruns], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [trialrun.dev], resources: [watchedrepositories], verbs: [get, list, watch] }
+  - { apiGroups: [trialrun.dev], resources: [pullrequestruns/status, watchedrepositories/status], verbs: [update] }
   - { apiGroups: [""], resources: [events], verbs: [create] }
   - { apiGroups: [""], resources: [namespaces], verbs: [get, list, watch, create, delete] }
   - { apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [create] }

@@ -10,6 +10,8 @@ spec:
     # For people.
     - { name: evidence, port: 8080, targetPort: evidence }
     - { name: preview, port: 8084, targetPort: preview }
+    # For GitHub.
+    - { name: webhook, port: 8085, targetPort: webhook }
     # For nodes.
     - { name: pull, port: 8083, targetPort: pull }
     # For sandboxes.

@@ -1,5 +1,7 @@
 import { parseDuration } from "../../../lib/duration.ts";
 import { runnerPod, runnerPodName } from "../../manifests/runner-pod.ts";
+import { openReproductions } from "../../publish/history.ts";
+import { threadKey, threadOf } from "../../publish/thread.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { createPod } from "../create.ts";
 import type { Phase } from "../pass.ts";
@@ -8,7 +10,7 @@ import { pinsOf } from "./pin-commits.ts";
 
 /** Opens the run API to this attempt, then starts the pod that uses it. */
 export const ensureRunner: Phase = async (pass) => {
-  const { run, files, sandbox, pods } = pass;
+  const { run, files, sandbox, pods, deps } = pass;
   const { spec, status } = run;
   const gatewayAddress = gatewayAddressOf(pass);
   const keepsHead = parseDuration(spec.keepFor) > 0;
@@ -26,5 +28,9 @@ export const ensureRunner: Phase = async (pass) => {
       keepsHead,
     });
   }
-  return pods.has(runnerPodName) ? undefined : createPod(pass, runnerPod(sandbox, gatewayAddress));
+  if (pods.has(runnerPodName)) return undefined;
+  const thread = threadOf(run);
+  const record = thread && (await deps.store.threads.read(threadKey(thread)));
+  if (record) await files.earlier.write(openReproductions(record.findings));
+  return createPod(pass, runnerPod(sandbox, gatewayAddress));
 };

@@ -20,14 +20,11 @@ test.for([
       assertReadable: async () => {},
       resolve: async (_: string, ref: string) => (ref === baseSha ? baseSha : headSha),
     };
-    const github = {
-      pullRequest: async (_: string, number: number) => ({
-        head: { sha: headSha },
-        base: { sha: baseSha },
-        isFork: number === 2,
-      }),
-    };
-    const pass = { run: someRun({ pullRequest: undefined, ...spec }), deps: { git, github } };
+    const get = async ({ pull_number: id }) => ({
+      data: { head: { sha: headSha, repo: { id } }, base: { sha: baseSha, repo: { id: 1 } }, labels: [] },
+    });
+    const github = { remote: () => ({ client: { rest: { pulls: { get } } } }) };
+    const pass = { run: someRun({ pullRequest: undefined, ...spec }), files: { create() {} }, deps: { git, github } };
     expect(await pinCommits(pass as unknown as Pass)).toMatchObject({ kind: "pinned", ownCommits });
   },
 );

@@ -1,6 +1,6 @@
 import type { RunSpec, RunStatus } from "../../../crds/pull-request-run.ts";
 import { RunError } from "../../../crds/verdict.ts";
-import type { Pin } from "../../github/api.ts";
+import { findPull, type Pin } from "../../github/pulls.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { ended, type Outcome } from "../outcome.ts";
 import type { Phase } from "../pass.ts";
@@ -24,13 +24,19 @@ function uploaded(
 }
 
 /** Turns names into commits, once: a push during the attempt changes nothing. */
-export const pinCommits: Phase = async ({ run: { spec, status }, deps: { git, github } }) => {
+export const pinCommits: Phase = async ({ run: { spec, status }, files, deps: { git, github } }) => {
   if (status.headSha) return undefined;
+  // The publisher has something to store as soon as there is a commit.
+  await files.create();
   if (spec.upload) return uploaded(spec, spec.upload);
   const repository = canonicalRepository(spec.repository);
   try {
     await git.assertReadable(repository);
-    const pull = spec.pullRequest === undefined ? undefined : await github.pullRequest(repository, spec.pullRequest);
+    const pull =
+      spec.pullRequest === undefined ? undefined : await findPull(github.remote(repository), spec.pullRequest);
+    if (spec.pullRequest !== undefined && !pull) {
+      return ended("PullRequestNotFound", `${repository} has no pull request ${spec.pullRequest}.`);
+    }
     const pin = async (role: "head" | "base"): Promise<Pin> => {
       const ref = spec[role];
       if (ref === undefined && pull) return pull[role];

@@ -71,3 +71,23 @@ export async function measureChange(gitDir: string, baseSha: string, headSha: st
 function signature([name = "", email = "", seconds]: string[]): Signature {
   return { name, email, date: new Date(Number(seconds) * 1000).toISOString().replace(".000", "") };
 }
+
+export async function changedFiles(gitDir: string, baseSha: string, headSha: string) {
+  const diff = await git(
+    gitDir,
+    "-c",
+    "core.quotePath=false",
+    "diff",
+    "--find-renames",
+    `${baseSha}...${headSha}`,
+    "--",
+  );
+  return diff
+    .split(/^diff --git /m)
+    .slice(1)
+    .map((section) => {
+      const [, from = "", filename = ""] = /^a\/(.+) b\/(.+)\n/.exec(section) ?? [];
+      const patch = /^@@[\s\S]*/m.exec(section)?.[0].trimEnd();
+      return { filename, patch, previous_filename: from === filename ? undefined : from };
+    });
+}

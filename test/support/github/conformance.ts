@@ -16,7 +16,9 @@ export function replyProblems(operation: Operation, reply: Reply): string[] {
     return [`status ${reply.status} is not described`];
   }
   const schema = dereference(described).content?.["application/json"]?.schema;
-  return schema && reply.json !== undefined ? schemaProblems(schema, reply.json, "reply") : [];
+  const problems = schema && reply.json !== undefined ? schemaProblems(schema, reply.json, "reply") : [];
+  // GitHub sends null for a fork that was deleted, although its description does not allow it.
+  return problems.filter((problem) => !problem.endsWith("/head/repo must be object"));
 }
 
 function checkParameters(request: Incoming, { operation, pathValues }: OperationMatch): void {

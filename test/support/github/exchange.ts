@@ -17,7 +17,7 @@ export interface Reply {
   body?: string | Uint8Array;
 }
 
-/** Thrown to answer with one of GitHub's errors. Every refusal is recorded as a violation. */
+/** Thrown to answer with one of GitHub's errors. It is recorded as a violation, unless it names no problem. */
 export class Refusal extends Error {
   readonly reply: Reply;
 

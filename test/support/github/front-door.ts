@@ -1,6 +1,7 @@
 import { type IncomingHttpHeaders, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { errorReply, type Incoming, Refusal, type Reply } from "./exchange.ts";
+import { serveGraphql } from "./graphql-api.ts";
 import { serveRestApi } from "./rest-api.ts";
 import type { Site } from "./site.ts";
 import { serveGit } from "./smart-http.ts";
@@ -8,7 +9,7 @@ import { serveGit } from "./smart-http.ts";
 export const apiPrefix = "/api/v3";
 
 export interface RecordedRequest {
-  kind: "rest" | "git";
+  kind: "rest" | "graphql" | "git";
   method: string;
   /** Still percent-encoded, and without `/api/v3`. */
   path: string;
@@ -23,25 +24,34 @@ export interface RecordedRequest {
 /** A string is looked for in "METHOD /path", and a pattern is tried on it. */
 export type RequestMatcher = string | RegExp | ((request: RecordedRequest) => boolean);
 
+export interface FailureOptions {
+  times?: number;
+  headers?: Record<string, string>;
+  /** The request is carried out all the same. */
+  afterActing?: boolean;
+}
+
+const servers = { rest: serveRestApi, graphql: serveGraphql, git: serveGit };
+
 /** Records each request, and fails it on demand or hands it to git or the API. */
 export class FrontDoor {
   readonly requests: RecordedRequest[] = [];
   readonly violations: string[] = [];
-  readonly #plannedFailures: { matcher: RequestMatcher; status: number; times: number }[] = [];
+  readonly #plannedFailures: ({ matcher: RequestMatcher; status: number; times: number } & FailureOptions)[] = [];
   readonly #site: Site;
 
   constructor(site: Site) {
     this.#site = site;
   }
 
-  failNext(matcher: RequestMatcher, status: number, times = 1): void {
-    this.#plannedFailures.push({ matcher, status, times });
+  failNext(matcher: RequestMatcher, status: number, options: FailureOptions = {}): void {
+    this.#plannedFailures.push({ matcher, status, times: 1, ...options });
   }
 
   async handle(message: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = "GET", headers } = message;
     const { pathname, searchParams: query } = new URL(message.url ?? "/", this.#site.url);
-    const kind = pathname.startsWith(`${apiPrefix}/`) ? "rest" : "git";
+    const kind = pathname.startsWith(`${apiPrefix}/`) ? "rest" : pathname === "/api/graphql" ? "graphql" : "git";
     const path = kind === "rest" ? pathname.slice(apiPrefix.length) : pathname;
     const body = await buffer(message);
 
@@ -58,13 +68,14 @@ export class FrontDoor {
   async #answer(recorded: RecordedRequest, request: Incoming): Promise<Reply> {
     try {
       const failure = this.#plannedFailures.find(({ matcher, times }) => times > 0 && matches(matcher, recorded));
-      if (failure) {
-        failure.times--;
-        return errorReply(failure.status, STATUS_CODES[failure.status] ?? "Error");
-      }
-      return await (recorded.kind === "rest" ? serveRestApi : serveGit)(this.#site, request);
+      const serve = () => servers[recorded.kind](this.#site, request);
+      if (!failure) return await serve();
+      failure.times--;
+      if (failure.afterActing) await serve();
+      return { ...errorReply(failure.status, STATUS_CODES[failure.status] ?? "Error"), headers: failure.headers };
     } catch (error) {
-      request.recordViolation(error instanceof Refusal ? error.message : `the stand-in failed: ${error}`);
+      const problem = error instanceof Refusal ? error.message : `the stand-in failed: ${error}`;
+      if (problem) request.recordViolation(problem);
       return error instanceof Refusal ? error.reply : errorReply(500, "Server Error");
     }
   }

@@ -174,7 +174,7 @@ describe("REST", () => {
   });
 
   test("fails matching requests on demand, without acting on them", async () => {
-    github.failNext("POST /repos/acme/store/issues", 502, 2);
+    github.failNext("POST /repos/acme/store/issues", 502, { times: 2 });
     const post = () => octokit.issues.createComment({ ...issue, body: "Hello" });
     await octokit.issues.listComments(issue);
     await expect(post()).rejects.toMatchObject({ status: 502 });
@@ -226,7 +226,7 @@ describe("strictness", () => {
   test("refuses unknown things", async () => {
     await expectRefusal(octokit.repos.get({ ...store, repo: "other" }), 404, "no such repository");
     await expectRefusal(octokit.pulls.get({ ...store, pull_number: 8 }), 404, "no such pull request");
-    await expectRefusal(octokit.issues.updateComment({ ...store, comment_id: 1, body: "x" }), 404, "no such comment");
+    await expectRefusal(octokit.issues.updateComment({ ...store, comment_id: 1, body: "x" }), 404, "nothing has the id 1");
     for (const ref of ["missing", "--all", "^main", "a\0b"]) {
       await expectRefusal(octokit.repos.getCommit({ ...store, ref }), 422, "No commit found");
     }

@@ -4,8 +4,17 @@ import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { apiPrefix, FrontDoor, type RecordedRequest, type RequestMatcher } from "./front-door.ts";
-import { type Comment, type CommitStatus, type NewPullRequest, type PullRequest, Site } from "./site.ts";
+import type { Accounts } from "./accounts.ts";
+import { apiPrefix, type FailureOptions, FrontDoor, type RecordedRequest, type RequestMatcher } from "./front-door.ts";
+import {
+  type Comment,
+  type CommitStatus,
+  type NewPullRequest,
+  type PullRequest,
+  type PullRequestEdit,
+  type Repository,
+  Site,
+} from "./site.ts";
 
 export type { Comment, CommitStatus, NewPullRequest, PullRequest, RecordedRequest, RequestMatcher };
 
@@ -15,6 +24,11 @@ export interface GitHub {
   apiUrl: string;
   /** The account that the token belongs to. */
   login: string;
+  accounts: Accounts;
+  /** All that it knows of a repository, live. */
+  repository(repository: string): Repository;
+  removeRepository(repository: string): void;
+  editPullRequest(repository: string, number: number, edit: PullRequestEdit): Promise<void>;
   /** Copies the branches and tags. The default branch is `main`, or else the one that is checked out. */
   addRepository(repository: string, localGitDir: string): Promise<void>;
   openPullRequest(repository: string, pull: NewPullRequest): Promise<PullRequest>;
@@ -26,8 +40,8 @@ export interface GitHub {
   /** Oldest first, unlike the API. */
   statuses(repository: string, sha: string): CommitStatus[];
   requests: RecordedRequest[];
-  /** Answers the next matching requests with an error, without acting on them. These are no violations. */
-  failNext(matcher: RequestMatcher, status: number, times?: number): void;
+  /** Answers the next matching requests with an error. These are no violations. */
+  failNext(matcher: RequestMatcher, status: number, options?: FailureOptions): void;
   /** "METHOD /path: problem" for all that was refused or departed from GitHub's description and limits. */
   violations: string[];
   close(): Promise<void>;
@@ -47,10 +61,14 @@ export async function startGitHub({ host = "127.0.0.1", token }: { host?: string
   return {
     url,
     apiUrl,
-    login: site.login,
+    login: site.accounts.userLogin,
+    accounts: site.accounts,
+    repository: (name) => site.repository(name),
+    removeRepository: (name) => site.removeRepository(name),
+    editPullRequest: (name, number, edit) => site.editPullRequest(site.repository(name), number, edit),
     requests: door.requests,
     violations: door.violations,
-    failNext: (matcher, status, times) => door.failNext(matcher, status, times),
+    failNext: (matcher, status, options) => door.failNext(matcher, status, options),
     addRepository: (name, localGitDir) => site.addRepository(name, localGitDir),
     openPullRequest: async (name, pull) => ({ ...(await site.openPullRequest(site.repository(name), pull)) }),
     push: async (name, localGitDir, branch) => site.push(site.repository(name), localGitDir, branch),

@@ -16,7 +16,7 @@ function filler(names: string, entry: (name: string) => [string, unknown]) {
   return Object.fromEntries(names.split(/\s+/).map(entry));
 }
 
-function userJson(site: Site, login: string) {
+export function userJson(site: Site, login: string) {
   const url = `${site.apiUrl}/users/${encodeURIComponent(login)}`;
   const id = crc32(login);
   return {
@@ -35,7 +35,7 @@ function userJson(site: Site, login: string) {
 
 export function authenticatedUserJson(site: Site) {
   return {
-    ...userJson(site, site.login),
+    ...userJson(site, site.accounts.userLogin),
     ...filler("bio blog company email hireable location name", (name) => [name, null]),
     ...filler("followers following public_gists public_repos", (name) => [name, 0]),
     user_view_type: "public",
@@ -80,13 +80,17 @@ export function repositoryJson(site: Site, repository: Repository) {
 
 export function pullRequestJson(site: Site, repository: Repository, pull: PullRequest) {
   const { api, web } = addresses(site, repository);
-  const side = (ref: string, sha: string, repo = repositoryJson(site, repository)) => ({
-    label: `${repo.owner.login}:${ref}`,
-    ref,
-    sha,
-    repo,
-    user: repo.owner,
-  });
+  const side = (ref: string, sha: string, fullName = repository.fullName) => {
+    const [owner = ""] = fullName.split("/");
+    const source = site.findRepository(fullName);
+    return {
+      label: `${owner}:${ref}`,
+      ref,
+      sha,
+      repo: source ? repositoryJson(site, source) : null,
+      user: userJson(site, owner),
+    };
+  };
   const url = `${api}/pulls/${pull.number}`;
   const links = {
     html: `${web}/pull/${pull.number}`,
@@ -106,13 +110,21 @@ export function pullRequestJson(site: Site, repository: Repository, pull: PullRe
     node_id: `PR_${pull.id}`,
     number: pull.number,
     title: pull.title,
-    state: "open",
-    head: side(pull.head, pull.headSha, pull.fork ? repositoryJson(site, site.repository(pull.fork)) : undefined),
+    state: pull.state,
+    head: side(pull.head, pull.headSha, pull.fork),
     base: side(pull.base, pull.baseSha),
-    user: userJson(site, repository.owner),
+    user: userJson(site, pull.author ?? repository.owner),
     author_association: "OWNER",
-    labels: [],
-    draft: false,
+    labels: (pull.labels ?? []).map((name) => ({
+      id: crc32(name),
+      node_id: name,
+      url: `${api}/labels`,
+      name,
+      description: "",
+      color: "ffffff",
+      default: false,
+    })),
+    draft: pull.draft ?? false,
     locked: false,
     merged: false,
     mergeable_state: "unknown",
@@ -168,7 +180,7 @@ export function commentJson(site: Site, repository: Repository, comment: Comment
 }
 
 export function statusJson(site: Site, repository: Repository, status: CommitStatus) {
-  const creator = userJson(site, site.login);
+  const creator = userJson(site, site.accounts.userLogin);
   return {
     id: status.id,
     node_id: `SC_${status.id}`,

@@ -1,5 +1,6 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
+import { Accounts } from "./accounts.ts";
 import { type ChangeSize, cloneBare, copyBranch, measureChange, resolveCommit } from "./bare-repository.ts";
 import { git } from "./git.ts";
 
@@ -8,12 +9,50 @@ export interface NewPullRequest {
   head: string;
   base: string;
   title: string;
-  /** The repository that it comes from, if that is another. Its commits are still taken from the branch `head` here. */
+  /** The repository that has the branch `head`, if that is another. */
   fork?: string;
+  author?: string;
+  labels?: string[];
+  draft?: boolean;
+}
+
+export type PullRequestEdit = Partial<Pick<PullRequest, "base" | "labels" | "draft" | "state" | "updatedAt">>;
+
+export interface LineComment {
+  id: number;
+  path: string;
+  line: number;
+  author: string;
+  body: string;
+  isResolved: boolean;
+}
+
+export interface CheckRun {
+  id: number;
+  name: string;
+  sha: string;
+  status: string;
+  conclusion: string | null;
+  externalId: string;
+  title?: string;
+  summary?: string;
+  detailsUrl?: string;
+  annotations: object[];
+  actions: object[];
+}
+
+export interface Deployment {
+  id: number;
+  sha: string;
+  task: string;
+  environment: string;
+  statuses: { state: string; url?: string }[];
 }
 
 export interface PullRequest extends NewPullRequest, ChangeSize {
   id: number;
+  state: "open" | "closed";
+  lineComments: LineComment[];
   headSha: string;
   baseSha: string;
   createdAt: string;
@@ -25,6 +64,7 @@ export interface Comment {
   number: number;
   author: string;
   body: string;
+  reaction?: string;
   createdAt: string;
   updatedAt: string;
 }
@@ -50,6 +90,10 @@ export interface Repository {
   pulls: Map<number, PullRequest>;
   comments: Comment[];
   statuses: CommitStatus[];
+  checkRuns: CheckRun[];
+  deployments: Deployment[];
+  /** The logins with write permission. */
+  writers: Set<string>;
 }
 
 export function now(): string {
@@ -60,9 +104,7 @@ export function now(): string {
 export class Site {
   readonly url: string;
   readonly apiUrl: string;
-  readonly token: string;
-  /** The account that the token belongs to. */
-  readonly login = "trialrun-bot";
+  readonly accounts: Accounts;
   readonly #storageDir: string;
   readonly #repositories = new Map<string, Repository>();
   // GitHub's ids have outgrown 32 bits.
@@ -71,8 +113,20 @@ export class Site {
   constructor(options: { url: string; apiUrl: string; token: string; storageDir: string }) {
     this.url = options.url;
     this.apiUrl = options.apiUrl;
-    this.token = options.token;
+    this.accounts = new Accounts(options.token);
     this.#storageDir = options.storageDir;
+  }
+
+  get repositories(): Repository[] {
+    return [...this.#repositories.values()];
+  }
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  removeRepository(fullName: string): void {
+    this.#repositories.delete(fullName.toLowerCase());
   }
 
   findRepository(fullName: string): Repository | undefined {
@@ -102,12 +156,16 @@ export class Site {
       pulls: new Map(),
       comments: [],
       statuses: [],
+      checkRuns: [],
+      deployments: [],
+      writers: new Set([owner]),
     });
   }
 
   async openPullRequest(repository: Repository, pull: NewPullRequest): Promise<PullRequest> {
     if (repository.pulls.has(pull.number)) throw new Error(`Pull request ${pull.number} is already open.`);
-    const opened = { ...pull, id: ++this.#lastId, createdAt: now(), ...(await synchronise(repository, pull)) };
+    const fresh = { id: ++this.#lastId, createdAt: now(), state: "open" as const, lineComments: [] };
+    const opened = { ...pull, ...fresh, ...(await this.#synchronise(repository, pull)) };
     repository.pulls.set(pull.number, opened);
     return opened;
   }
@@ -115,15 +173,30 @@ export class Site {
   async push(repository: Repository, localGitDir: string, branch: string): Promise<string> {
     await copyBranch(localGitDir, repository.gitDir, branch);
     // As on GitHub, a pull request's base SHA stays behind when only the base branch moves.
-    for (const pull of repository.pulls.values()) {
-      if (pull.head === branch) Object.assign(pull, await synchronise(repository, pull));
+    for (const target of this.repositories) {
+      for (const pull of target.pulls.values()) {
+        const isMoved = pull.head === branch && (pull.fork ?? target.fullName) === repository.fullName;
+        if (isMoved) Object.assign(pull, await this.#synchronise(target, pull));
+      }
     }
     return branchTip(repository, branch);
   }
 
+  async editPullRequest(repository: Repository, number: number, edit: PullRequestEdit): Promise<void> {
+    const pull = repository.pulls.get(number);
+    if (!pull) throw new Error(`Pull request ${number} was never opened.`);
+    Object.assign(
+      pull,
+      edit.base ? await this.#synchronise(repository, { ...pull, ...edit }) : { updatedAt: now() },
+      edit,
+    );
+  }
+
   addComment(repository: Repository, number: number, { author, body }: Pick<Comment, "author" | "body">): Comment {
-    if (!repository.pulls.has(number)) throw new Error(`Pull request ${number} was never opened.`);
+    const pull = repository.pulls.get(number);
+    if (!pull) throw new Error(`Pull request ${number} was never opened.`);
     const createdAt = now();
+    pull.updatedAt = createdAt;
     const comment = { id: ++this.#lastId, number, author, body, createdAt, updatedAt: createdAt };
     repository.comments.push(comment);
     return comment;
@@ -134,13 +207,21 @@ export class Site {
     repository.statuses.push(status);
     return status;
   }
-}
 
-async function synchronise(repository: Repository, { number, head, base }: NewPullRequest) {
-  const headSha = await branchTip(repository, head);
-  const baseSha = await branchTip(repository, base);
-  await git(repository.gitDir, "update-ref", `refs/pull/${number}/head`, headSha);
-  return { headSha, baseSha, updatedAt: now(), ...(await measureChange(repository.gitDir, baseSha, headSha)) };
+  async #synchronise(repository: Repository, { number, head, base, fork }: NewPullRequest) {
+    const source = fork ? this.repository(fork) : repository;
+    const headSha = await branchTip(source, head);
+    const baseSha = await branchTip(repository, base);
+    await git(
+      repository.gitDir,
+      "fetch",
+      "--no-tags",
+      "--",
+      source.gitDir,
+      `+refs/heads/${head}:refs/pull/${number}/head`,
+    );
+    return { headSha, baseSha, updatedAt: now(), ...(await measureChange(repository.gitDir, baseSha, headSha)) };
+  }
 }
 
 async function branchTip(repository: Repository, branch: string): Promise<string> {

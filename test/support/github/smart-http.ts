@@ -18,10 +18,13 @@ export async function serveGit(site: Site, request: Incoming): Promise<Reply> {
 
   // Git tries without credentials first, so that is no violation.
   if (!request.headers.authorization) return challenge;
-  if (basicPassword(request.headers.authorization) !== site.token) throw new Refusal("bad token", challenge);
+  const caller = site.accounts.callerWith(basicPassword(request.headers.authorization));
+  if (caller === "expired") return challenge;
+  if (!caller) throw new Refusal("bad token", challenge);
 
   const repository = site.findRepository(fullName);
-  if (!repository) throw new Refusal("no such repository", { status: 404, body: "Repository not found." });
+  if (!repository || !caller.sees(repository.fullName))
+    throw new Refusal("no such repository", { status: 404, body: "Repository not found." });
 
   const service = endpoint === "info/refs" ? request.query.get("service") : endpoint;
   if (service !== "git-upload-pack") {

@@ -1,0 +1,190 @@
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import { emptyReport, type Report } from "../../crds/report.ts";
+import type { Reason } from "../../crds/verdict.ts";
+import { renderComment } from "../../report/markdown.ts";
+import { approvalNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
+import { pageFile } from "../../report/select.ts";
+import { attemptIdOf } from "../attempt-id.ts";
+import type { Deps } from "../controller/deps.ts";
+import { pinsOf } from "../controller/phases/pin-commits.ts";
+import type { Remote } from "../github/api.ts";
+import { type Check, checkProgress, ensureCheck } from "../github/checks.ts";
+import { ensureComment } from "../github/comments.ts";
+import { ensureDeployment } from "../github/deployments.ts";
+import { GitHubRefusal, isFinal } from "../github/errors.ts";
+import { keyOf } from "../kube/runs.ts";
+import { evidenceUrl } from "../server/evidence.ts";
+import type { ThreadRecord } from "../store/pull-records.ts";
+import { watcherOf } from "../watcher/owned-run.ts";
+import { externalIdOf, standingFindings, verdictCheck, waiverOf } from "./check.ts";
+import { updateHistory } from "./history.ts";
+import { ensureLineComments } from "./inline.ts";
+import { uploadScreenshots } from "./screenshots.ts";
+import { threadKey } from "./thread.ts";
+
+export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log">;
+
+/**
+ * Writes to one thread. Every write first looks at what is there, so all of it is safe to repeat. What must be undone
+ * later goes into the record before it goes to GitHub, since a write that seems to fail may have been carried out.
+ */
+export class Announcer {
+  readonly #remote: Remote;
+  readonly #deps: PublisherDeps;
+  #record: ThreadRecord;
+
+  constructor(remote: Remote, record: ThreadRecord, deps: PublisherDeps) {
+    this.#remote = remote;
+    this.#record = record;
+    this.#deps = deps;
+  }
+
+  async speakFor(run: PullRequestRun): Promise<void> {
+    const { headSha = "", reason } = run.status;
+    if (this.#record.openSha !== headSha) await this.#cancelCheck();
+    await this.#remember({ speaker: { key: keyOf(run), uid: run.metadata.uid }, openSha: headSha });
+    const steps = reason ? await this.#verdictSteps(run, reason) : this.#pendingSteps(run);
+    await each([...steps, () => this.#deploy(run)]);
+    if (reason) await this.#remember({ openSha: undefined });
+  }
+
+  /** For when no run speaks: nothing may go on saying that one is running, or that a preview is up. */
+  async withdraw({ check, deployment }: { check: boolean; deployment: boolean }): Promise<void> {
+    const { openSha } = this.#record;
+    if (check && openSha) {
+      await this.#optional(() => this.#comment(stoppedNotice(openSha)));
+      await this.#cancelCheck();
+    }
+    if (deployment) await this.#deploy(undefined);
+  }
+
+  /** For when GitHub will take no more writes. */
+  giveUp(): Promise<void> {
+    return this.#remember({ openSha: undefined, isDeployed: undefined });
+  }
+
+  #pendingSteps(run: PullRequestRun): Step[] {
+    const { headSha = "" } = run.status;
+    const isHeld = run.spec.needsApproval;
+    const text = isHeld
+      ? approvalNotice(headSha, watcherOf(run) !== undefined)
+      : runningNotice(headSha, this.#record.findings);
+    const [state, title] = isHeld
+      ? (["queued", "Waiting for approval"] as const)
+      : (["in_progress", "Running"] as const);
+    return [() => this.#comment(text), () => this.#check(run, { state, title, summary: text })];
+  }
+
+  async #verdictSteps(run: PullRequestRun, reason: Reason): Promise<Step[]> {
+    const { settings, store } = this.#deps;
+    const { status } = run;
+    const id = attemptIdOf(run);
+    const files = store.attempt(id);
+    const { head } = pinsOf(status);
+    // The fallback serves when the volume was lost: status still knows the verdict.
+    const report = (await files.report.read()) ?? emptyReport(reason, status.message ?? "", { head });
+    const history = await updateHistory(this.#record.findings, report, files.evidence);
+    await this.#remember({ findings: history });
+
+    const link = settings.evidence.publicUrl ? (path: string) => evidenceUrl(this.#deps, id, path) : undefined;
+    const uploaded = await this.#screenshots(run, report);
+    const options = {
+      evidenceUrl: link,
+      imageUrl: (path: string) => uploaded[path] ?? (settings.evidence.embed === false ? undefined : link?.(path)),
+      previewUrl: settings.previews.public ? status.previewUrl : undefined,
+      history,
+      dismissed: status.dismissed,
+      waiver: waiverOf(report, status),
+      takesCommands: watcherOf(run) !== undefined,
+    };
+    const { number } = this.#record.thread;
+    const review = { number, sha: head.sha, standing: standingFindings(report, status), history, options };
+    return [
+      () => this.#comment(renderComment(report, options)),
+      () => this.#check(run, { ...verdictCheck(report, status), detailsUrl: link?.(pageFile) }),
+      () => this.#optional(() => ensureLineComments(this.#remote, review, (step) => this.#optional(step))),
+    ];
+  }
+
+  /** A verdict does not wait for its pictures, and a fork's never enter the repository. */
+  async #screenshots(run: PullRequestRun, report: Report): Promise<Record<string, string>> {
+    const { settings, store, log } = this.#deps;
+    const { branch } = settings.evidence;
+    const { images, thread } = this.#record;
+    const attempt = externalIdOf(run);
+    if (!branch || !run.status.ownCommits) return {};
+    if (images?.attempt === attempt) return images.urls;
+    try {
+      const place = { branch, folder: `${thread.number}/${report.head.sha}` };
+      const { evidence } = store.attempt(attemptIdOf(run));
+      const urls = await uploadScreenshots(this.#remote, place, standingFindings(report, run.status), evidence);
+      await this.#remember({ images: { attempt, urls } });
+      return urls;
+    } catch (err) {
+      log.warn({ ...thread, err }, "Could not put screenshots on the evidence branch");
+      return {};
+    }
+  }
+
+  async #comment(text: string): Promise<void> {
+    const { thread } = this.#record;
+    for (const { id, author } of await ensureComment(this.#remote, thread.number, `<!-- ${thread.name} -->`, text)) {
+      this.#deps.log.warn({ ...thread, comment: id, author }, "Ignored a comment that imitates ours");
+    }
+  }
+
+  #check(run: PullRequestRun, content: Omit<Check, "sha" | "name" | "externalId">): Promise<void> {
+    const sha = run.status.headSha ?? "";
+    return ensureCheck(this.#remote, {
+      ...content,
+      sha,
+      name: this.#record.thread.name,
+      externalId: externalIdOf(run),
+    });
+  }
+
+  async #cancelCheck(): Promise<void> {
+    const { openSha: sha, thread } = this.#record;
+    if (!sha) return;
+    const check = { sha, name: thread.name };
+    await this.#optional(async () => {
+      if ((await checkProgress(this.#remote, check)) !== "open") return;
+      const title = "Stopped before it had a verdict";
+      await ensureCheck(this.#remote, { ...check, state: "cancelled", title, summary: stoppedNotice(sha) });
+    });
+    await this.#remember({ openSha: undefined });
+  }
+
+  async #deploy(run: PullRequestRun | undefined): Promise<void> {
+    const { previewUrl, headSha: sha = "" } = run?.status ?? {};
+    const { thread, isDeployed } = this.#record;
+    if (!previewUrl && !isDeployed) return;
+    await this.#remember({ isDeployed: true });
+    // Without its key: all who can read the repository can read a deployment.
+    const live = previewUrl ? { sha, url: new URL("/", previewUrl).href } : undefined;
+    await this.#optional(() => ensureDeployment(this.#remote, `${thread.name}/${thread.number}`, live));
+    if (!live) await this.#remember({ isDeployed: undefined });
+  }
+
+  /** For what the verdict is complete without. */
+  async #optional(step: Step): Promise<void> {
+    await step().catch((err) => {
+      if (!(err instanceof GitHubRefusal)) throw err;
+      this.#deps.log.warn({ ...this.#record.thread, err }, "GitHub refused an optional write");
+    });
+  }
+
+  async #remember(changes: Partial<ThreadRecord>): Promise<void> {
+    this.#record = { ...this.#record, ...changes };
+    await this.#deps.store.threads.write(threadKey(this.#record.thread), this.#record);
+  }
+}
+
+type Step = () => Promise<void>;
+
+/** One that fails does not keep the others back. Of several errors, it throws one that is worth a retry. */
+async function each(steps: Step[]): Promise<void> {
+  const errors: unknown[] = [];
+  for (const step of steps) await step().catch((error) => errors.push(error));
+  if (errors.length > 0) throw errors.find((error) => !isFinal(error)) ?? errors[0];
+}

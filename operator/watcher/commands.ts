@@ -1,0 +1,85 @@
+import { longestKeep, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import { durationPattern, parseDuration } from "../../lib/duration.ts";
+import { hint } from "../../lib/suggest.ts";
+import { oneLine, shorten } from "../../lib/text.ts";
+import type { Known } from "../../report/markdown-history.ts";
+import { code, codeBlock, prose } from "../../report/markdown-text.ts";
+import { sandboxExpiryOf } from "../controller/lifetime.ts";
+import type { Comment } from "../github/comments.ts";
+import type { Pull } from "../github/pulls.ts";
+import type { WatchRecord } from "../store/pull-records.ts";
+
+const maxDismissals = 100;
+
+/** The words after `/trialrun`. Only a comment that starts with it is a command, so a quotation is none. */
+export function commandIn(body: string): string[] | undefined {
+  const [first = "", ...words] = (body.trimStart().split(/[\r\n]/, 1)[0] ?? "").trim().split(/\s+/);
+  return first.toLowerCase() === "/trialrun" ? words : undefined;
+}
+
+export interface Situation {
+  comment: Comment;
+  pull: Pull;
+  record: WatchRecord;
+  run: PullRequestRun | undefined;
+  findings: Known[];
+  now: number;
+}
+
+/** Changes to the record, or Markdown that says why there are none. */
+type Answer = Partial<WatchRecord> | string;
+type Command = (words: string[], situation: Situation) => Answer;
+
+export const needsApproval = ({ isFork, head }: Pull, { approvedSha }: WatchRecord): boolean =>
+  isFork && approvedSha !== head.sha;
+
+const howToApprove = ({ head }: Pull) => `Read it, and then write:\n\n${codeBlock(`/trialrun approve ${head.sha}`)}`;
+const wanted = ({ head }: Pull) => ({ forcedSha: head.sha, retired: undefined });
+
+const again: Command = (_, { comment, pull, record }) =>
+  needsApproval(pull, record) && record.asked?.sha === pull.head.sha
+    ? `This commit comes from a fork, and waits for approval. ${howToApprove(pull)}`
+    : { ...wanted(pull), rerun: `comment-${comment.id}` };
+
+/** Without the whole SHA, it counts only if no other commit can have been meant. A short one is easy to forge. */
+const approve: Command = ([named = ""], { pull, record: { asked } }) => {
+  const { sha } = pull.head;
+  if (!pull.isFork) return "Only a commit from a fork needs approval.";
+  const given = named.replaceAll("`", "").toLowerCase();
+  const isPlain = asked?.sha === sha && !asked.hasMoved && sha.startsWith(given);
+  if (given === sha || isPlain) return { ...wanted(pull), approvedSha: sha, asked: undefined };
+  return `Nothing was approved, since the head may not be the commit that you mean. ${howToApprove(pull)}`;
+};
+
+const keep: Command = ([text = ""], { comment, pull, run, now }) => {
+  const longestMs = parseDuration(longestKeep);
+  if (!durationPattern.test(text) || parseDuration(text) > longestMs) {
+    return `Give a time from \`0\` to \`${longestKeep}\`, as in \`/trialrun keep 2h\`.`;
+  }
+  const { sha } = pull.head;
+  const ownRun = run?.spec.head === sha ? run : undefined;
+  const finishedAt = Date.parse(ownRun?.status.completionTime ?? "");
+  const isUp = ownRun && sandboxExpiryOf(ownRun) > now;
+  // keepFor counts from the verdict, and people count from now.
+  const keepMs = Math.min(parseDuration(text) + (isUp && !Number.isNaN(finishedAt) ? now - finishedAt : 0), longestMs);
+  const kept = { keep: { sha, keepFor: `${Math.floor(keepMs / 1000)}s` } };
+  return isUp || keepMs === 0 ? kept : { ...kept, ...wanted(pull), rerun: `comment-${comment.id}` };
+};
+
+const dismiss: Command = ([named = "", ...words], { comment, record, findings }) => {
+  const id = named.replaceAll("`", "").toLowerCase();
+  const reason = shorten(oneLine(words.join(" ")), 300);
+  if (!id || !reason) return "Give the finding's ID and a reason, as in `/trialrun dismiss 0123456789 It is meant`.";
+  if (!findings.some((known) => known.id === id)) return `No finding ${code(id, 40)} has blocked this pull request.`;
+  const others = record.dismissed.filter((each) => each.id !== id);
+  return { dismissed: [...others, { id, by: comment.author, reason }].slice(-maxDismissals) };
+};
+
+const commands = new Map(Object.entries({ again, approve, keep, dismiss }));
+
+export function answer([verb = "again", ...words]: string[], situation: Situation): Answer {
+  const command = commands.get(verb.toLowerCase());
+  return (
+    command?.(words, situation) ?? `There is no command ${code(verb, 40)}. ${prose(hint(verb, [...commands.keys()]))}`
+  );
+}

@@ -1,0 +1,36 @@
+import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
+import { conditionOf } from "../controller/conditions.ts";
+import type { Deps } from "../controller/deps.ts";
+import { mayWrite } from "../github/pulls.ts";
+import { collectionPath, objectPath } from "../kube/paths.ts";
+import { externalIdOf } from "../publish/check.ts";
+import { isSameRepository } from "../repository.ts";
+
+export interface Press {
+  repository: string;
+  sender: string;
+  sha: string;
+  /** Absent when it was for all of the App's checks. */
+  externalId?: string;
+  delivery: string;
+}
+
+/** For any run, watched or not. A check names its attempt, so a delivery that comes again finds nothing to do. */
+export async function pressRerun(press: Press, { kube, github, log }: Deps): Promise<string> {
+  const { repository, sender, sha, externalId, delivery } = press;
+  const runs = (await kube.list<PullRequestRun>(collectionPath("PullRequestRun"))).filter(
+    (run) =>
+      run.status.headSha === sha &&
+      isSameRepository(run.spec.repository, repository) &&
+      conditionOf(run.status, "Published")?.status === "True" &&
+      (externalId ?? externalIdOf(run)) === externalIdOf(run),
+  );
+  if (runs.length === 0) return "The run of this check is gone, or has started again.";
+  if (!(await mayWrite(github.remote(repository), sender))) {
+    log.warn({ repository, sender }, "Refused a rerun from someone without write permission");
+    return "The sender has no write permission.";
+  }
+  const metadata = { annotations: { [rerunAnnotation]: `delivery-${delivery}` } };
+  for (const run of runs) await kube.mergePatch(objectPath("PullRequestRun", run.metadata), { metadata });
+  return "Running again.";
+}

@@ -1,0 +1,104 @@
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import type { WatchedRepository } from "../../crds/watched-repository.ts";
+import { parseDuration } from "../../lib/duration.ts";
+import type { Deps } from "../controller/deps.ts";
+import { KeyedQueue } from "../controller/queue.ts";
+import { objectPath } from "../kube/paths.ts";
+import { keyOf } from "../kube/runs.ts";
+import { isSameRepository } from "../repository.ts";
+import { recordLifeMs } from "../store/pull-records.ts";
+import { watcherOf } from "./owned-run.ts";
+import { obstacleTo, poll } from "./poll.ts";
+import { syncPull } from "./sync.ts";
+
+interface Followed {
+  uid: string;
+  generation: number;
+  repository: string;
+  /** What the last poll saw of each pull request. */
+  marks: Map<number, string>;
+}
+
+/** Polls and webhooks only say which pull requests to look at. One queue does the looking. */
+export class Watcher {
+  readonly #deps: Deps;
+  readonly #followed = new Map<string, Followed>();
+  readonly #polls: KeyedQueue;
+  readonly #pulls: KeyedQueue;
+
+  constructor(deps: Deps, onTermsChanged: (runKey: string) => void) {
+    this.#deps = deps;
+    const backoff = { firstMs: 1000, longestMs: 120_000 };
+    this.#polls = new KeyedQueue({
+      concurrency: 2,
+      backoff,
+      handle: (key) => this.#poll(key),
+      onError: (watched, err) => deps.log.warn({ watched, err }, "Could not poll"),
+    });
+    this.#pulls = new KeyedQueue({
+      concurrency: 4,
+      backoff,
+      handle: async (key) => {
+        const [watchedKey = "", number] = key.split("#");
+        const watched = await this.#find(watchedKey);
+        return watched && !obstacleTo(watched, deps)
+          ? syncPull(watched, Number(number), deps, onTermsChanged)
+          : undefined;
+      },
+      onError: (pull, err) => deps.log.warn({ pull, err }, "Could not follow a pull request"),
+    });
+  }
+
+  see(watched: WatchedRepository): void {
+    const { uid, generation } = watched.metadata;
+    const known = this.#followed.get(keyOf(watched));
+    // Its own status is no news.
+    if (known?.uid === uid && known.generation === generation) return;
+    this.#followed.set(keyOf(watched), { uid, generation, repository: watched.spec.repository, marks: new Map() });
+    this.#polls.hurry(keyOf(watched));
+  }
+
+  /** A run that has ended may be stale, or due for pruning. */
+  seeRun(run: PullRequestRun): void {
+    const { metadata, spec, status } = run;
+    const watcher = watcherOf(run);
+    if (watcher && spec.pullRequest && status.verdict)
+      this.#pulls.add(`${metadata.namespace}/${watcher.name}#${spec.pullRequest}`);
+  }
+
+  /** Says whether anything watches the repository. */
+  notify(repository: string, number: number): boolean {
+    const watchers = [...this.#followed].filter(([, followed]) => isSameRepository(followed.repository, repository));
+    for (const [key] of watchers) this.#pulls.add(`${key}#${number}`);
+    return watchers.length > 0;
+  }
+
+  sweep(): Promise<void> {
+    return this.#deps.store.watched.sweep((_, writtenAt) => writtenAt < this.#deps.now() - recordLifeMs);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#polls.stop(), this.#pulls.stop()]);
+  }
+
+  async #poll(key: string): Promise<number | undefined> {
+    const followed = this.#followed.get(key);
+    const watched = await this.#find(key);
+    if (!watched || !followed) {
+      if (this.#followed.get(key) === followed) this.#followed.delete(key);
+      return undefined;
+    }
+    const marks = await poll(watched, this.#deps);
+    for (const number of new Set([...marks.keys(), ...followed.marks.keys()])) {
+      if (marks.get(number) !== followed.marks.get(number)) this.#pulls.add(`${key}#${number}`);
+    }
+    followed.marks = marks;
+    return parseDuration(watched.spec.pollInterval);
+  }
+
+  async #find(key: string): Promise<WatchedRepository | undefined> {
+    const [namespace, name = ""] = key.split("/");
+    const watched = await this.#deps.kube.find<WatchedRepository>(objectPath("WatchedRepository", { namespace, name }));
+    return watched?.metadata.deletionTimestamp ? undefined : watched;
+  }
+}

@@ -1,0 +1,47 @@
+import type { FindingKind, Recheck } from "../../crds/report.ts";
+import type { Reproduction } from "../../crds/reproduction.ts";
+import { upgrades } from "../../crds/step.ts";
+import { idOf } from "../checks/failure.ts";
+import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
+import type { RunContext } from "./context.ts";
+import type { Docket } from "./docket.ts";
+import { lostSecret, replayPasses } from "./replay.ts";
+import { freshPass } from "./reproduce.ts";
+
+/** The change may since have said that it means these, by editing a workflow or a test or by removing a file. */
+const mayBeMeant: FindingKind[] = ["broken-expectation", "test-failure", "missing-asset"];
+
+/**
+ * Replays what earlier commits broke and this run has not found. Not being found is no proof that it is gone, so only
+ * a replay that passes makes a finding fixed. One that still fails is confirmed like any other failure.
+ */
+export async function recheck(
+  context: RunContext,
+  earlier: Reproduction[],
+  docket: Docket,
+  { baseIsUp }: { baseIsUp: boolean },
+): Promise<Recheck[]> {
+  async function resultOf(reproduction: Reproduction): Promise<Recheck["result"]> {
+    const { finding, workflow: steps, waived = false } = reproduction;
+    // It was a failure to build or to start, and head is up.
+    if (!steps) return "passed";
+    if (lostSecret(reproduction) || (upgrades(steps.steps) && !baseIsUp)) return "blocked";
+    const mocks = layerMocks(reproduction.mocks, context.configs.head.mocks);
+    const workflow: PlannedWorkflow = { ...steps, origin: "explorer", mocks, waived, baseMayBeBlocked: true };
+    const { result } = await replayPasses(context, reproduction, workflow);
+    if (result !== "failed" || !baseIsUp || mayBeMeant.includes(finding.kind)) return result;
+
+    const seen = await freshPass(context, workflow);
+    const failure = seen.head.failures.find((one) => idOf(one) === finding.signature);
+    if (failure) await docket.settle(workflow, failure, seen);
+    return result;
+  }
+
+  const rechecked: Recheck[] = [];
+  for (const reproduction of earlier) {
+    const { id } = reproduction.finding;
+    if (docket.findings.some((found) => found.id === id && found.attribution !== "fixed")) continue;
+    rechecked.push({ id, result: await resultOf(reproduction) });
+  }
+  return rechecked;
+}
