@@ -7,10 +7,11 @@ import { RunError } from "../crds/verdict.ts";
 import { messageOf } from "../lib/text.ts";
 import { renderPage } from "../report/html/page.ts";
 import { renderJunit } from "../report/junit.ts";
+import { renderComment } from "../report/markdown.ts";
 import { pageFile } from "../report/select.ts";
 import { type EvidenceSink, evidenceFolder } from "../runner/evidence/sink.ts";
 
-export const reportFiles = { json: "report.json", page: pageFile, junit: "junit.xml" } as const;
+export const reportFiles = { json: "report.json", page: pageFile, junit: "junit.xml", comment: "comment.md" } as const;
 
 export const reportJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
 
@@ -57,6 +58,7 @@ export class OutputFolder implements EvidenceSink {
     await this.put(reportFiles.json, Buffer.from(reportJson(report)));
     await this.put(reportFiles.page, Buffer.from(page));
     await this.put(reportFiles.junit, Buffer.from(renderJunit(report)));
+    await this.put(reportFiles.comment, Buffer.from(`${renderComment(report)}\n`));
   }
 
   /** Removes what a run that broke off had written, unless the folder is the user's. */

@@ -2,23 +2,28 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { specSchema, statusSchema } from "../crds/pull-request-run.ts";
+import { watchSpecSchema } from "../crds/watched-repository.ts";
 import { chartValuesSchema } from "./chart-values.ts";
 
-const page = readFileSync(new URL("../docs/operator.md", import.meta.url), "utf8");
+const page = ["operator", "github"]
+  .map((name) => readFileSync(new URL(`../docs/${name}.md`, import.meta.url), "utf8"))
+  .join();
 
 /** A group of keys counts as documented when it is named as a whole, or when each of its keys is. */
 function undocumented(schema: z.ZodObject, prefix = ""): string[] {
   return Object.entries(schema.shape).flatMap(([key, child]) => {
     if (page.includes(`\`${prefix}${key}\``)) return [];
-    return child instanceof z.ZodObject ? undocumented(child, `${prefix}${key}.`) : [prefix + key];
+    const group = child instanceof z.ZodPrefault ? child.unwrap() : child;
+    return group instanceof z.ZodObject ? undocumented(group, `${prefix}${key}.`) : [prefix + key];
   });
 }
 
-test("docs/operator.md names every Helm value", () => {
+test("the docs name every Helm value", () => {
   expect(undocumented(chartValuesSchema.omit({ global: true }))).toEqual([]);
 });
 
-test("docs/operator.md names every field of the resource", () => {
+test("the docs name every field of the resources", () => {
   expect(undocumented(specSchema)).toEqual([]);
+  expect(undocumented(watchSpecSchema)).toEqual([]);
   expect(undocumented(statusSchema.omit({ observedGeneration: true, conditions: true }))).toEqual([]);
 });

@@ -21,6 +21,14 @@ test.for([
   await expect(render("--set", value)).rejects.toThrow(new RegExp(`specifications of the schema.*${complaint}`, "s"));
 });
 
+test.for([
+  ["github.app.id=12345678", "needs both"],
+  ["github.app.id=1,github.app.keySecret.name=a,github.tokenSecret.name=b", "not both"],
+  ["webhooks.ingress.host=hooks.example", "needs webhooks.secret.name"],
+])("the values %s do not go together", async ([values = "", complaint]) => {
+  await expect(render("--set", values)).rejects.toThrow(complaint);
+});
+
 describe("once installed", () => {
   let installation: Installation;
   beforeAll(async () => {

@@ -17,6 +17,8 @@ export const release = "trialrun";
 /** The only namespace that the installation's policy lets start runs. */
 export const teamNamespace = "team";
 
+export const webhookSecret = "the secret of the test webhook";
+
 export interface Installation {
   cluster: Cluster;
   github: GitHub;
@@ -55,7 +57,8 @@ export async function install(
       // A test that holds base's build must see it run.
       cache: { enabled: false },
     };
-    await installChart(join(scratchDir, "values.json"), token, merge(values, moreValues({ cluster, github })));
+    const secrets = { token, "private-key": github.accounts.privateKey, "webhook-secret": webhookSecret };
+    await installChart(join(scratchDir, "values.json"), secrets, merge(values, moreValues({ cluster, github })));
     await deleteAllRuns();
   } catch (error) {
     await close();
@@ -73,7 +76,7 @@ export async function install(
   return { cluster, github, token, scratchDir, addStore, close };
 }
 
-async function installChart(valuesFile: string, token: string, values: unknown): Promise<void> {
+async function installChart(valuesFile: string, secrets: object, values: unknown): Promise<void> {
   const restricted = { "pod-security.kubernetes.io/enforce": "restricted" };
   await apply(
     { apiVersion: "v1", kind: "Namespace", metadata: { name: operatorNamespace, labels: restricted } },
@@ -82,7 +85,7 @@ async function installChart(valuesFile: string, token: string, values: unknown):
       apiVersion: "v1",
       kind: "Secret",
       metadata: { name: "github", namespace: operatorNamespace },
-      stringData: { token },
+      stringData: secrets,
     },
     {
       apiVersion: "v1",

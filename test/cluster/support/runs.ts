@@ -34,6 +34,11 @@ export class Run {
     return new Run(name, namespace);
   }
 
+  /** One that something else makes. */
+  static named(name: string): Run {
+    return new Run(name, teamNamespace);
+  }
+
   kubectl(verb: string, ...args: string[]): Promise<string> {
     return kubectl([verb, "-n", this.namespace, `prr/${this.name}`, ...args]);
   }

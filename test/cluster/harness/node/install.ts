@@ -18,6 +18,7 @@ const debianPackages = [
   "iproute2",
   "ipset",
   "iptables",
+  "lua5.1",
   "mmdebstrap",
   "runc",
 ];
