@@ -1,10 +1,11 @@
-import type { Finding, Report } from "../crds/report.ts";
+import type { Finding, FindingKind, Report } from "../crds/report.ts";
 import { code, folded, prose, rows } from "./markdown-text.ts";
 import { shortSha } from "./words.ts";
 
 /** A finding that has blocked some commit of the pull request. */
 export interface Known {
   id: string;
+  kind: FindingKind;
   title: string;
   /** The first commit that had it. */
   foundIn: string;

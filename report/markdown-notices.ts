@@ -27,6 +27,9 @@ export const approvalNotice = (headSha: string, takesCommands: boolean): string 
 export const stoppedNotice = (headSha: string): string =>
   `### ➖ Trialrun has no verdict on ${code(shortSha(headSha))}\n\nThe run was removed or replaced before it had one.`;
 
+export const skippedNotice = (headSha: string): string =>
+  `### ➖ Trialrun skipped ${code(shortSha(headSha))}\n\nNo changed file matches the path filters. The comment \`/trialrun\` runs it anyway.`;
+
 export const inlineFinding = (finding: Finding, { evidenceUrl }: FindingOptions): string =>
   findingSection({ ...finding, log: undefined }, { evidenceUrl });
 

@@ -51,10 +51,8 @@ export class GitHubApi {
     });
     async function identify(): Promise<Identity> {
       if (await credentials.tokenFor(url)) return app?.identity() ?? (await client.rest.users.getAuthenticated()).data;
-      const cause = app
-        ? `The App is not installed on ${url}.`
-        : "The operator has no token. Set github.tokenSecret.name or github.app.";
-      throw new GitHubRefusal(401, cause);
+      if (app) throw new GitHubRefusal(403, `The App is not installed on ${url}.`);
+      throw new GitHubRefusal(401, "The operator has no token. Set github.tokenSecret.name or github.app.");
     }
     let identity: Promise<Identity> | undefined;
     return { url, name, client, identity: () => (identity ??= identify()) };

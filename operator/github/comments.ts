@@ -40,14 +40,14 @@ export async function latestComments({ client, name }: Remote): Promise<Comment[
 }
 
 /** Finds our comment by its marker and its author, since anyone can imitate a marker. Resolves to the imitations. */
-export async function ensureComment(remote: Remote, number: number, marker: string, text: string): Promise<Comment[]> {
+export async function ensureComment(remote: Remote, number: number, marker: string, text: string, { creates = true } = {}): Promise<Comment[]> {
   const { client, name } = remote;
   const body = `${marker}\n${text}`;
   const { login } = await remote.identity();
   const marked = (await commentsOn(remote, number)).filter((comment) => comment.body.startsWith(marker));
   const [ours, ...copies] = marked.filter(({ author }) => author === login);
-  if (!ours) await client.rest.issues.createComment({ ...name, issue_number: number, body });
-  else if (ours.body !== body) await client.rest.issues.updateComment({ ...name, comment_id: ours.id, body });
+  if (!ours && creates) await client.rest.issues.createComment({ ...name, issue_number: number, body });
+  else if (ours && ours.body !== body) await client.rest.issues.updateComment({ ...name, comment_id: ours.id, body });
   // A write that seemed to fail can show up after its retry.
   for (const { id } of copies) await client.rest.issues.deleteComment({ ...name, comment_id: id });
   return marked.filter(({ author }) => author !== login);

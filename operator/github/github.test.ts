@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { git } from "../../test/support/github/git.ts";
 import { setUpGitHub, token } from "../../test/support/github-setup.ts";
 import { signedClaim } from "./app.ts";
+import { commentsOn } from "./comments.ts";
 import { GitRemote } from "./git-remote.ts";
 import { findPull, openPulls } from "./pulls.ts";
 
@@ -94,6 +95,14 @@ test("a list that has not changed is answered with 304, page by page", async () 
   expect(server.requests.slice(-2).map(({ status }) => status)).toEqual([304, 304]);
   await server.editPullRequest("acme/store", 1099, { state: "closed" });
   expect(await openPulls(remote)).toHaveLength(101);
+});
+
+test("a comment that starts a new page is seen", async () => {
+  const remote = setup.connect("token").github.remote(repository);
+  for (const total of [100, 101]) {
+    while (setup.server.comments("acme/store", 1).length < total) setup.server.addComment("acme/store", 1, { author: "ada", body: "Hm" });
+    expect(await commentsOn(remote, 1)).toHaveLength(total);
+  }
 });
 
 test.for([

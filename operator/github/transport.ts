@@ -41,7 +41,9 @@ export class Transport {
   async fetch(caller: Caller, url: string, init: RequestInit): Promise<Response> {
     // A reply's `Link` header decides where the next page is.
     if (new URL(url).origin !== this.#origin) throw new GitHubRefusal(400, `GitHub pointed to ${new URL(url).origin}.`);
-    this.#assertNotLimited(caller);
+    // Without a token the limit is far lower, and it is not the account's.
+    const account = (await caller.token()) ? `@${caller.account}` : "nobody";
+    this.#assertNotLimited(account);
     const cached = init.method === "GET" ? this.#cache.get(url) : undefined;
     let response = await send(caller, url, init, cached);
     if (response.status === 401 && caller.forget?.()) {
@@ -56,11 +58,11 @@ export class Transport {
     const body = new Uint8Array(await response.arrayBuffer());
     const waitMs = this.#waitAskedBy(response, body);
     if (waitMs !== undefined) {
-      this.#limitedUntil.set(caller.account, this.#now() + Math.min(Math.max(waitMs, 1000), longestWaitMs));
-      this.#assertNotLimited(caller);
+      this.#limitedUntil.set(account, this.#now() + Math.min(Math.max(waitMs, 1000), longestWaitMs));
+      this.#assertNotLimited(account);
     }
     const etag = response.headers.get("etag");
-    if (etag && init.method === "GET" && response.status === 200) {
+    if (etag && init.method === "GET" && response.status === 200 && !isFullLastPage(url, response, body)) {
       const headers = Object.fromEntries([...response.headers].filter(([name]) => /^(content-type|link)$/.test(name)));
       this.#cache.set(url, { etag, body, headers });
     }
@@ -68,12 +70,13 @@ export class Transport {
   }
 
   /** Asking while limited can get an account banned. The message has no time in it, so status stays as it is. */
-  #assertNotLimited({ account }: Caller): void {
+  #assertNotLimited(account: string): void {
     const waitMs = (this.#limitedUntil.get(account) ?? 0) - this.#now();
     if (waitMs > 0) throw new Postponed("GitHub's rate limit is reached.", waitMs);
   }
 
   #waitAskedBy({ status, headers }: Response, body: Uint8Array): number | undefined {
+    if (status === 422 && /too quickly|spammed/.test(Buffer.from(body).toString())) return defaultWaitMs;
     if (status !== 403 && status !== 429) return undefined;
     if (headers.has("retry-after")) return Number(headers.get("retry-after")) * 1000 || defaultWaitMs;
     if (headers.get("x-ratelimit-remaining") === "0") {
@@ -81,6 +84,13 @@ export class Transport {
     }
     return status === 429 || /rate limit/i.test(Buffer.from(body).toString()) ? defaultWaitMs : undefined;
   }
+}
+
+/** An ETag covers only the body, so a 304 for such a page would hide that another has come after it. */
+function isFullLastPage(url: string, { headers }: Response, body: Uint8Array): boolean {
+  const size = new URL(url).searchParams.get("per_page");
+  if (!size || headers.get("link")?.includes('rel="next"')) return false;
+  return (JSON.parse(Buffer.from(body).toString()) as unknown[]).length >= Number(size);
 }
 
 async function send(caller: Caller, url: string, init: RequestInit, cached: Cached | undefined): Promise<Response> {

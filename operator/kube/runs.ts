@@ -1,4 +1,4 @@
-import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import { type PullRequestRun, type RunStatus, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import type { KubeClient } from "./client.ts";
 import { objectPath } from "./paths.ts";
 
@@ -9,6 +9,10 @@ export function findRun(kube: KubeClient, key: string): Promise<PullRequestRun |
   const [namespace, name = ""] = key.split("/");
   return kube.find(objectPath("PullRequestRun", { namespace, name }));
 }
+
+/** The same `cause` again starts nothing. */
+export const restartRun = (kube: KubeClient, { metadata }: PullRequestRun, cause: string): Promise<void> =>
+  kube.mergePatch(objectPath("PullRequestRun", metadata), { metadata: { annotations: { [rerunAnnotation]: cause } } });
 
 // Both writes carry the resource version, so they fail when the run has changed since it was read.
 

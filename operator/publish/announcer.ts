@@ -20,9 +20,9 @@ import { externalIdOf, standingFindings, verdictCheck, waiverOf } from "./check.
 import { updateHistory } from "./history.ts";
 import { ensureLineComments } from "./inline.ts";
 import { uploadScreenshots } from "./screenshots.ts";
-import { threadKey } from "./thread.ts";
+import { markerOf, threadKey } from "./thread.ts";
 
-export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log">;
+export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & { restart(run: PullRequestRun): Promise<void> };
 
 /**
  * Writes to one thread. Every write first looks at what is there, so all of it is safe to repeat. What must be undone
@@ -43,9 +43,8 @@ export class Announcer {
     const { headSha = "", reason } = run.status;
     if (this.#record.openSha !== headSha) await this.#cancelCheck();
     await this.#remember({ speaker: { key: keyOf(run), uid: run.metadata.uid }, openSha: headSha });
-    const steps = reason ? await this.#verdictSteps(run, reason) : this.#pendingSteps(run);
-    await each([...steps, () => this.#deploy(run)]);
-    if (reason) await this.#remember({ openSha: undefined });
+    await (reason ? this.#tellVerdict(run, reason) : this.#tellPending(run));
+    await this.#deploy(run);
   }
 
   /** For when no run speaks: nothing may go on saying that one is running, or that a preview is up. */
@@ -58,12 +57,12 @@ export class Announcer {
     if (deployment) await this.#deploy(undefined);
   }
 
-  /** For when GitHub will take no more writes. */
-  giveUp(): Promise<void> {
-    return this.#remember({ openSha: undefined, isDeployed: undefined });
+  /** After a refusal that is final. A deployment can still be ended, unless the pull request is gone. */
+  giveUp({ isGone }: { isGone: boolean }): Promise<void> {
+    return this.#remember({ openSha: undefined, ...(isGone && { isDeployed: undefined }) });
   }
 
-  #pendingSteps(run: PullRequestRun): Step[] {
+  #tellPending(run: PullRequestRun): Promise<void> {
     const { headSha = "" } = run.status;
     const isHeld = run.spec.needsApproval;
     const text = isHeld
@@ -72,10 +71,10 @@ export class Announcer {
     const [state, title] = isHeld
       ? (["queued", "Waiting for approval"] as const)
       : (["in_progress", "Running"] as const);
-    return [() => this.#comment(text), () => this.#check(run, { state, title, summary: text })];
+    return each([() => this.#comment(text), () => this.#check(run, { state, title, summary: text })]);
   }
 
-  async #verdictSteps(run: PullRequestRun, reason: Reason): Promise<Step[]> {
+  async #tellVerdict(run: PullRequestRun, reason: Reason): Promise<void> {
     const { settings, store } = this.#deps;
     const { status } = run;
     const id = attemptIdOf(run);
@@ -99,11 +98,12 @@ export class Announcer {
     };
     const { number } = this.#record.thread;
     const review = { number, sha: head.sha, standing: standingFindings(report, status), history, options };
-    return [
+    await each([
       () => this.#comment(renderComment(report, options)),
       () => this.#check(run, { ...verdictCheck(report, status), detailsUrl: link?.(pageFile) }),
-      () => this.#optional(() => ensureLineComments(this.#remote, review, (step) => this.#optional(step))),
-    ];
+    ]);
+    await this.#remember({ openSha: undefined });
+    await this.#optional(() => ensureLineComments(this.#remote, review, (step) => this.#optional(step)));
   }
 
   /** A verdict does not wait for its pictures, and a fork's never enter the repository. */
@@ -128,7 +128,7 @@ export class Announcer {
 
   async #comment(text: string): Promise<void> {
     const { thread } = this.#record;
-    for (const { id, author } of await ensureComment(this.#remote, thread.number, `<!-- ${thread.name} -->`, text)) {
+    for (const { id, author } of await ensureComment(this.#remote, thread.number, markerOf(thread), text)) {
       this.#deps.log.warn({ ...thread, comment: id, author }, "Ignored a comment that imitates ours");
     }
   }

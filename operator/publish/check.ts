@@ -25,8 +25,10 @@ export const standingFindings = ({ findings }: Report, { dismissed = [] }: RunSt
 /** Why the check passes although the verdict does not. */
 export function waiverOf(report: Report, status: RunStatus): string | undefined {
   if (passes(report.verdict)) return undefined;
-  const isCleared = report.findings.some(({ blocking }) => blocking) && standingFindings(report, status).length === 0;
-  if (isCleared) return "findings dismissed";
+  const { findings } = report;
+  const isCleared = findings.some(({ blocking }) => blocking) && standingFindings(report, status).length === 0;
+  // Without its blocking findings, such a run would have been inconclusive.
+  if (isCleared && !findings.some(({ attribution }) => attribution === "unattributed")) return "findings dismissed";
   return status.advisory ? "advisory" : undefined;
 }
 

@@ -15,11 +15,11 @@ export async function updateHistory(history: History, report: Report, evidence: 
   const { head, findings, rechecked = [] } = report;
   const blocking = findings.filter((finding) => finding.blocking).slice(0, maxKnown);
   const current: History = [];
-  for (const { id, title, reproduction: path } of blocking) {
+  for (const { id, kind, title, reproduction: path } of blocking) {
     const file = current.length < maxReplayed ? await evidence.read(path, maxReproductionBytes + 1) : undefined;
     const earlier = history.find((known) => known.id === id && !known.fixedIn);
     const reproduction = file && file.length <= maxReproductionBytes ? file.toString() : undefined;
-    current.push({ id, title: shorten(title, 200), foundIn: earlier?.foundIn ?? head.sha, reproduction });
+    current.push({ id, kind, title: shorten(title, 200), foundIn: earlier?.foundIn ?? head.sha, reproduction });
   }
   const others = history
     .filter((known) => !blocking.some(({ id }) => id === known.id))

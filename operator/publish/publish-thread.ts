@@ -9,6 +9,7 @@ import { keyOf } from "../kube/runs.ts";
 import type { Publication } from "../store/attempt-files.ts";
 import { ifMissing } from "../store/files.ts";
 import type { Thread, ThreadRecord } from "../store/pull-records.ts";
+import { watcherOf } from "../watcher/owned-run.ts";
 import { Announcer, type PublisherDeps } from "./announcer.ts";
 import { chooseSpeaker, isAbout, threadKey } from "./thread.ts";
 
@@ -19,7 +20,7 @@ import { chooseSpeaker, isAbout, threadKey } from "./thread.ts";
 export async function publishThread(thread: Thread, named: PullRequestRun[], deps: PublisherDeps): Promise<void> {
   const record = (await deps.store.threads.read(threadKey(thread))) ?? { thread, findings: [] };
   const runs = named.filter(hasNews);
-  const settled = await Promise.all(runs.map((run) => isSettled(run, deps)));
+  const settled = await Promise.all(runs.map((run) => isSettled(run, record, deps)));
   const due = runs.filter((_, index) => !settled[index]);
   const looseEnds = looseEndsOf(record, named);
   if (due.length === 0 && !looseEnds.check && !looseEnds.deployment) return;
@@ -27,14 +28,18 @@ export async function publishThread(thread: Thread, named: PullRequestRun[], dep
   const remote = deps.github.remote(thread.repository);
   const announcer = new Announcer(remote, record, deps);
   let affected = due;
+  let pull: Pull | undefined;
+  // The volume may have been lost.
+  for (const run of due) if (!run.metadata.deletionTimestamp) await deps.store.attempt(attemptIdOf(run)).create();
   try {
-    const pull = await findPull(remote, thread.number);
+    pull = await findPull(remote, thread.number);
     if (!pull) throw new GitHubRefusal(404, "The pull request is gone, or the operator may no longer read it.");
-    const speaker = chooseSpeaker(
-      runs.filter((run) => isAbout(run, pull)),
-      record.speaker?.uid,
-    );
-    for (const run of due) if (run !== speaker) await note(run, deps, await withheld(run, pull, speaker, deps));
+    const speaker = chooseSpeaker(aboutPull(runs, pull), record.speaker?.uid);
+    for (const run of due.filter((each) => each !== speaker)) {
+      // A GitOps tool sees no change when only the base moves.
+      if (!watcherOf(run) && run.status.headSha === pull.head.sha && !isAbout(run, pull)) await deps.restart(run);
+      await note(run, deps, await withheld(run, pull, speaker, deps));
+    }
 
     const speaks =
       speaker && (due.includes(speaker) || speaker.metadata.uid !== record.speaker?.uid || looseEnds.check);
@@ -49,9 +54,11 @@ export async function publishThread(thread: Thread, named: PullRequestRun[], dep
     for (const run of affected) await note(run, deps, { failure });
     if (failure.willRetry) throw error;
     deps.log.warn({ ...thread, err: error }, "GitHub refused a report for good");
-    await announcer.giveUp();
+    await announcer.giveUp({ isGone: !pull });
   }
 }
+
+const aboutPull = (runs: PullRequestRun[], pull: Pull) => runs.filter((run) => isAbout(run, pull));
 
 /** Until its generation is observed, a status is about another spec, which may have named another pull request. */
 const hasNews = ({ metadata, status }: PullRequestRun) =>
@@ -76,10 +83,12 @@ function publicationOf({ status }: PullRequestRun): Pick<Publication, "stage" | 
 const lastPublication = (run: PullRequestRun, { store }: PublisherDeps) =>
   store.attempt(attemptIdOf(run)).publication.read();
 
-async function isSettled(run: PullRequestRun, deps: PublisherDeps): Promise<boolean> {
+async function isSettled(run: PullRequestRun, { speaker }: ThreadRecord, deps: PublisherDeps): Promise<boolean> {
   const last = await lastPublication(run, deps);
   // When the volume is lost, what was posted stays as it is.
   if (!last) return conditionOf(run.status, "Published")?.status === "True";
+  // An operator that kept no record of threads has opened this check.
+  if (!speaker && last.stage === "pending" && !last.withheld) return false;
   const { stage, terms } = publicationOf(run);
   return last.stage === stage && last.terms === terms && !last.failure?.willRetry;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { type PullRequestRun, type RunSpec, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { git } from "../../test/support/github/git.ts";
@@ -29,7 +29,7 @@ const cartWithLine = (line: number) => ({
 
 async function newPull(auth: "token" | "app", settings = {}, files: Record<string, string> = cartWithLine(5)) {
   const { server, branches, repository } = setup;
-  const deps = setup.connect(auth, settings);
+  const deps = { ...setup.connect(auth, settings), restart: vi.fn() };
   const { number, head } = await branches.openPull(files);
   const site = server.repository("acme/store");
   const pull = site.pulls.get(number);
@@ -269,10 +269,11 @@ describe("the newest head wins", () => {
     expect(comments()).toMatchObject([{ body: expect.stringContaining("Passed") }]);
   });
 
-  test("a verdict against a base that has been changed is withheld", async () => {
-    const { runOf, publish, checks } = await newPull("app");
-    await publish(await runOf(passed, { baseRef: "former" }));
-    expect(checks()).toEqual([]);
+  test("a verdict against a base that has been changed is withheld, and its run starts again", async () => {
+    const { deps, runOf, publish, checks } = await newPull("app");
+    const run = await runOf(passed, { baseRef: "former" });
+    await publish(run);
+    expect([checks(), deps.restart.mock.calls]).toEqual([[], [[run]]]);
   });
 
   test("two runs of one commit report once, until the other is run again on purpose", async () => {
@@ -297,6 +298,25 @@ describe("the newest head wins", () => {
     await publish(first, second);
     await publish(second);
     expect(checks()).toMatchObject([{ conclusion: "success" }]);
+  });
+
+  test("a verdict stays when its run goes before its line comment is posted", async () => {
+    const { runOf, publish, comments } = await newPull("app");
+    setup.server.failNext(/^POST .*\/reviews$/, 502);
+    await expect(publish(await runOf(failedReport([at("cart.js", 5)])))).rejects.toThrow("502");
+    await publish();
+    expect(comments()[0]?.body).toContain("Failed");
+  });
+
+  test("a status that an earlier release left pending is closed when its run goes", async () => {
+    const { runOf, publish, filesOf, statuses, deps, thread, pull } = await newPull("token");
+    const run = await runOf();
+    const { client, name } = deps.github.remote(thread.repository);
+    await client.rest.repos.createCommitStatus({ ...name, sha: pull.headSha, context: "trialrun", state: "pending" });
+    await filesOf(run).publication.write({ stage: "pending" });
+    await publish(run);
+    await publish();
+    expect(statuses().at(-1)?.state).toBe("error");
   });
 
   test("a run that is gone leaves no check open", async () => {

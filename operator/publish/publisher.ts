@@ -1,7 +1,7 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
-import { findRun, keyOf } from "../kube/runs.ts";
+import { findRun, keyOf, restartRun } from "../kube/runs.ts";
 import { recordLifeMs, type Thread } from "../store/pull-records.ts";
 import { publishThread } from "./publish-thread.ts";
 import { threadKey, threadOf } from "./thread.ts";
@@ -70,7 +70,7 @@ export class Publisher {
       runs.push(run);
     }
     try {
-      await publishThread(thread, runs, this.#deps);
+      await publishThread(thread, runs, { ...this.#deps, restart: (run) => restartRun(kube, run, `attempt-${run.status.attempt}`) });
     } finally {
       for (const run of runs) this.#onPublished(keyOf(run));
     }

@@ -12,6 +12,8 @@ export function threadOf({ spec }: PullRequestRun): Thread | undefined {
   return { repository: canonicalRepository(spec.repository), number: spec.pullRequest, name: threadName(spec) };
 }
 
+export const markerOf = ({ name }: Pick<Thread, "name">): string => `<!-- ${name} -->`;
+
 export const threadKey = ({ repository, number, name }: Thread): string =>
   `${repository.toLowerCase()}#${number}#${name}`;
 
@@ -28,6 +30,7 @@ export function chooseSpeaker(runs: PullRequestRun[], lastUid: string | undefine
   const preferences: ((run: PullRequestRun) => number | boolean)[] = [
     ({ spec }) => !spec.needsApproval,
     ({ status }) => status.verdict !== "Error",
+    ({ status }) => Boolean(status.advisory || status.dismissed),
     (run) => (run.metadata.annotations?.[rerunAnnotation] || threadName(run.spec) !== "trialrun" ? startOf(run) : 0),
     ({ metadata }) => metadata.uid === lastUid,
     (run) => -startOf(run),

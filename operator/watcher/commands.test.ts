@@ -11,7 +11,7 @@ const say = (body: string, situation = {}) =>
     comment: { id: 9, author: "ada" },
     pull: somePull(),
     record: someWatchRecord(),
-    findings: [{ id: "0123456789" }],
+    findings: [{ id: "0123456789", kind: "crash" }, { id: "aaaaaaaaaa", kind: "build-failure" }],
     now: hourMs,
     ...situation,
   });
@@ -35,6 +35,7 @@ test.for([
   ["/trialrun keep 2 hours", "Give a time"],
   ["/trialrun keep 169h", "168h"],
   ["/trialrun dismiss 0123456789", "a reason"],
+  ["/trialrun dismiss aaaaaaaaaa meant", "cannot be dismissed"],
   ["/trialrun dismiss @all meant", "No finding `@all`"],
 ] as const)("%j is answered with %j", ([body, text]) => {
   expect(say(body)).toContain(text);

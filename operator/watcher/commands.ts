@@ -70,7 +70,10 @@ const dismiss: Command = ([named = "", ...words], { comment, record, findings })
   const id = named.replaceAll("`", "").toLowerCase();
   const reason = shorten(oneLine(words.join(" ")), 300);
   if (!id || !reason) return "Give the finding's ID and a reason, as in `/trialrun dismiss 0123456789 It is meant`.";
-  if (!findings.some((known) => known.id === id)) return `No finding ${code(id, 40)} has blocked this pull request.`;
+  const { kind } = findings.find((known) => known.id === id) ?? {};
+  if (!kind) return `No finding ${code(id, 40)} has blocked this pull request.`;
+  // Every failure of one stage has the same ID.
+  if (kind === "build-failure" || kind === "start-failure") return "That cannot be dismissed: nothing is tried while the app does not start.";
   const others = record.dismissed.filter((each) => each.id !== id);
   return { dismissed: [...others, { id, by: comment.author, reason }].slice(-maxDismissals) };
 };

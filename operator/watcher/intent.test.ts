@@ -58,15 +58,14 @@ const [none, asItIs, again] = [
 ];
 
 test.for([
-  ["a finished run", {}, { ...asItIs, pruneAt: 14 * dayMs }],
-  ["a push", { pull: pushed }, { spec: { head: pushed.head.sha }, pruneAt: undefined }],
+  ["a finished run", {}, { ...asItIs, dueAt: 14 * dayMs }],
+  ["a push", { pull: pushed }, { spec: { head: pushed.head.sha }, dueAt: undefined }],
   ["a changed base", { pull: somePull({ base: { label: "next" } }) }, again],
   ["a head that was elsewhere and is back", { run: finishedRun("Superseded") }, again],
-  [
-    "a run that never reached GitHub",
-    { run: finishedRun("NoCommit", { reason: "TimedOut", headSha: undefined }) },
-    again,
-  ],
+  ["a run that has just failed to reach GitHub", { run: finishedRun("NoCommit", { headSha: undefined }) }, { ...asItIs, dueAt: 300_000 }],
+  ["a run that failed to reach GitHub", { now: dayMs, run: finishedRun("NoCommit", { headSha: undefined }) }, again],
+  ["a forgotten pull request", { run: undefined, now: Date.parse(somePull().updatedAt) + 15 * dayMs }, none],
+  ["closing before the verdict is posted", { pull: undefined, run: finishedRun("Retrying") }, { dueAt: dayMs }],
   ["a filter that has stopped matching", { passesFilters: false }, asItIs],
   ["a push once a filter has stopped matching", { passesFilters: false, pull: pushed }, none],
   [
@@ -86,7 +85,7 @@ test.for([
   [
     "closing, with retention",
     { pull: undefined, spec: { ...spec, retention: { closed: "24h" } } },
-    { spec: { keepFor: "0s" }, pruneAt: dayMs },
+    { spec: { keepFor: "0s" }, dueAt: dayMs },
   ],
 ] as const)("the intent for %s", ([, changes, intent]) => {
   const facts = { spec, pull: somePull(), passesFilters: true, record: someWatchRecord(), run: finishedRun(), now: 0 };

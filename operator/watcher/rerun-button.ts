@@ -1,8 +1,9 @@
-import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { conditionOf } from "../controller/conditions.ts";
 import type { Deps } from "../controller/deps.ts";
 import { mayWrite } from "../github/pulls.ts";
-import { collectionPath, objectPath } from "../kube/paths.ts";
+import { collectionPath } from "../kube/paths.ts";
+import { restartRun } from "../kube/runs.ts";
 import { externalIdOf } from "../publish/check.ts";
 import { isSameRepository } from "../repository.ts";
 
@@ -30,7 +31,6 @@ export async function pressRerun(press: Press, { kube, github, log }: Deps): Pro
     log.warn({ repository, sender }, "Refused a rerun from someone without write permission");
     return "The sender has no write permission.";
   }
-  const metadata = { annotations: { [rerunAnnotation]: `delivery-${delivery}` } };
-  for (const run of runs) await kube.mergePatch(objectPath("PullRequestRun", run.metadata), { metadata });
+  for (const run of runs) await restartRun(kube, run, `delivery-${delivery}`);
   return "Running again.";
 }

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
-import { parseDuration } from "../../lib/duration.ts";
+import { skippedNotice } from "../../report/markdown-notices.ts";
 import type { Deps } from "../controller/deps.ts";
 import type { Remote } from "../github/api.ts";
 import { checkProgress, ensureCheck } from "../github/checks.ts";
+import { ensureComment } from "../github/comments.ts";
 import { isFinal } from "../github/errors.ts";
 import { changedFiles, findPull, type Pull } from "../github/pulls.ts";
 import { collectionPath, objectPath } from "../kube/paths.ts";
 import { findRun } from "../kube/runs.ts";
-import { threadKey, threadName } from "../publish/thread.ts";
+import { markerOf, threadKey, threadName } from "../publish/thread.ts";
 import { canonicalRepository } from "../repository.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
 import { needsApproval } from "./commands.ts";
@@ -46,7 +47,7 @@ export async function syncPull(
   const key = recordKey(metadata.uid, number);
   const stored = await deps.store.watched.read(key);
   if (!stored && !run && !pull?.isOpen) return undefined;
-  let record = stored ?? firstRecord(watched, runKey, pull, run, now);
+  let record = stored ?? firstRecord(watched, runKey, run, now);
   record = { ...record, advisory: spec.advisory, closedAt: pull?.isOpen ? undefined : (record.closedAt ?? now) };
   let passesFilters = false;
   if (pull?.isOpen) {
@@ -61,7 +62,7 @@ export async function syncPull(
 
   const intent = intentFor({ spec, pull, passesFilters, record, run, now });
   if (pull && intent.kind === "none" && intent.isPruned) record.retired = revisionOf(pull);
-  if (pull && intent.kind === "run" && needsApproval(pull, record) && record.asked?.sha !== pull.head.sha) {
+  if (pull?.isOpen && needsApproval(pull, record) && record.asked?.sha !== pull.head.sha) {
     record.asked = { sha: pull.head.sha, hasMoved: record.asked !== undefined };
   }
   await deps.store.watched.write(key, record);
@@ -71,25 +72,22 @@ export async function syncPull(
 
   const isSkipped = pull?.isOpen && intent.kind === "none" && !passesFilters && isWanted(pull, spec.filters);
   if (isSkipped) await reportSkipped(remote, watched, pull);
-  const pruneAt = intent.kind === "run" ? intent.pruneAt : undefined;
-  return pruneAt && Math.min(pruneAt - now, longestSleepMs);
+  const dueAt = intent.kind === "run" ? intent.dueAt : undefined;
+  return dueAt && Math.min(dueAt - now, longestSleepMs);
 }
 
 /** A run without a record means that the volume was lost. The run then says what people had asked for. */
 function firstRecord(
   { metadata, spec }: WatchedRepository,
   key: string,
-  pull: Pull | undefined,
   run: PullRequestRun | undefined,
   now: number,
 ): WatchRecord {
-  const isIdle = pull && !run && Date.parse(pull.updatedAt) < now - parseDuration(spec.retention.open);
   return {
     run: { key, repository: spec.repository },
     dismissed: run?.status.dismissed ?? [],
     seen: { since: (!run && metadata.creationTimestamp) || new Date(now).toISOString(), commentId: 0 },
     approvedSha: run?.spec.needsApproval ? undefined : run?.spec.head,
-    retired: isIdle ? revisionOf(pull) : undefined,
   };
 }
 
@@ -124,7 +122,7 @@ async function carryOut(intent: Intent, watched: WatchedRepository, run: PullReq
 }
 
 /** So that a required check does not wait for a run that will never come. */
-async function reportSkipped(remote: Remote, { spec }: WatchedRepository, { head }: Pull): Promise<void> {
+async function reportSkipped(remote: Remote, { spec }: WatchedRepository, { head, number }: Pull): Promise<void> {
   const check = { sha: head.sha, name: threadName(spec.run) };
   try {
     if (await checkProgress(remote, check)) return;

@@ -27,7 +27,7 @@ export async function serveRestApi(site: Site, request: Incoming): Promise<Reply
 function withEtag({ method, headers }: Incoming, reply: Reply): Reply {
   if (method !== "GET" || reply.status !== 200) return reply;
   const etag = `W/"${createHash("sha256")
-    .update(JSON.stringify([headers.authorization, reply]))
+    .update(JSON.stringify([headers.authorization, reply.json, reply.body]))
     .digest("hex")}"`;
   return headers["if-none-match"] === etag
     ? { status: 304, headers: { etag } }

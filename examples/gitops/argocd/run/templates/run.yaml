@@ -2,8 +2,8 @@
 apiVersion: trialrun.dev/v1alpha1
 kind: PullRequestRun
 metadata:
-  name: { { .Release.Name } }
+  name: {{ .Release.Name }}
 spec:
-  repository: { { required "repository is not set" .Values.repository | quote } }
-  pullRequest: { { required "pullRequest is not set" .Values.pullRequest | int } }
-  head: { { required "head is not set" .Values.head | quote } }
+  repository: {{ required "repository is not set" .Values.repository | quote }}
+  pullRequest: {{ required "pullRequest is not set" .Values.pullRequest | int }}
+  head: {{ required "head is not set" .Values.head | quote }}
