@@ -126,13 +126,10 @@ async function reportSkipped(remote: Remote, { spec }: WatchedRepository, { head
   const check = { sha: head.sha, name: threadName(spec.run) };
   try {
     if (await checkProgress(remote, check)) return;
+    const summary = skippedNotice(head.sha);
+    await ensureComment(remote, number, markerOf(check), summary, { creates: false });
     const title = "Skipped: no changed file matches the path filters";
-    await ensureCheck(remote, {
-      ...check,
-      state: "skipped",
-      title,
-      summary: "The comment `/trialrun` runs it anyway.",
-    });
+    await ensureCheck(remote, { ...check, state: "skipped", title, summary });
   } catch (error) {
     if (!isFinal(error)) throw error;
   }
