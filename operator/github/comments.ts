@@ -40,7 +40,13 @@ export async function latestComments({ client, name }: Remote): Promise<Comment[
 }
 
 /** Finds our comment by its marker and its author, since anyone can imitate a marker. Resolves to the imitations. */
-export async function ensureComment(remote: Remote, number: number, marker: string, text: string, { creates = true } = {}): Promise<Comment[]> {
+export async function ensureComment(
+  remote: Remote,
+  number: number,
+  marker: string,
+  text: string,
+  { creates = true } = {},
+): Promise<Comment[]> {
   const { client, name } = remote;
   const body = `${marker}\n${text}`;
   const { login } = await remote.identity();

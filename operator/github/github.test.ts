@@ -100,7 +100,8 @@ test("a list that has not changed is answered with 304, page by page", async () 
 test("a comment that starts a new page is seen", async () => {
   const remote = setup.connect("token").github.remote(repository);
   for (const total of [100, 101]) {
-    while (setup.server.comments("acme/store", 1).length < total) setup.server.addComment("acme/store", 1, { author: "ada", body: "Hm" });
+    while (setup.server.comments("acme/store", 1).length < total)
+      setup.server.addComment("acme/store", 1, { author: "ada", body: "Hm" });
     expect(await commentsOn(remote, 1)).toHaveLength(total);
   }
 });

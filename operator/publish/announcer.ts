@@ -22,7 +22,9 @@ import { ensureLineComments } from "./inline.ts";
 import { uploadScreenshots } from "./screenshots.ts";
 import { markerOf, threadKey } from "./thread.ts";
 
-export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & { restart(run: PullRequestRun): Promise<void> };
+export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & {
+  restart(run: PullRequestRun): Promise<void>;
+};
 
 /**
  * Writes to one thread. Every write first looks at what is there, so all of it is safe to repeat. What must be undone

@@ -70,7 +70,10 @@ export class Publisher {
       runs.push(run);
     }
     try {
-      await publishThread(thread, runs, { ...this.#deps, restart: (run) => restartRun(kube, run, `attempt-${run.status.attempt}`) });
+      await publishThread(thread, runs, {
+        ...this.#deps,
+        restart: (run) => restartRun(kube, run, `attempt-${run.status.attempt}`),
+      });
     } finally {
       for (const run of runs) this.#onPublished(keyOf(run));
     }

@@ -11,7 +11,10 @@ const say = (body: string, situation = {}) =>
     comment: { id: 9, author: "ada" },
     pull: somePull(),
     record: someWatchRecord(),
-    findings: [{ id: "0123456789", kind: "crash" }, { id: "aaaaaaaaaa", kind: "build-failure" }],
+    findings: [
+      { id: "0123456789", kind: "crash" },
+      { id: "aaaaaaaaaa", kind: "build-failure" },
+    ],
     now: hourMs,
     ...situation,
   });

@@ -73,7 +73,8 @@ const dismiss: Command = ([named = "", ...words], { comment, record, findings })
   const { kind } = findings.find((known) => known.id === id) ?? {};
   if (!kind) return `No finding ${code(id, 40)} has blocked this pull request.`;
   // Every failure of one stage has the same ID.
-  if (kind === "build-failure" || kind === "start-failure") return "That cannot be dismissed: nothing is tried while the app does not start.";
+  if (kind === "build-failure" || kind === "start-failure")
+    return "That cannot be dismissed: nothing is tried while the app does not start.";
   const others = record.dismissed.filter((each) => each.id !== id);
   return { dismissed: [...others, { id, by: comment.author, reason }].slice(-maxDismissals) };
 };

@@ -62,7 +62,11 @@ test.for([
   ["a push", { pull: pushed }, { spec: { head: pushed.head.sha }, dueAt: undefined }],
   ["a changed base", { pull: somePull({ base: { label: "next" } }) }, again],
   ["a head that was elsewhere and is back", { run: finishedRun("Superseded") }, again],
-  ["a run that has just failed to reach GitHub", { run: finishedRun("NoCommit", { headSha: undefined }) }, { ...asItIs, dueAt: 300_000 }],
+  [
+    "a run that has just failed to reach GitHub",
+    { run: finishedRun("NoCommit", { headSha: undefined }) },
+    { ...asItIs, dueAt: 300_000 },
+  ],
   ["a run that failed to reach GitHub", { now: dayMs, run: finishedRun("NoCommit", { headSha: undefined }) }, again],
   ["a forgotten pull request", { run: undefined, now: Date.parse(somePull().updatedAt) + 15 * dayMs }, none],
   ["closing before the verdict is posted", { pull: undefined, run: finishedRun("Retrying") }, { dueAt: dayMs }],

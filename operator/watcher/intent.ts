@@ -40,7 +40,8 @@ export function intentFor(facts: Facts): Intent {
   if (!isWanted || record.retired === revisionOf(pull)) return { kind: "none" };
 
   const retryAt = hasRun ? retryTime(run, pull) : undefined;
-  const rerun = record.rerun ?? (retryAt !== undefined && retryAt <= now ? `attempt-${run?.status.attempt}` : undefined);
+  const rerun =
+    record.rerun ?? (retryAt !== undefined && retryAt <= now ? `attempt-${run?.status.attempt}` : undefined);
   const pruneAt = hasRun && !rerun && retryAt === undefined && isAtRest(run) ? pruningTime(run, spec) : undefined;
   if (pruneAt !== undefined && pruneAt <= now) return { kind: "none", isPruned: true };
   const own = {

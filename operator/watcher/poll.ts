@@ -45,7 +45,11 @@ export async function poll(watched: WatchedRepository, deps: Deps): Promise<Map<
 
   const remote = deps.github.remote(canonicalRepository(spec.repository));
   if (deps.credentials.app && !(await deps.credentials.tokenFor(remote.url).catch(() => "unknown"))) {
-    await report(watched, { reason: "AppNotInstalled", message: `The App is not installed on ${remote.url}.`, isStalled: true }, deps);
+    await report(
+      watched,
+      { reason: "AppNotInstalled", message: `The App is not installed on ${remote.url}.`, isStalled: true },
+      deps,
+    );
     return new Map();
   }
   const [pulls, comments] = await Promise.all([openPulls(remote), latestComments(remote)]).catch(async (error) => {

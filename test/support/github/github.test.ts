@@ -226,7 +226,11 @@ describe("strictness", () => {
   test("refuses unknown things", async () => {
     await expectRefusal(octokit.repos.get({ ...store, repo: "other" }), 404, "no such repository");
     await expectRefusal(octokit.pulls.get({ ...store, pull_number: 8 }), 404, "no such pull request");
-    await expectRefusal(octokit.issues.updateComment({ ...store, comment_id: 1, body: "x" }), 404, "nothing has the id 1");
+    await expectRefusal(
+      octokit.issues.updateComment({ ...store, comment_id: 1, body: "x" }),
+      404,
+      "nothing has the id 1",
+    );
     for (const ref of ["missing", "--all", "^main", "a\0b"]) {
       await expectRefusal(octokit.repos.getCommit({ ...store, ref }), 422, "No commit found");
     }

@@ -33,13 +33,11 @@ export async function serveGraphql(site: Site, request: Incoming): Promise<Reply
         reviewThreads({ first, after }: { first: number; after?: string }) {
           const all = site.repository(`${owner}/${name}`).pulls.get(number)?.lineComments ?? [];
           const end = Number(after ?? 0) + first;
-          const nodes = all
-            .slice(end - first, end)
-            .map(({ id, isResolved }) => ({
-              id: `PRRT_${id}`,
-              isResolved,
-              comments: { nodes: [{ fullDatabaseId: String(id) }] },
-            }));
+          const nodes = all.slice(end - first, end).map(({ id, isResolved }) => ({
+            id: `PRRT_${id}`,
+            isResolved,
+            comments: { nodes: [{ fullDatabaseId: String(id) }] },
+          }));
           return { nodes, pageInfo: { hasNextPage: end < all.length, endCursor: String(end) } };
         },
       }),
