@@ -32,7 +32,8 @@ export async function recheck(
     if (lostSecret(reproduction) || (upgrades(steps.steps) && !baseIsUp)) return "blocked";
     const mocks = layerMocks(reproduction.mocks, head.mocks);
     const workflow: PlannedWorkflow = { ...steps, origin: "explorer", mocks, waived, baseMayBeBlocked: true };
-    const { result, failure: sought } = await replayPasses(context, reproduction, workflow);
+    // It may be the only thing that reaches the changed code.
+    const { result, failure: sought } = await replayPasses(context, reproduction, workflow, { metered: true });
     const isMocked = (host: string) => !isDeepStrictEqual(head.mocks?.[host], base.mocks?.[host]);
     // The fault may have been in a mock that the change has since corrected.
     const hasOwnMocks = Object.keys(reproduction.mocks ?? {}).some(isMocked);

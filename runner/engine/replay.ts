@@ -100,6 +100,7 @@ export async function replayPasses(
   context: RunEnvironment & Pick<RunContext, "reach" | "sides" | "timeouts">,
   reproduction: Reproduction,
   workflow: PlannedWorkflow,
+  { metered = false } = {},
 ): Promise<Replay> {
   const { finding } = reproduction;
   const { progress, timeouts } = context;
@@ -107,7 +108,8 @@ export async function replayPasses(
   const passesNeeded = finding.unsteady ? passesWhenUnsteady : passesWhenSteady;
   for (let pass = 1; pass <= passesNeeded; pass += 1) {
     progress({ state: "doing", message: `Replaying (${pass} of ${passesNeeded}): ${finding.title}` });
-    const replay = interpret(await attemptOn(context, "head", workflow, options), reproduction);
+    const attempt = await attemptOn(context, "head", workflow, { ...options, metered: metered && pass === 1 });
+    const replay = interpret(attempt, reproduction);
     if (replay.result !== "passed") return replay;
   }
   return { result: "passed" };

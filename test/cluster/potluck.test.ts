@@ -50,6 +50,6 @@ test("two pull requests on a compose stack run at once, and each is failed for i
   expect(title.report.findings).toMatchObject([
     { ...confirmed, kind: "broken-expectation", actual: expect.stringContaining("undefined, from ada") },
   ]);
-  expect(title.report.ran.mocks.map(({ host }) => host).join()).toMatch(/login\.example.*mail/);
+  expect(title.report.ran.mocks.map(({ host }) => host)).toEqual(["login.example", "SMTP"]);
   expect(github.comments("acme/potluck", 2)[0].body).toContain("undefined, from ada");
 });
