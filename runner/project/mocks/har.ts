@@ -33,7 +33,10 @@ export function harMocks(root: unknown, host: string): Promise<Imported> {
   const entries = all.filter(({ request }) => hostMatches(host, request.url) && request.method !== "OPTIONS");
   if (entries.length === 0) {
     const hosts = [...new Set(all.map(({ request }) => request.url.host))].slice(0, 5);
-    throw new Error(`it has no call to ${host}${hosts.length > 0 ? `, only to ${hosts.join(", ")}` : ""}`);
+    const others = hosts.length > 0 ? `, only to ${hosts.join(", ")}` : "";
+    const unusable = har.log.entries.length - all.length;
+    const why = unusable > 0 ? ` (entries without a method, a URL or a reply's status: ${unusable})` : "";
+    throw new Error(`it has no call to ${host}${others}${why}`);
   }
   return importEach([...groupBy(entries, ({ request }) => `${request.method} ${request.url.pathname}`)], rulesFor);
 }

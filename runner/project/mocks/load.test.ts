@@ -80,6 +80,7 @@ test.for(
     [{ openapi: "a" }, "{]", /a is neither JSON nor YAML: .* at line 1/],
     [{ openapi: "a" }, "name: x", /it is no OpenAPI description/],
     [{ har: "a" }, "{}", /it is no HAR file/],
+    [{ har: "a" }, '{"log": {"entries": [{}]}}', /no call to api.example \(entries without .* status: 1\)/],
     [{ wiremock: "a" }, '{"request": {}}', /a is no WireMock mapping: see its "response"/],
     [{ wiremock: "none" }, "", /the project has no file none/],
     [{ reply: { file: "a" } }, "x".repeat(9 * 2 ** 20), /mocks are larger than the limit of 8 MiB/],
