@@ -92,7 +92,7 @@ export async function buildProduct(context: string): Promise<BuiltImage> {
 /** Pushes an image to the node's registry, and pulls it there so that no test waits for the first pull. */
 export function publish({ name, id, reference }: BuiltImage): Promise<string> {
   return step(`Publishing the ${name} image`, async () => {
-    await buildah("push", "--tls-verify=false", id, `docker://${reference}`);
+    await buildah("push", "--tls-verify=false", "--compression-level=1", id, `docker://${reference}`);
     await execa("ctr", [
       `--address=${containerdSocket}`,
       "--namespace=k8s.io",
