@@ -9,10 +9,10 @@ const project = (name: string, timeout: number, settings: object) => ({
   test: { name, testTimeout: timeout, hookTimeout: timeout, ...settings },
 });
 
-/** The box office's tests take as long as a worker's whole share of the slow suite, so they must not start late. */
+/** The box office's tests take as long as a worker's whole share of the long suite, so they must not start late. */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const isLongest = ({ moduleId }: TestSpecification) => moduleId.endsWith("slow/tickets.test.ts");
+    const isLongest = ({ moduleId }: TestSpecification) => moduleId.endsWith("long/tickets.test.ts");
     return (await super.sort(files)).sort((a, b) => Number(isLongest(b)) - Number(isLongest(a)));
   }
 }
@@ -23,9 +23,14 @@ export default defineConfig({
     maxWorkers: 3,
     sequence: { sequencer: LongestFirst },
     projects: [
-      project("quick", 5 * minutes, { include: ["**/*.test.ts"], exclude: [...exclude, "test/{cluster,slow}/**"] }),
+      project("quick", 5 * minutes, {
+        include: ["**/*.test.ts"],
+        exclude: [...exclude, "test/{cluster,slow,long}/**"],
+      }),
       project("slow", 10 * minutes, { include: ["test/slow/**/*.test.ts"] }),
-      project("cluster", 12 * minutes, { include: ["test/cluster/**/*.test.ts"], fileParallelism: false }),
+      project("long", 10 * minutes, { include: ["test/long/**/*.test.ts"] }),
+      project("cluster", 12 * minutes, { include: ["test/cluster/*.test.ts"], fileParallelism: false }),
+      project("cluster-long", 12 * minutes, { include: ["test/cluster/long/*.test.ts"], fileParallelism: false }),
     ],
   },
 });

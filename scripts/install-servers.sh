@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the servers that the slow tests run, where they are missing.
+# Installs the servers that the slow and long tests run, where they are missing.
 set -euo pipefail
 # shellcheck source=scripts/apt-install.sh
 source "$(dirname "$0")/apt-install.sh"
@@ -12,6 +12,6 @@ has docker-registry || missing+=(docker-registry)
 has mariadbd || missing+=(mariadb-server-core)
 has mariadb || missing+=(mariadb-client-core)
 if [ ${#missing[@]} -gt 0 ] && ! apt_install "${missing[@]}"; then
-  echo "The slow tests need these: ${missing[*]}" >&2
+  echo "The tests need these: ${missing[*]}" >&2
   exit 1
 fi

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { createExampleRepository } from "../../scripts/example-repository.ts";
-import { pythonIndexPort } from "./harness/provider.ts";
-import { deleteAllRuns, install } from "./support/installation.ts";
-import { reportOf } from "./support/operator.ts";
-import { startPythonIndex } from "./support/python-index.ts";
-import { Run } from "./support/runs.ts";
+import { createExampleRepository } from "../../../scripts/example-repository.ts";
+import { pythonIndexPort } from "../harness/provider.ts";
+import { deleteAllRuns, install } from "../support/installation.ts";
+import { reportOf } from "../support/operator.ts";
+import { startPythonIndex } from "../support/python-index.ts";
+import { Run } from "../support/runs.ts";
 
 // One migration indexes the column that the other renames, so on one database either would break the other.
 test("two pull requests on a compose stack run at once, and each is failed for its own fault", {

@@ -3,11 +3,11 @@ import { createServer, get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import which from "which";
-import { type Listening, listen } from "../../lib/sockets.ts";
-import { type ImageRegistry, registryLogin, startImageRegistry } from "../support/image-registry.ts";
-import { cli, createProject, startCli } from "../support/project.ts";
-import { clusterEnv, kubectl } from "./harness/clients.ts";
-import { connectCluster } from "./harness/index.ts";
+import { type Listening, listen } from "../../../lib/sockets.ts";
+import { type ImageRegistry, registryLogin, startImageRegistry } from "../../support/image-registry.ts";
+import { cli, createProject, startCli } from "../../support/project.ts";
+import { clusterEnv, kubectl } from "../harness/clients.ts";
+import { connectCluster } from "../harness/index.ts";
 import {
   deleteAllRuns,
   type Installation,
@@ -15,9 +15,9 @@ import {
   operatorNamespace,
   release,
   teamNamespace,
-} from "./support/installation.ts";
-import { reportOf } from "./support/operator.ts";
-import { getJson, Run, sandboxesOf } from "./support/runs.ts";
+} from "../support/installation.ts";
+import { reportOf } from "../support/operator.ts";
+import { getJson, Run, sandboxesOf } from "../support/runs.ts";
 
 const host = "images.acme.example";
 const quick = { explore: "0", shrink: "0", watch: "0" };
