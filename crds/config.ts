@@ -144,6 +144,9 @@ export type ServiceConfig = z.infer<typeof serviceSchema>;
 export const explorerNameSchema = z.enum(["crawler", "api", "commands", "faults", "tests", "upgrade"]);
 export type ExplorerName = z.infer<typeof explorerNameSchema>;
 
+const agentNameSchema = z.enum(["review", "setup", "fix"]);
+export type AgentName = z.infer<typeof agentNameSchema>;
+
 const composeSchema = z.strictObject({
   files: z.array(insideProject("file")).min(1).max(10).optional().describe("Each is laid over those before it"),
   profiles: z.array(z.string()).optional(),
@@ -176,6 +179,18 @@ export const configSchema = z.strictObject({
       skip: z.array(explorerNameSchema).optional().describe("Explorers that do not run"),
     })
     .optional(),
+  agents: z
+    .strictObject({
+      skip: z.array(agentNameSchema).optional().describe("Agents that do not run"),
+      tokens: z.int().min(1).optional().describe("Read and written by the model in one run"),
+      steps: z.int().min(1).optional().describe("Performed by all agents together"),
+    })
+    .optional(),
+  telemetry: z
+    .array(insideProject("file or folder").min(1))
+    .max(100)
+    .optional()
+    .describe("Exports of production traffic: OTLP JSON, Jaeger, HAR or access logs"),
   timeouts: z
     .strictObject({
       build: durationSchema.optional().describe("For each of install, build, migrate and seed"),
@@ -186,6 +201,7 @@ export const configSchema = z.strictObject({
       shrink: durationSchema.optional().describe("For shrinking one finding; 0 switches it off"),
       explore: durationSchema.optional().describe("For all explorers together; 0 switches them off"),
       test: durationSchema.optional().describe("For one run of the project's tests or its linter"),
+      agents: durationSchema.optional().describe("For all agents together; 0 switches them off"),
     })
     .optional(),
 });
@@ -200,4 +216,5 @@ export const defaultTimeouts = {
   shrink: "20s",
   explore: "2m",
   test: "3m",
+  agents: "10m",
 } as const;

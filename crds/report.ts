@@ -44,10 +44,12 @@ const count = z.int().min(0);
 
 const lineSchema = z.int().min(1);
 
-const locationSchema = z.object({
-  /** Relative to the project, in the commit that fails. */
-  file: z.string(),
-  line: lineSchema,
+/** `file` is relative to the project. */
+const placeSchema = z.object({ file: z.string(), line: lineSchema });
+export type Place = z.infer<typeof placeSchema>;
+
+/** In the commit that fails. */
+const locationSchema = placeSchema.extend({
   /** `stack`: a stack trace names it. `reach`: it is a changed line that ran on the way to the failure. */
   method: z.enum(["stack", "reach"]),
 });
@@ -60,6 +62,19 @@ const diagnosisSchema = z.object({
   snippet: z.string().optional(),
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
+
+/** A patch that a model wrote, and that passed on a side of its own. It says nothing of the author's code. */
+const fixSchema = z.object({
+  /** In the model's words. */
+  summary: z.string(),
+  /** For `git apply` on head, in the project's folder. */
+  patch: evidencePathSchema,
+  /** The same change: `text` takes the place of head's lines from `line` to `endLine`. Each of its lines ends in a newline. */
+  edits: z.array(placeSchema.extend({ endLine: lineSchema, text: z.string() })),
+  /** What ran on the patched side, such as "the reproduction" and "2 declared workflows". */
+  checked: z.array(z.string()),
+});
+export type Fix = z.infer<typeof fixSchema>;
 
 const findingSchema = z.object({
   id: z.string().regex(/^[a-f0-9]{10}$/),
@@ -75,9 +90,12 @@ const findingSchema = z.object({
   actual: z.string(),
   /** The last lines that the app printed around the failure. */
   log: z.string().optional(),
-  /** Why the failure is not blamed on the change, when the attribution alone does not say. */
+  /** Why the failure does not block, when the attribution alone does not say. */
   caveat: z.string().optional(),
+  /** A model chose the steps. */
+  byModel: z.boolean().optional(),
   location: locationSchema.optional(),
+  fix: fixSchema.optional(),
   /** The likely cause of a build or start that fails. */
   diagnosis: diagnosisSchema.optional(),
   /** Other routes and workflows that show the same root cause. */
@@ -162,6 +180,71 @@ export type Reach = z.infer<typeof reachSchema>;
 const recheckSchema = z.object({ id: z.string(), result: z.enum(["passed", "failed", "blocked"]) });
 export type Recheck = z.infer<typeof recheckSchema>;
 
+const noteSchema = z.object({
+  text: z.string(),
+  /** `read`: a model read it, and nothing ran. `production`: it is about shipped code. Otherwise it is about the run. */
+  basis: z.enum(["read", "production"]).optional(),
+  /** In head. */
+  location: placeSchema.optional(),
+});
+export type Note = z.infer<typeof noteSchema>;
+
+/** Something that leads to changed code, by the code graph. Its place is in head. */
+const impactedSchema = placeSchema.extend({
+  kind: z.enum(["route", "page", "command", "function"]),
+  /** Such as "POST /api/orders/:id", "/checkout" or "Cart.total". */
+  name: z.string(),
+  service: z.string().optional(),
+  /** The names on the way from it to the changed code, which is the last. Empty when it is changed itself. */
+  via: z.array(z.string()),
+  /** Of shipped code, as far as telemetry shows it. */
+  traffic: z.object({ requests: count, failures: count }).optional(),
+});
+export type Impacted = z.infer<typeof impactedSchema>;
+
+const impactSchema = z.object({
+  /** The busiest first, and then the nearest. */
+  entries: z.array(impactedSchema),
+  /** How many more there are. */
+  omitted: count,
+  /** Source files that are not in the graph. */
+  skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
+});
+export type Impact = z.infer<typeof impactSchema>;
+
+const investigationSchema = z.object({
+  /** In the model's words. */
+  suspicion: z.string(),
+  location: placeSchema.optional(),
+  /** `held`: the steps ran on head, and the change broke none of them. `open`: nothing ran that could tell. */
+  outcome: z.enum(["found", "held", "open"]),
+  /** The id of what was found. */
+  finding: z.string().optional(),
+  /** Why it is open, or why what failed is no finding. */
+  detail: z.string().optional(),
+  /** As they were performed, never as the model told them. */
+  steps: z.array(stepSchema),
+  /** The variables that it set, such as feature flags. */
+  env: z.record(z.string(), z.string()).optional(),
+  /** The hosts whose mocks it wrote. */
+  mocked: z.array(z.string()).optional(),
+  evidence: z.array(evidenceSchema),
+});
+export type Investigation = z.infer<typeof investigationSchema>;
+
+const agentsSchema = z.object({
+  model: z.string(),
+  usage: z.object({ calls: count, inputTokens: count, outputTokens: count, steps: count }),
+  /** What cost the agents a part of their work, a sentence each. */
+  problems: z.array(z.string()),
+  investigations: z.array(investigationSchema),
+  /** Patches that were written and are not offered. */
+  withheld: z.array(z.object({ finding: z.string(), reason: z.string() })),
+  /** A trialrun.yaml with which an app started that detection could not start. */
+  config: z.object({ yaml: z.string(), path: evidencePathSchema }).optional(),
+});
+export type AgentsAccount = z.infer<typeof agentsSchema>;
+
 const commitSchema = z.object({
   /** Empty when the run ended before the commit was known. */
   sha: z.string().regex(/^([a-f0-9]{40}|[a-f0-9]{64})?$/),
@@ -183,7 +266,12 @@ export const reportSchema = z.object({
   findings: z.array(findingSchema),
   rechecked: z.array(recheckSchema).optional(),
   differences: z.array(differenceSchema),
-  notes: z.array(z.object({ text: z.string() })),
+  notes: z.array(noteSchema),
+  impact: impactSchema.optional(),
+  /** What was read of production. */
+  telemetry: z.object({ sources: z.array(z.string()), requests: count }).optional(),
+  /** Absent when no model is named. */
+  agents: agentsSchema.optional(),
   ran: z.object({
     services: z.array(
       z.object({

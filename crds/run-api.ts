@@ -37,6 +37,10 @@ export const runApiRoutes = {
   evidence: "/v1/evidence",
   /** runner, PUT: the `Report`, which ends the attempt. With the reason `SandboxLost`, the attempt is void. */
   report: "/v1/report",
+  /** runner, POST to `/chat/completions` below this path: OpenAI's API, for the plan's model alone. */
+  model: "/v1/model",
+  /** runner, GET with `?service=`, one of the plan's: what Jaeger's `/api/traces` answers for it. */
+  telemetry: "/v1/telemetry",
   /** gateway, GET or HEAD with `?url=`: the upstream reply as it came, marked with `relayedHeader`. */
   download: "/v1/download",
 } as const;
@@ -48,6 +52,13 @@ export const refusalSchema = z.object({ reason: reasonSchema.optional(), message
 export type Refusal = z.infer<typeof refusalSchema>;
 
 const pinnedSchema = z.object({ sha: z.string().regex(/^[a-f0-9]{40}$/), label: z.string().optional() });
+
+/** Some servers know only the older name of the limit on a reply's length, and some models only the newer. */
+export const tokenLimitFieldSchema = z.enum(["max_completion_tokens", "max_tokens"]);
+export type TokenLimitField = z.infer<typeof tokenLimitFieldSchema>;
+
+/** Head and base count. */
+export const defaultMaxSides = 4;
 
 export const planSchema = z.object({
   head: pinnedSchema,
@@ -69,6 +80,16 @@ export const planSchema = z.object({
   previewTokenDigest: z.string().optional(),
   /** The reproductions, as YAML, of what is still open on the pull request. */
   earlier: z.array(z.string()).optional(),
+  /** The pull request's title and text. */
+  description: z.string().optional(),
+  /** Set when the administrator has named one. The relay answers 402 once an attempt has used `maxTokens`. */
+  model: z.object({ name: z.string(), tokenLimitField: tokenLimitFieldSchema, maxTokens: z.int() }).optional(),
+  /** How many sides may exist at once, builders aside. */
+  maxSides: z.int().optional(),
+  /** Until the run times out. */
+  msLeft: z.number().optional(),
+  /** Jaeger's names of the repository's services in production. */
+  telemetryServices: z.array(z.string()).optional(),
 });
 export type Plan = z.infer<typeof planSchema>;
 
@@ -89,6 +110,12 @@ export type ContainerRequest = z.infer<typeof containerRequestSchema>;
 /** A side whose name starts with this builds images. Its pods get the administrator's builder, whatever they ask for. */
 export const builderPrefix = "build-";
 
+/** A side whose name starts with this runs what a model wrote. Whatever becomes of its pods, the attempt goes on. */
+export const agentPrefix = "agent-";
+/** Head with a patch that a model wrote. It is as dispensable. */
+export const fixSide = "fix";
+export const isDispensable = (side: string): boolean => side === fixSide || side.startsWith(agentPrefix);
+
 /** Images and sizes, never a pod spec. The same request again changes nothing. */
 export const sideRequestSchema = z.strictObject({
   tokenDigest: z.string().regex(/^[a-f0-9]{64}$/),
@@ -106,9 +133,10 @@ export const sideRequestSchema = z.strictObject({
 });
 export type SideRequest = z.infer<typeof sideRequestSchema>;
 
-/** There is no failed state: when a pod cannot start, the operator ends the attempt itself. */
+/** Only a dispensable side fails. When another's pod cannot start, the operator ends the attempt itself. */
 export const sideStateSchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("pending") }),
+  z.object({ state: z.literal("failed"), message: z.string() }),
   z.object({ state: z.literal("ready"), addresses: z.record(serviceNameSchema, z.string()) }),
 ]);
 export type SideState = z.infer<typeof sideStateSchema>;

@@ -20,6 +20,7 @@ export const reasons = {
   NothingFromBranch: "Inconclusive",
   DownloadRefused: "Inconclusive",
   Unresolved: "Inconclusive",
+  ConfigSuggested: "Inconclusive",
   BadUsage: "Error",
   InvalidConfig: "Error",
   InvalidCompose: "Error",

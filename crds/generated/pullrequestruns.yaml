@@ -191,6 +191,7 @@ spec:
                     - NothingFromBranch
                     - DownloadRefused
                     - Unresolved
+                    - ConfigSuggested
                     - BadUsage
                     - InvalidConfig
                     - InvalidCompose

@@ -119,6 +119,7 @@ export class ClusterSandbox implements Sandbox {
       })),
     });
     while (side.state !== "ready") {
+      if (side.state === "failed") throw new RunError("SandboxLost", side.message);
       await sleep(pollMs, undefined, { signal: this.#signal });
       side = await this.#api.sideState(name);
     }
