@@ -8,7 +8,8 @@ import { messageOf } from "../lib/text.ts";
 import { renderPage } from "../report/html/page.ts";
 import { renderJunit } from "../report/junit.ts";
 import { renderComment } from "../report/markdown.ts";
-import { pageFile } from "../report/select.ts";
+import { readPatches } from "../report/patches.ts";
+import { pageFile, type ReadEvidence } from "../report/select.ts";
 import { type EvidenceSink, evidenceFolder } from "../runner/evidence/sink.ts";
 
 export const reportFiles = { json: "report.json", page: pageFile, junit: "junit.xml", comment: "comment.md" } as const;
@@ -53,12 +54,15 @@ export class OutputFolder implements EvidenceSink {
     await writeFile(file, content);
   }
 
+  readonly read: ReadEvidence = (path) => readFile(join(this.dir, path)).catch(() => undefined);
+
   async putReport(report: Report): Promise<void> {
-    const page = await renderPage(report, (path) => readFile(join(this.dir, path)).catch(() => undefined));
+    const page = await renderPage(report, this.read);
+    const comment = renderComment(report, { patches: await readPatches(report, this.read) });
     await this.put(reportFiles.json, Buffer.from(reportJson(report)));
     await this.put(reportFiles.page, Buffer.from(page));
     await this.put(reportFiles.junit, Buffer.from(renderJunit(report)));
-    await this.put(reportFiles.comment, Buffer.from(`${renderComment(report)}\n`));
+    await this.put(reportFiles.comment, Buffer.from(`${comment}\n`));
   }
 
   /** Removes what a run that broke off had written, unless the folder is the user's. */

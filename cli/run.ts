@@ -3,6 +3,7 @@ import { parseConfigFile } from "../crds/config-file.ts";
 import type { Report } from "../crds/report.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
+import { readPatches } from "../report/patches.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { runTrial } from "../runner/engine/run.ts";
@@ -37,7 +38,8 @@ export async function runCommand(dir: string, options: RunOptions): Promise<numb
     process.stdout.write(reportJson(report));
   } else {
     const stream = report.verdict === "Error" ? process.stderr : process.stdout;
-    stream.write(`\n${renderTerminal(report, { colour: stream.isTTY && stream.hasColors(), pathOf })}\n`);
+    const patches = await readPatches(report, out.read);
+    stream.write(`\n${renderTerminal(report, { colour: stream.isTTY && stream.hasColors(), pathOf, patches })}\n`);
   }
   if (out.isUsed) process.stderr.write(`Report: ${pathOf(reportFiles.page)}\n`);
   return exitCodes[report.verdict];

@@ -4,14 +4,17 @@ import { passes } from "../crds/verdict.ts";
 import { oneLine, printable, truncate } from "../lib/text.ts";
 import { headline } from "./headline.ts";
 import {
-  attributionWords,
-  locationWords,
-  logEnd,
-  outcomeWords,
-  replayCommand,
-  replayWords,
-  stepWords,
-} from "./words.ts";
+  applyCommand,
+  byModelWords,
+  checkedWords,
+  configAdvice,
+  fixStanding,
+  noteSources,
+  noteTitles,
+  problemsTitle,
+} from "./review-words.ts";
+import { needsJudging, notesOn } from "./select.ts";
+import { blameWords, locationWords, logEnd, outcomeWords, replayCommand, replayWords, stepWords } from "./words.ts";
 
 interface Case {
   group: string;
@@ -69,8 +72,23 @@ function verdictCase(report: Report): Case {
     group: "trialrun",
     name: "verdict",
     result: tag && { tag, message: headline(report) },
-    details: `${report.summary}\n${report.reach.summary}`,
+    details: [report.summary, report.reach.summary, ...reviewDetails(report)].join("\n"),
   };
+}
+
+function reviewDetails(report: Report): string[] {
+  const { config, problems = [] } = report.agents ?? {};
+  const notes = (["read", "production"] as const).flatMap((basis) =>
+    notesOn(report, basis).map(
+      ({ text, location }) =>
+        `${noteTitles[basis]} (${noteSources[basis]}): ${location ? `${locationWords(location)}: ` : ""}${text}`,
+    ),
+  );
+  return [
+    ...(config ? [`${configAdvice} Commit it as trialrun.yaml:`, config.yaml] : []),
+    ...problems.map((problem) => `${problemsTitle}: ${problem}`),
+    ...notes,
+  ];
 }
 
 function workflowCase({ name, origin, waived, head, base }: WorkflowRun, findings: Finding[], isRed: boolean): Case {
@@ -81,6 +99,8 @@ function workflowCase({ name, origin, waived, head, base }: WorkflowRun, finding
   const passed = { group: `trialrun.workflows.${origin}`, name, details: findings.map(findingDetails).join("\n\n") };
   if (isRed && (blocking || brokeByAnother))
     return { ...passed, result: { tag: "failure", message: blocking?.title ?? outcomes } };
+  const toJudge = findings.find(needsJudging);
+  if (toJudge) return { ...passed, result: { tag: "skipped", message: `${blameWords(toJudge)}: ${toJudge.title}` } };
   return head === "passed" ? passed : { ...passed, result: { tag: "skipped", message: outcomes } };
 }
 
@@ -88,15 +108,16 @@ function findingCase(finding: Finding, isRed: boolean): Case {
   const passed = { group: "trialrun.findings", name: finding.title, details: findingDetails(finding) };
   if (finding.attribution === "fixed") return passed;
   const tag = isRed && finding.blocking ? "failure" : "skipped";
-  return { ...passed, result: { tag, message: `${attributionWords[finding.attribution]}: ${finding.actual}` } };
+  return { ...passed, result: { tag, message: `${blameWords(finding)}: ${finding.actual}` } };
 }
 
 function findingDetails(finding: Finding): string {
-  const { location, diagnosis, curl, log } = finding;
+  const { location, diagnosis, curl, log, fix } = finding;
   return [
     finding.title,
-    `${attributionWords[finding.attribution]}: ${replayWords(finding)}`,
+    `${blameWords(finding)}: ${replayWords(finding)}`,
     finding.caveat,
+    finding.byModel && `${byModelWords}.`,
     `Expected: ${finding.expected}`,
     `Actual: ${finding.actual}`,
     location && `At: ${locationWords(location)}`,
@@ -104,6 +125,7 @@ function findingDetails(finding: Finding): string {
     diagnosis?.snippet,
     `Repeat: ${replayCommand(finding.reproduction)}`,
     curl && `Or: ${curl}`,
+    fix && `A patch passed ${checkedWords(fix)}. ${fixStanding}\nApply: ${applyCommand(fix.patch)}`,
     ...finding.steps.map((step, index) => `${index + 1}. ${stepWords(step)}`),
     log && `App output:\n${logEnd(log, 5000)}`,
   ]

@@ -1,8 +1,22 @@
 import type { Dismissal } from "../crds/pull-request-run.ts";
-import type { Finding } from "../crds/report.ts";
+import type { Finding, Investigation } from "../crds/report.ts";
 import { plural } from "../lib/text.ts";
-import { bullets, code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
-import { evidencePath, pageFile } from "./select.ts";
+import { stagingOf } from "./markdown-agents.ts";
+import { type FixOptions, fixSection } from "./markdown-fix.ts";
+import {
+  bullets,
+  code,
+  codeBlock,
+  type EvidenceLinks,
+  type EvidenceUrl,
+  folded,
+  paragraphs,
+  prose,
+  rows,
+  series,
+} from "./markdown-text.ts";
+import { byModelWords } from "./review-words.ts";
+import { headScreenshot, isWeighty, needsJudging, pageFile } from "./select.ts";
 import {
   attributionWords,
   locationWords,
@@ -13,48 +27,50 @@ import {
   stepWords,
 } from "./words.ts";
 
-export type EvidenceUrl = (path: string) => string;
-
 /** More steps than these would push the next finding off the screen. */
 const maxUnfoldedSteps = 6;
 
-export interface FindingOptions {
-  /** Without it there are no links, and the text is complete as it is. */
-  evidenceUrl?: EvidenceUrl;
-  /** An address that GitHub can fetch, for the screenshots that have one. */
-  imageUrl?: (path: string) => string | undefined;
+export interface FindingOptions extends EvidenceLinks, FixOptions {
+  /** The one that found it. */
+  investigation?: Investigation;
   standing?: "New" | "Still open";
   dismissal?: Dismissal;
 }
 
-/** A finding that blocks shows its proof in its first three lines. Any other is folded whole. */
+/** A finding that the change introduced shows its proof in its first three lines. Any other is folded whole. */
 export function findingSection(finding: Finding, options: FindingOptions): string {
-  const { diagnosis, log } = finding;
-  const { evidenceUrl, imageUrl, standing, dismissal } = options;
-  const screenshot = evidencePath(finding.evidence, "screenshot", "head");
+  const { diagnosis, log, fix } = finding;
+  const { evidenceUrl, imageUrl, standing, dismissal, investigation } = options;
+  const screenshot = headScreenshot(finding);
+  const label = [standing, needsJudging(finding) && (standing ? "not blocking" : "Not blocking")]
+    .filter(Boolean)
+    .join(", ");
   const image = screenshot && imageUrl?.(screenshot);
   const body = paragraphs([
-    `#### ${standing ? `${standing}: ` : ""}${prose(finding.title)} (${replayWords(finding)})`,
+    `#### ${label && `${label}: `}${prose(finding.title)} (${replayWords(finding)})`,
     dismissal && `Dismissed by ${code(dismissal.by, 50)}: ${prose(dismissal.reason)}`,
-    facts(finding),
+    facts(finding, investigation),
     diagnosis?.snippet && `For \`trialrun.yaml\`:\n\n${codeBlock(diagnosis.snippet, 1500, "yaml")}`,
     steps(finding),
     image && `![The page on head](${image})`,
+    fix && fixSection(fix, options),
     log && folded("What the app printed", codeBlock(logEnd(log, 2900))),
     folded("Repeat it", repetition(finding, evidenceUrl)),
   ]);
   if (dismissal) return folded("Dismissed (not blocking)", body);
-  return finding.blocking ? body : folded(`${attributionWords[finding.attribution]} (not blocking)`, body);
+  return isWeighty(finding) ? body : folded(`${attributionWords[finding.attribution]} (not blocking)`, body);
 }
 
-function facts(finding: Finding): string {
-  const { location, diagnosis, caveat, alsoSeen = [] } = finding;
+function facts(finding: Finding, investigation: Investigation | undefined): string {
+  const { location, diagnosis, caveat, byModel, alsoSeen = [] } = finding;
+  const staging = investigation && stagingOf(investigation);
   return bullets([
     `**Expected:** ${code(finding.expected)}`,
     `**Actual:** ${code(finding.actual)}`,
     location && `**${location.method === "stack" ? "At" : "Likely at"}:** ${code(locationWords(location))}`,
-    `${attributionWords[finding.attribution]} · ID ${code(finding.id)}`,
-    caveat && prose(caveat),
+    staging && `**With:** ${staging}`,
+    `${attributionWords[finding.attribution]}${byModel ? ` · ${byModelWords}` : ""} · ID ${code(finding.id)}`,
+    caveat && `${needsJudging(finding) ? "**Why it does not block:** " : ""}${prose(caveat)}`,
     diagnosis && `**Likely cause:** ${prose(diagnosis.text, 500)}`,
     alsoSeen.length > 0 && `**Also seen in:** ${series(alsoSeen, 500, (place) => code(place, 100))}`,
   ]);

@@ -1,8 +1,9 @@
 import type { Finding, FindingKind, Report } from "../crds/report.ts";
 import { code, folded, prose, rows } from "./markdown-text.ts";
+import { isWeighty } from "./select.ts";
 import { shortSha } from "./words.ts";
 
-/** A finding that has blocked some commit of the pull request. */
+/** A finding that some commit of the pull request introduced. */
 export interface Known {
   id: string;
   kind: FindingKind;
@@ -13,8 +14,8 @@ export interface Known {
   fixedIn?: string;
 }
 
-export function standingOf({ id, blocking }: Finding, { head }: Report, history: Known[]) {
-  const known = blocking ? history.find((each) => each.id === id) : undefined;
+export function standingOf(finding: Finding, { head }: Report, history: Known[]) {
+  const known = isWeighty(finding) ? history.find(({ id }) => id === finding.id) : undefined;
   return known && (known.foundIn === head.sha ? "New" : "Still open");
 }
 

@@ -1,9 +1,11 @@
 // What the pull request says while there is no verdict, and on a line of the diff.
-import type { Finding } from "../crds/report.ts";
+import type { Finding, Fix } from "../crds/report.ts";
 import { plural } from "../lib/text.ts";
 import { type FindingOptions, findingSection } from "./markdown-finding.ts";
+import { fixFacts } from "./markdown-fix.ts";
 import type { Known } from "./markdown-history.ts";
-import { code, codeBlock, paragraphs, prose } from "./markdown-text.ts";
+import { bullets, code, codeBlock, fenced, paragraphs, prose } from "./markdown-text.ts";
+import { fixStanding } from "./review-words.ts";
 import { shortSha } from "./words.ts";
 
 export function runningNotice(headSha: string, history: Known[]): string {
@@ -30,8 +32,25 @@ export const stoppedNotice = (headSha: string): string =>
 export const skippedNotice = (headSha: string): string =>
   `### ➖ Trialrun skipped ${code(shortSha(headSha))}\n\nNo changed file matches the path filters. The comment \`/trialrun\` runs it anyway.`;
 
-export const inlineFinding = (finding: Finding, { evidenceUrl }: FindingOptions): string =>
-  findingSection({ ...finding, log: undefined }, { evidenceUrl });
+/** Without the patch, which is good for one commit, while this comment may outlast many. */
+export const inlineFinding = (finding: Finding, { evidenceUrl, investigation }: FindingOptions): string =>
+  findingSection({ ...finding, log: undefined, fix: undefined }, { evidenceUrl, investigation });
+
+/** GitHub commits the edit's text as it is, so the caller must have checked that it needs no cleaning. */
+export function inlineSuggestion({ id, title }: Finding, fix: Fix, edit: Fix["edits"][number], sha: string): string {
+  const { edits } = fix;
+  return paragraphs([
+    `**A patch that passed** on top of ${code(shortSha(sha))}, for ${code(id)}: ${prose(title)}`,
+    fenced(edit.text.replace(/\n$/, ""), "suggestion"),
+    edits.length > 1 &&
+      `**Part ${edits.indexOf(edit) + 1} of ${edits.length}.** They were only run together, so add them all to one batch.`,
+    bullets(fixFacts(fix)),
+    fixStanding,
+  ]);
+}
+
+export const withdrawnSuggestion =
+  "➖ A patch was suggested here. It no longer stands: Trialrun's comment on this pull request has the latest result.";
 
 export const inlineFixed = ({ title }: Known, fixedIn: string): string =>
   `✅ Fixed in ${code(shortSha(fixedIn))}, where its replay passed: ${prose(title)}`;

@@ -1,6 +1,15 @@
 import { oneLine, printable, truncate } from "../lib/text.ts";
 import { type FitOptions, fit } from "./fit.ts";
 
+export type EvidenceUrl = (path: string) => string;
+
+export interface EvidenceLinks {
+  /** Without it there are no links, and the text is complete as it is. */
+  evidenceUrl?: EvidenceUrl;
+  /** An address that GitHub can fetch, for the screenshots that have one. */
+  imageUrl?: (path: string) => string | undefined;
+}
+
 // GitHub finds mentions, issue references, emoji and bare links after it has undone backslash escapes. Only code keeps
 // them inert as they are, so prose gets an invisible joiner inside each.
 const joiner = "\u2060";
@@ -25,10 +34,15 @@ export function code(text: string, limit = 500): string {
   return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
-export function codeBlock(text: string, limit = 3000, language: "text" | "sh" | "yaml" = "text"): string {
-  const body = truncate(printable(text).trimEnd(), limit);
+export function codeBlock(text: string, limit = 3000, language: "text" | "sh" | "yaml" | "diff" = "text"): string {
+  // A diff may end in a line of context that is only a space.
+  return fenced(truncate(language === "diff" ? printable(text) : printable(text).trimEnd(), limit), language);
+}
+
+/** `body` as it is, in a fence that nothing in it can close. */
+export function fenced(body: string, language: string): string {
   const fence = "`".repeat(Math.max(3, longestBackticks(body) + 1));
-  return `${fence}${language}\n${body}\n${fence}`;
+  return `${fence}${language}\n${body && `${body}\n`}${fence}`;
 }
 
 /** `summary` is ours, never the branch's. */
@@ -52,7 +66,7 @@ export function rows<Item>(
 }
 
 /** Like `rows`, on one line. */
-export function series<Item>(items: Item[], room: number, render: (item: Item) => string): string {
+export function series<Item>(items: Item[], room: number, render: (item: Item) => string, separator = ", "): string {
   const { shown, omitted } = fit(items, { room }, render);
-  return [...shown, ...(omitted > 0 ? [`and ${omitted} more`] : [])].join(", ");
+  return [...shown, ...(omitted > 0 ? [`and ${omitted} more`] : [])].join(separator);
 }

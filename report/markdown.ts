@@ -4,21 +4,48 @@ import type { Verdict } from "../crds/verdict.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { plural } from "../lib/text.ts";
 import { fit } from "./fit.ts";
-import { type EvidenceUrl, type FindingOptions, findingSection } from "./markdown-finding.ts";
+import { agentProblems, highlight, investigationsFold, suggestedConfig } from "./markdown-agents.ts";
+import { findingSection } from "./markdown-finding.ts";
+import type { FixOptions } from "./markdown-fix.ts";
 import { earlierFindings, type Known, standingOf, tally } from "./markdown-history.ts";
-import { bullets, code, codeBlock, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
-import { blockingFirst, pageFile, sortedDifferences, triedAnything } from "./select.ts";
-import { isolationWords, outcomeWords, shortSha } from "./words.ts";
+import { impactFold, telemetryLine } from "./markdown-impact.ts";
+import { noteRow, reviewerNotes } from "./markdown-notes.ts";
+import {
+  bullets,
+  code,
+  codeBlock,
+  type EvidenceLinks,
+  type EvidenceUrl,
+  folded,
+  paragraphs,
+  prose,
+  rows,
+  series,
+} from "./markdown-text.ts";
+import {
+  investigationOf,
+  isWeighty,
+  notesOn,
+  pageFile,
+  sortedDifferences,
+  triedAnything,
+  weightiestFirst,
+} from "./select.ts";
+import { isolationWords, outcomeWords, shortSha, verdictRider } from "./words.ts";
 
 /** Below GitHub's 65536, with room for a marker. */
 const maxLength = 60_000;
+/** For the folds around findings, and the lines that count what did not fit. */
+const roomForCounts = 500;
+/** What findings must leave for the parts after them. */
+const middleShare = 15_000;
 
 /** More would be a wall of text. */
 const maxUnfoldedFindings = 3;
 
-export interface CommentOptions extends Pick<FindingOptions, "evidenceUrl" | "imageUrl"> {
+export interface CommentOptions extends EvidenceLinks, FixOptions {
   previewUrl?: string;
-  /** The blocking findings of this commit and of earlier ones. */
+  /** What this commit and earlier ones introduced. */
   history?: Known[];
   dismissed?: Dismissal[];
   /** Why the check passes although the verdict does not. */
@@ -37,49 +64,73 @@ const commands = folded(
   ]),
 );
 
-/** The verdict and the proof come first; the rest is folded. */
+/** The verdict and the proof come first, then what else a reviewer should read. The rest is folded. */
 export function renderComment(report: Report, options: CommentOptions = {}): string {
-  const { evidenceUrl, imageUrl, previewUrl, history = [], dismissed = [], waiver } = options;
+  const { history = [] } = options;
+  const top = paragraphs([opening(report, options), suggestedConfig(report, options)]);
+  const bottom = paragraphs([options.takesCommands && commands, footer(report, options.evidenceUrl)]);
+  const [prominent, ordinary] = differences(report);
+  const middle = [
+    agentProblems(report),
+    prominent,
+    reviewerNotes(report, "read"),
+    reviewerNotes(report, "production"),
+    highlight(report, options),
+    triedAnything(report) && `**Reach:** ${prose(report.reach.summary)}`,
+    earlierFindings(report, history),
+    investigationsFold(report, options),
+    impactFold(report),
+    ordinary,
+    whatRan(report),
+  ].filter((part) => typeof part === "string");
+
+  // The top and the bottom have bounds of their own. The findings take what is left, but for a share of the middle's.
+  const room = maxLength - top.length - bottom.length - roomForCounts;
+  const findings = findingSections(report, options, room - Math.min(paragraphs(middle).length, middleShare));
+  const { shown, omitted } = fit(middle, { room: room - findings.length }, String);
+  const more = omitted > 0 && `${plural(omitted, "more section")} did not fit here. The report has them all.`;
+  return paragraphs([top, findings, ...shown, more, bottom]);
+}
+
+function opening(report: Report, { evidenceUrl, previewUrl, history = [], waiver }: CommentOptions): string {
   const [summary = "", ...details] = report.summary.split("\n");
   const pageLink = evidenceUrl && triedAnything(report) && `[See the evidence](${evidenceUrl(pageFile)})`;
-  const opening = [
-    `### ${marks[report.verdict]} Trialrun: ${report.verdict}${waiver ? ` (${waiver})` : ""}`,
+  return paragraphs([
+    `### ${marks[report.verdict]} Trialrun: ${report.verdict}${verdictRider(report)}${waiver ? ` (${waiver})` : ""}`,
     [prose(summary, 1000), tally(report, history), pageLink, previewUrl && `[Open the preview](${previewUrl})`]
       .filter(Boolean)
       .join(" · "),
     details.length > 0 && codeBlock(details.join("\n"), 5000),
-  ];
-  const [prominent, ordinary] = differences(report);
-  const closing = [
-    earlierFindings(report, history),
-    prominent,
-    triedAnything(report) && `**Reach:** ${prose(report.reach.summary)}`,
-    ordinary,
-    whatRan(report),
-    options.takesCommands && commands,
-    footer(report, evidenceUrl),
-  ];
+  ]);
+}
 
-  // Each part above has a bound of its own, and together they leave room. The findings take it.
-  const room = maxLength - paragraphs([...opening, ...closing]).length - 300;
+function findingSections(report: Report, options: CommentOptions, room: number): string {
+  const { history = [], dismissed = [] } = options;
   const dismissalOf = ({ id }: Finding) => dismissed.find((dismissal) => dismissal.id === id);
-  const stands = (finding: Finding) => finding.blocking && !dismissalOf(finding);
-  const ordered = blockingFirst(report.findings).sort((a, b) => Number(stands(b)) - Number(stands(a)));
+  const stands = (finding: Finding) => isWeighty(finding) && !dismissalOf(finding);
+  const ordered = weightiestFirst(report.findings).sort((a, b) => Number(stands(b)) - Number(stands(a)));
   const { shown, omitted } = fit(ordered, { room }, (finding) =>
     findingSection(finding, {
-      evidenceUrl,
-      imageUrl,
+      ...options,
+      investigation: investigationOf(finding, report),
       standing: standingOf(finding, report, history),
       dismissal: dismissalOf(finding),
     }),
   );
-  const surplus = shown.slice(maxUnfoldedFindings, ordered.filter(stands).length);
-  if (surplus.length > 0) {
-    const fold = folded(plural(surplus.length, "more blocking finding"), paragraphs(surplus));
-    shown.splice(maxUnfoldedFindings, surplus.length, fold);
-  }
-  const more = omitted > 0 && `${plural(omitted, "more finding")} did not fit here. The report has them all.`;
-  return paragraphs([...opening, ...shown, more, ...closing]);
+  const standing = ordered.filter(stands);
+  const blocking = standing.filter((finding) => finding.blocking).length;
+  return paragraphs([
+    ...firstUnfolded(shown.slice(0, blocking), "more blocking finding"),
+    ...firstUnfolded(shown.slice(blocking, standing.length), "more non-blocking finding"),
+    ...shown.slice(standing.length),
+    omitted > 0 && `${plural(omitted, "more finding")} did not fit here. The report has them all.`,
+  ]);
+}
+
+function firstUnfolded(sections: string[], noun: string): string[] {
+  const surplus = sections.slice(maxUnfoldedFindings);
+  const fold = surplus.length > 0 ? [folded(plural(surplus.length, noun), paragraphs(surplus))] : [];
+  return [...sections.slice(0, maxUnfoldedFindings), ...fold];
 }
 
 function differenceRow({ title, workflow, base, head, prominent }: Difference): string {
@@ -100,7 +151,9 @@ function differences(report: Report): (string | false)[] {
   ];
 }
 
-function whatRan({ ran, notReached, notes }: Report): string | undefined {
+function whatRan(report: Report): string | undefined {
+  const { ran, notReached } = report;
+  const notes = rows(notesOn(report, undefined), { room: 2500 }, noteRow);
   const row = ({ name, waived, head, base }: WorkflowRun) =>
     `| ${prose(name, 80)}${waived ? " (expectations waived)" : ""} | ${outcomeWords[head]} | ${outcomeWords[base]} |`;
   const hosts = (label: string, list: Report["ran"]["mocks"]) =>
@@ -116,8 +169,9 @@ function whatRan({ ran, notReached, notes }: Report): string | undefined {
     workflows && `| Workflow | Head | Base |\n|---|---|---|\n${workflows}`,
     hosts("Mocked", ran.mocks),
     hosts("Downloaded from", ran.downloads),
+    telemetryLine(report),
     gaps && `Not reached:\n\n${gaps}`,
-    notes.length > 0 && `Notes:\n\n${rows(notes, { room: 2000 }, ({ text }) => `- ${prose(text)}`)}`,
+    notes && `Notes:\n\n${notes}`,
   ]);
   const missed = notReached.length > 0 ? `, ${notReached.length} not reached` : "";
   return body ? folded(`What ran: ${plural(ran.workflows.length, "workflow")}${missed}`, body) : undefined;

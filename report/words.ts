@@ -1,7 +1,10 @@
 // The phrases that every format shares. Some hold text from the branch, which each format escapes in its own way.
-import type { Finding, Location, Outcome, Report } from "../crds/report.ts";
+import type { Finding, Location, Outcome, Place, Report } from "../crds/report.ts";
 import type { Step } from "../crds/step.ts";
 import { describeStep } from "../crds/step-text.ts";
+import { shellWord } from "../lib/shell.ts";
+import { plural } from "../lib/text.ts";
+import { needsJudging } from "./select.ts";
 
 export const shortSha = (sha: string): string => sha.slice(0, 7);
 
@@ -12,6 +15,16 @@ export const attributionWords: Record<Finding["attribution"], string> = {
   flaky: "Too unsteady to tell",
   unattributed: "Not attributed",
 };
+
+/** The attribution, and for an introduced finding that does not block, that it does not. */
+export const blameWords = (finding: Finding): string =>
+  attributionWords[finding.attribution] + (needsJudging(finding) ? ", not blocking" : "");
+
+/** Follows the verdict, so that nobody stops reading at "Passed". Empty when there is no need. */
+export function verdictRider({ verdict, findings }: Report): string {
+  const count = findings.filter(needsJudging).length;
+  return count > 0 && verdict !== "Failed" ? `, with ${plural(count, "finding")} to check` : "";
+}
 
 export const outcomeWords: Record<Outcome, string> = {
   passed: "passed",
@@ -28,7 +41,7 @@ export function replayWords({ replays }: Finding): string {
   return counts.length > 0 ? `failed on ${counts.join(", ")}` : "not replayed";
 }
 
-export const locationWords = ({ file, line }: Location): string => `${file}:${line}`;
+export const locationWords = ({ file, line }: Place): string => `${file}:${line}`;
 
 export const locationMethodWords: Record<Location["method"], string> = {
   stack: "from a stack trace",
@@ -55,9 +68,7 @@ export function logEnd(log: string, limit: number): string {
   return `[${log.length - limit} earlier characters] …${log.slice(-limit).replace(/^[\uDC00-\uDFFF]/, "")}`;
 }
 
-export function replayCommand(path: string): string {
-  return `trialrun replay ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
-}
+export const replayCommand = (path: string): string => `trialrun replay ${shellWord(path)}`;
 
 export function isolationWords({ isolation }: Report): string | undefined {
   if (!isolation) return undefined;

@@ -8,6 +8,7 @@ import type { Attribution, Finding, Report } from "../../crds/report.ts";
 import { describeStep } from "../../crds/step-text.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { oneLine, printable, shorten } from "../../lib/text.ts";
+import { weightiestFirst } from "../../report/select.ts";
 import { namespaceName } from "../manifests/sandbox.ts";
 import type { Terms } from "../watcher/owned-run.ts";
 import { type ConditionFacts, conditionsFor } from "./conditions.ts";
@@ -94,10 +95,7 @@ function resultOf({ verdict, reason, summary, score, base, findings }: Report): 
       flaky: count("flaky"),
       unattributed: count("unattributed"),
     },
-    findings: findings
-      .toSorted((a, b) => Number(b.blocking) - Number(a.blocking))
-      .slice(0, maxFindingsInStatus)
-      .map(summarizeFinding),
+    findings: weightiestFirst(findings).slice(0, maxFindingsInStatus).map(summarizeFinding),
   };
 }
 

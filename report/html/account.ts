@@ -1,9 +1,12 @@
-import type { Report } from "../../crds/report.ts";
+import type { Note, Report } from "../../crds/report.ts";
 import { formatDuration } from "../../lib/duration.ts";
-import { plural, truncate } from "../../lib/text.ts";
-import { triedAnything } from "../select.ts";
+import { plural } from "../../lib/text.ts";
+import { noteSources, noteTitles } from "../review-words.ts";
+import { notesOn, triedAnything } from "../select.ts";
+import { locationWords } from "../words.ts";
+import { telemetryAccount } from "./impact.ts";
 import { bounded, type Content, type Html, html, remark } from "./markup.ts";
-import { badge, plainList, section, spaced } from "./parts.ts";
+import { badge, chips, plainList, section, spaced } from "./parts.ts";
 
 const list = <Item>(items: Item[], render: (item: Item) => Html) =>
   bounded(items, { room: 60_000 }, (item) => html`<li>${render(item)}</li>`, plainList);
@@ -37,16 +40,23 @@ export function whatRanSection(report: Report): Content {
     card("Time", timings),
     card("Mocked", hosts(mocks) ?? remark("No call was answered by a mock.")),
     card("Downloaded from", hosts(downloads) ?? remark("Nothing was downloaded.")),
+    card("Telemetry", telemetryAccount(report)),
   ];
   return section("ran", "What ran", html`<div class="pair">${cards}</div>`);
 }
 
-function service({ name, side, commands }: Report["ran"]["services"][number]): Html {
-  const lines = bounded(commands, { room: 10_000 }, (command) => html`<code>${truncate(command, 500)}</code>`);
-  return html`<div><b>${name}</b> <span class="muted">on ${side}</span><div class="commands">${lines}</div></div>`;
-}
+const service = ({ name, side, commands }: Report["ran"]["services"][number]): Html =>
+  html`<div><b>${name}</b> <span class="muted">on ${side}</span>${chips(commands)}</div>`;
 
-export function notesSection({ notes }: Report): Content {
-  const items = list(notes, ({ text }) => html`${text}`);
-  return items && section("notes", "Notes", html`<div class="card">${items}</div>`);
+export function notesSection(report: Report, basis?: Note["basis"]): Content {
+  const items = list(
+    notesOn(report, basis),
+    ({ text, location }) =>
+      html`<div>${location && html`<p><code class="location">${locationWords(location)}</code></p>`}${text}</div>`,
+  );
+  if (!items) return undefined;
+  const card = html`<div class="card">${items}</div>`;
+  return basis
+    ? section(`notes-${basis}`, noteTitles[basis], [remark(`These are ${noteSources[basis]}.`), card])
+    : section("notes", "Notes", card);
 }

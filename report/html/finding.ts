@@ -1,6 +1,7 @@
-import type { Diagnosis, Finding, Report, SideRole } from "../../crds/report.ts";
+import type { Diagnosis, Finding, Investigation, Report, SideRole } from "../../crds/report.ts";
 import { truncate } from "../../lib/text.ts";
-import { blockingFirst } from "../select.ts";
+import { byModelWords } from "../review-words.ts";
+import { investigationOf, needsJudging, weightiestFirst } from "../select.ts";
 import {
   attributionWords,
   locationMethodWords,
@@ -10,7 +11,9 @@ import {
   shrinkingWords,
   stepWords,
 } from "../words.ts";
+import { staging } from "./agents.ts";
 import { excerpt } from "./diff.ts";
+import { fixPanel } from "./fix.ts";
 import { bounded, type Content, type Html, html, remark } from "./markup.ts";
 import {
   badge,
@@ -30,7 +33,9 @@ import { timeline } from "./timeline.ts";
 const maxReplayMarks = 12;
 
 export function findingsSection(report: Report, recordings: Recordings): Content {
-  const cards = bounded(blockingFirst(report.findings), { room: 1_500_000 }, (finding) => card(finding, recordings));
+  const cards = bounded(weightiestFirst(report.findings), { room: 1_500_000 }, (finding) =>
+    card(finding, investigationOf(finding, report), recordings),
+  );
   return cards && section("findings", "Findings", cards);
 }
 
@@ -39,8 +44,8 @@ function toneOf({ blocking, attribution }: Finding): Tone {
   return attribution === "fixed" ? "good" : "warn";
 }
 
-function card(finding: Finding, recordings: Recordings): Html {
-  const { id, workflow, location, caveat, log, evidence, alsoSeen = [] } = finding;
+function card(finding: Finding, investigation: Investigation | undefined, recordings: Recordings): Html {
+  const { id, workflow, location, caveat, log, evidence, fix, byModel, alsoSeen = [] } = finding;
   const tone = toneOf(finding);
   // A fixed failure's line is in base's file, and the diff is numbered by head's.
   const code = location && finding.attribution !== "fixed" && excerpt(location, recordings);
@@ -49,7 +54,7 @@ function card(finding: Finding, recordings: Recordings): Html {
     html`<p><code class="location">${locationWords(location)}</code> <span class="muted">${locationMethodWords[location.method]}</span></p>`;
   return html`<article class="card finding ${tone}" id="finding-${id}">
 <header>
-<p class="badges">${badge(tone, attributionWords[finding.attribution])}${badge("plain", finding.blocking ? "blocking" : "not blocking")}${badge("plain", spaced(finding.kind))}<a class="id" href="#finding-${id}">${id}</a></p>
+<p class="badges">${badge(tone, attributionWords[finding.attribution])}${badge("plain", finding.blocking ? "blocking" : "not blocking")}${badge("plain", spaced(finding.kind))}${byModel && badge("plain", byModelWords.toLowerCase())}<a class="id" href="#finding-${id}">${id}</a></p>
 <h3>${finding.title}</h3>
 ${workflow && !finding.title.includes(workflow) && remark(html`In the workflow <bdi>“${workflow}”</bdi>`)}
 </header>
@@ -57,9 +62,10 @@ ${workflow && !finding.title.includes(workflow) && remark(html`In the workflow <
 <div class="panel plain"><h4>Expected</h4><p class="output">${finding.expected}</p></div>
 <div class="panel ${tone}"><h4>Actual</h4><p class="output">${finding.actual}</p></div>
 </div>
-${caveat && html`<p class="panel warn">${caveat}</p>`}
+${caveat && html`<p class="panel warn">${needsJudging(finding) && html`<b>Why it does not block:</b> `}${caveat}</p>`}
 ${finding.diagnosis && diagnosis(finding.diagnosis)}
 <div class="pair">${steps(finding)}<div class="stack">
+${investigation && staging(investigation)}
 ${block("Replays from fresh data", html`<dl class="replays">${sides.map((side) => replays(side, finding))}</dl>`)}
 ${block(
   "Also seen in",
@@ -68,6 +74,7 @@ ${block(
 </div></div>
 ${block("Where", place && [place, code])}
 ${screenshots(evidence)}
+${fix && fixPanel(fix, recordings)}
 ${block("What the app printed", log && html`<pre>${logEnd(log, 3500)}</pre>`)}
 ${block("Timeline", timeline(evidence, recordings))}
 ${block("Repeat it", repetition(finding))}

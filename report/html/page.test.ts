@@ -141,8 +141,11 @@ async function showPlanted(planted: string) {
   unguarded.removeAllListeners("request").on("request", (request) => requests.push(new URL(request.url()).pathname));
   await show(plantedReport(rewrite), plantedFiles(rewrite), unguarded);
   await unfold(unguarded);
+  // A patch has a span for each of its lines.
   const elements = await unguarded.evaluate(() =>
-    [...document.querySelectorAll("*")].map((element) => `${element.localName} ${element.getAttributeNames()}`),
+    [...document.querySelectorAll(":not(.patch > span)")].map(
+      (element) => `${element.localName} ${element.getAttributeNames()}`,
+    ),
   );
   return { elements, requests, markers: [...markers.values()], visible: await unguarded.innerText("body") };
 }

@@ -3,13 +3,15 @@ import { raw } from "hono/html";
 import type { Report } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
 import { headline } from "../headline.ts";
-import { triedAnything } from "../select.ts";
+import { type ReadEvidence, triedAnything } from "../select.ts";
 import { notesSection, notReachedSection, whatRanSection } from "./account.ts";
+import { configSection, investigationsSection, problemsPanel } from "./agents.ts";
 import { changeSection } from "./diff.ts";
 import { differencesSection } from "./differences.ts";
 import { findingsSection } from "./finding.ts";
+import { impactSection } from "./impact.ts";
 import { html } from "./markup.ts";
-import { type ReadEvidence, readRecordings } from "./recordings.ts";
+import { readRecordings } from "./recordings.ts";
 import { componentStyles } from "./styles/components.ts";
 import { evidenceStyles } from "./styles/evidence.ts";
 import { theme } from "./styles/theme.ts";
@@ -47,8 +49,14 @@ export async function renderPage(report: Report, read: ReadEvidence): Promise<st
 ${verdictBanner(report)}
 <main class="column">
 ${overview(report)}
+${problemsPanel(report)}
+${configSection(report)}
 ${findingsSection(report, recordings)}
+${notesSection(report, "read")}
+${notesSection(report, "production")}
+${investigationsSection(report, recordings)}
 ${differencesSection(report)}
+${impactSection(report)}
 ${workflowsSection(report, recordings)}
 ${triedAnything(report) && changeSection(report.reach, recordings)}
 ${notReachedSection(report)}

@@ -1,4 +1,5 @@
 import type { Evidence, Outcome, SideRole } from "../../crds/report.ts";
+import { truncate } from "../../lib/text.ts";
 import { evidencePath } from "../select.ts";
 import { outcomeWords } from "../words.ts";
 import { bounded, type Content, type Html, html } from "./markup.ts";
@@ -31,6 +32,17 @@ export const section = (id: string, title: string, body: Content): Html =>
 export const block = (title: Content, body: Content): Content => body && html`<div><h4>${title}</h4>${body}</div>`;
 
 export const plainList = (items: Html[]): Html => html`<ul class="rows">${items}</ul>`;
+
+export const chips = (texts: string[]): Html | undefined =>
+  bounded(
+    texts,
+    { room: 10_000 },
+    (text) => html`<code>${truncate(text, 500)}</code>`,
+    (items) => html`<div class="commands">${items}</div>`,
+  );
+
+export const modelWords = (text: string): Html =>
+  html`<p><span class="muted">In the model's words:</span> <q>${text}</q></p>`;
 
 export function picture(path: string, caption: Content, description: string): Html {
   return html`<figure><figcaption>${caption}</figcaption><a href="${path}"><img src="${path}" alt="${description}" loading="lazy"></a></figure>`;

@@ -2,14 +2,14 @@ import parseDiff from "parse-diff";
 import type { Report } from "../../crds/report.ts";
 import { type Timeline, timelineSchema } from "../../crds/timeline.ts";
 import { shorten } from "../../lib/text.ts";
-import { blockingFirst } from "../select.ts";
-
-export type ReadEvidence = (path: string) => Promise<Buffer | undefined>;
+import { type Patches, readPatches } from "../patches.ts";
+import { type ReadEvidence, weightiestFirst } from "../select.ts";
 
 /** The evidence files that the page shows inline. One that is missing, broken or too large is left out. */
 export interface Recordings {
   timelines: Map<string, Timeline>;
   diff?: { files: parseDiff.File[]; isCut: boolean };
+  patches?: Patches;
 }
 
 const maxTimelines = 100;
@@ -19,11 +19,17 @@ const maxDiffBytes = 1_000_000;
 const maxDiffLineLength = 400;
 
 export async function readRecordings(report: Report, read: ReadEvidence): Promise<Recordings> {
-  return { timelines: await readTimelines(report, read), diff: await readDiff(report.reach.diff, read) };
+  return {
+    timelines: await readTimelines(report, read),
+    diff: await readDiff(report.reach.diff, read),
+    patches: await readPatches(report, read),
+  };
 }
 
-async function readTimelines({ findings, ran }: Report, read: ReadEvidence): Promise<Recordings["timelines"]> {
-  const evidence = [...blockingFirst(findings), ...ran.workflows].flatMap((owner) => owner.evidence);
+async function readTimelines({ findings, ran, agents }: Report, read: ReadEvidence): Promise<Recordings["timelines"]> {
+  const evidence = [...weightiestFirst(findings), ...ran.workflows, ...(agents?.investigations ?? [])].flatMap(
+    (owner) => owner.evidence,
+  );
   const paths = new Set(evidence.filter(({ kind }) => kind === "timeline").map(({ path }) => path));
   const timelines = new Map<string, Timeline>();
   let bytesLeft = maxTotalTimelineBytes;

@@ -2,7 +2,7 @@ import type { Commit, Report } from "../../crds/report.ts";
 import type { Verdict } from "../../crds/verdict.ts";
 import { formatDuration } from "../../lib/duration.ts";
 import { triedAnything } from "../select.ts";
-import { isolationWords, shortSha } from "../words.ts";
+import { isolationWords, shortSha, verdictRider } from "../words.ts";
 import { lineCount } from "./diff.ts";
 import { type Content, type Html, html, remark } from "./markup.ts";
 import { mark, type Tone } from "./parts.ts";
@@ -26,6 +26,7 @@ export function verdictBanner(report: Report): Html {
   const [summary, ...details] = report.summary.split("\n");
   const fact = (name: string, value: Content) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`;
   const isolation = isolationWords(report);
+  const rider = verdictRider(report);
   const facts = [
     fact("Head", commit(report.head)),
     fact("Merge base", commit(report.base)),
@@ -35,7 +36,7 @@ export function verdictBanner(report: Report): Html {
   ];
   return html`<header class="verdict ${tones[verdict]}"><div class="column">
 <p class="brand">Trialrun</p>
-<h1>${mark(tones[verdict])} ${verdict}</h1>
+<h1>${mark(tones[verdict])} ${verdict}${rider && html`<a class="rider warn" href="#findings">${rider.replace(/^, /, " ")}</a>`}</h1>
 <p class="summary">${summary}</p>
 ${details.length > 0 && html`<pre>${details.join("\n")}</pre>`}
 ${meanings[verdict] && remark(meanings[verdict])}

@@ -4,9 +4,11 @@ export const componentStyles = `
   background: linear-gradient(var(--tint), var(--card)); }
 .verdict .column { display: grid; gap: 10px; }
 .brand { font-weight: 700; color: var(--muted); }
-h1 { display: flex; align-items: center; gap: 12px; color: var(--tone); font-size: clamp(32px, 6vw, 42px);
+h1 { display: flex; flex-wrap: wrap; align-items: center; gap: 12px; color: var(--tone); font-size: clamp(32px, 6vw, 42px);
   line-height: 1.1; letter-spacing: -.02em; }
 h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); color: var(--card); }
+.rider { padding: 6px 14px; border: 1px solid; border-radius: 18px; background: var(--tint); color: var(--tone);
+  font-size: 17px; letter-spacing: 0; text-decoration: none; }
 .summary { max-width: 64ch; font-size: clamp(17px, 3vw, 20px); line-height: 1.4; }
 .facts { display: flex; flex-wrap: wrap; gap: 10px 32px; margin-top: 12px; }
 
@@ -29,6 +31,8 @@ h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); 
 .panel { padding: 12px 14px; border-radius: 8px; background: var(--tint); }
 .panel h4 { margin-bottom: 2px; color: var(--tone); }
 .panel pre { background: var(--card); }
+.panel .downloads a { background: var(--card); }
+.problems { margin-top: 16px; }
 .copy { -webkit-user-select: all; user-select: all; }
 
 .mark { display: inline-grid; place-items: center; flex: none; width: 20px; height: 20px; border-radius: 50%;
@@ -40,7 +44,7 @@ h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); 
 .steps { padding-left: 28px; list-style: decimal; font-size: 14px; }
 .steps li { padding: 1px 0 1px 2px; }
 .steps li::marker { color: var(--muted); font-size: 12px; }
-.steps li:last-child { font-weight: 600; }
+.steps:not(.recorded) li:last-child { font-weight: 600; }
 .replays { display: grid; grid-template-columns: auto 1fr; align-items: center; gap: 6px 14px; }
 .replays dd, .tally { display: flex; flex-wrap: wrap; align-items: center; gap: 3px; font-size: 14px; }
 .tally { margin-right: 8px; }
@@ -52,6 +56,7 @@ h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); 
 .rows li:first-child { padding-top: 0; }
 .rows li:last-child { padding-bottom: 0; }
 .rows li + li { border-top: 1px solid var(--line); }
+.rows .impacted { flex-wrap: wrap; gap: 4px 12px; }
 .rows .duration { flex: none; }
 .commands { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 4px; }
 .commands code { padding: 1px 7px; border-radius: 5px; background: var(--sunken); }

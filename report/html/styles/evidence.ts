@@ -61,6 +61,11 @@ ins { background: var(--good-tint); color: var(--good); }
 .diff .missed td:nth-child(2) { color: var(--warn); }
 .diff .culprit td:nth-child(2) { color: var(--bad); }
 .diff .culprit { background: var(--bad-tint); font-weight: 700; box-shadow: inset 3px 0 var(--bad); }
+.patch { padding-inline: 0; }
+.patch span { display: block; padding-inline: 12px; }
+.patch .hunk { color: var(--muted); }
+.patch .added { background: var(--good-tint); color: var(--good); }
+.patch .removed { background: var(--bad-tint); color: var(--bad); }
 
 @media (max-width: 720px) {
   .timeline { --result: 36px; }

@@ -1,0 +1,66 @@
+// The phrases for what agents, the code graph and telemetry add to a report. Each format escapes them in its own way.
+import type { AgentsAccount, Fix, Impact, Impacted, Investigation, Report } from "../crds/report.ts";
+import { shellWord } from "../lib/shell.ts";
+import { plural } from "../lib/text.ts";
+
+export const byModelWords = "A model chose the steps";
+
+export const fixStanding = "This was a run of Trialrun's patch, not of the author's code. The verdict stands.";
+
+export const applyCommand = (path: string): string => `git apply ${shellWord(path)}`;
+
+export const checkedWords = ({ checked }: Fix): string => checked.join(", ");
+
+export const configAdvice =
+  "Detection could not start the app, and it started with this config. A model wrote it, so read it first.";
+
+export const noteTitles = { read: "Read, not run", production: "In production" } as const;
+export const noteSources = {
+  read: "a model's words, which nothing has confirmed",
+  production: "about shipped code, not this change",
+} as const;
+
+export const problemsTitle = "The model's part is incomplete";
+
+export const investigationOutcomeWords: Record<Investigation["outcome"], string> = {
+  found: "Found a failure",
+  held: "Tried, and it held",
+  open: "Left open",
+};
+
+/** The variables that an agent set, as a shell would have them. */
+export const settingsOf = ({ env = {} }: Investigation): string[] =>
+  Object.entries(env).map(([name, value]) => `${name}=${value}`);
+
+/** Such as "1 found, 2 held". */
+export function investigationTally({ investigations }: AgentsAccount): string {
+  const counts = (["found", "held", "open"] as const).map(
+    (name) => [investigations.filter(({ outcome }) => outcome === name).length, name] as const,
+  );
+  return counts.flatMap(([count, name]) => (count > 0 ? [`${count} ${name}`] : [])).join(", ") || "none";
+}
+
+const grouped = (count: number) => count.toLocaleString("en-US");
+const counted = (count: number, noun: string) => plural(count, noun).replace(String(count), grouped(count));
+
+export const usageWords = ({ usage }: AgentsAccount): string =>
+  `${counted(usage.calls, "call")}, ${counted(usage.inputTokens, "token")} read and ${grouped(usage.outputTokens)} written, ${counted(usage.steps, "step")}`;
+
+/** Such as "2 routes, 1 page, 12 more". */
+export function impactTally({ entries, omitted }: Impact): string {
+  const counts = (["route", "page", "command", "function"] as const).flatMap((name) => {
+    const count = entries.filter(({ kind }) => kind === name).length;
+    return count > 0 ? [plural(count, name)] : [];
+  });
+  return [...counts, ...(omitted > 0 ? [`${omitted} more`] : [])].join(", ") || "nothing found";
+}
+
+export const viaWords = ({ via }: Impacted): string => via.join(" → ");
+
+export const trafficWords = ({ traffic }: Impacted): string | undefined =>
+  traffic &&
+  `${counted(traffic.requests, "request")} in production${traffic.failures > 0 ? `, ${grouped(traffic.failures)} failed` : ""}`;
+
+/** To be followed by the sources. */
+export const telemetryWords = ({ requests }: NonNullable<Report["telemetry"]>): string =>
+  `Production traffic of shipped code: ${counted(requests, "request")} from`;
