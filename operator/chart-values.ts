@@ -1,11 +1,13 @@
 import { z } from "zod";
 import {
   buildsSchema,
+  modelSchema,
   policySchema,
   previewsSchema,
   registriesSchema,
   sandboxSettingsSchema,
   settingsSchema,
+  telemetrySchema,
 } from "./settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
@@ -36,6 +38,13 @@ export const chartValuesSchema = z.strictObject({
   previews: previewsSchema.extend({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
+  }),
+  model: modelSchema
+    .omit({ keyFile: true })
+    .extend({ name: z.string(), baseUrl: urlOrEmpty.min(1), keySecret: secretKey }),
+  telemetry: telemetrySchema.extend({
+    url: urlOrEmpty,
+    secret: telemetrySchema.shape.secret.unwrap().or(z.literal("")),
   }),
   evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),

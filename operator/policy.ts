@@ -4,7 +4,8 @@ import type { Reason } from "../crds/verdict.ts";
 import { parseImage } from "../lib/image-reference.ts";
 import { bytesOf, millicoresOf } from "./quantity.ts";
 import { canonicalRepository } from "./repository.ts";
-import type { Policy, Settings } from "./settings.ts";
+import type { ModelSettings, Policy, Settings } from "./settings.ts";
+import type { Grant } from "./store/attempt-files.ts";
 
 export type PolicyRefusal = Refusal & { reason: Reason };
 
@@ -25,6 +26,25 @@ export function refuseRepository(policy: Policy, namespace: string, repository: 
     reason: "RepositoryNotAllowed",
     message: `Namespace ${namespace} may not run ${repository}. An administrator can allow it in the Helm value policy.access.`,
   };
+}
+
+type Asker = Pick<Grant, "repository" | "ownCommits" | "upload">;
+
+/** The model that serves a run, or why none does. A stranger's text would spend the administrator's tokens. */
+export function modelFor({ model }: Settings, asker: Asker): { model?: ModelSettings; whyNot?: string } {
+  if (!model) return { whyNot: "the Helm value model.name is not set" };
+  if (!matchesAny(asker.repository, model.repositories)) {
+    return { whyNot: "the Helm value model.repositories does not list this repository" };
+  }
+  if (asker.ownCommits || model.forks) return { model };
+  return { whyNot: "this code may be a fork's, and the Helm value model.forks is off" };
+}
+
+/** As with a registry's login, but not on an uploader's word: nothing shows that an upload is of its repository. */
+export function telemetryServicesFor({ telemetry }: Settings, { repository, ownCommits, upload }: Asker): string[] {
+  if (!telemetry || !ownCommits || upload) return [];
+  const own = telemetry.services.filter(({ repositories }) => matchesAny(repository, repositories));
+  return [...new Set(own.flatMap(({ names }) => names))];
 }
 
 type Service = SideRequest["services"][number];

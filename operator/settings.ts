@@ -2,6 +2,8 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
+import { tokenLimitFieldSchema } from "../crds/run-api.ts";
+import { durationPattern } from "../lib/duration.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
 export const operatorPorts = {
@@ -15,6 +17,7 @@ export const operatorPorts = {
 
 const httpUrl = z.url({ protocol: /^https?$/ });
 const patterns = z.array(z.string().min(1));
+const duration = z.string().regex(durationPattern).regex(/[1-9]/);
 const size = resourcesSchema.shape.memory.unwrap();
 const limitsSchema = resourcesSchema.required();
 export type Limits = z.infer<typeof limitsSchema>;
@@ -24,6 +27,7 @@ export const policySchema = z.strictObject({
   images: patterns,
   maxServiceResources: limitsSchema,
   maxRunResources: limitsSchema,
+  maxSides: z.int().min(2),
   maxPodDisk: size,
   downloadHosts: z.array(hostPatternSchema),
   maxDownloadSize: size,
@@ -72,6 +76,28 @@ export const previewsSchema = z.strictObject({
   public: z.boolean(),
 });
 
+export const modelSchema = z.strictObject({
+  name: z.string().min(1),
+  baseUrl: httpUrl,
+  keyFile: z.string().optional(),
+  tokenLimitField: tokenLimitFieldSchema,
+  maxTokens: z.int().min(1),
+  maxReplyTokens: z.int().min(1),
+  timeout: duration,
+  repositories: patterns,
+  forks: z.boolean(),
+});
+export type ModelSettings = z.infer<typeof modelSchema>;
+
+export const telemetrySchema = z.strictObject({
+  url: httpUrl,
+  secret: loginShape.secret,
+  lookback: duration,
+  limit: z.int().min(1),
+  services: z.array(z.strictObject({ repositories: patterns, names: z.array(z.string().min(1)) })),
+});
+export type TelemetrySettings = z.infer<typeof telemetrySchema>;
+
 /** The chart writes these from its values. Defaults live there, and nowhere else. */
 export const settingsSchema = z.strictObject({
   operator: z.strictObject({
@@ -83,7 +109,7 @@ export const settingsSchema = z.strictObject({
     image: imageSchema,
     imagePullPolicy: z.enum(["Always", "IfNotPresent", "Never"]),
     dataDir: z.string(),
-    /** Holds a folder for each Secret of a registry. */
+    /** Holds a folder for each Secret of a registry or of telemetry. */
     loginsDir: z.string(),
   }),
   github: z.strictObject({
@@ -108,6 +134,8 @@ export const settingsSchema = z.strictObject({
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
   previews: previewsSchema,
+  model: modelSchema.optional(),
+  telemetry: telemetrySchema.optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -5,7 +5,7 @@ import { emptyReport, type Finding, type Report } from "../crds/report.ts";
 import type { SideRequest } from "../crds/run-api.ts";
 import type { Pull } from "./github/pulls.ts";
 import type { Sandbox } from "./manifests/sandbox.ts";
-import { type Policy, type Settings, settingsSchema } from "./settings.ts";
+import { type ModelSettings, type Policy, type Settings, settingsSchema } from "./settings.ts";
 import type { WatchRecord } from "./store/pull-records.ts";
 
 /** Examples that the operator's tests share. */
@@ -40,6 +40,11 @@ export function someSettings(changes: Partial<Omit<Settings, "policy">> & { poli
     ...changes,
     policy: { ...chartValues.policy, access, ...changes.policy },
   });
+}
+
+export function someModel(changes: Partial<ModelSettings> = {}): ModelSettings {
+  const { keySecret: _, ...defaults } = chartValues.model;
+  return { ...defaults, name: "the-model", ...changes };
 }
 
 export const someSandbox = (settings = someSettings()): Sandbox => ({
@@ -91,6 +96,7 @@ export const somePull = (changes: Partial<Pull> = {}): Pull => ({
   isOpen: true,
   isDraft: false,
   author: "ada",
+  description: "Keep the cart",
   labels: [],
   updatedAt: "2026-01-01T00:00:00Z",
   ...changes,

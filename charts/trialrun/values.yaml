@@ -40,8 +40,10 @@ policy:
   images: ["**"]
   # The most that one service may ask for.
   maxServiceResources: { cpu: "4", memory: 8Gi }
-  # The quota of a run's namespace: both sides, the runner, the browser and the gateway together.
+  # The quota of a run's namespace: its sides, the runner, the browser and the gateway together.
   maxRunResources: { cpu: "96", memory: 48Gi }
+  # How many copies of the app a run may have at once. Head and base take two, and agents and fixes share the rest.
+  maxSides: 4
   # The disk that each container of a sandbox may fill.
   maxPodDisk: 10Gi
   # More hosts that install and build may download from: HOST, HOST:PORT or *.DOMAIN.
@@ -101,6 +103,39 @@ previews:
   # Either of these routes *.DOMAIN to the operator.
   ingress: { enabled: false, className: "", tlsSecret: "", annotations: {} }
   httpRoute: { parentRefs: [] }
+
+# A model for the agents, on any server with OpenAI's chat API. It is sent the source, the diff and what the app shows.
+model:
+  # Without a name, no model is called.
+  name: ""
+  baseUrl: https://api.openai.com/v1
+  # An existing Secret, where the server needs a key. It stays in the operator.
+  keySecret:
+    name: ""
+    key: api-key
+  # Ollama and some older servers know only max_tokens.
+  tokenLimitField: max_completion_tokens
+  # Read and written, for each attempt.
+  maxTokens: 1000000
+  # For each call. A reasoning model's thoughts count as reply.
+  maxReplyTokens: 16384
+  timeout: 10m
+  # Globs of the repositories whose code the model may be sent.
+  repositories: ["**"]
+  # Also serves runs that may be a stranger's: forks, bare SHAs and uploads without --use-logins.
+  forks: false
+
+# Production traces. They never serve a fork or an upload.
+telemetry:
+  # Of a server with Jaeger's query API, without /api/traces.
+  url: ""
+  # An existing Secret with the keys username and password, or token.
+  secret: ""
+  lookback: 24h
+  # Traces for each service.
+  limit: 500
+  # - { repositories: ["https://github.com/acme/store"], names: [store-web, store-api] }
+  services: []
 
 evidence:
   # Where people reach the Service's evidence port. When set, comments and commit statuses link to the evidence.

@@ -3,7 +3,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { V1ContainerState, V1Pod, V1PodStatus } from "@kubernetes/client-node";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { pino } from "pino";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { Redactor } from "../../lib/redact.ts";
@@ -11,7 +12,16 @@ import { KubeError } from "../kube/client.ts";
 import type { Manifest } from "../manifests/sandbox.ts";
 import { Signer } from "../signer.ts";
 import { Store } from "../store/store.ts";
-import { baseSha, failedReport, headSha, someRun, someSettings, someSideRequest, uid } from "../test-support.ts";
+import {
+  baseSha,
+  failedReport,
+  headSha,
+  someModel,
+  someRun,
+  someSettings,
+  someSideRequest,
+  uid,
+} from "../test-support.ts";
 import { advance } from "./advance.ts";
 import type { Deps } from "./deps.ts";
 import { inputsDigestOf } from "./lifetime.ts";
@@ -42,7 +52,12 @@ beforeEach(async () => {
   [now, objects, refusal] = [0, new Map(), undefined];
   const status = { attempt: 1, startTime: new Date(0).toISOString(), headSha, baseSha };
   run = someRun({}, { ...status, inputsDigest: inputsDigestOf(someRun()) });
-  const parts = { settings: someSettings(), store: new Store(dir), signer: new Signer(randomBytes(32)) };
+  const parts = {
+    settings: someSettings(),
+    store: new Store(dir),
+    signer: new Signer(randomBytes(32)),
+    log: pino({ enabled: false }),
+  };
   deps = { ...parts, kube, operatorAddress: "10.96.0.7", redactor: new Redactor(), now: () => now } as unknown as Deps;
 });
 afterEach(() => rm(dir, { recursive: true }));
@@ -109,6 +124,101 @@ test.for<[string, () => void]>([
   await bringUp();
   happen();
   expect(await pass()).toMatchObject({ kind: "void" });
+});
+
+describe.for(["agent-1", "fix"])("the dispensable side %s", (side) => {
+  const ask = (instance: string) =>
+    files().side(side).write({ name: side, instance, request: someSideRequest(), askedAt: now });
+  const failure = async () => (await files().sideFailures.read())?.bbb;
+  const needed = ["gateway", "runner", "head-web-aaa0"];
+  async function bringUpBeside() {
+    await bringUp();
+    await ask("bbb");
+    await pass();
+  }
+
+  test.for<[string, () => void]>([
+    ["was deleted", () => objects.delete(pathOf(side))],
+    ["Evicted", () => setStatus(side, { phase: "Failed", reason: "Evicted" })],
+    ["more than its 1Gi", () => setState(side, "service", { terminated: { exitCode: 137, reason: "OOMKilled" } })],
+    ["ended early", () => setState(side, "service", { terminated: { exitCode: 0 } })],
+    ["code 43", () => setState(side, "isolation-check", { terminated: { exitCode: 43 } })],
+    ["could not be pulled", () => setState(side, "service", { waiting: { reason: "ErrImagePull" } })],
+    ["not ready after", () => (now = 301_000)],
+    [
+      "Insufficient memory",
+      () => {
+        setStatus(side, { conditions: [{ type: "PodScheduled", status: "False", message: "Insufficient memory" }] });
+        now = 91_000;
+      },
+    ],
+  ])("fails alone, and its place can be used again: %s", async ([why, happen]) => {
+    await bringUpBeside();
+    happen();
+    expect([await pass(), await pass()]).toMatchObject([{ kind: "waiting" }, { kind: "waiting" }]);
+    expect(await failure()).toContain(why);
+    expect(podNames()).toEqual(needed);
+
+    await ask("ccc");
+    await pass();
+    setReady(side, "10.0.0.4");
+    await pass();
+    expect(await files().addresses.read()).toEqual({ aaa: { web: "10.0.0.3" }, ccc: { web: "10.0.0.4" } });
+  });
+
+  test.for(["exceeded quota: sandbox", "denied by a webhook"])("fails alone at the refusal %s", async (message) => {
+    await bringUp();
+    refusal = new KubeError(403, message);
+    await ask("bbb");
+    expect(await pass()).toMatchObject({ kind: "waiting" });
+    expect(await failure()).toContain(message);
+  });
+
+  test("waits for the quota that a removed pod still holds", async () => {
+    await bringUpBeside();
+    refusal = new KubeError(403, "exceeded quota: sandbox");
+    await ask("ccc");
+    expect(await pass()).toMatchObject({ kind: "waiting", recheckMs: 1000 });
+    refusal = undefined;
+    await pass();
+    expect(podNames()).toEqual([...needed, `${side}-web-ccc0`]);
+  });
+
+  test("is never blamed for the loss of the sandbox", async () => {
+    await bringUpBeside();
+    setState(side, "service", { terminated: { exitCode: 137, reason: "OOMKilled" } });
+    await submit(emptyReport("SandboxLost", "Head went away"));
+    now = 60_000;
+    expect(await pass()).toEqual({ kind: "void", message: "Head went away" });
+  });
+
+  test("still shows that the cluster enforces no policy", async () => {
+    await bringUpBeside();
+    setState(side, "isolation-check", { terminated: { exitCode: 42 } });
+    expect(await pass()).toMatchObject(endedAs("IsolationNotEnforced"));
+  });
+
+  test("goes at the verdict, while head is kept", async () => {
+    await bringUpBeside();
+    await files().progress.write({ message: "Head is kept", preview: [{ service: "web", port: 3000 }] });
+    await submit(failedReport());
+    expect(await pass()).toMatchObject({ report: { verdict: "Failed" } });
+    expect(podNames()).toEqual(needed);
+  });
+});
+
+test("the grant has the description that was pinned, and the deadline", async () => {
+  await files().create();
+  await deps.store.description(uid).write("Keep the cart");
+  await bringUp();
+  expect(await files().grant.read()).toMatchObject({ description: "Keep the cart", deadline: 20 * 60_000 });
+});
+
+test("the report says why a model was withheld", async () => {
+  deps.settings.model = someModel();
+  await bringUp();
+  await submit(failedReport());
+  expect(await pass()).toMatchObject({ report: { notes: [{ text: expect.stringContaining("model.forks is off") }] } });
 });
 
 test("a failed isolation check outweighs any report", async () => {

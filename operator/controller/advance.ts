@@ -1,4 +1,6 @@
 import { type Report, reportSchema } from "../../crds/report.ts";
+import { modelFor } from "../policy.ts";
+import { removeDispensablePods } from "./kept.ts";
 import { ended, type Outcome } from "./outcome.ts";
 import type { Pass, Phase } from "./pass.ts";
 import { admit } from "./phases/admit.ts";
@@ -41,14 +43,20 @@ export async function advance(pass: Pass): Promise<Outcome | undefined> {
   if (outcome?.kind === "void" && (status.restarts ?? 0) >= maxRestarts) {
     outcome = ended("SandboxLost", `The sandbox was lost again. ${outcome.message}`);
   }
-  return outcome?.kind === "ended" ? { kind: "ended", report: await keepReport(pass, outcome.report) } : outcome;
+  if (outcome?.kind !== "ended") return outcome;
+  await removeDispensablePods(pass);
+  return { kind: "ended", report: await keepReport(pass, outcome.report) };
 }
 
 /** Stored before status names it. Which commit was tried is ours to say, not the runner's. */
 async function keepReport({ run, files, deps }: Pass, report: Report): Promise<Report> {
   const { head, base } = pinsOf(run.status);
   const mergeBase = { sha: report.base.sha || (run.status.mergeBaseSha ?? ""), label: base.label };
-  const text = JSON.stringify({ ...report, head, base: mergeBase });
+  const grant = await files.grant.read();
+  // The runner cannot tell a model that is withheld from none.
+  const withheld = deps.settings.model && grant && modelFor(deps.settings, grant).whyNot;
+  const notes = withheld ? [...report.notes, { text: `No agent ran: ${withheld}.` }] : report.notes;
+  const text = JSON.stringify({ ...report, head, base: mergeBase, notes });
   const kept = reportSchema.parse(JSON.parse(deps.redactor.redact(text)));
   await files.create();
   await files.report.write(kept);

@@ -1,5 +1,6 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { attemptIdOf } from "../attempt-id.ts";
+import { hasCode } from "../kube/client.ts";
 import { objectPath } from "../kube/paths.ts";
 import { runnerPodName } from "../manifests/runner-pod.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
@@ -7,6 +8,7 @@ import { previewUrl } from "../preview/address.ts";
 import type { Deps } from "./deps.ts";
 import { sandboxExpiryOf } from "./lifetime.ts";
 import type { Pass } from "./pass.ts";
+import { isDispensablePod } from "./pod-health.ts";
 
 /** Where the runner has left head up: opens the way to it, and frees what base holds. */
 export async function keepHead({ files, pods, sandbox: { namespace }, deps }: Pass): Promise<void> {
@@ -16,6 +18,16 @@ export async function keepHead({ files, pods, sandbox: { namespace }, deps }: Pa
   for (const [name, pod] of pods) {
     if (pod?.metadata?.labels?.[labelKeys.side] === "base")
       await deps.kube.remove(objectPath("Pod", { namespace, name }));
+  }
+}
+
+/** The namespace may outlive the verdict, however the run has ended. What a model wrote does not. */
+export async function removeDispensablePods({ files, sandbox: { namespace }, deps }: Pass): Promise<void> {
+  for (const name of ((await files.podNames.read()) ?? []).filter(isDispensablePod)) {
+    await deps.kube.remove(objectPath("Pod", { namespace, name })).catch((error) => {
+      // Our rights in a namespace go when it does.
+      if (!hasCode(error, 403)) throw error;
+    });
   }
 }
 

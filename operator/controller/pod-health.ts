@@ -1,4 +1,5 @@
 import type { V1ContainerStatus, V1Pod } from "@kubernetes/client-node";
+import { agentPrefix, fixSide } from "../../crds/run-api.ts";
 import { isolationExitCodes } from "../../crds/sandbox-pods.ts";
 import { oneLine } from "../../lib/text.ts";
 import { isolationContainerName } from "../manifests/pod.ts";
@@ -78,8 +79,15 @@ export function addressIfReady(pod: V1Pod | undefined): string | undefined {
   return ready ? pod?.status?.podIP : undefined;
 }
 
+/** By its name, which is all that is left of a lost pod. */
+export const isDispensablePod = (name: string): boolean =>
+  name.startsWith(agentPrefix) || name.startsWith(`${fixSide}-`);
+
+export const unplacedCondition = (pod: V1Pod | undefined) =>
+  pod?.status?.conditions?.find(({ type, status }) => type === "PodScheduled" && status === "False");
+
 /** Says so when the wait is for room on a node, which may never come. */
 export function describeWait(name: string, pod: V1Pod | undefined): string {
-  const unplaced = pod?.status?.conditions?.find(({ type, status }) => type === "PodScheduled" && status === "False");
+  const unplaced = unplacedCondition(pod);
   return `Waiting for pod ${name}${unplaced ? `: ${unplaced.message}` : "."}`;
 }

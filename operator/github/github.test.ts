@@ -83,6 +83,19 @@ describe("an App", () => {
   });
 });
 
+test("a pull request's description is its title and its text, of a bounded length", async () => {
+  const { server, branches } = setup;
+  const remote = setup.connect("token").github.remote(repository);
+  const describedAs = async (body?: string) => {
+    const { number } = await branches.openPull({}, { title: "Keep the cart", body });
+    await server.editPullRequest("acme/store", number, { state: "closed" });
+    return (await findPull(remote, number))?.description ?? "";
+  };
+  expect(await describedAs()).toBe("Keep the cart");
+  expect(await describedAs("It was lost\r\non each save.\r\n")).toBe("Keep the cart\n\nIt was lost\non each save.");
+  expect((await describedAs("long ".repeat(13_000))).length).toBeLessThan(8100);
+});
+
 test("a list that has not changed is answered with 304, page by page", async () => {
   const { server, branches } = setup;
   const { pulls } = server.repository("acme/store");

@@ -1,9 +1,12 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { truncate } from "../../lib/text.ts";
 import type { Remote } from "./api.ts";
 import { ifNotFound } from "./errors.ts";
 
 /** Where GitHub's list of files ends. */
 export const maxListedFiles = 3000;
+
+const maxDescriptionLength = 8000;
 
 export interface Pin {
   sha: string;
@@ -18,6 +21,8 @@ export interface Pull {
   isOpen: boolean;
   isDraft: boolean;
   author: string;
+  /** Its title, and its text below that. */
+  description: string;
   labels: string[];
   updatedAt: string;
 }
@@ -42,6 +47,7 @@ function pullOf(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["response
     isOpen: pull.state === "open",
     isDraft: pull.draft ?? false,
     author: pull.user?.login ?? "",
+    description: truncate(`${pull.title}\n\n${pull.body ?? ""}`.replaceAll("\r\n", "\n").trim(), maxDescriptionLength),
     labels: pull.labels.map(({ name }) => name),
     updatedAt: pull.updated_at,
   };

@@ -6,6 +6,7 @@ import { buildNamespace } from "./build-namespace.ts";
 import { gatewayPod } from "./gateway-pod.ts";
 import { type NetworkPolicy, sandboxPolicies, withinSidePolicy } from "./network-policies.ts";
 import { isolationContainerName, type PodManifest } from "./pod.ts";
+import { resourceQuota } from "./resource-quota.ts";
 import { runnerPod } from "./runner-pod.ts";
 import { namespaceName } from "./sandbox.ts";
 import { sidePods } from "./side-pod.ts";
@@ -104,6 +105,17 @@ test("a side knows no name server but the gateway, and both sides are the same s
   const [head, base] = ["head", "base"].map((name) => podsOfSide(name)[0]?.spec);
   expect(head?.dnsConfig).toEqual({ nameservers: [gatewayAddress] });
   expect(head).toEqual(base);
+});
+
+test.for(["agent-1", "fix"])("the side %s is as locked down as head", (name) => {
+  const manifestsOf = (side: string) => JSON.stringify([podsOfSide(side), withinSidePolicy(sandbox, side)]);
+  expect(manifestsOf(name)).toBe(manifestsOf("head").replaceAll("head", name));
+});
+
+test("the quota has room for the pods of as many sides as the administrator allows", () => {
+  const podsFor = (maxSides: number) =>
+    resourceQuota(someSandbox(someSettings({ policy: { maxSides } }))).spec?.hard?.pods;
+  expect([podsFor(2), podsFor(5)]).toEqual(["42", "102"]);
 });
 
 test("an IPv6 address of the operator is bracketed", () => {

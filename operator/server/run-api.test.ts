@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { planSchema, relayedHeader } from "../../crds/run-api.ts";
+import { defaultMaxSides, planSchema, relayedHeader } from "../../crds/run-api.ts";
 import { failedReport, headSha, someSideRequest, uid } from "../test-support.ts";
 import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
 import { someRunApi } from "./test-support.ts";
@@ -46,6 +46,8 @@ describe("tokens", () => {
     "PUT /v1/built/a",
     "PUT /v1/cache/a",
     "GET /v1/upload",
+    "POST /v1/model/chat/completions",
+    "GET /v1/telemetry",
     "POST /v1/log",
     "PUT /v1/progress",
     "PUT /v1/evidence/a.txt",
@@ -104,8 +106,46 @@ describe("sides", () => {
 
   test("parallel requests cannot pass the limit on sides", async () => {
     await Promise.all([..."abcdefghijkl"].map((name) => api.runner("PUT", `/v1/sides/${name}`, someSideRequest())));
-    expect(await api.files.sides()).toHaveLength(8);
+    expect(await api.files.sides()).toHaveLength(defaultMaxSides);
   });
+
+  test("a side past the limit is refused until another is removed or has failed", async () => {
+    const put = (name: string) => api.runner("PUT", `/v1/sides/${name}`, someSideRequest());
+    for (const name of ["head", "base", "agent-1", "agent-2"]) await put(name);
+    const refused = await put("fix");
+    const why = { reason: "ResourcesNotAllowed", message: expect.stringContaining("policy.maxSides allows 4") };
+    expect([refused.status, await refused.json()]).toEqual([403, why]);
+
+    await api.runner("DELETE", "/v1/sides/agent-1");
+    expect(await statusOf(put("fix"))).toBe(200);
+    const { instance = "" } = (await api.files.side("agent-2").read()) ?? {};
+    await api.files.sideFailures.write({ [instance]: "It was evicted." });
+    expect(await (await put("agent-2")).json()).toEqual({ state: "failed", message: "It was evicted." });
+    expect(await statusOf(put("agent-3"))).toBe(200);
+  });
+
+  test("a dispensable side that the quota has no room for is refused at once", async () => {
+    const { runner } = await someRunApi({ policy: { maxRunResources: { cpu: "96", memory: "5Gi" } } });
+    const put = (name: string, memory = "1Gi") =>
+      runner("PUT", `/v1/sides/${name}`, someSideRequest({ resources: { memory } }));
+    for (const name of ["head", "base"]) await put(name);
+    expect(await (await put("agent-1")).json()).toEqual({
+      reason: "ResourcesNotAllowed",
+      message: "Side agent-1 needs memory 1024Mi, and the Helm value policy.maxRunResources leaves 768Mi.",
+    });
+    expect(await statusOf(put("agent-1", "768Mi"))).toBe(200);
+  });
+});
+
+test("the plan has the description, the limit on sides and the time left, and no model unless one is named", async () => {
+  const grant = { description: "Keep the cart", deadline: Date.now() + 3_600_000 };
+  const { runner, openRun } = await someRunApi({ policy: { maxSides: 3 } }, grant);
+  const plan = planSchema.parse(await (await runner("GET", "/v1/plan")).json());
+  expect(plan).toMatchObject({ description: "Keep the cart", maxSides: 3 });
+  expect(plan.msLeft).toSatisfy((ms: number) => ms > 0 && ms <= 3_600_000);
+  expect([plan.model, plan.telemetryServices]).toEqual([undefined, undefined]);
+  const late = await openRun("late", { deadline: 1 });
+  expect(await (await late.runner("GET", "/v1/plan")).json()).toMatchObject({ msLeft: 0 });
 });
 
 test("a report is refused when its verdict contradicts its reason, or when it is too large", async () => {

@@ -2,24 +2,20 @@ import { createReadStream } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { evidencePathSchema, reportSchema } from "../../crds/report.ts";
-import {
-  cacheKeySchema,
-  logEntrySchema,
-  type Plan,
-  progressSchema,
-  runApiRoutes as routes,
-} from "../../crds/run-api.ts";
+import { cacheKeySchema, logEntrySchema, progressSchema, runApiRoutes as routes } from "../../crds/run-api.ts";
 import { reasons } from "../../crds/verdict.ts";
-import { digestOf } from "../../lib/token.ts";
 import { bytesOf } from "../quantity.ts";
-import { allowsBuilds, builtRoutes } from "./built-routes.ts";
+import { builtRoutes } from "./built-routes.ts";
 import { allow, bodyOf, jsonBody, keptKey, refusal, validated, type WithCaller, webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { gitRoutes } from "./git-routes.ts";
 import { imageRoutes } from "./image-routes.ts";
+import { modelRoutes } from "./model-routes.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
+import { planFor } from "./plan.ts";
 import { sideRoutes } from "./side-routes.ts";
+import { telemetryRoutes } from "./telemetry-routes.ts";
 
 const kibibyte = 1024;
 
@@ -38,31 +34,15 @@ const consistentReportSchema = reportSchema.refine(
 
 /** A sandbox's only way out. It never talks to Kubernetes, and it trusts nothing that it is sent. */
 export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
-  const { settings, signer, logins, onChange } = deps;
+  const { settings, onChange } = deps;
   const runner = allow("runner", deps);
   const app = new Hono<WithCaller>();
 
-  app.get(routes.plan, runner, async (c) => {
-    const { caller } = c.var;
-    const { head, base, config, upload, gatewayAddress, allowsRoot = false, keepsHead } = caller.grant;
-    const privateHosts = logins.packageRegistries(caller.grant).map(({ url }) => new URL(url).host);
-    return c.json({
-      head,
-      base,
-      config,
-      upload,
-      toolchainImage: settings.sandbox.toolchainImage,
-      downloadHosts: [...settings.policy.downloadHosts, ...privateHosts],
-      relayedImageHosts: settings.registries.pullHost ? settings.registries.images.map(({ host }) => host) : [],
-      gateway: { address: gatewayAddress, token: signer.gatewayControlToken(caller) },
-      allows: { root: allowsRoot, builds: allowsBuilds(deps, caller.grant), cache: deps.cache !== undefined },
-      previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,
-      earlier: await caller.files.earlier.read(),
-    } satisfies Plan);
-  });
-
+  app.get(routes.plan, runner, async (c) => c.json(await planFor(c.var.caller, deps)));
   app.use(`${routes.git}/*`, runner, atMost(1024 * kibibyte)).route(routes.git, gitRoutes(deps.git));
   app.use(`${routes.sides}/*`, runner, atMost(256 * kibibyte)).route(routes.sides, sideRoutes(deps));
+  app.use(`${routes.model}/*`, runner).route(routes.model, modelRoutes(deps));
+  app.use(routes.telemetry, runner).route(routes.telemetry, telemetryRoutes(deps));
   // Both add to the attempt's pinned images.
   const inTurn = oneAtATime();
   app.use(routes.images, runner, inTurn).route(routes.images, imageRoutes(deps));

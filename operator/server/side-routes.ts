@@ -1,15 +1,20 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
-import { builderPrefix, type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
-import { refuseSide } from "../policy.ts";
+import { builderPrefix, isDispensable, type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
+import { type PolicyRefusal, refuseSide } from "../policy.ts";
+import { refuseOverQuota } from "../quota.ts";
+import type { Settings } from "../settings.ts";
 import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
 import { allowsBuilds, buildsRefused } from "./built-routes.ts";
 import { jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 
-const maxSides = 8;
+/** One for head and one for base. */
+const maxBuilders = 2;
+
+const isBuilder = ({ name }: Pick<StoredSide, "name">) => name.startsWith(builderPrefix);
 
 const requestSchema = sideRequestSchema.refine(
   ({ services }) => new Set(services.map(({ name }) => name)).size === services.length,
@@ -25,7 +30,7 @@ export function sideRoutes(deps: ServerDeps) {
       const { files, run, grant } = c.var.caller;
       const name = validated(sideNameSchema, c.req.param("name"));
       const request = await jsonBody(c, requestSchema);
-      if (name.startsWith(builderPrefix) && !allowsBuilds(deps, grant)) throw buildsRefused();
+      if (isBuilder({ name }) && !allowsBuilds(deps, grant)) throw buildsRefused();
       const pinned = Object.keys((await files.images.read()) ?? {});
       const refused = refuseSide({ ...settings, allowsRoot: grant.allowsRoot, pinned }, request);
       if (refused) throw refusal(403, refused);
@@ -36,10 +41,15 @@ export function sideRoutes(deps: ServerDeps) {
         if (isDeepStrictEqual(existing.request, request)) return c.json(await stateOf(files, existing));
         throw refusal(409, { message: `Side ${name} exists with other services. Remove it first.` });
       }
-      if (sides.length >= maxSides) {
-        throw refusal(403, { reason: "ResourcesNotAllowed", message: `A run may have ${maxSides} sides at a time.` });
-      }
-      await files.side(name).write({ name, instance: randomBytes(3).toString("hex"), request });
+      const side = { name, instance: randomBytes(3).toString("hex"), request, askedAt: Date.now() };
+      const failures = (await files.sideFailures.read()) ?? {};
+      const noRoom = refuseRoom(
+        settings,
+        side,
+        sides.filter(({ instance }) => !(instance in failures)),
+      );
+      if (noRoom) throw refusal(403, noRoom);
+      await files.side(name).write(side);
       onChange(run);
       return c.json({ state: "pending" } satisfies SideState);
     })
@@ -57,7 +67,20 @@ export function sideRoutes(deps: ServerDeps) {
     });
 }
 
+/** Builders have a namespace, and so a quota, of their own. */
+function refuseRoom(settings: Settings, side: StoredSide, live: StoredSide[]): PolicyRefusal | undefined {
+  const neighbours = live.filter((other) => isBuilder(other) === isBuilder(side));
+  const { maxSides } = settings.policy;
+  const [most, message] = isBuilder(side)
+    ? [maxBuilders, `A run may have ${maxBuilders} builders at a time.`]
+    : [maxSides, `The Helm value policy.maxSides allows ${maxSides} sides at a time.`];
+  if (neighbours.length >= most) return { reason: "ResourcesNotAllowed", message };
+  return isDispensable(side.name) ? refuseOverQuota(settings, side, neighbours) : undefined;
+}
+
 async function stateOf(files: AttemptFiles, { instance }: StoredSide): Promise<SideState> {
+  const message = (await files.sideFailures.read())?.[instance];
+  if (message) return { state: "failed", message };
   const addresses = (await files.addresses.read())?.[instance];
   return addresses ? { state: "ready", addresses } : { state: "pending" };
 }

@@ -1,9 +1,13 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer, type IncomingHttpHeaders } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
+import { asText, parseJson } from "../../lib/json.ts";
 import { Redactor } from "../../lib/redact.ts";
+import { listen } from "../../lib/sockets.ts";
 import { Credentials } from "../github/credentials.ts";
 import { GitRemote } from "../github/git-remote.ts";
 import { Logins } from "../registry/logins.ts";
@@ -38,12 +42,13 @@ export async function someRunApi(
   const logins = new Logins(settings, redactor);
   const cache = await FileCache.open(join(extras, "cache"), 2 ** 22);
   const changed: string[] = [];
+  const logged: Record<string, unknown>[] = [];
   const deps = {
     ...{ settings, store, signer, redactor, logins, cache },
     git: new GitRemote(new Credentials(settings.github, redactor)),
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings.policy, logins, cache),
-    log: pino({ enabled: false }),
+    log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     onChange: (key: string) => void changed.push(key),
   };
   const app = createRunApi(deps);
@@ -73,5 +78,26 @@ export async function someRunApi(
     });
     return { id, files, runner: as("runner", id), gateway: as("gateway", id) };
   }
-  return { ...deps, ...(await openRun(uid)), dir, changed, app, as, openRun };
+  return { ...deps, ...(await openRun(uid)), dir, changed, logged, app, as, openRun };
+}
+
+export interface Reply {
+  status?: number;
+  headers?: Record<string, string>;
+  body: string | object;
+}
+
+/** Stands for a server that the administrator has named, and records what it is sent. */
+export async function someUpstream(answer: (url: URL) => Reply | Promise<Reply>) {
+  const calls: { url: string; headers: IncomingHttpHeaders; body: unknown }[] = [];
+  const server = createServer(async (request, response) => {
+    const { url = "", headers } = request;
+    calls.push({ url, headers, body: parseJson(await text(request)) });
+    const reply = await answer(new URL(url, origin));
+    response.writeHead(reply.status ?? 200, reply.headers).end(asText(reply.body));
+  });
+  const { port, close } = await listen(server, { host: "127.0.0.1", port: 0 });
+  onTestFinished(close);
+  const origin = `http://127.0.0.1:${port}`;
+  return { url: origin, calls, close };
 }

@@ -7,13 +7,15 @@ import { JsonFile, namesIn } from "./files.ts";
 import { RunLog } from "./run-log.ts";
 
 /** What an attempt may ask of the run API. Its tokens work only while this exists. */
-export interface Grant extends Pick<Plan, "head" | "base" | "config" | "upload"> {
+export interface Grant extends Pick<Plan, "head" | "base" | "config" | "upload" | "description"> {
   repository: string;
   gatewayAddress: string;
   /** Neither commit is a fork's. */
   ownCommits?: boolean;
   allowsRoot?: boolean;
   keepsHead?: boolean;
+  /** When the attempt times out. */
+  deadline?: number;
 }
 
 /** For each image that an attempt was told of, by its reference: the digests of its manifest and its blobs. */
@@ -24,6 +26,7 @@ export interface StoredSide {
   /** Random, so that a side that is removed and asked for again gets new pods. */
   instance: string;
   request: SideRequest;
+  askedAt?: number;
 }
 
 export interface Publication {
@@ -44,6 +47,8 @@ export class AttemptFiles {
   readonly podNames: JsonFile<string[]>;
   /** For each side whose pods are ready, by its instance: the address of each service. */
   readonly addresses: JsonFile<Record<string, Record<string, string>>>;
+  /** For each dispensable side that has failed, by its instance: why. */
+  readonly sideFailures: JsonFile<Record<string, string>>;
   readonly report: JsonFile<Report>;
   /** When a pod was last removed. */
   readonly removedAt: JsonFile<number>;
@@ -61,6 +66,8 @@ export class AttemptFiles {
   readonly images: JsonFile<PinnedImages>;
   /** The size of each, by its digest. */
   readonly pushedBlobs: JsonFile<Record<string, number>>;
+  /** What the model has used, and what is set aside for calls under way. */
+  readonly modelTokens: JsonFile<number>;
   readonly log: RunLog;
 
   // Written by the publisher.
@@ -71,6 +78,7 @@ export class AttemptFiles {
     this.grant = new JsonFile(join(dir, "grant.json"));
     this.podNames = new JsonFile(join(dir, "pod-names.json"));
     this.addresses = new JsonFile(join(dir, "addresses.json"));
+    this.sideFailures = new JsonFile(join(dir, "side-failures.json"));
     this.report = new JsonFile(join(dir, "report.json"));
     this.removedAt = new JsonFile(join(dir, "removed-at.json"));
     this.runnerAddress = new JsonFile(join(dir, "runner-address.json"));
@@ -78,6 +86,7 @@ export class AttemptFiles {
     this.earlier = new JsonFile(join(dir, "earlier.json"));
     this.images = new JsonFile(join(dir, "images.json"));
     this.pushedBlobs = new JsonFile(join(dir, "pushed-blobs.json"));
+    this.modelTokens = new JsonFile(join(dir, "model-tokens.json"));
     this.log = new RunLog(join(dir, "log.jsonl"));
     this.progress = new JsonFile(join(dir, "progress.json"));
     this.submission = new JsonFile(join(dir, "submission.json"));

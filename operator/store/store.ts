@@ -4,12 +4,12 @@ import { join } from "node:path";
 import type { RunSpec } from "../../crds/pull-request-run.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { AttemptFiles } from "./attempt-files.ts";
-import { ifMissing, namesIn, writeAtomically } from "./files.ts";
+import { ifMissing, JsonFile, namesIn, writeAtomically } from "./files.ts";
 import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
 
 /**
  * The operator's volume: `signing-key`, `cache/`, records of pull requests in `threads/` and `watched/`, and in
- * `runs/UID` a run's uploads and a folder for its latest attempt.
+ * `runs/UID` a run's uploads, its description and a folder for its latest attempt.
  */
 export class Store {
   readonly threads: Records<ThreadRecord>;
@@ -39,6 +39,11 @@ export class Store {
   /** Beside the attempts, since one that starts again needs it too. */
   uploadPath(uid: string, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): string {
     return join(this.#runDir(uid), `${headTree}-${baseTree}.pack`);
+  }
+
+  /** Pinned with the commits, which an attempt that starts again keeps. */
+  description(uid: string): JsonFile<string> {
+    return new JsonFile(join(this.#runDir(uid), "description.json"));
   }
 
   async removeEarlierAttempts({ uid, attempt }: AttemptId): Promise<void> {

@@ -14,7 +14,24 @@ test("the default values give valid settings, under which only the release's nam
   });
 });
 
+test("a model and telemetry reach the settings, and their Secrets only the operator's files", async () => {
+  const values = [
+    "--set=model.name=small,model.keySecret.name=llm,telemetry.url=http://jaeger.example,telemetry.secret=traces",
+    '--set-json=telemetry.services=[{"repositories":["**"],"names":["web"]}]',
+  ];
+  const configMap = parse(await render(...values, "--show-only=templates/configmap.yaml"));
+  expect(settingsSchema.parse(JSON.parse(configMap.data["settings.json"]))).toMatchObject({
+    model: { name: "small", keyFile: "/etc/trialrun/model/key", maxTokens: 1_000_000 },
+    telemetry: { secret: "traces", services: [{ names: ["web"] }] },
+  });
+  const { volumes } = parse(await render(...values, "--show-only=templates/deployment.yaml")).spec.template.spec;
+  expect(JSON.stringify(volumes)).toContain('"llm"');
+  expect(JSON.stringify(volumes)).toContain('"traces"');
+});
+
 test.for([
+  ["policy.maxSides=1", "maxSides"],
+  ["model.baseUrl=https://user:key@llm.example", "baseUrl"],
   ["policy.acess=x", "acess"],
   ["sandbox.resources.service.memory=1G", "memory"],
 ])("the value %s is refused", async ([value = "", complaint]) => {
@@ -25,6 +42,8 @@ test.for([
   ["github.app.id=12345678", "needs both"],
   ["github.app.id=1,github.app.keySecret.name=a,github.tokenSecret.name=b", "not both"],
   ["webhooks.ingress.host=hooks.example", "needs webhooks.secret.name"],
+  ["model.keySecret.name=llm", "needs model.name"],
+  ["telemetry.url=http://jaeger.example", "needs both url and services"],
 ])("the values %s do not go together", async ([values = "", complaint]) => {
   await expect(render("--set", values)).rejects.toThrow(complaint);
 });

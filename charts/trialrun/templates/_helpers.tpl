@@ -58,6 +58,19 @@ registries:
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
+{{- with .Values.model }}
+{{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}
+{{- if .name }}
+{{- $key := ternary (dict) (dict "keyFile" "/etc/trialrun/model/key") (empty .keySecret.name) }}
+model: {{ merge $key (omit . "keySecret") | toJson }}
+{{- end }}
+{{- end }}
+{{- with .Values.telemetry }}
+{{- if ne (empty .url) (empty .services) }}{{ fail "telemetry needs both url and services" }}{{ end }}
+{{- if .url }}
+telemetry: {{ ternary (omit . "secret") . (empty .secret) | toJson }}
+{{- end }}
+{{- end }}
 {{- end -}}
 
 {{/* An Ingress for one port of the operator's Service. */}}

@@ -1,9 +1,9 @@
 {{- $name := include "trialrun.name" . -}}
 {{- $logins := list -}}
-{{- range concat .Values.registries.images .Values.registries.packages -}}
+{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry) -}}
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
-{{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret -}}
+{{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:

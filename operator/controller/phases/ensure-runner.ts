@@ -4,13 +4,14 @@ import { openReproductions } from "../../publish/history.ts";
 import { threadKey, threadOf } from "../../publish/thread.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { createPod } from "../create.ts";
+import { deadlineOf } from "../lifetime.ts";
 import type { Phase } from "../pass.ts";
 import { gatewayAddressOf } from "./ensure-gateway.ts";
 import { pinsOf } from "./pin-commits.ts";
 
 /** Opens the run API to this attempt, then starts the pod that uses it. */
 export const ensureRunner: Phase = async (pass) => {
-  const { run, files, sandbox, pods, deps } = pass;
+  const { run, id, files, sandbox, pods, deps } = pass;
   const { spec, status } = run;
   const gatewayAddress = gatewayAddressOf(pass);
   const keepsHead = parseDuration(spec.keepFor) > 0;
@@ -24,6 +25,8 @@ export const ensureRunner: Phase = async (pass) => {
       ...trust,
       config,
       upload,
+      description: await deps.store.description(id.uid).read(),
+      deadline: deadlineOf(run),
       gatewayAddress,
       keepsHead,
     });

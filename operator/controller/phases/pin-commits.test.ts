@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { baseSha, headSha, someRun } from "../../test-support.ts";
+import { baseSha, headSha, someRun, uid } from "../../test-support.ts";
 import type { Pass } from "../pass.ts";
 import { pinCommits } from "./pin-commits.ts";
 
@@ -24,7 +24,9 @@ test.for([
       data: { head: { sha: headSha, repo: { id } }, base: { sha: baseSha, repo: { id: 1 } }, labels: [] },
     });
     const github = { remote: () => ({ client: { rest: { pulls: { get } } } }) };
-    const pass = { run: someRun({ pullRequest: undefined, ...spec }), files: { create() {} }, deps: { git, github } };
+    const store = { description: () => ({ remove() {}, write() {} }) };
+    const run = someRun({ pullRequest: undefined, ...spec });
+    const pass = { run, id: { uid }, files: { create() {} }, deps: { git, github, store } };
     expect(await pinCommits(pass as unknown as Pass)).toMatchObject({ kind: "pinned", ownCommits });
   },
 );

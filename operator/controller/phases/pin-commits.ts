@@ -23,11 +23,13 @@ function uploaded(
   return { kind: "pinned", head: pin(head, headTree), base: pin(base, baseTree), ownCommits };
 }
 
-/** Turns names into commits, once: a push during the attempt changes nothing. */
-export const pinCommits: Phase = async ({ run: { spec, status }, files, deps: { git, github } }) => {
+/** Turns names into commits, once: a push or an edit during the attempt changes nothing. */
+export const pinCommits: Phase = async ({ run: { spec, status }, id, files, deps }) => {
+  const { git, github, store } = deps;
   if (status.headSha) return undefined;
   // The publisher has something to store as soon as there is a commit.
   await files.create();
+  await store.description(id.uid).remove();
   if (spec.upload) return uploaded(spec, spec.upload);
   const repository = canonicalRepository(spec.repository);
   try {
@@ -37,6 +39,7 @@ export const pinCommits: Phase = async ({ run: { spec, status }, files, deps: { 
     if (spec.pullRequest !== undefined && !pull) {
       return ended("PullRequestNotFound", `${repository} has no pull request ${spec.pullRequest}.`);
     }
+    if (pull) await store.description(id.uid).write(pull.description);
     const pin = async (role: "head" | "base"): Promise<Pin> => {
       const ref = spec[role];
       if (ref === undefined && pull) return pull[role];

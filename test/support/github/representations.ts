@@ -103,13 +103,14 @@ export function pullRequestJson(site: Site, repository: Repository, pull: PullRe
   };
   return {
     ...Object.fromEntries(Object.entries(links).map(([name, href]) => [`${name}_url`, href])),
-    ...filler("assignee auto_merge body closed_at milestone", (name) => [name, null]),
+    ...filler("assignee auto_merge closed_at milestone", (name) => [name, null]),
     ...filler("merge_commit_sha mergeable merged_at merged_by", (name) => [name, null]),
     _links: Object.fromEntries(Object.entries({ self: url, ...links }).map(([name, href]) => [name, { href }])),
     id: pull.id,
     node_id: `PR_${pull.id}`,
     number: pull.number,
     title: pull.title,
+    body: pull.body ?? null,
     state: pull.state,
     head: side(pull.head, pull.headSha, pull.fork),
     base: side(pull.base, pull.baseSha),

@@ -9,6 +9,7 @@ export interface NewPullRequest {
   head: string;
   base: string;
   title: string;
+  body?: string;
   /** The repository that has the branch `head`, if that is another. */
   fork?: string;
   author?: string;

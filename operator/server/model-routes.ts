@@ -1,0 +1,57 @@
+import { text } from "node:stream/consumers";
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { parseJson } from "../../lib/json.ts";
+import { shorten } from "../../lib/text.ts";
+import { chatCall, chatRequestSchema } from "../model/chat-request.ts";
+import { TokenLedger } from "../model/ledger.ts";
+import { type Answer, askModel, failure } from "../model/server.ts";
+import { fullUsage } from "../model/usage.ts";
+import { modelFor } from "../policy.ts";
+import { TooLarge, upTo } from "../store/files.ts";
+import { bodyOf, type WithCaller } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
+
+const maxRequestBytes = 2 * 2 ** 20;
+
+/** OpenAI's chat API, for one model and within an attempt's budget. */
+export function modelRoutes({ settings, store, redactor, log }: ServerDeps) {
+  const ledger = new TokenLedger(store);
+
+  async function relay(c: Context<WithCaller>): Promise<Answer> {
+    const { caller } = c.var;
+    const left = c.req.raw.signal;
+    const { model, whyNot } = modelFor(settings, caller.grant);
+    if (!model) return failure(403, "no_model", `No model serves this run: ${whyNot}.`);
+    const request = chatRequestSchema.safeParse(parseJson(await text(upTo(maxRequestBytes, bodyOf(c)))));
+    if (!request.success) return failure(400, "invalid_request", shorten(z.prettifyError(request.error), 2000));
+
+    const call = chatCall(model, request.data);
+    const limits = { budget: model.maxTokens, atMost: fullUsage(call) };
+    const answer = await ledger.spend(caller, limits, () => askModel(model, call, { redactor, left }));
+    const spent = `The run has used the ${model.maxTokens} tokens of the Helm value model.maxTokens.`;
+    return answer ?? failure(402, "budget_spent", spent);
+  }
+
+  return new Hono<WithCaller>().post("/chat/completions", async (c) => {
+    const startedAt = Date.now();
+    const answer = await relay(c).catch((error) => {
+      if (error instanceof TooLarge)
+        return failure(413, "request_too_large", `The body may have ${maxRequestBytes} bytes.`);
+      throw error;
+    });
+    const { status, usage } = answer;
+    const { run, attempt, grant } = c.var.caller;
+    const error = "error" in answer ? answer.error : undefined;
+    const call = { run, attempt, repository: grant.repository, model: settings.model?.name };
+    // A server's message may quote the prompt, so only its code is logged.
+    log.info({ ...call, status, code: error?.code, ...usage, ms: Date.now() - startedAt }, "A model call");
+
+    // An error is both OpenAI's and the run API's `Refusal`.
+    const body =
+      "completion" in answer
+        ? answer.completion
+        : JSON.stringify({ error: { ...answer.error, type: answer.error.code }, message: answer.error.message });
+    return new Response(body, { status, headers: { ...answer.headers, "content-type": "application/json" } });
+  });
+}
