@@ -30,6 +30,11 @@ export class GatewayClient {
     return this.#control.call("GET", "/authority", z.string());
   }
 
+  /** A side that is removed leaves nothing to the next one of its name or at its addresses. */
+  async forget(): Promise<void> {
+    await this.#control.call("DELETE", `/sides/${this.#side}`, done);
+  }
+
   setAddresses(addresses: Record<string, string>): Promise<void> {
     return this.#put("addresses", addresses);
   }

@@ -14,6 +14,10 @@ export function createGatewayControl(gateway: Gateway, tokenDigest: string): Ser
   const { app, server } = createControlServer(tokenDigest);
 
   app.get("/authority", (context) => context.json(gateway.authority.certificatePem));
+  app.delete("/sides/:side", (context) => {
+    gateway.sides.delete(context.req.param("side"));
+    return context.json({});
+  });
   app.put("/sides/:side/addresses", async (context) => {
     const addresses = await context.req.json<Record<string, string>>();
     gateway.side(context.req.param("side")).addresses = new Map(Object.entries(addresses));

@@ -9,6 +9,11 @@ import { messageOf, shorten } from "../../lib/text.ts";
 
 const maxReplyBytes = 32 * 1024 * 1024;
 
+/** Gives the error for a server that has stopped answering. */
+export type OnLoss = (message: string, cause?: unknown) => Promise<Error>;
+
+const sandboxLost: OnLoss = async (message, cause) => new RunError("SandboxLost", message, { cause });
+
 /**
  * Calls a supervisor or the gateway. Both stand next to branch code, so replies are bounded and validated.
  * When one stops answering, that says nothing about the change: the sandbox is lost.
@@ -19,12 +24,14 @@ export class ControlClient {
   readonly #headers: Record<string, string>;
   readonly #agent: Agent;
   readonly #signal: AbortSignal;
+  readonly #onLoss: OnLoss;
 
-  constructor(name: string, endpoint: Endpoint, token: string, signal: AbortSignal) {
+  constructor(name: string, endpoint: Endpoint, token: string, signal: AbortSignal, onLoss = sandboxLost) {
     this.#name = name;
     this.#endpoint = endpoint;
     this.#headers = { authorization: `Bearer ${token}` };
     this.#signal = signal;
+    this.#onLoss = onLoss;
     this.#agent = new Agent({ maxResponseSize: maxReplyBytes, connect: "socketPath" in endpoint ? endpoint : {} });
   }
 
@@ -48,14 +55,14 @@ export class ControlClient {
       return reply.parse(JSON.parse(text));
     } catch (error) {
       this.#signal.throwIfAborted();
-      throw new RunError("SandboxLost", `Lost ${this.#name}: ${shorten(messageOf(error), 300)}`, { cause: error });
+      throw await this.#onLoss(`Lost ${this.#name}: ${shorten(messageOf(error), 300)}`, error);
     }
   }
 
   /** A reply with no bound, for a caller that passes it on to where there is one. */
   stream(path: string): Promise<Readable> {
     return new Promise((resolve, reject) => {
-      const lost = (why: string) => reject(new RunError("SandboxLost", `Lost ${this.#name}: ${why}`));
+      const lost = (why: string) => this.#onLoss(`Lost ${this.#name}: ${why}`).then(reject, reject);
       httpRequest({ ...this.#endpoint, path, headers: this.#headers, agent: false }, (reply) =>
         reply.statusCode === 200 ? resolve(reply) : lost(`GET ${path} gave ${reply.destroy().statusCode}`),
       )
@@ -66,8 +73,8 @@ export class ControlClient {
 
   /** A connection through the server, or nothing when the server could not make it. */
   tunnel(target: string): Promise<Socket | undefined> {
-    return openTunnel(this.#endpoint, this.#headers, target).catch((error) => {
-      throw new RunError("SandboxLost", `Lost ${this.#name}: ${messageOf(error)}`, { cause: error });
+    return openTunnel(this.#endpoint, this.#headers, target).catch(async (error) => {
+      throw await this.#onLoss(`Lost ${this.#name}: ${messageOf(error)}`, error);
     });
   }
 

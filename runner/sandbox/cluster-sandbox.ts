@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type Browser, chromium } from "playwright-core";
-import type { Plan } from "../../crds/run-api.ts";
+import { isDispensable, type Plan } from "../../crds/run-api.ts";
 import { ports } from "../../crds/sandbox-pods.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { parseImage } from "../../lib/image-reference.ts";
@@ -16,11 +16,18 @@ import type { ServiceSpec } from "../project/services.ts";
 import type { RunApiClient } from "../run-api-client.ts";
 import { SupervisorClient, textOf } from "../supervisor/client.ts";
 import { addonEnv } from "./addons.ts";
+import { asSideFailure, explainedLoss, sideLost } from "./cluster-side-loss.ts";
 import { numericUser, placeContainer, type User, usualUser } from "./placement.ts";
 import { askRegistriesScript, parseRegistries } from "./registries.ts";
 import type { Sandbox, ServiceHost, SideHost } from "./sandbox.ts";
 
 const pollMs = 200;
+
+interface Place {
+  host: Promise<SideHost>;
+  /** Ends the wait for its pods, and calls to them. */
+  removal: AbortController;
+}
 
 /** Sides are pods, which the operator makes on request. The run's timeout bounds every wait here. */
 export class ClusterSandbox implements Sandbox {
@@ -33,7 +40,7 @@ export class ClusterSandbox implements Sandbox {
   readonly #plan: Plan;
   readonly #signal: AbortSignal;
   readonly #gateway: ControlClient;
-  readonly #sides = new Map<string, Promise<SideHost>>();
+  readonly #sides = new Map<string, Place>();
   #browser: Promise<Browser> | undefined;
 
   constructor(api: RunApiClient, plan: Plan, signal: AbortSignal) {
@@ -49,15 +56,24 @@ export class ClusterSandbox implements Sandbox {
   }
 
   ensureSide(name: string, services: ServiceSpec[]): Promise<SideHost> {
-    const side = this.#sides.get(name) ?? this.#placeSide(name, services);
-    this.#sides.set(name, side);
-    return side;
+    const known = this.#sides.get(name);
+    if (known) return known.host;
+    const removal = new AbortController();
+    const host = this.#placeSide(name, services, AbortSignal.any([this.#signal, removal.signal])).catch((error) => {
+      removal.signal.throwIfAborted();
+      throw isDispensable(name) ? asSideFailure(error) : error;
+    });
+    this.#sides.set(name, { host, removal });
+    return host;
   }
 
   async removeSide(name: string): Promise<void> {
+    const place = this.#sides.get(name);
     this.#sides.delete(name);
-    // Its pods' addresses may go to another side's.
-    await new GatewayClient(this.#gateway, name).setAddresses({});
+    place?.removal.abort(sideLost(name, `Side ${name} was removed.`));
+    // A request that is still on its way would bring the side back.
+    await place?.host.catch(() => {});
+    await new GatewayClient(this.#gateway, name).forget();
     await this.#api.removeSide(name);
   }
 
@@ -72,7 +88,7 @@ export class ClusterSandbox implements Sandbox {
   }
 
   browser(): Promise<Browser> {
-    this.#browser ??= this.#reach("127.0.0.1", ports.browser)
+    this.#browser ??= reach({ host: "127.0.0.1", port: ports.browser }, this.#signal, (why) => new Error(why))
       .then(() => chromium.connect(`ws://127.0.0.1:${ports.browser}/`))
       .catch((error) => Promise.reject(new RunError("SandboxLost", `Lost the browser: ${messageOf(error)}`)));
     return this.#browser;
@@ -85,9 +101,9 @@ export class ClusterSandbox implements Sandbox {
   }
 
   /** Only the image knows the number of a user that it names, so its pod may have to be asked for twice. */
-  async #placeSide(name: string, specs: ServiceSpec[]): Promise<SideHost> {
+  async #placeSide(name: string, specs: ServiceSpec[], signal: AbortSignal): Promise<SideHost> {
     const users = new Map(specs.map(({ name, container }) => [name, numericUser(container?.user)]));
-    const host = await this.#requestSide(name, specs, users);
+    const host = await this.#requestSide(name, specs, users, signal);
     let isRight = true;
     for (const { name, container } of specs.filter((spec) => !users.get(spec.name))) {
       const found = await host.services.get(name)?.supervisor.lookUpUser(container?.user ?? "");
@@ -96,10 +112,15 @@ export class ClusterSandbox implements Sandbox {
     }
     if (isRight) return host;
     await this.#api.removeSide(name);
-    return this.#requestSide(name, specs, users);
+    return this.#requestSide(name, specs, users, signal);
   }
 
-  async #requestSide(name: string, specs: ServiceSpec[], users: Map<string, User | undefined>): Promise<SideHost> {
+  async #requestSide(
+    name: string,
+    specs: ServiceSpec[],
+    users: Map<string, User | undefined>,
+    signal: AbortSignal,
+  ): Promise<SideHost> {
     const token = newToken();
     const placed = await Promise.all(
       specs.map(async (spec) => ({
@@ -119,17 +140,18 @@ export class ClusterSandbox implements Sandbox {
       })),
     });
     while (side.state !== "ready") {
-      if (side.state === "failed") throw new RunError("SandboxLost", side.message);
-      await sleep(pollMs, undefined, { signal: this.#signal });
+      if (side.state === "failed") throw sideLost(name, side.message);
+      await sleep(pollMs, undefined, { signal });
       side = await this.#api.sideState(name);
     }
+    const onLoss = isDispensable(name) ? explainedLoss(() => this.#api.sideState(name)) : undefined;
     const services = new Map<string, ServiceHost>();
     for (const { name: service, image, placement } of placed) {
       const address = side.addresses[service] ?? "";
-      await this.#reach(address, ports.supervisor);
       const endpoint = { host: address, port: ports.supervisor };
+      await reach(endpoint, signal, (why) => sideLost(name, why));
       const supervisor = new SupervisorClient(
-        new ControlClient(`${name}'s ${service} pod`, endpoint, token, this.#signal),
+        new ControlClient(`${name}'s ${service} pod`, endpoint, token, signal, onLoss),
       );
       const buildEnv = /(^|\/)node[:@]/.test(image) ? addonEnv("/usr/local") : {};
       services.set(service, { address, supervisor, buildEnv, container: placement?.setup, note: placement?.note });
@@ -142,13 +164,17 @@ export class ClusterSandbox implements Sandbox {
     const isRelayed = this.#plan.relayedImageHosts.includes(parseImage(image)?.host ?? "");
     return isRelayed ? (await requireImage(this.#api.images, image)).reference : image;
   }
+}
 
-  /** A container may still be starting, or the network plugin may not yet have opened the way to a new pod. */
-  async #reach(host: string, port: number): Promise<void> {
-    const deadline = Date.now() + 60_000;
-    while (!(await canDial({ host, port }, 1000))) {
-      if (Date.now() > deadline) throw new RunError("SandboxLost", `The runner cannot reach ${host}:${port}.`);
-      await sleep(pollMs, undefined, { signal: this.#signal });
-    }
+/** A container may still be starting, or the network plugin may not yet have opened the way to a new pod. */
+async function reach(
+  to: { host: string; port: number },
+  signal: AbortSignal,
+  lost: (why: string) => Error,
+): Promise<void> {
+  const deadline = Date.now() + 60_000;
+  while (!(await canDial(to, 1000))) {
+    if (Date.now() > deadline) throw lost(`The runner cannot reach ${to.host}:${to.port}.`);
+    await sleep(pollMs, undefined, { signal });
   }
 }
