@@ -19,8 +19,6 @@ export interface LocalOptions {
   allowDownload?: string[];
 }
 
-export type LocalEnvironment = RunEnvironment & { signal: AbortSignal };
-
 /** No side is given the user's variables, but a file in the project may hold the same secret. */
 export function localRedactor(): Redactor {
   const redactor = new Redactor();
@@ -32,7 +30,7 @@ export function localRedactor(): Redactor {
 export async function withLocalSandbox<T>(
   options: LocalOptions,
   redactor: Redactor,
-  work: (environment: LocalEnvironment) => Promise<T>,
+  work: (environment: RunEnvironment) => Promise<T>,
 ): Promise<T> {
   const downloadHosts = options.allowDownload ?? [];
   const wrong = downloadHosts.find((host) => !hostPatternSchema.safeParse(host).success);

@@ -65,6 +65,7 @@ async function run(): Promise<Report> {
     sandbox,
     scratch,
     redactor,
+    signal,
     progress,
     output: (side: string, text: string) => feed.add(side, text),
   };

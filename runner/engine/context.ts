@@ -21,6 +21,8 @@ export interface RunEnvironment {
   /** A folder of the run's own. */
   scratch: string;
   redactor: Redactor;
+  /** Once it aborts, no further pass starts. */
+  signal: AbortSignal;
   progress(event: ProgressEvent): void;
   /** What a side's commands print. */
   output?(side: string, text: string): void;

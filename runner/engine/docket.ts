@@ -6,10 +6,9 @@ import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { RunContext } from "./context.ts";
 import { type Discovery, locate } from "./discovery.ts";
 import { examine } from "./examine.ts";
-import { type Case, fileFinding, titleOf } from "./finding.ts";
+import { type Case, type Filed, fileFinding, titleOf } from "./finding.ts";
 
-interface Entry {
-  finding: Finding;
+interface Entry extends Filed {
   failure: Case["failure"];
   /** Equal for failures that have one root cause. */
   causes: string[];
@@ -32,15 +31,17 @@ export class Docket {
     return this.#entries.map(({ finding }) => finding).sort((a, b) => Number(b.blocking) - Number(a.blocking));
   }
 
+  /** Those that the change introduced, blocking ones first. */
+  get introduced(): Filed[] {
+    return this.#entries
+      .filter(({ finding }) => finding.attribution === "introduced")
+      .sort((a, b) => Number(b.finding.blocking) - Number(a.finding.blocking));
+  }
+
   /** The finding that a failure of a first pass belongs to, old or new. */
   async settle(workflow: PlannedWorkflow, failure: StepFailure, seen: Discovery): Promise<Finding> {
     const causes = causeOf(failure, await locate(this.#context, failure, seen), seen);
-    const matching = (attribution: Attribution) =>
-      this.#entries.find(
-        (entry) =>
-          entry.finding.attribution === attribution &&
-          (isSameFailure(entry.failure, failure) || entry.causes.some((cause) => causes.includes(cause))),
-      );
+    const matching = (attribution: Attribution) => this.#matching(attribution, failure, causes);
 
     // The same failure can be old in one workflow and new in another, so a verdict carries over only where it fits.
     let known = matching(likelyAttribution(failure, seen));
@@ -59,17 +60,44 @@ export class Docket {
     return finding;
   }
 
+  /**
+   * As `settle`, for steps that a model chose, on the sides of `context`. Only what the change introduced is filed, and
+   * no other finding is touched, so a model cannot leave a verdict open. Anything else comes back as a case.
+   */
+  async propose(
+    context: RunContext,
+    { workflow, failure, misgiving }: { workflow: PlannedWorkflow; failure: StepFailure; misgiving?: string },
+    seen: Discovery,
+  ): Promise<Finding | Case> {
+    const causes = causeOf(failure, await locate(context, failure, seen), seen);
+    const known = () => this.#matching("introduced", failure, causes)?.finding;
+    const before = known();
+    if (before) return before;
+    const found = await examine(context, workflow, failure, seen);
+    if (found.excuse || found.confirmation.attribution !== "introduced") return found;
+    causes.push(...causeOf(failure, found.location, seen));
+    return known() ?? this.add({ ...found, misgiving }, causes);
+  }
+
   async add(found: Case, causes: string[] = []): Promise<Finding> {
     const { failure, confirmation, shrinkRanOut } = found;
     const namesakes = this.#entries.filter((entry) => isSameFailure(entry.failure, failure)).length;
     const id = idOf(namesakes > 0 ? { ...failure, key: `${failure.key} ${namesakes}` } : failure);
-    const finding = await fileFinding(this.#context, id, found);
-    this.#entries.push({ finding, failure, causes });
+    const { finding, reproduction } = await fileFinding(this.#context, id, found);
+    this.#entries.push({ finding, reproduction, failure, causes });
 
     const ranOut = (detail: string) => this.notReached.push({ kind: "budget", subject: finding.title, detail });
     if (confirmation.stoppedBy === "budget") ranOut("the time for replays ran out");
     if (shrinkRanOut) ranOut("the time for shrinking ran out, so fewer steps may show it too");
     return finding;
+  }
+
+  #matching(attribution: Attribution, failure: StepFailure, causes: string[]): Entry | undefined {
+    return this.#entries.find(
+      (entry) =>
+        entry.finding.attribution === attribution &&
+        (isSameFailure(entry.failure, failure) || entry.causes.some((cause) => causes.includes(cause))),
+    );
   }
 }
 

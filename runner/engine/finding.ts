@@ -27,6 +27,8 @@ export interface Case {
   shrinkRanOut?: boolean;
   /** Why head is not blamed although it alone fails. */
   excuse?: string;
+  /** Why it does not block although the change introduced it. */
+  misgiving?: string;
 }
 
 const cutShort = {
@@ -45,9 +47,14 @@ export function titleOf(failure: Failure, workflow: PlannedWorkflow | undefined)
   );
 }
 
-/** Stores a case's evidence and reproduction, and returns its entry in the report. */
-export async function fileFinding(context: RunContext, id: string, found: Case): Promise<Finding> {
-  const { failure, workflow, confirmation, recordings = {}, excuse } = found;
+export interface Filed {
+  finding: Finding;
+  reproduction: Reproduction;
+}
+
+/** Stores a case's evidence and reproduction. */
+export async function fileFinding(context: RunContext, id: string, found: Case): Promise<Filed> {
+  const { failure, workflow, confirmation, recordings = {}, excuse, misgiving } = found;
   const { recorder, sides } = context;
   const attribution = excuse ? "unattributed" : confirmation.attribution;
   // Redacted as values, since a mark put into the finished YAML could change its meaning.
@@ -56,18 +63,19 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
   const [first] = steps;
   const originOf = (service?: string) => sides.head.service(service)?.origin ?? "http://localhost";
   const spec = playwrightTest(reproduction, originOf());
-  return {
+  const finding: Finding = {
     id,
     kind: failure.kind,
     attribution,
-    blocking: attribution === "introduced",
+    blocking: attribution === "introduced" && !misgiving,
     title: reproduction.finding.title,
     workflow: workflow?.name,
     steps,
     expected: truncate(failure.expected, 1000),
     actual: truncate(failure.actual, 1000),
     log: failure.log,
-    caveat: excuse ?? (confirmation.stoppedBy && cutShort[confirmation.stoppedBy]),
+    caveat: excuse ?? misgiving ?? (confirmation.stoppedBy && cutShort[confirmation.stoppedBy]),
+    byModel: workflow?.byModel,
     location: found.location,
     diagnosis: found.diagnosis,
     shrunkFrom: found.shrunkFrom,
@@ -83,6 +91,7 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
       ...sideRoles.map((side) => ({ kind: "log" as const, side, path: logPath(side) })),
     ],
   };
+  return { finding, reproduction };
 }
 
 function reproductionOf({ sources, configs, sides }: RunContext, id: string, found: Case): Reproduction {

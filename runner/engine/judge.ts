@@ -77,17 +77,16 @@ const passed = ({ workflows, findings, differences }: Facts): Ruling => {
   const prominent = differences.filter((difference) => difference.prominent).length;
   const steps = workflows.reduce((sum, workflow) => sum + workflow.steps, 0);
   const isExplored = workflows.every(({ origin }) => origin === "explorer");
+  const doubtful = findings.find(({ attribution }) => attribution === "introduced");
   const remarks = [
     prominent > 0 && `Check that ${plural(prominent, "change")} in behaviour ${prominent === 1 ? "is" : "are"} meant.`,
     count("fixed") > 0 && `It fixes ${plural(count("fixed"), "failure")}.`,
     count("preexisting") > 0 && `Base has ${plural(count("preexisting"), "failure")} that head still has.`,
   ];
-  return [
-    "NothingBroke",
-    [`Nothing broke in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`, ...remarks]
-      .filter(Boolean)
-      .join(" "),
-  ];
+  const opening = doubtful
+    ? `Nothing blocks, but check ${plural(count("introduced"), "failure")} that a model found on head alone: ${doubtful.title}.`
+    : `Nothing broke in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`;
+  return ["NothingBroke", [opening, ...remarks].filter(Boolean).join(" ")];
 };
 
 const rules = [blockingFindings, downloadRefused, neitherStarts, unresolvedFailure, nothingExercised, changeNotReached];
@@ -110,5 +109,6 @@ function score(reason: Reason, { findings, workflows, down }: Facts): number {
   if (reason === "BlockingFindings") return Math.max(0, 3 - findings.filter(({ blocking }) => blocking).length);
   if (reason !== "NothingBroke") return 3;
   const isClean = workflows.every(({ head, waived }) => head === "passed" && !waived);
-  return isClean && !down.base && !findings.some(({ attribution }) => attribution === "flaky") ? 5 : 4;
+  const hasDoubts = findings.some(({ attribution }) => attribution === "flaky" || attribution === "introduced");
+  return isClean && !down.base && !hasDoubts ? 5 : 4;
 }

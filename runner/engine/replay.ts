@@ -10,16 +10,13 @@ import type { ReplayResult } from "../confirm/confirm.ts";
 import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
 import type { Source } from "../project/source.ts";
-import { resolveServices } from "../project/stack.ts";
 import { Reach } from "../reach/reach.ts";
-import { Side } from "../side/side.ts";
 import { bringUp } from "./bring-up.ts";
-import { stockCdn } from "./cdn-stock.ts";
 import type { RunContext, RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
 import { bringUpAlone } from "./second-guess.ts";
-import { decoysOf, grantDownloads, timeoutsOf } from "./sides.ts";
+import { createLoneSide, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
 const passesWhenSteady = 3;
@@ -63,17 +60,8 @@ export async function replayOn(
   const sideOf = async (name: SideRole, from: Source) => {
     const hasOwn = reproduction.services || reproduction.compose;
     const { services, compose } = hasOwn ? reproduction : ((await readConfig(from))?.config ?? own);
-    const config = { ...own, services, compose };
-    const specs = await resolveServices(config, from, sandbox.abilities);
-    const host = await sandbox.ensureSide(name, specs);
-    const downloads = await grantDownloads(sandbox, host, specs, config);
-    await stockCdn(sandbox, host, { sources: [from], specs, downloads });
-    const setup = { name, host, source: from, specs, mocks, downloads, timeouts, onStage: () => {} };
-    return Side.create({
-      ...setup,
-      isolated: sandbox.isolation.isolated,
-      decoys: decoysOf([reproduction, config], specs),
-    });
+    const decoys = [...(reproduction.decoys ?? []), ...(own.decoys ?? [])];
+    return createLoneSide(sandbox, { ...own, services, compose, decoys }, { name, source: from, mocks, timeouts });
   };
   const side = await sideOf("head", source);
   const base = baseSource && (await sideOf("base", baseSource));

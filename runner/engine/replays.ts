@@ -26,12 +26,13 @@ type Setting = RunEnvironment & Pick<RunContext, "reach" | "sides">;
 /** An upgrade begins on base for either role, so the two take turns. */
 const lastUpgrade = new WeakMap<Side, Promise<Attempt>>();
 
-export function attemptOn(
+export async function attemptOn(
   context: Setting,
   role: SideRole,
   workflow: PlannedWorkflow,
   options: PassOptions,
 ): Promise<Attempt> {
+  context.signal.throwIfAborted();
   const { [role]: side, base } = context.sides;
   const settings: AttemptOptions = {
     ...options,

@@ -7,9 +7,10 @@ import { settleImages } from "../images/settle.ts";
 import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
+import { resolveServices } from "../project/stack.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 import { KeptBuild } from "../side/kept-build.ts";
-import { Side, type Timeouts } from "../side/side.ts";
+import { Side, type SideSetup, type Timeouts } from "../side/side.ts";
 import { stockCdn } from "./cdn-stock.ts";
 import { onBothSides, type RunEnvironment, sideRoles } from "./context.ts";
 import { buildImages } from "./image-builds.ts";
@@ -64,12 +65,7 @@ export async function createSides(
   const placed = sideRoles.filter((role) => !unbuilt.includes(role));
   await Promise.all(placed.map((role) => settleImages(environment, specs[role], sources[role], configs.base)));
 
-  // A side with less CPU or memory would lose races and deadlines that the other wins.
-  const equalised = (spec: ServiceSpec) => ({
-    ...spec,
-    resources: (specs.head.find(({ name }) => name === spec.name) ?? spec).resources,
-  });
-  const place = (role: SideRole) => sandbox.ensureSide(role, specs[role].map(equalised));
+  const place = (role: SideRole) => sandbox.ensureSide(role, equalised(specs[role], specs.head));
   const hosts = await onBothSides(async (role) => (placed.includes(role) ? place(role) : undefined));
   const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
   if (hosts.base)
@@ -97,12 +93,38 @@ export async function createSides(
   return { sides, unbuilt, notes };
 }
 
-export function decoysOf(configs: Pick<Config, "decoys">[], specs: ServiceSpec[]): string[] {
+/** A side with less CPU or memory than head would lose races and deadlines that head wins. */
+export const equalised = (specs: ServiceSpec[], onHead: ServiceSpec[]): ServiceSpec[] =>
+  specs.map((spec) => ({ ...spec, resources: (onHead.find(({ name }) => name === spec.name) ?? spec).resources }));
+
+/** A side that has no other to be compared with. Its own config is the trusted one. */
+export async function createLoneSide(
+  sandbox: Sandbox,
+  config: Config,
+  setup: Pick<SideSetup, "name" | "source" | "mocks" | "timeouts">,
+): Promise<Side> {
+  const specs = await resolveServices(config, setup.source, sandbox.abilities);
+  const host = await sandbox.ensureSide(setup.name, specs);
+  const downloads = await grantDownloads(sandbox, host, specs, config);
+  await stockCdn(sandbox, host, { sources: [setup.source], specs, downloads });
+  const { isolated } = sandbox.isolation;
+  return Side.create({
+    ...setup,
+    host,
+    specs,
+    downloads,
+    isolated,
+    decoys: decoysOf([config], specs),
+    onStage: () => {},
+  });
+}
+
+function decoysOf(configs: Pick<Config, "decoys">[], specs: ServiceSpec[]): string[] {
   return [...new Set([...configs, ...specs].flatMap(({ decoys = [] }) => decoys))];
 }
 
 /** `host` and `config` are the trusted side's. */
-export async function grantDownloads(
+async function grantDownloads(
   sandbox: Sandbox,
   host: SideHost | undefined,
   specs: ServiceSpec[],

@@ -21,6 +21,8 @@ export interface PlannedWorkflow {
   baseMayBeBlocked?: boolean;
   /** A step has proved slow but not stuck, so deadlines are tripled. */
   isSlow?: boolean;
+  /** A model chose the steps. */
+  byModel?: boolean;
 }
 
 /** For each host, the rules of `first` are tried before those of `fallback`. */

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Readable } from "node:stream";
@@ -28,6 +29,8 @@ export interface Source {
   changesSince(base: Source): Promise<FileChange[]>;
   diffSince(base: Source, maxBytes: number): Promise<string>;
   tarball(): Readable;
+  /** A copy in which files that it has hold other text. */
+  withFiles(files: Map<string, string>): Promise<Source>;
 }
 
 export interface Sources {
@@ -59,7 +62,10 @@ export class ObjectStore {
   /** Nothing when `folder` is not in that tree. */
   async source(commit: Commit, treeish: string, folder = ""): Promise<Source | undefined> {
     const tree = await gitOrNothing(["rev-parse", "--verify", "--quiet", `${treeish}:${folder}`], this.options);
-    if (!tree) return undefined;
+    return tree ? this.#sourceOf(commit, tree) : undefined;
+  }
+
+  #sourceOf(commit: Commit, tree: string): Source {
     let texts: Promise<Map<string, string>> | undefined;
     return {
       commit,
@@ -75,7 +81,20 @@ export class ObjectStore {
       diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
       // The prefix gives even an empty tree one entry, without which it is no archive.
       tarball: () => gitStream(["archive", "--format=tar", "--prefix=./", tree], this.options),
+      withFiles: async (files) => this.#sourceOf(commit, await this.#rewritten(tree, files)),
     };
+  }
+
+  async #rewritten(tree: string, files: Map<string, string>): Promise<string> {
+    const index = join(this.dir, `index-${randomUUID()}`);
+    const options = { ...this.options, env: { ...this.options.env, GIT_INDEX_FILE: index } };
+    await git(["read-tree", tree], options);
+    for (const [path, text] of files) {
+      const [mode = ""] = (await git(["--literal-pathspecs", "ls-tree", tree, "--", path], options)).split(" ");
+      const id = (await gitBytes(["hash-object", "-w", "--stdin"], options, text)).toString().trim();
+      await git(["update-index", "--cacheinfo", mode, id, path], options);
+    }
+    return git(["write-tree"], options);
   }
 
   async #blobIds(tree: string): Promise<Map<string, string>> {

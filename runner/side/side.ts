@@ -102,6 +102,14 @@ export class Side {
     return side;
   }
 
+  /** The same app in another place, not yet up. It shares no build, and its output goes to its own log alone. */
+  async twin(name: string, host: SideHost, source = this.#setup.source): Promise<Side> {
+    const own = { name, host, source, keptBuild: undefined, onStage: () => {}, onOutput: undefined };
+    const twin = await Side.create({ ...this.#setup, ...own });
+    twin.startMs = this.startMs;
+    return twin;
+  }
+
   /** Brings the side up from fresh files. With `from`, it keeps what the stages before that one made. */
   async bringUp(from: Stage = "install"): Promise<Startup> {
     const phases = ["install", "build", "launch"] as const;

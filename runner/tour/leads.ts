@@ -100,10 +100,11 @@ export class Leads {
 
 const signatureOf = (failure: Failure) => `${idOf(failure)} ${normaliseError(failure.error ?? "")}`;
 
-const isAbsent = ({ exchanges = [], blocked }: Observation) =>
+/** The side has no such route or control. */
+export const isAbsent = ({ exchanges = [], blocked }: Observation) =>
   blocked !== undefined || exchanges[0]?.result === 404 || exchanges[0]?.result === 405;
 
-const unmockedHosts = ({ calls }: Observation) => [
+export const unmockedHosts = ({ calls }: Observation) => [
   ...new Set(calls.filter(({ from, outcome }) => from === "server" && outcome === "unmocked").map(({ host }) => host)),
 ];
 

@@ -13,8 +13,10 @@ const streamsEvents = ({ code }: Route) =>
   Object.values(code).some((text) => /text\/event-stream|streamSSE|EventSourceResponse/.test(text.slice(0, 1500)));
 
 /** Its job is to fail, to wait or never to end, so the usual probes would blame it for doing as it is asked. */
-export const isLeftAlone = (route: Route) =>
-  [choosesStatus, choosesWait, failsOrNeverEnds].some((job) => job.test(route.path)) || streamsEvents(route);
+export const isLeftAlone = (route: Route) => isNamedForTrouble(route.path) || streamsEvents(route);
+
+export const isNamedForTrouble = (template: string): boolean =>
+  [choosesStatus, choosesWait, failsOrNeverEnds].some((job) => job.test(template));
 
 /** For such a route that can be asked not to: what may go in its path. */
 export function harmlessParams(route: Route): unknown[] | undefined {
