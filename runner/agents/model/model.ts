@@ -1,0 +1,122 @@
+import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
+import type { TokenLimitField } from "../../../crds/run-api.ts";
+import { formatDuration } from "../../../lib/duration.ts";
+import type { Redactor } from "../../../lib/redact.ts";
+import { messageOf, oneLine, shorten } from "../../../lib/text.ts";
+import type { ModelAccess } from "./access.ts";
+import { type Budget, Setback } from "./budget.ts";
+import { bodyOf, type Call, callsIn, completionSchema, type Dialect, type Transcript } from "./wire.ts";
+
+/** Below the five minutes after which Node's fetch gives up by itself. */
+const callMs = 280_000;
+const charactersPerToken = 3.5;
+/** Reasoning counts as part of a reply. */
+const replyTokens = { least: 512, modest: 2048, most: 16_000, shareOfBudget: 1 / 50 };
+
+const estimate = (value: unknown) => Math.ceil(JSON.stringify(value).length / charactersPerToken);
+
+export interface Reply {
+  /** Empty when the model said nothing of use. */
+  calls: Call[];
+  extras?: object;
+}
+
+/** What servers differ in, and this one is found to want. */
+interface Manners {
+  dialect: Dialect;
+  tokenLimitField: TokenLimitField;
+  maxReply: number;
+}
+
+/** Asks a model which tools to call next. Whatever goes wrong with it is a `Setback`. */
+export class Model {
+  readonly name: string;
+  readonly #client: OpenAI;
+  readonly #redactor: Redactor;
+  #manners: Manners;
+  #hasCalledFunction = false;
+  /** Set once there is no point in asking again. */
+  #outage: Setback | undefined;
+
+  constructor({ name, baseUrl, key, tokenLimitField }: ModelAccess, redactor: Redactor) {
+    if (key) redactor.add(key);
+    this.name = name;
+    this.#redactor = redactor;
+    this.#client = new OpenAI({ baseURL: baseUrl, apiKey: key ?? "none", timeout: callMs, logLevel: "off" });
+    this.#manners = { dialect: "functions", tokenLimitField, maxReply: replyTokens.most };
+  }
+
+  /** A model that answers in prose is asked again, and held to a schema. */
+  async next(transcript: Transcript, budget: Budget): Promise<Reply> {
+    const reply = await this.#ask(transcript, budget);
+    if (this.#manners.dialect === "json") return reply;
+    this.#hasCalledFunction ||= reply.calls.length > 0;
+    if (reply.calls.length > 0) return reply;
+    const again = await this.#ask(transcript, budget, "json");
+    if (!this.#hasCalledFunction && again.calls.length > 0) this.#manners = { ...this.#manners, dialect: "json" };
+    return again;
+  }
+
+  async #ask(transcript: Transcript, budget: Budget, dialect?: Dialect): Promise<Reply> {
+    if (this.#outage) throw this.#outage;
+    const manners = { ...this.#manners, ...(dialect && { dialect }) };
+    const body = this.#redactor.redactValue(bodyOf(transcript, manners.dialect));
+    const fair = Math.max(replyTokens.least, Math.round(budget.allowance.tokens * replyTokens.shareOfBudget));
+    const [input, output] = [estimate(body), Math.min(fair, manners.maxReply)];
+    const settle = budget.reserve(input, output);
+    let answer: unknown;
+    try {
+      const request = { ...body, model: this.name, [manners.tokenLimitField]: output };
+      // The SDK leaves a listener on its signal, and does not heed it while it waits to try again.
+      const signal = AbortSignal.any([budget.signal]);
+      answer = await budget.within(this.#client.chat.completions.create(request, { signal }));
+    } catch (error) {
+      settle({ input: 0, output: 0 });
+      budget.signal.throwIfAborted();
+      const change = accommodation(error, manners, this.#hasCalledFunction);
+      if (!change || dialect) throw this.#setbackOf(error);
+      this.#manners = { ...this.#manners, ...change };
+      return this.#ask(transcript, budget);
+    }
+
+    const { data } = completionSchema.safeParse(answer);
+    const { prompt_tokens = 0, completion_tokens = 0 } = data?.usage ?? {};
+    settle({ input: prompt_tokens || input, output: completion_tokens || estimate(data?.choices[0].message ?? "") });
+    if (!data) throw this.#goDown("The model's server does not answer with a chat completion.");
+    const [{ message, finish_reason }] = data.choices;
+    if (message.refusal || finish_reason === "content_filter")
+      throw new Setback(`The model refused: ${brief(message.refusal ?? "its content filter stopped the reply")}`);
+    const extras = { reasoning_content: message.reasoning_content ?? undefined };
+    return { calls: callsIn(message, transcript.turns.length), extras };
+  }
+
+  #setbackOf(error: unknown): Setback {
+    if (error instanceof APIConnectionTimeoutError)
+      return this.#goDown(`The model did not answer within ${formatDuration(callMs)}.`);
+    if (error instanceof APIConnectionError) return this.#goDown(`The model cannot be reached: ${brief(error.cause)}`);
+    const said = `The model's server answered: ${brief(error)}`;
+    // Another conversation may be shorter, or may not upset it.
+    return error instanceof APIError && [400, 413, 422, 500].includes(error.status)
+      ? new Setback(said)
+      : this.#goDown(said);
+  }
+
+  #goDown(message: string): Setback {
+    this.#outage ??= new Setback(message);
+    return this.#outage;
+  }
+}
+
+const brief = (said: unknown) => shorten(oneLine(messageOf(said)), 200);
+
+/** What to do otherwise, when a server names a part of the request that it does not take. Each change is made once. */
+function accommodation(error: unknown, manners: Manners, hasCalledFunction: boolean): Partial<Manners> | undefined {
+  if (!(error instanceof APIError) || ![400, 422, 500].includes(error.status)) return undefined;
+  const says = (pattern: RegExp) => pattern.test(error.message);
+  if (manners.maxReply > replyTokens.modest && says(/context|too large|at most|maximum|less than/i))
+    return { maxReply: replyTokens.modest };
+  if (manners.tokenLimitField === "max_completion_tokens" && says(/max_completion_tokens/))
+    return { tokenLimitField: "max_tokens" };
+  if (manners.dialect === "functions" && !hasCalledFunction && says(/tool|function/i)) return { dialect: "json" };
+  return undefined;
+}
