@@ -19,7 +19,7 @@ const nanosAsMs = z.coerce
   .min(0)
   .transform((nanos) => nanos / 1e6);
 
-const attributesSchema = listOf(
+export const attributesSchema = listOf(
   z.object({ key: z.string().default(""), value: z.record(z.string(), z.unknown()).nullish() }),
   128,
 ).transform((list) => {

@@ -70,7 +70,7 @@ export function newRoute(method: string, path: string, known: Partial<Route> = {
 }
 
 /** Each framework's way to write a parameter becomes `{name}`. */
-function toTemplate(path: string): string {
+export function toTemplate(path: string): string {
   const template = `/${path.slice(0, 300)}`
     .replace(/\(\?P?<(\w+)>[^)]*\)/g, "{$1}")
     .replace(/<(?:\w+(?:\([^)]*\))?:)?(\w+)>/g, "{$1}")

@@ -23,7 +23,7 @@ const entrySchema = z.object({
 });
 type Entry = z.infer<typeof entrySchema>;
 
-const harSchema = z.object({ log: z.object({ entries: z.array(z.unknown()) }) });
+export const harSchema = z.object({ log: z.object({ entries: z.array(z.unknown()) }) });
 
 /** Plays back the calls to one host. Those that were recorded more than once get their replies in turn. */
 export function harMocks(root: unknown, host: string): Promise<Imported> {

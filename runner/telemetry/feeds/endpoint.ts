@@ -1,0 +1,129 @@
+import { unescape as decoded } from "node:querystring";
+import { request } from "undici";
+import { z } from "zod";
+import { formatDuration, parseDuration } from "../../../lib/duration.ts";
+import { parseJson } from "../../../lib/json.ts";
+import { recordingOfSpans, type TraceSpan } from "../formats/spans.ts";
+import { readBounded } from "../read.ts";
+import type { Feed } from "../recording.ts";
+import { spansInReply } from "./traces.ts";
+
+export const tokenVariable = "TRIALRUN_TELEMETRY_TOKEN";
+
+const maxServices = 20;
+const maxTraces = 10_000;
+const timeoutMs = 30_000;
+const defaults = { lookback: "24h", limit: "500" };
+
+const namesSchema = z.array(z.string()).nullable();
+const servicesSchema = z.union([
+  z.object({ data: namesSchema }).transform(({ data }) => data),
+  z.strictObject({ services: namesSchema.optional() }).transform(({ services }) => services),
+]);
+const noTracesSchema = z.object({ error: z.object({ httpCode: z.literal(404) }) });
+
+interface Access {
+  token?: string;
+  signal?: AbortSignal;
+}
+
+/** A Jaeger-compatible server. `address` may be that of a search in its UI, whose query then says what to read. */
+export function endpointFeed(address: string, access: Access): Feed {
+  return {
+    // Either end of it may hold a credential.
+    label: address.replace(/(?<=\/\/).*@/, "").replace(/[?#].*/s, ""),
+    async read() {
+      if (!URL.canParse(address)) throw new Error("it is not a valid URL");
+      const url = new URL(address);
+      const [search, jaeger] = [searchIn(url.searchParams), new Jaeger(url, access)];
+      const named = url.searchParams.getAll("service");
+      const services = named.length > 0 ? named : await jaeger.services();
+      if (services.length > maxServices)
+        throw new Error(`it has more than ${maxServices} services. Choose some with ?service=NAME&service=OTHER`);
+      const spans: TraceSpan[][] = [];
+      for (const service of services) spans.push(await jaeger.spans(service, search));
+      const found = recordingOfSpans(spans.flat(), (name = "") => services.includes(name));
+      if (found.requests.length + found.exceptions.length > 0) return { ...found, leftOut: [] };
+      const whose = named.length > 0 ? ` of ${named.join(" or ")}` : "";
+      throw new Error(`it has no trace${whose} with an HTTP request in the last ${search.lookback}`);
+    },
+  };
+}
+
+interface Search {
+  lookback: string;
+  limit: string;
+  start: Date;
+  end: Date;
+}
+
+function searchIn(query: URLSearchParams): Search {
+  const [lookback, limit] = [query.get("lookback") ?? defaults.lookback, query.get("limit") ?? defaults.limit];
+  if (!/^[1-9]\d*$/.test(limit) || Number(limit) > maxTraces)
+    throw new Error(`its limit must be a number from 1 to ${maxTraces}`);
+  // The UI counts in days and weeks too.
+  const inHours = lookback.replace(/^(\d+)([dw])$/, (_, count, unit) => `${count * (unit === "d" ? 24 : 168)}h`);
+  const end = new Date();
+  return { lookback, limit, start: new Date(Math.max(0, end.getTime() - parseDuration(inHours))), end };
+}
+
+/** Jaeger has dropped the search of its first API, which is all that some servers like it have. So both are tried. */
+class Jaeger {
+  readonly #root: string;
+  readonly #authorization: string | undefined;
+  readonly #signal: AbortSignal | undefined;
+
+  constructor({ origin, pathname, username, password }: URL, { token, signal }: Access) {
+    this.#root = origin + pathname.replace(/(\/search|\/api(\/v3)?(\/traces)?)?\/*$/, "");
+    const login = Buffer.from(`${decoded(username)}:${decoded(password)}`).toString("base64");
+    this.#authorization = username || password ? `Basic ${login}` : token ? `Bearer ${token.trim()}` : undefined;
+    this.#signal = signal;
+  }
+
+  async services(): Promise<string[]> {
+    const reply = servicesSchema.safeParse((await this.#get("services")) ?? (await this.#get("v3/services")));
+    if (!reply.success) throw notJaeger();
+    // Jaeger traces itself.
+    return (reply.data ?? []).filter((name) => !/^jaeger(-query|-all-in-one|-collector)?$/.test(name));
+  }
+
+  async spans(service: string, { start, end, limit }: Search): Promise<TraceSpan[]> {
+    const reply =
+      (await this.#get("traces", { service, limit, start: `${start.getTime()}000`, end: `${end.getTime()}000` })) ??
+      (await this.#get("v3/traces", {
+        "query.service_name": service,
+        "query.start_time_min": start.toISOString(),
+        "query.start_time_max": end.toISOString(),
+        // The older and the newer name of the limit.
+        "query.num_traces": limit,
+        "query.search_depth": limit,
+      }));
+    if (reply === undefined) throw notJaeger();
+    return noTracesSchema.safeParse(reply).success ? [] : spansInReply(reply);
+  }
+
+  /** Nothing when the server has no such route. No redirect is followed, so credentials go nowhere else. */
+  async #get(route: string, query: Record<string, string> = {}): Promise<unknown> {
+    const url = Object.assign(new URL(`${this.#root}/api/${route}`), { search: new URLSearchParams(query).toString() });
+    const timeout = AbortSignal.timeout(timeoutMs);
+    try {
+      const { statusCode, body } = await request(url, {
+        headers: { accept: "application/json", authorization: this.#authorization },
+        signal: AbortSignal.any([timeout, this.#signal ?? timeout]),
+      });
+      const reply = parseJson((await readBounded(body)).toString());
+      if (statusCode === 200 || (statusCode === 404 && noTracesSchema.safeParse(reply).success)) return reply;
+      if (statusCode === 404) return undefined;
+      throw new Error(`it answered ${statusCode}${adviceOn(statusCode)}`);
+    } catch (error) {
+      throw timeout.aborted ? new Error(`it did not answer within ${formatDuration(timeoutMs)}`) : error;
+    }
+  }
+}
+
+const notJaeger = () => new Error("it has neither of Jaeger's query APIs, at /api and /api/v3");
+
+function adviceOn(status: number): string {
+  if (status === 401 || status === 403) return `. Set ${tokenVariable}, or put a user and password in the URL`;
+  return status >= 300 && status < 400 ? ", a redirect, which is not followed. Give the final URL" : "";
+}
