@@ -5,6 +5,7 @@ import type { Sources } from "../project/source.ts";
 import type { Ran } from "../reach/reach.ts";
 import type { Exchange, Observation } from "../session/observation.ts";
 import type { Session } from "../session/session.ts";
+import type { Traffic } from "../telemetry/production.ts";
 import type { Change } from "./change.ts";
 import type { Random } from "./random.ts";
 
@@ -16,6 +17,8 @@ export interface Ground {
   sources: Sources;
   services: Record<SideRole, ServiceSpec[]>;
   change: Change;
+  /** The shapes of the requests that shipped code gets, the most frequent first. */
+  production?: Traffic[];
   /** The only source of chance, so that a run can be repeated. */
   random: Random;
   /** The login steps that the config gives, by user. */

@@ -12,6 +12,7 @@ import { Records } from "./records.ts";
 import { collectionOf, labelOf, type Route, wordsOf } from "./route.ts";
 import { discoverRoutes } from "./routes/discover.ts";
 import { trafficRoutes } from "./routes/examples.ts";
+import { seedFrom } from "./routes/seeds.ts";
 import { isRemoved, withdrawn } from "./suspicions/intent.ts";
 
 /** How many routes are taken through all probes together, before the next nearest to the change get their turn. */
@@ -27,9 +28,14 @@ export const probeApi: Explorer = async (tour, ground) => {
   if (servers.some(({ isMain }) => isMain)) await sendStrays(tour);
   const prober = new Prober(tour, ground);
   await readServedDescription(prober, catalogue, texts.head);
+  const seeds = seedFrom(
+    ground.production ?? [],
+    catalogue,
+    servers.map(({ name }) => name),
+  );
   const { routes } = catalogue;
   const [records, doorman] = [new Records(prober, routes), new Doorman(prober, routes)];
-  const kit = { prober, routes, records, doorman, prefixes: new Set<string>() };
+  const kit = { prober, routes, seeds, records, doorman, prefixes: new Set<string>() };
 
   // The address of a route that is gone may fall to another, which was never meant to cope with it.
   const gone = new Set(routes.filter((route) => isRemoved(route) && withdrawn(ground.change, wordsOf(route.path))));

@@ -5,6 +5,7 @@ import { makeContact, sendExamples } from "./probes/first-contact.ts";
 import { liveThrough } from "./probes/lifecycle.ts";
 import { sendVariation } from "./probes/odd-requests.ts";
 import { tryOptions } from "./probes/options.ts";
+import { sendRealRequests } from "./probes/real-requests.ts";
 import { deleteReferenced, tryActions } from "./probes/relations.ts";
 import { tryAsStranger } from "./probes/strangers.ts";
 import { tryUploads } from "./probes/uploads.ts";
@@ -33,6 +34,7 @@ export async function probe(kit: Kit, batch: Route[]): Promise<void> {
   const collections = new Map(working.map((route) => [collectionOf(route.path), route]));
   const resources = [...collections.values()].map((route) => resourceOf(kit, route));
 
+  for (const route of routes) await sendRealRequests(kit, route);
   for (const route of present) await tryAsStranger(kit, route);
   for (const route of working) await tryUploads(kit, route);
   for (const resource of resources) await liveThrough(kit, resource);
