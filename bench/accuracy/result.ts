@@ -22,10 +22,15 @@ export const withOutcome = (results: Result[], ...outcomes: Outcome[]): Result[]
 
 export const secondsOf = ({ report }: Result): number => (report.timings.total ?? 0) / 1000;
 
+/** The model was asked and never answered, so the report does not measure it. */
+export const lacksModel = ({ agents }: Report): boolean =>
+  agents !== undefined && agents.problems.length > 0 && agents.usage.outputTokens === 0;
+
 export const requiredRecallPercent = 85;
 
 export function meetsTarget(results: Result[]): boolean {
   const faulty = results.filter(({ change }) => change.isFaulty).length;
   const caught = withOutcome(results, "caught").length;
+  if (results.some(({ report }) => lacksModel(report))) return false;
   return caught * 100 >= faulty * requiredRecallPercent && withOutcome(results, "false alarm").length === 0;
 }

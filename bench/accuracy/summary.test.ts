@@ -52,3 +52,34 @@ test("the summary gives figures by kind, and the reason for each catch, miss and
   expect(summary).toContain("Missed:\n- shop/cart (crash): Edits it.\n - Passed: The summary.");
   expect(summary).toContain("False alarms:\n- shop/cart (refactor): Edits it.\n - Failed: The summary.");
 });
+
+const usage = { calls: 2, inputTokens: 900, outputTokens: 40, steps: 3 };
+const agents = { model: "small", usage, problems: [], investigations: [], withheld: [] };
+
+test("what a model found and used stands apart from what was found without it", () => {
+  const blocks = { kind: "crash", blocking: true, byModel: true, title: "Paying twice exits" } as Finding;
+  const flags = { kind: "expectation", blocking: false, byModel: true, title: "The cart is empty" } as Finding;
+  const results = [
+    result(true, "BlockingFindings", { agents, findings: [blocks] }),
+    result(true, "BlockingFindings", { agents, findings: [...findings, blocks, flags] }),
+    result(false, "NothingBroke", { agents, findings: [flags] }),
+  ];
+  const summary = summarise(results, "small").replace(/ +/g, " ");
+  expect(summary).toContain("| small | 2 faulty | 1 harmless |");
+  expect(summary).toContain("| changes that only its findings block | 1 | 0 |");
+  expect(summary).toContain("| changes that only its findings flag, unblocked | 0 | 1 |");
+  expect(summary).toContain("| tokens read | 1800 | 900 |");
+  expect(summary).toContain(
+    "in harmless changes:\n- shop/cart (refactor): Edits it.\n - expectation, not blocking: The cart is empty",
+  );
+  expect(summarise([caught])).not.toContain("model");
+});
+
+test("a run in which the model never answered does not pass as a measure of it", () => {
+  const down = { ...agents, usage: { ...usage, outputTokens: 0 }, problems: ["The model cannot be reached."] };
+  const results = [result(true, "BlockingFindings", { findings, agents: down })];
+  expect(meetsTarget(results)).toBe(false);
+  expect(summarise(results, "small")).toContain(
+    "  - The model cannot be reached.\n\nThe model never answered on 1 change.",
+  );
+});

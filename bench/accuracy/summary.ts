@@ -1,21 +1,35 @@
+import { plural } from "../../lib/text.ts";
 import { faultKinds, harmlessKinds, idOf } from "./corpus.ts";
-import { type Outcome, outcomeOf, type Result, requiredRecallPercent, secondsOf, withOutcome } from "./result.ts";
+import { align, list } from "./markdown.ts";
+import { summariseModel } from "./model-summary.ts";
+import {
+  lacksModel,
+  type Outcome,
+  outcomeOf,
+  type Result,
+  requiredRecallPercent,
+  secondsOf,
+  withOutcome,
+} from "./result.ts";
 
 export const progressLine = (result: Result): string =>
   `${outcomeOf(result).padEnd(12)} ${idOf(result.change)} (${result.change.kind}, ${secondsOf(result).toFixed(0)} s)`;
 
 /** Markdown that also reads well in a terminal. */
-export function summarise(results: Result[]): string {
+export function summarise(results: Result[], model?: string): string {
   const faulty = results.filter(({ change }) => change.isFaulty);
   const harmless = results.filter(({ change }) => !change.isFaulty);
+  const silent = results.filter(({ report }) => lacksModel(report)).length;
   return [
     table(faulty, "faulty", faultKinds, ["caught", "difference", "inconclusive", "error", "missed"]),
     table(harmless, "harmless", harmlessKinds, ["false alarm", "inconclusive", "error", "passed"]),
-    list("Caught", withOutcome(faulty, "caught")),
-    list("Shown only as a prominent difference", withOutcome(faulty, "difference")),
-    list("Missed", withOutcome(faulty, "missed", "inconclusive", "error")),
-    list("False alarms", withOutcome(harmless, "false alarm")),
-    list("Harmless, without a clear verdict", withOutcome(harmless, "inconclusive", "error")),
+    list("Caught", withOutcome(faulty, "caught"), reported),
+    list("Shown only as a prominent difference", withOutcome(faulty, "difference"), reported),
+    list("Missed", withOutcome(faulty, "missed", "inconclusive", "error"), reported),
+    list("False alarms", withOutcome(harmless, "false alarm"), reported),
+    list("Harmless, without a clear verdict", withOutcome(harmless, "inconclusive", "error"), reported),
+    ...(model ? summariseModel(model, faulty, harmless) : []),
+    silent > 0 && `The model never answered on ${plural(silent, "change")}. Run again with the same --out.`,
     `Recall: ${share(faulty, "caught")}; the target is ${requiredRecallPercent}%.`,
     `False alarms: ${share(harmless, "false alarm")}; the target is none.`,
   ]
@@ -37,22 +51,6 @@ function table(results: Result[], title: string, kinds: readonly string[], outco
     return group.length > 0 ? [rowOf(kind, group)] : [];
   });
   return align([title, ...outcomes, "median time"], [...byKind, rowOf("all", results)]);
-}
-
-function align(header: string[], rows: string[][]): string {
-  const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (row: string[]) => `| ${widths.map((width, column) => row[column]?.padEnd(width)).join(" | ")} |`;
-  return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
-}
-
-/** What a change does stands above what was reported, so that a catch for the wrong reason shows. */
-function list(title: string, results: Result[]): string {
-  if (results.length === 0) return "";
-  const lines = results.flatMap((result) => [
-    `- ${idOf(result.change)} (${result.change.kind}): ${result.change.does}`,
-    ...reported(result).map((text) => `  - ${text.replaceAll("\n", " ")}`),
-  ]);
-  return [`${title}:`, ...lines].join("\n");
 }
 
 function reported({ report }: Result): string[] {

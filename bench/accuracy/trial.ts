@@ -6,16 +6,23 @@ import { execa } from "execa";
 import { emptyReport, type Report, reportSchema } from "../../crds/report.ts";
 import type { Change } from "./corpus.ts";
 import { createRepository } from "./repository.ts";
-import type { Result } from "./result.ts";
+import { lacksModel, type Result } from "./result.ts";
 
 const cli = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 const stuckAfterMs = 20 * 60_000;
+const stuckWithModelAfterMs = 40 * 60_000;
+
+export interface Setting {
+  outDir: string;
+  model?: string;
+  cancelSignal: AbortSignal;
+}
 
 /** Runs Trialrun on a change, unless `outDir` already holds its verdict. A run that ended in an error is repeated. */
-export async function tryChange(change: Change, outDir: string, cancelSignal: AbortSignal): Promise<Result> {
-  const reportDir = join(outDir, change.app, change.name);
+export async function tryChange(change: Change, { outDir, model, cancelSignal }: Setting): Promise<Result> {
+  const reportDir = join(outDir, model ? `with-${encodeURIComponent(model)}` : "", change.app, change.name);
   const kept = parseReport(await readFile(join(reportDir, "report.json"), "utf8").catch(() => ""));
-  if (kept && kept.verdict !== "Error") return { change, report: kept };
+  if (kept && kept.verdict !== "Error" && !lacksModel(kept)) return { change, report: kept };
 
   const repository = await mkdtemp(join(tmpdir(), "trialrun-corpus-"));
   try {
@@ -23,7 +30,15 @@ export async function tryChange(change: Change, outDir: string, cancelSignal: Ab
     const { stdout, stderr } = await execa(
       process.execPath,
       [cli, "run", "--base", "main", "--json", "--out", reportDir],
-      { cwd: repository, reject: false, cancelSignal, timeout: stuckAfterMs, forceKillAfterDelay: 30_000 },
+      {
+        cwd: repository,
+        // A model that the shell happens to name must neither be paid for nor enter the figures.
+        env: { TRIALRUN_MODEL: model ?? "" },
+        reject: false,
+        cancelSignal,
+        timeout: model ? stuckWithModelAfterMs : stuckAfterMs,
+        forceKillAfterDelay: 30_000,
+      },
     );
     const report = parseReport(stdout) ?? emptyReport("InternalError", `It printed no report: ${stderr.slice(-300)}`);
     return { change, report };
