@@ -32,6 +32,15 @@ export const stoppedNotice = (headSha: string): string =>
 export const skippedNotice = (headSha: string): string =>
   `### ➖ Trialrun skipped ${code(shortSha(headSha))}\n\nNo changed file matches the path filters. The comment \`/trialrun\` runs it anyway.`;
 
+export const reviewSummary = (failures: number, suggestions: number, notes: number): string =>
+  [
+    failures > 0 && `Trialrun traced ${plural(failures, "failure")} to this diff.`,
+    suggestions > 0 && `Trialrun has ${plural(suggestions, "suggestion")}, from its own patches that passed.`,
+    notes > 0 && `A model left ${plural(notes, "note")} on what it only read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+
 /** Without the patch, which is good for one commit, while this comment may outlast many. */
 export const inlineFinding = (finding: Finding, { evidenceUrl, investigation }: FindingOptions): string =>
   findingSection({ ...finding, log: undefined, fix: undefined }, { evidenceUrl, investigation });

@@ -6,6 +6,14 @@ export interface LineComment {
   body: string;
 }
 
+export interface NewLineComment {
+  path: string;
+  /** The first of several lines, which must all be in one hunk. */
+  startLine?: number;
+  line: number;
+  body: string;
+}
+
 export async function ownLineComments(remote: Remote, number: number): Promise<LineComment[]> {
   const { client, name } = remote;
   const { login } = await remote.identity();
@@ -20,7 +28,7 @@ export async function ownLineComments(remote: Remote, number: number): Promise<L
 export async function addLineComments(
   { client, name }: Remote,
   { number, sha, text }: { number: number; sha: string; text: string },
-  comments: { path: string; line: number; body: string }[],
+  comments: NewLineComment[],
 ): Promise<void> {
   await client.rest.pulls.createReview({
     ...name,
@@ -28,7 +36,14 @@ export async function addLineComments(
     commit_id: sha,
     event: "COMMENT",
     body: text,
-    comments: comments.map((comment) => ({ ...comment, side: "RIGHT" })),
+    comments: comments.map(({ path, line, startLine = line, body }) => ({
+      path,
+      line,
+      body,
+      side: "RIGHT",
+      // GitHub refuses a range of one line.
+      ...(startLine < line && { start_line: startLine, start_side: "RIGHT" }),
+    })),
   });
 }
 

@@ -3,6 +3,7 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
 import { renderComment } from "../../report/markdown.ts";
 import { approvalNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
+import { maxPatchBytes, readPatches } from "../../report/patches.ts";
 import { pageFile } from "../../report/select.ts";
 import { attemptIdOf } from "../attempt-id.ts";
 import type { Deps } from "../controller/deps.ts";
@@ -16,10 +17,10 @@ import { keyOf } from "../kube/runs.ts";
 import { evidenceUrl } from "../server/evidence.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
-import { externalIdOf, standingFindings, verdictCheck, waiverOf } from "./check.ts";
+import { externalIdOf, openFindings, verdictCheck, waiverOf } from "./check.ts";
 import { updateHistory } from "./history.ts";
 import { ensureLineComments } from "./inline.ts";
-import { uploadScreenshots } from "./screenshots.ts";
+import { picturesOf, uploadScreenshots } from "./screenshots.ts";
 import { markerOf, threadKey } from "./thread.ts";
 
 export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & {
@@ -93,13 +94,14 @@ export class Announcer {
       evidenceUrl: link,
       imageUrl: (path: string) => uploaded[path] ?? (settings.evidence.embed === false ? undefined : link?.(path)),
       previewUrl: settings.previews.public ? status.previewUrl : undefined,
+      patches: await readPatches(report, (path) => files.evidence.read(path, maxPatchBytes + 1)),
       history,
       dismissed: status.dismissed,
       waiver: waiverOf(report, status),
       takesCommands: watcherOf(run) !== undefined,
     };
-    const { number } = this.#record.thread;
-    const review = { number, sha: head.sha, standing: standingFindings(report, status), history, options };
+    const { thread } = this.#record;
+    const review = { thread, sha: head.sha, report, open: openFindings(report, status), history, evidenceUrl: link };
     await each([
       () => this.#comment(renderComment(report, options)),
       () => this.#check(run, { ...verdictCheck(report, status), detailsUrl: link?.(pageFile) }),
@@ -119,7 +121,8 @@ export class Announcer {
     try {
       const place = { branch, folder: `${thread.number}/${report.head.sha}` };
       const { evidence } = store.attempt(attemptIdOf(run));
-      const urls = await uploadScreenshots(this.#remote, place, standingFindings(report, run.status), evidence);
+      const pictures = picturesOf(report, openFindings(report, run.status));
+      const urls = await uploadScreenshots(this.#remote, place, pictures, evidence);
       await this.#remember({ images: { attempt, urls } });
       return urls;
     } catch (err) {

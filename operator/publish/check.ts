@@ -4,6 +4,7 @@ import { passes, type Reason, type Verdict } from "../../crds/verdict.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
 import { headline } from "../../report/headline.ts";
 import { code, paragraphs, prose, rows } from "../../report/markdown-text.ts";
+import { isWeighty, weightiestFirst } from "../../report/select.ts";
 import { replayWords } from "../../report/words.ts";
 import type { Check } from "../github/checks.ts";
 
@@ -19,8 +20,12 @@ const byReason: Partial<Record<Reason, Check["state"]>> = { TimedOut: "timed_out
 
 export const externalIdOf = ({ metadata, status }: PullRequestRun): string => `${metadata.uid}/${status.attempt}`;
 
-export const standingFindings = ({ findings }: Report, { dismissed = [] }: RunStatus): Finding[] =>
-  findings.filter(({ id, blocking }) => blocking && !dismissed.some((dismissal) => dismissal.id === id));
+/** What the change introduced and nobody has dismissed, blocking ones first. */
+export const openFindings = ({ findings }: Report, { dismissed = [] }: RunStatus): Finding[] =>
+  weightiestFirst(findings).filter((finding) => isWeighty(finding) && !dismissed.some(({ id }) => id === finding.id));
+
+const standingFindings = (report: Report, status: RunStatus): Finding[] =>
+  openFindings(report, status).filter(({ blocking }) => blocking);
 
 /** Why the check passes although the verdict does not. */
 export function waiverOf(report: Report, status: RunStatus): string | undefined {
@@ -40,9 +45,10 @@ export function verdictCheck(
   const standing = standingFindings(report, status);
   // A summary may have 65535 bytes, and a character takes up to three.
   const list = rows(
-    standing,
+    openFindings(report, status),
     { room: 15_000 },
-    (finding) => `- ${prose(finding.title)}: ${replayWords(finding)}, ${code(finding.id)}`,
+    (finding) =>
+      `- ${finding.blocking ? "" : "Not blocking: "}${prose(finding.title)}: ${replayWords(finding)}, ${code(finding.id)}`,
   );
   return {
     state: waiver ? "neutral" : (byReason[report.reason] ?? byVerdict[report.verdict]),

@@ -1,5 +1,6 @@
 import type { Report } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
+import { isWeighty, weightiestFirst } from "../../report/select.ts";
 import type { EvidenceFolder } from "../store/evidence-folder.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
 
@@ -13,16 +14,18 @@ const maxReproductionBytes = 256 * 1024;
 /** Adds what a report found and what its replays showed. The same report again changes nothing. */
 export async function updateHistory(history: History, report: Report, evidence: EvidenceFolder): Promise<History> {
   const { head, findings, rechecked = [] } = report;
-  const blocking = findings.filter((finding) => finding.blocking).slice(0, maxKnown);
+  const introduced = weightiestFirst(findings).filter(isWeighty).slice(0, maxKnown);
   const current: History = [];
-  for (const { id, kind, title, reproduction: path } of blocking) {
-    const file = current.length < maxReplayed ? await evidence.read(path, maxReproductionBytes + 1) : undefined;
+  for (const { id, kind, blocking, title, reproduction: path } of introduced) {
+    // A replay that still crashes or errors blocks, which a finding must not come to do by waiting for a push.
+    const isReplayed = current.length < maxReplayed && (blocking || kind === "broken-expectation");
+    const file = isReplayed ? await evidence.read(path, maxReproductionBytes + 1) : undefined;
     const earlier = history.find((known) => known.id === id && !known.fixedIn);
     const reproduction = file && file.length <= maxReproductionBytes ? file.toString() : undefined;
     current.push({ id, kind, title: shorten(title, 200), foundIn: earlier?.foundIn ?? head.sha, reproduction });
   }
   const others = history
-    .filter((known) => !blocking.some(({ id }) => id === known.id))
+    .filter((known) => !introduced.some(({ id }) => id === known.id))
     .map((known) =>
       rechecked.some(({ id, result }) => id === known.id && result === "passed")
         ? { ...known, fixedIn: known.fixedIn ?? head.sha, reproduction: undefined }

@@ -1,15 +1,13 @@
-import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { type PullRequestRun, type RunSpec, rerunAnnotation } from "../../crds/pull-request-run.ts";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { git } from "../../test/support/github/git.ts";
 import { setUpGitHub } from "../../test/support/github-setup.ts";
-import { attemptIdOf } from "../attempt-id.ts";
-import { failedReport, someFinding, someRun } from "../test-support.ts";
+import { letAppWriteContents, openTestPull } from "../../test/support/test-pull.ts";
+import { failedReport, someFinding } from "../test-support.ts";
 import { openReproductions } from "./history.ts";
-import { publishThread } from "./publish-thread.ts";
-import { threadKey, threadOf } from "./thread.ts";
+import { threadKey } from "./thread.ts";
 
 let setup: Awaited<ReturnType<typeof setUpGitHub>>;
 beforeAll(async () => {
@@ -21,46 +19,8 @@ afterAll(() => setup.close());
 const passed = emptyReport("NothingBroke", "Nothing broke.");
 const at = (file: string, line: number, id = "0123456789") =>
   someFinding({ id, location: { file, line, method: "stack" } });
-const cartWithLine = (line: number) => ({
-  "cart.js": Array.from({ length: 40 }, (_, index) => (index + 1 === line ? "changed\n" : `// ${index + 1}\n`)).join(
-    "",
-  ),
-});
-
-async function newPull(auth: "token" | "app", settings = {}, files: Record<string, string> = cartWithLine(5)) {
-  const { server, branches, repository } = setup;
-  const deps = { ...setup.connect(auth, settings), restart: vi.fn() };
-  const { number, head } = await branches.openPull(files);
-  const site = server.repository("acme/store");
-  const pull = site.pulls.get(number);
-  const filesOf = (run: PullRequestRun) => deps.store.attempt(attemptIdOf(run));
-
-  /** A run of the pull request's present head, as the reconciler leaves it. */
-  async function runOf(report?: Report, status = {}, spec: Partial<RunSpec> = {}) {
-    const pins = { headSha: pull.headSha, baseRef: pull.base, ownCommits: true, startTime: new Date().toISOString() };
-    const run = someRun(
-      { repository, pullRequest: number, ...spec },
-      { observedGeneration: 1, attempt: 1, ...pins, ...status },
-    );
-    Object.assign(run.metadata, { uid: randomUUID(), name: randomUUID() });
-    await filesOf(run).create();
-    return report ? finish(run, report) : run;
-  }
-  async function finish(run: PullRequestRun, report: Report) {
-    await filesOf(run).report.write({ ...report, head: { sha: run.status.headSha } });
-    Object.assign(run.status, { verdict: report.verdict, reason: report.reason });
-    return run;
-  }
-  const thread = { repository, number, name: "trialrun" } as const;
-  return {
-    ...{ deps, number, pull, thread, runOf, finish, filesOf },
-    publish: (...runs: PullRequestRun[]) => publishThread(runs[0] ? threadOf(runs[0]) : thread, runs, deps),
-    push: () => branches.push(head),
-    comments: () => server.comments("acme/store", number),
-    checks: (sha = pull.headSha) => site.checkRuns.filter((check) => check.sha === sha),
-    statuses: (sha = pull.headSha) => server.statuses("acme/store", sha),
-  };
-}
+const newPull = (auth: "token" | "app", settings = {}, files?: Record<string, string>) =>
+  openTestPull(setup, auth, settings, files);
 
 describe("with a token", () => {
   test("one comment and one status go from pending to the verdict, and a repeat asks GitHub nothing", async () => {
@@ -143,9 +103,7 @@ describe("a finding", () => {
   ] as const)(
     "is new, still open, fixed and back, in one line comment, with contents: %s",
     async ([contents, isResolved]) => {
-      const { permissions } = setup.server.accounts.app;
-      permissions.contents = contents;
-      onTestFinished(() => void Object.assign(permissions, { contents: "read" }));
+      if (contents === "write") letAppWriteContents(setup);
       const { deps, thread, pull, runOf, publish, push, comments, filesOf } = await newPull("app");
       const open = async () => openReproductions((await deps.store.threads.read(threadKey(thread))).findings);
       const next = async (report: Report) => {

@@ -87,7 +87,7 @@ export async function changedFiles(gitDir: string, baseSha: string, headSha: str
     .slice(1)
     .map((section) => {
       const [, from = "", filename = ""] = /^a\/(.+) b\/(.+)\n/.exec(section) ?? [];
-      const patch = /^@@[\s\S]*/m.exec(section)?.[0].trimEnd();
+      const patch = /^@@[\s\S]*/m.exec(section)?.[0].replace(/\n$/, "");
       return { filename, patch, previous_filename: from === filename ? undefined : from };
     });
 }

@@ -22,6 +22,8 @@ export type PullRequestEdit = Partial<Pick<PullRequest, "base" | "labels" | "dra
 export interface LineComment {
   id: number;
   path: string;
+  /** Set for a comment on several lines. */
+  startLine?: number;
   line: number;
   author: string;
   body: string;

@@ -51,21 +51,33 @@ export const pulls: Operations = {
   ],
 };
 
+type Drafted = Pick<LineComment, "path" | "line" | "body"> & {
+  side?: string;
+  start_line?: number;
+  start_side?: string;
+};
+
 /** One comment that is outside the diff fails them all. */
 async function createReview(call: Call) {
   const { site, body, caller, request } = call;
   if (!body.event) request.recordViolation("without an event, the review stays pending");
   const files = await filesOf(call, body.commit_id);
-  const comments = (body.comments as LineComment[]).map(({ path, line, body: text }) => {
+  const comments = (body.comments as Drafted[]).map((drafted) => {
+    const { path, line, side, start_line: startLine, start_side: startSide, body: text } = drafted;
     const hunks = [
       ...(files.find(({ filename }) => filename === path)?.patch ?? "").matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@/gm),
     ];
-    if (!hunks.some(([, start, count = 1]) => line >= Number(start) && line < Number(start) + Number(count))) {
-      throw validationFailed("PullRequestReview", "line", `${path}:${line} must be part of the diff`);
-    }
+    const hunkOf = (at: number) =>
+      hunks.find(([, start, count = 1]) => at >= Number(start) && at < Number(start) + Number(count));
+    if (side !== "RIGHT" || (startLine !== undefined && startSide !== "RIGHT"))
+      request.recordViolation("a line without the side RIGHT is not one of head");
+    if (!hunkOf(line)) throw validationFailed("PullRequestReview", "line", `${path}:${line} must be part of the diff`);
+    if (startLine !== undefined && (startLine >= line || hunkOf(startLine) !== hunkOf(line)))
+      throw validationFailed("PullRequestReview", "start_line", "must precede the line, in the same hunk");
     return {
       id: site.nextId(),
       path,
+      startLine,
       line,
       body: checkedBody("PullRequestReviewComment", text),
       author: caller.login,
