@@ -73,6 +73,11 @@ export class RunApiClient {
     return planSchema.parse(JSON.parse(await this.#call("GET", runApiRoutes.plan)));
   }
 
+  /** What Jaeger has of one of the plan's services. */
+  traces(service: string): Promise<string> {
+    return this.#call("GET", `${runApiRoutes.telemetry}?${new URLSearchParams({ service })}`);
+  }
+
   async requestSide(name: string, side: SideRequest): Promise<SideState> {
     return sideStateSchema.parse(
       JSON.parse(await this.#call("PUT", `${runApiRoutes.sides}/${name}`, JSON.stringify(side))),

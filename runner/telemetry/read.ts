@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { decodeText } from "../../crds/yaml-file.ts";
 import { plural } from "../../lib/text.ts";
@@ -81,7 +82,7 @@ function gunzipped(bytes: Buffer): Buffer {
 
 function whyUnreadable(text: string, isJson: boolean): string {
   const start = text.slice(0, 1000);
-  if (start.includes("\0")) return "it is binary, and OTLP is read only as JSON";
+  if (/[^\P{Cc}\s]/u.test(stripVTControlCharacters(start))) return "it is binary, and OTLP is read only as JSON";
   const explanation = isJson ? undefined : explanations.find(([pattern]) => pattern.test(start))?.[1];
   return explanation ?? "it is not OTLP JSON, a Jaeger export, a HAR file or an access log in a known format";
 }

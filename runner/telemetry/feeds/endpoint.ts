@@ -1,7 +1,7 @@
 import { unescape as decoded } from "node:querystring";
 import { request } from "undici";
 import { z } from "zod";
-import { formatDuration, parseDuration } from "../../../lib/duration.ts";
+import { durationPattern, formatDuration, parseDuration } from "../../../lib/duration.ts";
 import { parseJson } from "../../../lib/json.ts";
 import { recordingOfSpans, type TraceSpan } from "../formats/spans.ts";
 import { readBounded } from "../read.ts";
@@ -63,6 +63,7 @@ function searchIn(query: URLSearchParams): Search {
     throw new Error(`its limit must be a number from 1 to ${maxTraces}`);
   // The UI counts in days and weeks too.
   const inHours = lookback.replace(/^(\d+)([dw])$/, (_, count, unit) => `${count * (unit === "d" ? 24 : 168)}h`);
+  if (!durationPattern.test(inHours)) throw new Error("its lookback must be a duration such as 30m, 12h or 7d");
   const end = new Date();
   return { lookback, limit, start: new Date(Math.max(0, end.getTime() - parseDuration(inHours))), end };
 }

@@ -46,19 +46,15 @@ const fileEnding = /\.(json|xml|csv|html?|txt|pdf|ics|rss|atom|zip|m?js|css|map|
 /** The shapes of one source's requests, in their order. Nothing is kept unless a rule in this file says so. */
 export function shapesOf(requests: RawRequest[], words: Vocabularies): RequestShape[] {
   const counts = new Map<string, number>();
-  const doubtful = new Set<RawRequest>();
-  const shapes = requests.map((request) => {
+  const certain = requests.map((request) => {
     const asked = new Set<string>();
-    const shape = new Scrubber(words, (word) => !asked.add(word)).shapeOf(request);
+    // A yes to each question brings out those that follow from it. A shape that got one is made again below.
+    const shape = new Scrubber(words, (word) => asked.add(word).has(word)).shapeOf(request);
     for (const word of asked) counts.set(word, (counts.get(word) ?? 0) + 1);
-    if (asked.size > 0) doubtful.add(request);
-    return shape;
+    return asked.size === 0 ? shape : undefined;
   });
   const informed = new Scrubber(words, (word) => (counts.get(word) ?? 0) >= leastRecurrences);
-  return shapes.map((shape, index) => {
-    const request = requests[index];
-    return request && doubtful.has(request) ? informed.shapeOf(request) : shape;
-  });
+  return requests.map((request, index) => certain[index] ?? informed.shapeOf(request));
 }
 
 class Scrubber {
