@@ -57,10 +57,12 @@ const run: Command = localCommand("run")
   .option("--config <file>", "a config for both sides, in place of their trialrun.yaml")
   .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
   .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
+  .option("--telemetry <file or URL>", "production traffic: an export, or a Jaeger server; may be repeated", collect)
   .option("--json", "print only the report, as JSON")
   .addOption(
     new Option("--cluster", "run it on the cluster of kubectl's context").conflicts([
       "seed",
+      "telemetry",
       "allowDownload",
       "isolation",
     ]),

@@ -10,6 +10,8 @@ import { runTrial } from "../runner/engine/run.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
 import type { Sources } from "../runner/project/source.ts";
+import { endpointFeed, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
+import { fileFeed } from "../runner/telemetry/feeds/files.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
@@ -25,6 +27,7 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   out?: string;
   json?: boolean;
   seed?: number;
+  telemetry?: string[];
 }
 
 export async function runCommand(dir: string, options: RunOptions): Promise<number> {
@@ -55,7 +58,8 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
-      return runTrial(environment, { sources, evidence: out, replacement, seed: options.seed });
+      const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
+      return runTrial(environment, { sources, evidence: out, replacement, feeds, seed: options.seed });
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);
@@ -63,6 +67,11 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     return errorReport(error, sources);
   }
 }
+
+const feedAt = (place: string, signal: AbortSignal) =>
+  /^https?:\/\//i.test(place)
+    ? endpointFeed(place, { token: process.env[tokenVariable], signal })
+    : fileFeed(place, signal);
 
 function nearPath(path: string): string {
   const near = relative(process.cwd(), path);

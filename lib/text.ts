@@ -27,6 +27,12 @@ export const oneLine = (text: string): string => printable(text).replace(/\s+/g,
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const grouped = (count: number): string => count.toLocaleString("en-US");
+
+/** As `plural`, for numbers that may run to thousands. */
+export const counted = (count: number, noun: string): string =>
+  plural(count, noun).replace(String(count), grouped(count));
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // "fetch failed" says nothing: the reason is in its cause.

@@ -1,7 +1,7 @@
 // The phrases for what agents, the code graph and telemetry add to a report. Each format escapes them in its own way.
 import type { AgentsAccount, Fix, Impact, Impacted, Investigation, Report } from "../crds/report.ts";
 import { shellWord } from "../lib/shell.ts";
-import { plural } from "../lib/text.ts";
+import { counted, grouped, plural } from "../lib/text.ts";
 
 export const byModelWords = "A model chose the steps";
 
@@ -39,9 +39,6 @@ export function investigationTally({ investigations }: AgentsAccount): string {
   );
   return counts.flatMap(([count, name]) => (count > 0 ? [`${count} ${name}`] : [])).join(", ") || "none";
 }
-
-const grouped = (count: number) => count.toLocaleString("en-US");
-const counted = (count: number, noun: string) => plural(count, noun).replace(String(count), grouped(count));
 
 export const usageWords = ({ usage }: AgentsAccount): string =>
   `${counted(usage.calls, "call")}, ${counted(usage.inputTokens, "token")} read and ${grouped(usage.outputTokens)} written, ${counted(usage.steps, "step")}`;

@@ -19,6 +19,7 @@ import { fetchSources, unpackSources } from "./project/remote.ts";
 import type { Sources } from "./project/source.ts";
 import { RunApiClient } from "./run-api-client.ts";
 import { ClusterSandbox } from "./sandbox/cluster-sandbox.ts";
+import { relayedFeeds } from "./telemetry/feeds/traces.ts";
 
 // The runner pod: one attempt, from the plan to the report.
 
@@ -72,7 +73,8 @@ async function run(): Promise<Report> {
   const earlier = (plan.earlier ?? []).flatMap(
     (text) => parseYamlFile(Buffer.from(text), "reproduction.yaml", reproductionSchema).value ?? [],
   );
-  return runTrial(environment, { sources, evidence, earlier, afterwards, ...choice });
+  const feeds = relayedFeeds(plan.telemetryServices ?? [], (service) => api.traces(service));
+  return runTrial(environment, { sources, evidence, earlier, feeds, afterwards, ...choice });
 }
 
 const report = await run().catch((error) => {

@@ -19,6 +19,7 @@ import { resolveBothSides } from "../project/stack.ts";
 import { Reach } from "../reach/reach.ts";
 import { decoyFile } from "../side/decoys.ts";
 import type { Side } from "../side/side.ts";
+import type { Feed } from "../telemetry/recording.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
@@ -26,6 +27,7 @@ import { Docket } from "./docket.ts";
 import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import { explore, explores } from "./explore.ts";
 import { judge } from "./judge.ts";
+import { weighByProduction } from "./production.ts";
 import { recheck } from "./recheck.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
@@ -41,6 +43,8 @@ export interface Trial extends ConfigChoice {
   seed?: number;
   /** What earlier commits of the same change broke. */
   earlier?: Reproduction[];
+  /** Telemetry besides the files that the config names. */
+  feeds?: Feed[];
   /** Is lent head at the end, if it came up. */
   afterwards?(head: Side, mocks: Mocks): Promise<void>;
 }
@@ -48,7 +52,7 @@ export interface Trial extends ConfigChoice {
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
 export async function runTrial(
   environment: RunEnvironment,
-  { sources, evidence, seed, earlier = [], afterwards, ...choice }: Trial,
+  { sources, evidence, seed, earlier = [], feeds = [], afterwards, ...choice }: Trial,
 ): Promise<Report> {
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
@@ -58,6 +62,7 @@ export async function runTrial(
   const { specs, notes: ofCompose } = await resolveBothSides(configs, sources, environment.sandbox.abilities);
   const needless = await endsAtOnce({ sources, configs, specs }, ofCompose);
   if (needless) return needless;
+  const production = await weighByProduction(environment, { sources, configs, specs }, feeds);
 
   const stages = new StageProgress(environment.progress);
   const {
@@ -87,7 +92,10 @@ export async function runTrial(
     ...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials.length })),
   );
   const triedAt = Date.now();
-  const explored = down.head || down.base ? together([]) : await exploreAfter(trials, context, specs, docket, seed);
+  const explored =
+    down.head || down.base
+      ? together([])
+      : await exploreAfter(trials, context, { services: specs, production: production.traffic }, docket, seed);
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
   await onBothSides(async (role) => {
     await sides[role].stop();
@@ -127,7 +135,11 @@ export async function runTrial(
     findings,
     ...(rechecked.length > 0 && { rechecked }),
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
-    notes: [...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
+    notes: [
+      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
+      ...production.notes,
+    ],
+    telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
     reach: { ...reached.reach, diff: await recorder.file("change.diff", reached.diff) },
@@ -175,7 +187,7 @@ async function tryWorkflows(
 async function exploreAfter(
   trials: WorkflowTrial[],
   context: RunContext,
-  services: Ground["services"],
+  known: Pick<Ground, "services" | "production">,
   docket: Docket,
   seed = context.configs.base.explore?.seed ?? 1,
 ): Promise<Yield> {
@@ -188,7 +200,7 @@ async function exploreAfter(
   }
   const ground = {
     sources,
-    services,
+    ...known,
     change: await Change.between(sources),
     users: { ...configs.base.users, ...configs.head.users },
     decoys: sides.head.decoys.filter((name) => name !== decoyFile),

@@ -1,5 +1,5 @@
 import { RunError } from "../../crds/verdict.ts";
-import { messageOf, plural } from "../../lib/text.ts";
+import { grouped, messageOf, plural } from "../../lib/text.ts";
 import type { Sources } from "../project/source.ts";
 import { Repository } from "../reach/scripts/repository.ts";
 import type { Feed, Recording } from "./recording.ts";
@@ -34,7 +34,7 @@ export interface Production {
   problems: string[];
 }
 
-export const maxFeeds = 100;
+const maxFeeds = 100;
 /** Once this many are read, no further source is opened. */
 const maxRequests = 500_000;
 const maxExceptionsPerFeed = 5000;
@@ -42,7 +42,6 @@ const maxProblems = 5;
 
 /** A feed that cannot be read costs only itself. */
 export async function readProduction(feeds: Feed[], { head, base }: Sources): Promise<Production> {
-  if (feeds.length === 0) return { sources: [], traffic: [], thrown: [], problems: [] };
   const texts = await base.texts();
   const words = { base: new Vocabulary(texts), either: new Vocabulary(texts, await head.texts()) };
   const tally = new Tally(words, new Repository(await base.blobIds()));
@@ -64,7 +63,7 @@ export async function readProduction(feeds: Feed[], { head, base }: Sources): Pr
   const untold = problems.splice(maxProblems).length;
   if (untold > 0) problems.push(`${plural(untold, "more telemetry source")} could not be read in full.`);
   if (opened < feeds.length) {
-    const limits = `${maxFeeds} sources or ${maxRequests.toLocaleString("en")} requests`;
+    const limits = `${maxFeeds} sources or ${grouped(maxRequests)} requests`;
     problems.push(`Past the limit of ${limits}, ${plural(feeds.length - opened, "telemetry source")} went unread.`);
   }
   return {

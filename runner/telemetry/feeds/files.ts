@@ -34,10 +34,11 @@ export async function committedFeeds(paths: string[], base: Source): Promise<Fee
 }
 
 /** A file of this machine, or a pipe. */
-export const fileFeed = (path: string): Feed => ({
+export const fileFeed = (path: string, signal?: AbortSignal): Feed => ({
   label: path,
   async read() {
-    const bytes = await readBounded(createReadStream(path)).catch((error) => {
+    const bytes = await readBounded(createReadStream(path, { signal })).catch((error) => {
+      signal?.throwIfAborted();
       throw reasons.has(error.code) ? new Error(reasons.get(error.code)) : error;
     });
     return readRecording(bytes);
