@@ -12,6 +12,11 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function sideCount(text: string): number {
+  if (wholeNumber(text) < 2) throw new InvalidArgumentError("It must be at least 2, for head and base.");
+  return Number(text);
+}
+
 // A reader that leaves early, such as `head`, must change neither the exit code nor the clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
@@ -58,11 +63,15 @@ const run: Command = localCommand("run")
   .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
   .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
   .option("--telemetry <file or URL>", "production traffic: an export, or a Jaeger server; may be repeated", collect)
+  .option("--description <file>", "what the change is for, as a pull request would say it; a model reads it")
+  .option("--max-sides <number>", "how many copies of the app may run at once, with a model (default: 4)", sideCount)
   .option("--json", "print only the report, as JSON")
   .addOption(
     new Option("--cluster", "run it on the cluster of kubectl's context").conflicts([
       "seed",
       "telemetry",
+      "description",
+      "maxSides",
       "allowDownload",
       "isolation",
     ]),

@@ -5,11 +5,14 @@ import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { readPatches } from "../report/patches.ts";
 import { renderTerminal } from "../report/terminal.ts";
+import type { AgentsChoice } from "../runner/agents/agents.ts";
+import { modelFromEnvironment } from "../runner/agents/model/access.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { runTrial } from "../runner/engine/run.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
 import type { Sources } from "../runner/project/source.ts";
+import { decodeText } from "../runner/project/texts.ts";
 import { endpointFeed, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
 import { fileFeed } from "../runner/telemetry/feeds/files.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
@@ -28,6 +31,8 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   json?: boolean;
   seed?: number;
   telemetry?: string[];
+  description?: string;
+  maxSides?: number;
 }
 
 export async function runCommand(dir: string, options: RunOptions): Promise<number> {
@@ -55,11 +60,12 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     const { config } = options;
     const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
     if (options.cluster) return await (await import("./cluster/run.ts")).runOnCluster(dir, options, replacement, out);
+    const agents = await chooseAgents(options);
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
       const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
-      return runTrial(environment, { sources, evidence: out, replacement, feeds, seed: options.seed });
+      return runTrial(environment, { sources, evidence: out, replacement, feeds, agents, seed: options.seed });
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);
@@ -72,6 +78,12 @@ const feedAt = (place: string, signal: AbortSignal) =>
   /^https?:\/\//i.test(place)
     ? endpointFeed(place, { token: process.env[tokenVariable], signal })
     : fileFeed(place, signal);
+
+async function chooseAgents({ description: file, maxSides }: RunOptions): Promise<AgentsChoice | undefined> {
+  const description = file === undefined ? undefined : decodeText(await readUserFile(file));
+  const model = modelFromEnvironment(process.env);
+  return model && { model, description, maxSides };
+}
 
 function nearPath(path: string): string {
   const near = relative(process.cwd(), path);

@@ -47,6 +47,7 @@ function progress({ state, message }: ProgressEvent): void {
 
 async function run(): Promise<Report> {
   const plan = await api.plan();
+  const deadline = Date.now() + (plan.msLeft ?? Infinity);
   redactor.add(plan.gateway.token);
   const overlay = plan.config == null ? undefined : orThrow(parseConfigValue(plan.config, "spec.config"));
   const scratch = await mkdtemp(join(tmpdir(), "trialrun-"));
@@ -74,7 +75,9 @@ async function run(): Promise<Report> {
     (text) => parseYamlFile(Buffer.from(text), "reproduction.yaml", reproductionSchema).value ?? [],
   );
   const feeds = relayedFeeds(plan.telemetryServices ?? [], (service) => api.traces(service));
-  return runTrial(environment, { sources, evidence, earlier, feeds, afterwards, ...choice });
+  const { model, description, maxSides } = plan;
+  const agents = model && { model: { ...model, ...api.modelRelay }, description, maxSides, deadline };
+  return runTrial(environment, { sources, evidence, earlier, feeds, afterwards, agents, ...choice });
 }
 
 const report = await run().catch((error) => {

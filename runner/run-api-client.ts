@@ -24,11 +24,13 @@ const outageMs = 180_000;
 
 export class RunApiClient {
   readonly gitRemote: Remote;
+  readonly modelRelay: { baseUrl: string; key: string };
   readonly #url: string;
   readonly #token: string;
 
   constructor(url: string, token: string) {
     this.gitRemote = { url: `${url}${runApiRoutes.git}`, token };
+    this.modelRelay = { baseUrl: `${url}${runApiRoutes.model}`, key: token };
     this.#url = url;
     this.#token = token;
   }

@@ -1,8 +1,11 @@
+import type { Config } from "../../crds/config.ts";
+import { merge } from "../../crds/config-file.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { upgrades } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
+import type { AgentsChoice } from "../agents/agents.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { Change } from "../explorers/change.ts";
@@ -45,6 +48,8 @@ export interface Trial extends ConfigChoice {
   earlier?: Reproduction[];
   /** Telemetry besides the files that the config names. */
   feeds?: Feed[];
+  /** Without it, no model is called. */
+  agents?: AgentsChoice;
   /** Is lent head at the end, if it came up. */
   afterwards?(head: Side, mocks: Mocks): Promise<void>;
 }
@@ -52,7 +57,7 @@ export interface Trial extends ConfigChoice {
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
 export async function runTrial(
   environment: RunEnvironment,
-  { sources, evidence, seed, earlier = [], feeds = [], afterwards, ...choice }: Trial,
+  { sources, evidence, seed, earlier = [], feeds = [], afterwards, agents: hired, ...choice }: Trial,
 ): Promise<Report> {
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
@@ -97,6 +102,11 @@ export async function runTrial(
       ? together([])
       : await exploreAfter(trials, context, { services: specs, production: production.traffic }, docket, seed);
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
+  const exploredAt = Date.now();
+  const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes };
+  // The SDK is slow to load, and most runs name no model.
+  const agents = hired && new (await import("../agents/agents.ts")).Agents(context, hired, groundwork);
+  const read = (await agents?.review(docket)) ?? [];
   await onBothSides(async (role) => {
     await sides[role].stop();
     await recorder.file(`${role}.log`, sides[role].log.toString());
@@ -120,7 +130,7 @@ export async function runTrial(
   ].flat();
   const reached = await reach.report();
   if (!down.head) await afterwards?.(sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
-  return {
+  const report: Report = {
     ...emptyReport("NothingBroke", "", commits),
     ...judge({
       findings,
@@ -138,6 +148,7 @@ export async function runTrial(
     notes: [
       ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
       ...production.notes,
+      ...read,
     ],
     telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
@@ -147,10 +158,16 @@ export async function runTrial(
     timings: {
       startup: upAt - startedAt,
       workflows: triedAt - upAt,
-      exploring: Date.now() - triedAt,
+      exploring: exploredAt - triedAt,
       total: Date.now() - startedAt,
     },
   };
+  if (!agents) return report;
+  const rescued = await agents.rescue(report, (elsewhere, config) =>
+    runTrial(elsewhere, { sources, evidence, seed, feeds, overlay: merge(choice.overlay, config) as Config }),
+  );
+  const timings = { ...(rescued ?? report).timings, agents: Date.now() - exploredAt, total: Date.now() - startedAt };
+  return { ...(rescued ?? report), agents: agents.account, timings };
 }
 
 /** The watch comes first, so that a fault which comes with time is known before it strikes a workflow at random. */

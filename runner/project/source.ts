@@ -8,6 +8,8 @@ import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.t
 import { readTexts } from "./texts.ts";
 
 export interface SourceFile {
+  /** Git's id of its content. */
+  id: string;
   size: number;
   read(): Promise<Buffer>;
 }
@@ -107,7 +109,7 @@ export class ObjectStore {
     const [mode, type, id = "", size] = listing?.split(/\s+/) ?? [];
     if (type !== "blob") return undefined;
     const read = () => gitBytes(["cat-file", "blob", id], this.options);
-    if (mode !== symbolicLink) return { size: Number(size), read };
+    if (mode !== symbolicLink) return { id, size: Number(size), read };
     if (linksLeft === 0 || Number(size) > 4096) return undefined;
     return this.#file(tree, posix.join(posix.dirname(path), (await read()).toString()), linksLeft - 1);
   }

@@ -7,6 +7,8 @@ const maxFiles = 5000;
 const notWrittenByHand =
   /(^|\/)(node_modules|vendor|\.yarn|\.venv|__pycache__)\/|[.-]lock(\.json|\.yaml)?$|(^|\/)go\.sum$|\.min\.\w+$|\.(map|png|jpe?g|gif|ico|webp|woff2?|ttf|eot|pdf|zip|gz|mp[34]|wasm|mo)$/;
 
+export const isWrittenByHand = (path: string): boolean => !notWrittenByHand.test(path);
+
 /** In a project that is too large to read whole, the files nearest its root come first. */
 export async function readTexts(tree: string, options: GitOptions): Promise<Map<string, string>> {
   const listing = await git(["ls-tree", "-r", "-z", "--long", tree], options);

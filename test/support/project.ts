@@ -18,7 +18,11 @@ export async function temporaryFolder() {
 /** Starts the built CLI with a temporary folder of its own, so that a test can see what it leaves behind. */
 export async function startCli(args, { env = {}, cwd = undefined } = {}) {
   const tmp = await temporaryFolder();
-  const child = execa(process.execPath, [cliPath, ...args], { cwd, env: { TMPDIR: tmp, ...env }, reject: false });
+  const child = execa(process.execPath, [cliPath, ...args], {
+    cwd,
+    env: { TMPDIR: tmp, TRIALRUN_MODEL: "", ...env },
+    reject: false,
+  });
   return { child, leftovers: () => readdir(tmp) };
 }
 

@@ -106,8 +106,11 @@ export class LocalSandbox implements Sandbox {
     const { gateway, control } = await this.#gateway;
     const dir = join(this.#options.dir, name);
     cleanup.add(() => removeFolder(dir));
+    const client = new GatewayClient(control, name);
+    // An earlier side may have had this name.
+    await client.forget();
     const side = await startLocalSide({ ...this.#options, name, dir, specs, gateway, cleanup });
-    return { ...side, gateway: new GatewayClient(control, name) };
+    return { ...side, gateway: client };
   }
 
   async #startGateway() {

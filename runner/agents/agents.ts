@@ -1,0 +1,110 @@
+import { type AgentName, defaultTimeouts } from "../../crds/config.ts";
+import type { AgentsAccount, Note, Report } from "../../crds/report.ts";
+import { defaultMaxSides } from "../../crds/run-api.ts";
+import { parseDuration } from "../../lib/duration.ts";
+import { messageOf, oneLine, shorten } from "../../lib/text.ts";
+import { type RunContext, sideRoles } from "../engine/context.ts";
+import type { Docket } from "../engine/docket.ts";
+import type { Down } from "../engine/startup-trial.ts";
+import type { Crew } from "./crew.ts";
+import { fixFindings } from "./fix/fix.ts";
+import type { ModelAccess } from "./model/access.ts";
+import { Budget, Setback } from "./model/budget.ts";
+import { Model } from "./model/model.ts";
+import type { Background } from "./review/readers.ts";
+import { review } from "./review/review.ts";
+import { needsRescue, type Rerun, rescue } from "./setup/rescue.ts";
+import { readDiff } from "./tools/briefing.ts";
+import { type AskGraph, readingTools } from "./tools/reading.ts";
+
+const defaults = { tokens: 1_000_000, steps: 300 };
+/** Of the run's time, for a pass that is under way and for the report. */
+const reserveMs = 2 * 60_000;
+
+export interface AgentsChoice {
+  model: ModelAccess;
+  /** The pull request's title and text. */
+  description?: string;
+  maxSides?: number;
+  /** When the whole run times out. */
+  deadline?: number;
+}
+
+/** What a run has learnt without a model. */
+export interface Groundwork extends Pick<Background, "impact" | "production"> {
+  specs: Crew["specs"];
+  askGraph?: AskGraph;
+  down: Down;
+  startupMs: number;
+}
+
+/** A model's part in a run. It comes after all else, and whatever goes wrong with it costs only that part. */
+export class Agents {
+  readonly #crew: Crew;
+  readonly #groundwork: Groundwork;
+  readonly #deadline: number;
+
+  /** Starts the clock. */
+  constructor(context: RunContext, choice: AgentsChoice, groundwork: Groundwork) {
+    const { model, description, maxSides = defaultMaxSides, deadline = Infinity } = choice;
+    const { tokens, steps } = { ...defaults, ...context.configs.base.agents };
+    this.#groundwork = groundwork;
+    this.#deadline = deadline - reserveMs;
+    const ms = Math.min(timeFor(context), this.#deadline - Date.now());
+    const budget = new Budget({ tokens: Math.min(tokens, model.maxTokens ?? Infinity), steps, ms }, context.signal);
+    const account = {
+      model: model.name,
+      usage: budget.usage,
+      problems: [] as string[],
+      investigations: [],
+      withheld: [],
+    };
+    const admit = (problem: string) => {
+      const sentence = shorten(oneLine(problem), 400);
+      if (!account.problems.includes(sentence)) account.problems.push(sentence);
+    };
+    this.#crew = {
+      ...{ context, specs: groundwork.specs, description, budget, account, admit },
+      model: new Model(model, context.redactor),
+      reading: readingTools(context.sources, groundwork.askGraph),
+      spareSides: maxSides - sideRoles.length,
+      spare: (work) =>
+        work().catch((error) => {
+          context.signal.throwIfAborted();
+          admit(error instanceof Setback ? error.message : `An agent's work broke off: ${messageOf(error)}`);
+          return undefined;
+        }),
+    };
+  }
+
+  get account(): AgentsAccount {
+    return this.#crew.account;
+  }
+
+  /** Adds findings and fixes to the docket. Gives what was only read. */
+  async review(docket: Docket): Promise<Note[]> {
+    const crew = this.#crew;
+    const { down, startupMs, impact, production } = this.#groundwork;
+    const files = (await crew.spare(() => readDiff(crew.context.sources))) ?? [];
+    const background = { files, impact, production, known: docket.introduced.map(({ finding }) => finding.title) };
+    const reviews = this.#wants("review") && !down.head && !down.base;
+    const notes = reviews ? await crew.spare(() => review(crew, docket, background, startupMs)) : [];
+    if (this.#wants("fix")) await crew.spare(() => fixFindings(crew, docket, files, down));
+    return notes ?? [];
+  }
+
+  /** Another report, for a run that started nothing, if a model finds out how to start it. */
+  async rescue(report: Report, rerun: Rerun): Promise<Report | undefined> {
+    const crew = this.#crew;
+    if (!this.#wants("setup") || !needsRescue(report, crew)) return undefined;
+    const restOfRun = new Budget({ tokens: 0, steps: 0, ms: this.#deadline - Date.now() }, crew.context.signal);
+    return crew.spare(() => rescue(crew, rerun, restOfRun));
+  }
+
+  #wants(agent: AgentName): boolean {
+    const { context } = this.#crew;
+    return timeFor(context) > 0 && !context.configs.base.agents?.skip?.includes(agent);
+  }
+}
+
+const timeFor = ({ configs }: RunContext) => parseDuration(configs.base.timeouts?.agents ?? defaultTimeouts.agents);

@@ -1,0 +1,83 @@
+import { stringify } from "yaml";
+import { z } from "zod";
+import type { Fix } from "../../../crds/report.ts";
+import { oneLine, shorten } from "../../../lib/text.ts";
+import type { Docket } from "../../engine/docket.ts";
+import type { Filed } from "../../engine/finding.ts";
+import { lostSecret } from "../../engine/replay.ts";
+import type { Down } from "../../engine/startup-trial.ts";
+import type { Crew } from "../crew.ts";
+import { converse } from "../model/conversation.ts";
+import { quoted, sections } from "../model/quoted.ts";
+import { tool } from "../model/tool.ts";
+import { describeDiff, type FileDiff } from "../tools/briefing.ts";
+import { applyPatch, replacementsSchema } from "./patch.ts";
+import { Rejection, validate } from "./validate.ts";
+
+const maxFindings = 3;
+const maxTries = 2;
+const maxPatchBytes = 1024 * 1024;
+
+const instructions = `A pull request broke something, and replays have proved it. Write the smallest patch that mends the cause and keeps what the author set out to do.
+Your patch is built and run against the reproduction, the declared workflows and the project's tests. Only a patch that passes is offered to the author. Do not special-case the failing input.`;
+
+const patchSchema = z.strictObject({
+  summary: z.string().min(1).describe("What the patch does, in one sentence"),
+  edits: replacementsSchema,
+});
+
+/** Gives the gravest findings a patch, where one passes. Nothing else about a finding changes. */
+export async function fixFindings(crew: Crew, docket: Docket, files: FileDiff[], down: Down): Promise<void> {
+  const wanted = docket.introduced.filter(({ reproduction }) => !lostSecret(reproduction)).slice(0, maxFindings);
+  if (wanted.length === 0) return;
+  const obstacle = obstacleTo(crew);
+  if (obstacle) return crew.admit(`No patch was tried, since ${obstacle}.`);
+  for (const filed of wanted) {
+    crew.context.progress({ state: "doing", message: `A model writes a patch: ${shorten(filed.finding.title, 80)}` });
+    const fix = await crew.spare(() => writeFix(crew, filed, files, down));
+    if (fix) filed.finding.fix = fix;
+  }
+}
+
+function obstacleTo({ context, specs, spareSides }: Crew): string | undefined {
+  if (!context.sandbox.isolation.isolated) return "the app is not isolated";
+  if (spareSides < 1) return "no third side may exist";
+  const image = specs.head.find(({ container, isFromBranch }) => container && isFromBranch);
+  return image && `the service ${image.name} runs an image, which a patch would have to be built into`;
+}
+
+function writeFix(crew: Crew, filed: Filed, files: FileDiff[], down: Down): Promise<Fix | undefined> {
+  const { sources, redactor, recorder, progress } = crew.context;
+  const { finding, reproduction } = filed;
+  const withhold = (reason: string) =>
+    crew.account.withheld.push({ finding: finding.id, reason: shorten(oneLine(reason), 500) });
+  let tries = 0;
+  const propose = tool("propose_patch", "Builds a patch and tries it.", patchSchema, async ({ summary, edits }) => {
+    const patch = await applyPatch(sources.head, edits, redactor);
+    progress({ state: "doing", message: `Trying a patch: ${shorten(oneLine(summary), 80)}` });
+    try {
+      const checked = await validate(crew, patch.source, reproduction, down);
+      const diff = await patch.source.diffSince(sources.head, maxPatchBytes);
+      const path = await recorder.file(`${finding.id}/fix.patch`, diff);
+      return { done: { summary: shorten(oneLine(summary), 300), patch: path, edits: patch.edits, checked } };
+    } catch (error) {
+      withhold(error instanceof Rejection ? error.message : "It could not be tried to the end");
+      if (!(error instanceof Rejection)) throw error;
+      tries += 1;
+      if (tries === maxTries) return { done: undefined };
+      return `It does not pass. The next patch starts from head again.\n${quoted("why", sections([error.message, error.log]), 4000)}`;
+    }
+  });
+  const { title, expected, actual, location, log, steps } = finding;
+  return converse<Fix | undefined>(crew.model, crew.budget, {
+    instructions,
+    opening: sections([
+      quoted("the failure", stringify({ title, expected, actual, location, log, steps }), 6000),
+      crew.description && quoted("the pull request's description", crew.description, 1500),
+      quoted("diff, with head's line numbers", describeDiff(files, location?.file), 12_000),
+    ]),
+    tools: [...crew.reading, propose],
+    closing: tool("give_up", "Ends without a patch.", z.strictObject({}), () => ({ done: undefined })),
+    maxTurns: 15,
+  });
+}

@@ -1,0 +1,53 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Side } from "../../side/side.ts";
+import type { Annex } from "../annex.ts";
+import type { Crew } from "../crew.ts";
+import { Setback } from "../model/budget.ts";
+import { bringUpTwin, placeTwin } from "../twins.ts";
+
+/** Lends each investigation a copy of head. Where none can be had, they take turns on head itself. */
+export class SidePool {
+  readonly #crew: Crew;
+  readonly #annex: Annex;
+  readonly #turns: LimitFunction;
+  readonly #onHead = pLimit(1);
+  readonly #idle: Side[] = [];
+  #makesTwins: boolean;
+  #made = 0;
+
+  constructor(crew: Crew, annex: Annex, size: number) {
+    this.#crew = crew;
+    this.#annex = annex;
+    this.#turns = pLimit(Math.max(size, 1));
+    this.#makesTwins = size > 0;
+  }
+
+  lend<T>(work: (side: Side) => Promise<T>): Promise<T> {
+    return this.#turns(async () => {
+      this.#crew.budget.signal.throwIfAborted();
+      const twin = this.#idle.pop() ?? (this.#makesTwins ? await this.#make() : undefined);
+      if (!twin) return this.#onHead(() => work(this.#crew.context.sides.head));
+      try {
+        const result = await work(twin);
+        this.#idle.push(twin);
+        return result;
+      } catch (error) {
+        // Anything else may mean that the side is lost.
+        if (error instanceof Setback) this.#idle.push(twin);
+        else await this.#annex.removeSide(twin.name);
+        throw error;
+      }
+    });
+  }
+
+  async #make(): Promise<Side | undefined> {
+    this.#made += 1;
+    const name = `${this.#made}`;
+    const make = async () => bringUpTwin(await placeTwin(this.#crew, this.#annex, { role: "head", name }));
+    const twin = await this.#crew.spare(() => this.#crew.budget.within(make()));
+    if (twin) return twin;
+    this.#makesTwins = false;
+    await this.#annex.removeSide(name);
+    return undefined;
+  }
+}

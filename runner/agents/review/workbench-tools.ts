@@ -1,0 +1,96 @@
+import type { LimitFunction } from "p-limit";
+import { z } from "zod";
+import { envSchema, type Step, stepSchema } from "../../../crds/step.ts";
+import { parseDuration } from "../../../lib/duration.ts";
+import { firstPass } from "../../engine/pacing.ts";
+import { attemptOn } from "../../engine/replays.ts";
+import type { Crew } from "../crew.ts";
+import { quoted } from "../model/quoted.ts";
+import { Misuse, type Tool, tool } from "../model/tool.ts";
+import { mocksOf, plainMocksSchema } from "../tools/mocks.ts";
+import { describeSights } from "../tools/sight.ts";
+import { hasModelCode, isFlag, isScript } from "./model-code.ts";
+import { takeOf, workflowOf } from "./take.ts";
+import type { Workbench } from "./workbench.ts";
+
+const longestWait = "10s";
+const longestCommand = "60s";
+
+const offeredStep: z.ZodType<Step> = z.union(
+  stepSchema.options.filter(({ shape }) => !("start" in shape || "upgrade" in shape)),
+);
+
+/** `onBase` gives the agents turns on base, which they share. */
+export function workbenchTools(crew: Crew, bench: Workbench, onBase: LimitFunction): Tool[] {
+  const logs = tool("logs", "Shows the end of what the app has printed.", z.strictObject({}), () =>
+    quoted("log", bench.log.slice(-6000), 6000),
+  );
+  const tools = [performTool(crew, bench), restartTool(crew, bench), baseTool(crew, bench, onBase), logs];
+  return bench.isOwn ? [...tools, scriptTool(bench)] : tools;
+}
+
+function performTool(crew: Crew, bench: Workbench): Tool {
+  const schema = z.strictObject({ steps: z.array(offeredStep).min(1).max(20) });
+  const description = "Performs steps on the changed app as one user, and records them. It stops at one that fails.";
+  return tool("perform", description, schema, async ({ steps }) => {
+    const refusal = steps.map((step) => refusalOf(step, crew, bench)).find(Boolean);
+    if (refusal) throw new Misuse(refusal);
+    return describeSights(await bench.perform(steps));
+  });
+}
+
+function refusalOf(step: Step, { context, specs }: Crew, { isOwn }: Workbench): string | undefined {
+  const exceeds = (duration = "0", limit: string) => parseDuration(duration) > parseDuration(limit);
+  if ("wait" in step && exceeds(step.wait, longestWait)) return `A wait is at most ${longestWait}.`;
+  if (!("run" in step)) return undefined;
+  if (!context.sandbox.isolation.isolated) return "No command can be run here, since the app is not isolated.";
+  if (step.tests) return "The project's tests have been run already.";
+  if (exceeds(step.timeout, longestCommand)) return `A timeout is at most ${longestCommand}.`;
+  if (!isOwn && isScript(step, specs.head)) return "Only the project's programs can be run here, with plain arguments.";
+  return undefined;
+}
+
+function restartTool({ context: { configs } }: Crew, bench: Workbench): Tool {
+  const users = new Map(Object.entries({ ...configs.base.users, ...configs.head.users }));
+  const schema = z.strictObject({
+    user: z.string().optional().describe("One of the config's users, who is then logged in"),
+    env: envSchema.optional().describe("Variables for every service, such as feature flags"),
+    mocks: plainMocksSchema.optional(),
+  });
+  const description = "Starts the app again from fresh data, and begins a new recording.";
+  return tool("restart", description, schema, async ({ user, env = {}, mocks }) => {
+    if (user && !users.has(user)) throw new Misuse("The config has no such user. Log in with steps.");
+    if (!bench.isOwn && !Object.entries(env).every(isFlag))
+      throw new Misuse("Only feature flags can be set here, to values such as true or 1.");
+    const login = await bench.restart({ env, mocks: mocksOf(mocks) }, user ? users.get(user) : []);
+    return login.length > 0 ? describeSights(login) : "The app is up, on fresh data.";
+  });
+}
+
+function baseTool({ context, specs, budget }: Crew, bench: Workbench, onBase: LimitFunction): Tool {
+  const description = "Replays the recording, up to its last failure, on the app as it was before the change.";
+  return tool("try_on_base", description, z.strictObject({}), async () => {
+    const recording = bench.recordings.at(-1);
+    const take = recording && takeOf(recording, true);
+    if (!take?.steps.length) throw new Misuse("Nothing is recorded yet.");
+    if (hasModelCode(take, specs.head))
+      throw new Misuse("Scripts and variables are tried on base only after you conclude.");
+    for (const _ of take.steps) budget.takeStep();
+    const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const };
+    const workflow = workflowOf(take, context.configs, "a model's steps");
+    const { steps, failures } = await onBase(() => attemptOn(context, "base", workflow, options));
+    if (steps.length === 0) return "Base does not start like this.";
+    return describeSights(
+      steps.map((step, index) => ({ ...step, failures: failures.filter(({ stepIndex }) => stepIndex === index) })),
+    );
+  });
+}
+
+function scriptTool(bench: Workbench): Tool {
+  const schema = z.strictObject({ command: z.string().min(1), service: z.string().optional() });
+  const description = "Runs a shell command in a service's folder, such as a linter or a query. It is not recorded.";
+  return tool("run_script", description, schema, async ({ command, service }) => {
+    const step = { run: command, service, timeout: longestCommand, expect: { exitCode: "any" as const } };
+    return describeSights([await bench.glance(step)]);
+  });
+}
