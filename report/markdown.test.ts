@@ -1,9 +1,13 @@
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
-import { emptyReport } from "../crds/report.ts";
+import { emptyReport, type Report } from "../crds/report.ts";
 import { renderComment } from "./markdown.ts";
+import { inlineNote } from "./markdown-notes.ts";
+import { inlineFinding, inlineSuggestion } from "./markdown-notices.ts";
+import { maxPatchBytes } from "./patches.ts";
 import { controlCharacter, hostileTexts, hugeReport, plantedReport, times } from "./test-support/hostile.ts";
+import { passedWithFinding, sampleAgents, sampleFix } from "./test-support/review-samples.ts";
 import { sampleFinding, sampleReport } from "./test-support/samples.ts";
 
 const evidenceUrl = (path: string) => `https://evidence.example/${path}`;
@@ -50,20 +54,54 @@ test("links the page and shows head's screenshot only when readers can reach the
   expect(toHtml(renderComment(sampleReport()))).not.toMatch(/<a |<img /);
 });
 
+test("unfolds what a reviewer must judge, says what each part rests on, and folds the model's account", () => {
+  const comment = renderComment(passedWithFinding({ agents: sampleAgents() }), { imageUrl: evidenceUrl });
+  expect(comment).toMatch(/^### ✅ Trialrun: Passed, with 1 finding to check\n/);
+  for (const text of [
+    "start: node server.js",
+    "#### Not blocking: The page no longer",
+    "**With:** `SAVED_ADDRESSES=on`",
+    "a run of Trialrun's patch",
+    "@@ src/cart.ts:21 becomes @@",
+    "tokens ran out",
+    "nothing has confirmed):\n\n- `src/orders.ts:14`",
+    "not this change):\n\n- `src/routes.ts:44`",
+    "(https://evidence.example/evidence/gifts.png)",
+  ])
+    expect(unfoldedPart(comment)).toContain(text);
+  for (const text of ["Tried, and it held", "not offered", "184,220 tokens", "12,480 requests in", "access.log"]) {
+    expect(comment).toContain(text);
+    expect(unfoldedPart(comment)).not.toContain(text);
+  }
+});
+
 test("says only why when a run ended early", () => {
   expect(renderComment(emptyReport("CommitNotFound", "There is no such commit."))).toBe(
     "### ⚠️ Trialrun: Error\n\nThere is no such commit.\n\n<sub>CommitNotFound</sub>",
   );
 });
 
+/** A suggestion's own text is left plain: the publisher checks it. */
+function lineComments({ findings, notes, agents }: Report): string[] {
+  const edit = { file: "src/cart.ts", line: 21, endLine: 21, text: "mended\n" };
+  return [
+    ...findings
+      .slice(0, 2)
+      .flatMap((finding) => [
+        inlineFinding(finding, { evidenceUrl, investigation: agents?.investigations[0] }),
+        inlineSuggestion(finding, finding.fix ?? sampleFix, edit, "86f94a3"),
+      ]),
+    ...notes.slice(0, 3).map(inlineNote),
+  ];
+}
+
 test.each(hostileTexts)("keeps $name in every field as text", ({ text, shows }) => {
-  const render = (planted: string) =>
-    toHtml(
-      renderComment(
-        plantedReport((value) => `${value} ${planted}`),
-        { evidenceUrl },
-      ),
-    );
+  const render = (planted: string) => {
+    const report = plantedReport((value) => `${value} ${planted}`);
+    const patches = new Map([[sampleFix.patch, `+${planted}`]]);
+    const comment = renderComment(report, { evidenceUrl, imageUrl: evidenceUrl, patches });
+    return [comment, ...lineComments(report)].map(toHtml).join("");
+  };
   const html = render(text);
   expect(tags(html)).toEqual(tags(render(text.replace(/[^\n]/g, "x"))));
   expect(html.replaceAll("\u2060", "")).toContain(asHtmlText(shows));
@@ -73,8 +111,11 @@ test.each(hostileTexts)("keeps $name in every field as text", ({ text, shows }) 
 });
 
 test.each(["&", "`", "@", "x"])("stays under 60000 characters when every text is full of %s", (filler) => {
-  const comment = renderComment(hugeReport(filler), { evidenceUrl });
-  expect(comment.length).toBeLessThan(60_000);
+  const report = hugeReport(filler);
+  const patches = new Map([[sampleFix.patch, filler.repeat(maxPatchBytes)]]);
+  const comment = renderComment(report, { evidenceUrl, imageUrl: evidenceUrl, patches });
+  for (const text of [comment, ...lineComments(report)]) expect(text.length).toBeLessThan(60_000);
+  expect(comment).toContain("**Expected:**");
   expect(comment).toMatch(/\d+ more findings did not fit/);
   expect(comment.split("<details>")).toHaveLength(comment.split("</details>").length);
 });

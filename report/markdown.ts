@@ -109,14 +109,19 @@ function findingSections(report: Report, options: CommentOptions, room: number):
   const dismissalOf = ({ id }: Finding) => dismissed.find((dismissal) => dismissal.id === id);
   const stands = (finding: Finding) => isWeighty(finding) && !dismissalOf(finding);
   const ordered = weightiestFirst(report.findings).sort((a, b) => Number(stands(b)) - Number(stands(a)));
-  const { shown, omitted } = fit(ordered, { room }, (finding) =>
+  const section = (finding: Finding) =>
     findingSection(finding, {
       ...options,
       investigation: investigationOf(finding, report),
       standing: standingOf(finding, report, history),
       dismissal: dismissalOf(finding),
-    }),
-  );
+    });
+  const whole = fit(ordered, { room }, section);
+  // A first finding that is too large by itself must not leave the comment without any proof.
+  const { shown, omitted } =
+    whole.shown.length > 0
+      ? whole
+      : fit(ordered, { room }, (finding) => `${section(barest(finding))}\n\n${cutFinding}`);
   const standing = ordered.filter(stands);
   const blocking = standing.filter((finding) => finding.blocking).length;
   return paragraphs([
@@ -126,6 +131,13 @@ function findingSections(report: Report, options: CommentOptions, room: number):
     omitted > 0 && `${plural(omitted, "more finding")} did not fit here. The report has them all.`,
   ]);
 }
+
+const cutFinding = "The rest of this finding did not fit here.";
+
+const barest = (finding: Finding): Finding => ({
+  ...finding,
+  ...{ log: undefined, curl: undefined, fix: undefined, diagnosis: undefined, alsoSeen: [], steps: [], evidence: [] },
+});
 
 function firstUnfolded(sections: string[], noun: string): string[] {
   const surplus = sections.slice(maxUnfoldedFindings);
