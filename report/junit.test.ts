@@ -5,7 +5,7 @@ import { passes, type Reason, reasons } from "../crds/verdict.ts";
 import { launchOptions } from "../runner/browser/launch.ts";
 import { renderJunit } from "./junit.ts";
 import { controlCharacter, hostileTexts, plantedReport } from "./test-support/hostile.ts";
-import { reviewedReport } from "./test-support/review-samples.ts";
+import { passedWithFinding, reviewedReport } from "./test-support/review-samples.ts";
 import { sampleFinding, sampleReport } from "./test-support/samples.ts";
 
 let browser: Browser;
@@ -44,6 +44,16 @@ test("has a case for the verdict, each workflow and each finding outside one", a
     { name: "web does not start", result: "failure" },
     { name: "an old bug", result: "skipped" },
   ]);
+});
+
+test("skips the case of a finding that does not block, and has the model's part under the verdict", async () => {
+  const { red, cases } = await parse(passedWithFinding());
+  expect(red).toBe(0);
+  expect(cases[0]?.text).toMatch(/incomplete.*1 found, 1 held, 1 open.*31 calls.*Read, not run.*In production/s);
+  expect(cases.at(-1)).toMatchObject({
+    result: "skipped",
+    text: expect.stringMatching(/not blocking.*SAVED_ADDRESSES=on.*Trialrun's patch.*git apply evidence\/fix\.patch/s),
+  });
 });
 
 test("is red exactly when the verdict does not pass, whatever else the report holds", async () => {

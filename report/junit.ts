@@ -9,11 +9,14 @@ import {
   checkedWords,
   configAdvice,
   fixStanding,
+  investigationTally,
   noteSources,
   noteTitles,
   problemsTitle,
+  settingsOf,
+  usageWords,
 } from "./review-words.ts";
-import { needsJudging, notesOn } from "./select.ts";
+import { investigationOf, needsJudging, notesOn } from "./select.ts";
 import { blameWords, locationWords, logEnd, outcomeWords, replayCommand, replayWords, stepWords } from "./words.ts";
 
 interface Case {
@@ -26,12 +29,11 @@ interface Case {
 
 /** A case for the verdict, each workflow and each finding outside one. None is red unless the verdict is. */
 export function renderJunit(report: Report): string {
-  const isRed = !passes(report.verdict);
   const findingsOf = findingsByWorkflow(report);
   const cases = [
     verdictCase(report),
-    ...report.ran.workflows.map((workflow) => workflowCase(workflow, findingsOf.get(workflow) ?? [], isRed)),
-    ...(findingsOf.get(undefined) ?? []).map((finding) => findingCase(finding, isRed)),
+    ...report.ran.workflows.map((workflow) => workflowCase(workflow, findingsOf.get(workflow) ?? [], report)),
+    ...(findingsOf.get(undefined) ?? []).map((finding) => findingCase(finding, report)),
   ];
   const count = (tag: string) => cases.filter(({ result }) => result?.tag === tag).length;
   const seconds = (Math.max(0, report.timings.total ?? 0) / 1000).toFixed(3);
@@ -77,7 +79,8 @@ function verdictCase(report: Report): Case {
 }
 
 function reviewDetails(report: Report): string[] {
-  const { config, problems = [] } = report.agents ?? {};
+  const { agents } = report;
+  const { config, problems = [] } = agents ?? {};
   const notes = (["read", "production"] as const).flatMap((basis) =>
     notesOn(report, basis).map(
       ({ text, location }) =>
@@ -87,37 +90,42 @@ function reviewDetails(report: Report): string[] {
   return [
     ...(config ? [`${configAdvice} Commit it as trialrun.yaml:`, config.yaml] : []),
     ...problems.map((problem) => `${problemsTitle}: ${problem}`),
+    ...(agents ? [`A model's suspicions: ${investigationTally(agents)}. ${agents.model}: ${usageWords(agents)}.`] : []),
     ...notes,
   ];
 }
 
-function workflowCase({ name, origin, waived, head, base }: WorkflowRun, findings: Finding[], isRed: boolean): Case {
+function workflowCase({ name, origin, waived, head, base }: WorkflowRun, findings: Finding[], report: Report): Case {
   const outcomes = `head ${outcomeWords[head]}, base ${outcomeWords[base]}${waived ? ", expectations waived" : ""}`;
   const blocking = findings.find((finding) => finding.blocking);
   // A root cause is filed under one workflow, although it may break several.
   const brokeByAnother = findings.length === 0 && head === "failed" && base === "passed" && !waived;
-  const passed = { group: `trialrun.workflows.${origin}`, name, details: findings.map(findingDetails).join("\n\n") };
-  if (isRed && (blocking || brokeByAnother))
+  const details = findings.map((finding) => findingDetails(finding, report)).join("\n\n");
+  const passed = { group: `trialrun.workflows.${origin}`, name, details };
+  if (!passes(report.verdict) && (blocking || brokeByAnother))
     return { ...passed, result: { tag: "failure", message: blocking?.title ?? outcomes } };
   const toJudge = findings.find(needsJudging);
   if (toJudge) return { ...passed, result: { tag: "skipped", message: `${blameWords(toJudge)}: ${toJudge.title}` } };
   return head === "passed" ? passed : { ...passed, result: { tag: "skipped", message: outcomes } };
 }
 
-function findingCase(finding: Finding, isRed: boolean): Case {
-  const passed = { group: "trialrun.findings", name: finding.title, details: findingDetails(finding) };
+function findingCase(finding: Finding, report: Report): Case {
+  const passed = { group: "trialrun.findings", name: finding.title, details: findingDetails(finding, report) };
   if (finding.attribution === "fixed") return passed;
-  const tag = isRed && finding.blocking ? "failure" : "skipped";
+  const tag = !passes(report.verdict) && finding.blocking ? "failure" : "skipped";
   return { ...passed, result: { tag, message: `${blameWords(finding)}: ${finding.actual}` } };
 }
 
-function findingDetails(finding: Finding): string {
+function findingDetails(finding: Finding, report: Report): string {
   const { location, diagnosis, curl, log, fix } = finding;
+  const investigation = investigationOf(finding, report);
   return [
     finding.title,
     `${blameWords(finding)}: ${replayWords(finding)}`,
     finding.caveat,
     finding.byModel && `${byModelWords}.`,
+    ...(investigation ? settingsOf(investigation) : []).map((setting) => `With: ${setting}`),
+    ...(investigation?.mocked ?? []).map((host) => `With a model's mocks for: ${host}`),
     `Expected: ${finding.expected}`,
     `Actual: ${finding.actual}`,
     location && `At: ${locationWords(location)}`,

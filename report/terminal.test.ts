@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import type { Finding, Report } from "../crds/report.ts";
 import { renderTerminal } from "./terminal.ts";
-import { controlCharacter, hostileTexts, plantedReport } from "./test-support/hostile.ts";
+import { controlCharacter, hostileTexts, plantedFiles, plantedReport } from "./test-support/hostile.ts";
+import { passedWithFinding, sampleFix, samplePatch } from "./test-support/review-samples.ts";
 import { sampleFinding, sampleReport } from "./test-support/samples.ts";
 
 const render = (report: Report, colour = false, folder = "out") =>
@@ -35,6 +36,15 @@ test("prints any other finding briefly", () => {
   expect(output).not.toMatch(/Save address|Expected|TypeError/);
 });
 
+test("prints a model's finding in full with its patch, and names it beside the verdict", () => {
+  const patches = new Map([[sampleFix.patch, samplePatch]]);
+  const output = renderTerminal(passedWithFinding(), { colour: false, pathOf: (path) => `out/${path}`, patches });
+  expect(output).toMatch(/Tried, and it held.*GIFT_CARDS=1.*4\. Open \/gifts.*out\/evidence\/gifts\.png/s);
+  expect(output).toMatch(/not blocking.*Trialrun's patch.*│ - {2}session.*git apply out\/evidence\/fix\.patch/s);
+  expect(output).toMatch(/Read, not run.*\n.*src\/orders\.ts:14.*\n\nIn production/);
+  expect(output.split("\n").at(-2)).toMatch(/^Passed, with 1 finding to check: /);
+});
+
 test("gives no count for a side that was not replayed", () => {
   const none = { failed: 0, total: 0 };
   expect(renderFinding({ replays: { head: { failed: 2, total: 2 }, base: none } })).toContain("failed on head 2/2 [");
@@ -52,9 +62,11 @@ test("adds only colour when asked for it", () => {
 });
 
 test.each(hostileTexts)("keeps $name in every field as text", ({ text, shows }) => {
-  const report = plantedReport((value) => `${value} ${text}`);
+  const plant = (value: string) => `${value} ${text}`;
+  const report = plantedReport(plant);
   const findings = report.findings.flatMap((finding) => [finding, { ...finding, blocking: false, steps: [] }]);
-  const output = render({ ...report, findings });
+  const patches = new Map(Object.entries(plantedFiles(plant)));
+  const output = renderTerminal({ ...report, findings }, { colour: false, pathOf: String, patches });
   expect(output).toContain(shows);
   expect(output).not.toMatch(controlCharacter);
   expect(output).not.toMatch(/^\s*::|##\[/m);

@@ -12,6 +12,7 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import { reasons } from "../../crds/verdict.ts";
 import { launchOptions } from "../../runner/browser/launch.ts";
 import { controlCharacter, hostileTexts, plantedFiles, plantedReport } from "../test-support/hostile.ts";
+import { passedWithFinding, sampleFix, samplePatch } from "../test-support/review-samples.ts";
 import { readerOf, sampleFiles, sampleReport } from "../test-support/samples.ts";
 import { pagePolicy, renderPage } from "./page.ts";
 
@@ -78,6 +79,19 @@ test("puts the verdict first, then the proof, then the account of the run", asyn
   expect(await texts(".finding .culprit")).toEqual([expect.stringContaining("body.note.trim()")]);
   expect(await page.locator('#workflows img[src="evidence/browsing.png"]').isVisible()).toBe(true);
   expect(await texts("#differences :is(del, ins)")).toEqual(["50", "80"]);
+});
+
+test("shows a model's finding with its patch, and the picture of what held", async () => {
+  await show(passedWithFinding(), { ...sampleFiles(), [sampleFix.patch]: samplePatch });
+  expect(await page.innerText("body > header")).toMatch(/Passed\s+with 1 finding to check/);
+  expect(await page.innerText(".finding .fix")).toContain("a run of Trialrun's patch");
+  expect(await texts(".patch .removed")).toEqual(["-  session.checkout = { address };\n"]);
+  expect(await texts("h2")).toEqual(
+    expect.arrayContaining(["Read, not run", "In production", "What leads to the change"]),
+  );
+  expect(await page.locator('#suspicions img[src="evidence/gifts.png"]').isVisible()).toBe(true);
+  const target = await page.locator("#suspicions h3 a").getAttribute("href");
+  expect(await page.innerText(target ?? "")).toContain("Your cart is empty");
 });
 
 test("opens the failing step of a timeline, and folds the others", async () => {
