@@ -176,7 +176,7 @@ const reachSchema = z.object({
 });
 export type Reach = z.infer<typeof reachSchema>;
 
-/** What became of a blocking finding of an earlier commit, when its reproduction was replayed on this head. */
+/** What became of a finding of an earlier commit, when its reproduction was replayed on this head. */
 const recheckSchema = z.object({ id: z.string(), result: z.enum(["passed", "failed", "blocked"]) });
 export type Recheck = z.infer<typeof recheckSchema>;
 
