@@ -13,8 +13,8 @@ async function bundleCli(): Promise<void> {
     outdir: "dist/cli",
     format: "esm",
     splitting: true,
-    // It reads files of its own.
-    external: ["playwright-core"],
+    // They read files of their own.
+    external: ["playwright-core", "web-tree-sitter"],
     // For the dependencies that are CommonJS.
     banner: {
       js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',

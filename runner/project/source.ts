@@ -3,6 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Readable } from "node:stream";
 import type { Commit } from "../../crds/report.ts";
+import { type Blob, listBlobs, readBlobs } from "./blobs.ts";
 import { type FileChange, listChanges, unifiedDiff } from "./changes.ts";
 import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.ts";
 import { readTexts } from "./texts.ts";
@@ -25,6 +26,8 @@ export interface Source {
   idOf(path: string): Promise<string | undefined>;
   /** The path of each file, with git's id of its content. */
   blobIds(): Promise<Map<string, string>>;
+  blobs(): Promise<Blob[]>;
+  contents(blobs: Blob[]): AsyncIterable<[Blob, Buffer]>;
   /** The text files that people wrote, by path, up to a limit. Dependencies, lockfiles and bundles are left out. */
   texts(): Promise<Map<string, string>>;
   /** `base` is of the same repository. */
@@ -75,6 +78,8 @@ export class ObjectStore {
       file: (path) => this.#file(tree, path, maxLinks),
       idOf: (path) => gitOrNothing(["rev-parse", "--verify", "--quiet", `${tree}:${path}`], this.options),
       blobIds: () => this.#blobIds(tree),
+      blobs: () => listBlobs(tree, this.options),
+      contents: (blobs) => readBlobs(blobs, this.options),
       texts: () => {
         texts ??= readTexts(tree, this.options);
         return texts;

@@ -1,4 +1,5 @@
-import { type GitOptions, git, gitBytes } from "./git.ts";
+import { listBlobs, readBlobs } from "./blobs.ts";
+import type { GitOptions } from "./git.ts";
 
 const maxFileBytes = 512 * 1024;
 const maxTotalBytes = 32 * 1024 * 1024;
@@ -11,30 +12,23 @@ export const isWrittenByHand = (path: string): boolean => !notWrittenByHand.test
 
 /** In a project that is too large to read whole, the files nearest its root come first. */
 export async function readTexts(tree: string, options: GitOptions): Promise<Map<string, string>> {
-  const listing = await git(["ls-tree", "-r", "-z", "--long", tree], options);
-  const depthOf = (path: string) => path.split("/").length;
   let total = 0;
-  const files = [...listing.matchAll(/100\d+ blob (\w+) +(\d+)\t([^\0]+)\0/g)]
-    .map(([, id = "", size, path = ""]) => ({ id, size: Number(size), path }))
+  const files = (await listBlobs(tree, options))
     .filter(({ size, path }) => size <= maxFileBytes && !notWrittenByHand.test(path))
-    .sort((a, b) => depthOf(a.path) - depthOf(b.path))
     .slice(0, maxFiles)
     .filter(({ size }) => {
       total += size;
       return total <= maxTotalBytes;
     });
 
-  const batch = await gitBytes(["cat-file", "--batch"], options, files.map(({ id }) => `${id}\n`).join(""));
   const texts = new Map<string, string>();
-  let offset = 0;
-  for (const { path, size } of files) {
-    const start = batch.indexOf("\n", offset) + 1;
-    const bytes = batch.subarray(start, start + size);
-    offset = start + size + 1;
-    if (isUtf16(bytes) || !bytes.includes(0)) texts.set(path, decodeText(bytes));
+  for await (const [{ path }, bytes] of readBlobs(files, options)) {
+    if (isText(bytes)) texts.set(path, decodeText(bytes));
   }
   return texts;
 }
+
+export const isText = (bytes: Buffer): boolean => isUtf16(bytes) || !bytes.includes(0);
 
 /** As PowerShell writes it. */
 const isUtf16 = (bytes: Buffer) => bytes[0] === 0xff && bytes[1] === 0xfe;

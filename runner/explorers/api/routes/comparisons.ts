@@ -19,18 +19,21 @@ const tests: [RegExp, (found: string) => string][] = [
 
 /** Routes of a server with no framework, which compares the address itself. */
 export function comparedRoutes(code: Code): Declaration[] {
-  return [...code.files].flatMap(([file, text]) => {
-    if (!isServer.test(text) || isOfBrowser(file, text)) return [];
-    return tests.flatMap(([pattern, toPath]) =>
-      [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
-        const bothWays = (path: string) => [path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")];
-        const paths = new Set(alternativesOf(found).map(toPath).flatMap(bothWays));
-        return handlersAt(text, index).flatMap(([method, handler]) =>
-          [...paths].map((one) => ({ method, path: one, file, handler })),
-        );
-      }),
-    );
-  });
+  return [...code.files].flatMap(([file, text]) => comparisonsIn(file, text));
+}
+
+/** `at` is where the address is tested. Each handler is a part of `text`. */
+export function comparisonsIn(file: string, text: string): (Declaration & { at: number })[] {
+  if (!isServer.test(text) || isOfBrowser(file, text)) return [];
+  return tests.flatMap(([pattern, toPath]) =>
+    [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
+      const bothWays = (path: string) => [path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")];
+      const paths = new Set(alternativesOf(found).map(toPath).flatMap(bothWays));
+      return handlersAt(text, index).flatMap(([method, handler]) =>
+        [...paths].map((one) => ({ method, path: one, file, handler, at: index })),
+      );
+    }),
+  );
 }
 
 /** A server may hold a page's script in a string. */

@@ -1,0 +1,102 @@
+import { posix } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { Impact } from "../../crds/report.ts";
+import type { Blob } from "../project/blobs.ts";
+import type { Source } from "../project/source.ts";
+import { decodeText, isText } from "../project/texts.ts";
+import { ReadingCache } from "./cache.ts";
+import type { Unit } from "./facts.ts";
+import { dialectOf, type Reading, readSource } from "./read/read.ts";
+
+/** The files of one commit. */
+export interface Project {
+  units: Map<string, Unit>;
+  /** The texts of the files that say where modules and programs are. */
+  manifests: Map<string, string>;
+  skipped: Impact["skipped"];
+}
+
+export interface GraphOptions {
+  /** Where what was read of each blob is kept between runs. */
+  cacheDir?: string;
+  signal?: AbortSignal;
+}
+
+const maxFileBytes = 512 * 1024;
+const maxTotalBytes = 48 * 1024 * 1024;
+
+const dependencies = /(^|\/)(node_modules|vendor|bower_components|\.yarn|\.?venv|site-packages)\//;
+const generated =
+  /[.-]min\.js$|\.bundle\.js$|\.pb(\.gw)?\.go$|_pb2(_grpc)?\.py$|\.(generated|gen)\.\w+$|(^|\/)(__generated__|\.next|\.nuxt)\//;
+const manifest = /(^|\/)(package\.json|[jt]sconfig[\w.-]*\.json|go\.mod|pyproject\.toml)$/;
+
+/** Reads the files of commits. What two of them share is read once. */
+export class Library {
+  readonly #known = new Map<string, Reading>();
+  readonly #cache?: ReadingCache;
+  readonly #signal?: AbortSignal;
+  /** How many files had to be parsed. */
+  parsed = 0;
+
+  constructor({ cacheDir, signal }: GraphOptions = {}) {
+    this.#cache = cacheDir === undefined ? undefined : new ReadingCache(cacheDir);
+    this.#signal = signal;
+  }
+
+  /** `only` narrows it to some paths. */
+  async open(source: Source, only?: Set<string>): Promise<Project> {
+    const blobs = (await source.blobs()).filter(({ path }) => !dependencies.test(path) && (only?.has(path) ?? true));
+    const project: Project = { units: new Map(), manifests: new Map(), skipped: [] };
+    const code = blobs.filter(({ path }) => dialectOf(path));
+    const refusals = refuse(code);
+    await this.#read(
+      source,
+      code.filter((blob) => !refusals.has(blob)),
+    );
+    for (const blob of code) {
+      const reading = refusals.get(blob) ?? this.#known.get(placeOf(blob)) ?? { reason: "it could not be read" };
+      if ("reason" in reading) project.skipped.push({ path: blob.path, reason: reading.reason });
+      else project.units.set(blob.path, Object.assign(reading, { path: blob.path }));
+    }
+    const manifests = blobs.filter(({ path, size }) => manifest.test(path) && size <= maxFileBytes);
+    for await (const [{ path }, bytes] of source.contents(manifests)) project.manifests.set(path, decodeText(bytes));
+    return project;
+  }
+
+  async #read(source: Source, blobs: Blob[]): Promise<void> {
+    const missing: Blob[] = [];
+    for (const blob of blobs.filter((one) => !this.#known.has(placeOf(one)))) {
+      const cached = await this.#cache?.get(keyOf(blob));
+      if (cached) this.#known.set(placeOf(blob), cached);
+      else missing.push(blob);
+    }
+    for await (const [blob, bytes] of source.contents(missing)) {
+      // The sides start meanwhile, and need the event loop.
+      await setImmediate();
+      this.#signal?.throwIfAborted();
+      const dialect = dialectOf(blob.path);
+      const reading =
+        dialect && isText(bytes) ? await readSource(decodeText(bytes), dialect) : { reason: "it is not text" };
+      this.parsed += 1;
+      this.#known.set(placeOf(blob), reading);
+      await this.#cache?.set(keyOf(blob), reading);
+    }
+    if (missing.length > 0) await this.#cache?.prune();
+  }
+}
+
+const placeOf = ({ id, path }: Blob) => `${id} ${path}`;
+const keyOf = ({ id, path }: Blob) => id + posix.extname(path);
+
+/** The files that are not even read. */
+function refuse(blobs: Blob[]): Map<Blob, Reading> {
+  const refusals = new Map<Blob, Reading>();
+  let total = 0;
+  for (const blob of blobs) {
+    if (generated.test(blob.path)) refusals.set(blob, { reason: "it is generated" });
+    else if (blob.size > maxFileBytes) refusals.set(blob, { reason: `it is larger than ${maxFileBytes / 1024} KiB` });
+    else if (total + blob.size <= maxTotalBytes) total += blob.size;
+    else refusals.set(blob, { reason: `the project has more than ${maxTotalBytes / 2 ** 20} MiB of source` });
+  }
+  return refusals;
+}

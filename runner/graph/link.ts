@@ -1,0 +1,178 @@
+import { setImmediate } from "node:timers/promises";
+import { type Call, type Definition, type Expression, fileOf, literalOf, receiverOf, type Unit, unknown, verbOf } from "./facts.ts";
+import { connect, type Edge, type Graph, isSurface, type Node } from "./graph.ts";
+import { Layout } from "./layout.ts";
+import type { Project } from "./library.ts";
+import { Multimap } from "./multimap.ts";
+import { dialectOf } from "./read/read.ts";
+import { overridesIn, structuralOverrides } from "./resolve/dispatch.ts";
+import { Evaluator } from "./resolve/evaluator.ts";
+import { Modules } from "./resolve/modules.ts";
+import { definitionsIn, type Value } from "./resolve/values.ts";
+import { type Service, Services } from "./services.ts";
+import { type Request, requestsOf } from "./surfaces/requests.ts";
+import { RouteTable } from "./surfaces/route-table.ts";
+import type { Surface } from "./surfaces/surface.ts";
+import { surfaceFinder } from "./surfaces/surfaces.ts";
+
+const maxRounds = 4;
+const turnMs = 20;
+const rendering = /^(render|render_template|TemplateResponse|ExecuteTemplate|HTML|sendFile|erb|view)$/;
+
+/** Joins the facts of a project's files into a graph. */
+export const link = (project: Project, services: Service[], signal?: AbortSignal): Promise<Graph> =>
+  new Linker(project, services, signal).link();
+
+class Linker {
+  readonly #project: Project;
+  readonly #units: Unit[];
+  readonly #modules: Modules;
+  readonly #evaluator: Evaluator;
+  readonly #services: Services;
+  readonly #signal?: AbortSignal;
+  readonly #nodes = new Map<Definition | Surface, Node>();
+  readonly #surfaces = new Multimap<Unit, Surface>();
+  readonly #layouts = new Map<Unit, Layout>();
+
+  constructor(project: Project, services: Service[], signal?: AbortSignal) {
+    this.#project = project;
+    this.#units = [...project.units.values()];
+    this.#modules = new Modules(project);
+    this.#evaluator = new Evaluator(this.#units, this.#modules);
+    this.#services = new Services(services, project, this.#modules);
+    this.#signal = signal;
+  }
+
+  async link(): Promise<Graph> {
+    await this.#findCallSites();
+    const surfacesIn = surfaceFinder(this.#units, this.#evaluator, this.#modules);
+    await this.#eachUnit((unit) => {
+      const found = surfacesIn(unit);
+      for (const one of found) this.#surfaces.add(unit, one);
+      this.#layouts.set(unit, new Layout(unit, found, this.#services.of(unit), this.#nodes));
+    });
+    const routes = new RouteTable([...this.#nodes.values()].filter(isSurface));
+    await this.#eachUnit((unit) => {
+      for (const surface of this.#surfaces.get(unit)) this.#linkSurface(surface);
+      this.#linkCode(unit);
+      this.#linkRequests(unit, routes);
+      this.#linkOverrides(overridesIn(unit, this.#evaluator));
+    });
+    this.#linkOverrides(structuralOverrides(this.#units, this.#evaluator));
+    const files = new Map([...this.#layouts].map(([{ path }, { nodes }]) => [path, nodes]));
+    return { files, skipped: this.#project.skipped };
+  }
+
+  /** The sides start meanwhile, and need the event loop. */
+  async #eachUnit(work: (unit: Unit) => void): Promise<void> {
+    let since = performance.now();
+    for (const unit of this.#units) {
+      work(unit);
+      if (performance.now() - since < turnMs) continue;
+      await setImmediate();
+      this.#signal?.throwIfAborted();
+      since = performance.now();
+    }
+  }
+
+  /** Each round learns what untyped parameters hold from the calls that the last one found. */
+  async #findCallSites(): Promise<void> {
+    const evaluator = this.#evaluator;
+    for (let round = 0; round < maxRounds; round += 1) {
+      const sites = new Multimap<Definition, Call>();
+      await this.#eachUnit(({ calls }) => {
+        for (const call of calls) {
+          for (const { definition } of evaluator.functions(evaluator.callees(call))) sites.add(definition, call);
+        }
+      });
+      const isSettled = [...evaluator.asked].every(([definition, count]) => sites.get(definition).length <= count);
+      evaluator.restart(sites);
+      if (isSettled) return;
+    }
+  }
+
+  #linkCode(unit: Unit): void {
+    const evaluator = this.#evaluator;
+    for (const call of unit.calls) {
+      const at = call.callee.kind === "member" && call.callee.at ? call.callee.at : call.start;
+      const isIndirect = /^(call|apply)$/.test(verbOf(call)) && unit.language === "javascript";
+      const callees = [...evaluator.callees(call), ...(isIndirect ? evaluator.values(receiverOf(call) ?? unknown) : [])];
+      const functions = overloadsFor(call, definitionsIn(evaluator.functions(callees), "function"));
+      const holders = definitionsIn(evaluator.referents(call.callee), "variable");
+      this.#join("call", unit, at, [...functions, ...holders, ...definitionsIn(callees, "class")]);
+      if (rendering.test(verbOf(call))) this.#join("load", unit, at, this.#templatesOf(call));
+      this.#join("use", unit, call.start, this.#holdersIn(receiverOf(call)));
+    }
+    for (const reference of unit.references) {
+      const inner = reference.kind === "member" ? this.#holdersIn(reference.of) : [];
+      this.#join("use", unit, reference.at, [...namedBy(evaluator.referents(reference)), ...inner]);
+    }
+    for (const imported of unit.imports) {
+      const module = this.#modules.find(imported);
+      if (module?.kind === "file") this.#join("load", unit, imported.start, [module]);
+    }
+  }
+
+  /** The variables on the way to a member: `rates` in `rates.vat.toFixed()`. */
+  #holdersIn(expression: Expression | undefined): Definition[] {
+    if (expression?.kind !== "name" && expression?.kind !== "member") return [];
+    const found = definitionsIn(this.#evaluator.referents(expression), "variable", "object", "function");
+    const own = found.filter(({ kind, isGetter }) => kind !== "function" || isGetter);
+    return expression.kind === "member" ? [...own, ...this.#holdersIn(expression.of)] : own;
+  }
+
+  #templatesOf({ arguments: given, within }: Call): Definition[] {
+    const isTemplate = ({ path }: Unit) => dialectOf(path)?.markup === "template";
+    const found = given.map((one) => this.#modules.named(literalOf(one) ?? "/", within.unit, isTemplate));
+    return found.flatMap((unit) => (unit ? fileOf(unit) : []));
+  }
+
+  #linkRequests(unit: Unit, routes: RouteTable): void {
+    const owners = (call: Call) => this.#layouts.get(call.within.unit)?.ownersAt(call.opens) ?? [];
+    const targetsOf = (request: Request) =>
+      owners(request.site).flatMap((from) => routes.targetsOf(request, from, this.#services).map((to) => ({ from, to })));
+    const declarations = new Set(this.#surfaces.get(unit).flatMap(({ servedBy, end }) => (servedBy ? [] : end)));
+    for (const call of unit.calls.filter(({ end }) => !declarations.has(end))) {
+      for (const request of requestsOf(call, this.#evaluator, (one) => one.method !== undefined && targetsOf(one).length > 0)) {
+        const line = this.#layouts.get(request.site.within.unit)?.lineAt(request.site.opens);
+        for (const { from, to } of targetsOf(request)) connect("http", from, to, line);
+      }
+    }
+  }
+
+  #linkSurface(surface: Surface): void {
+    const from = this.#nodes.get(surface) as Node;
+    const { handlers = [], servedBy } = surface;
+    const targets = handlers.flatMap((one) => {
+      const values = this.#evaluator.referents(one.kind === "call" ? one.callee : one);
+      return [...namedBy(values), ...definitionsIn(values, "file")];
+    });
+    for (const target of [...targets, ...(servedBy ? [servedBy] : [])]) {
+      const to = this.#nodes.get(target);
+      if (to) connect("call", from, to);
+    }
+  }
+
+  #linkOverrides(overrides: [Definition, Definition][]): void {
+    for (const pair of overrides) {
+      const [from, to] = pair.map((definition) => this.#nodes.get(definition));
+      if (from && to) connect("dispatch", from, to);
+    }
+  }
+
+  #join(kind: Edge["kind"], unit: Unit, at: number, targets: Definition[]): void {
+    const layout = this.#layouts.get(unit);
+    for (const to of targets.map((target) => this.#nodes.get(target))) {
+      if (to && layout) for (const from of layout.ownersAt(at)) connect(kind, from, to, layout.lineAt(at));
+    }
+  }
+}
+
+const namedBy = (values: Value[]) => definitionsIn(values, "function", "variable", "class", "object");
+
+/** Of Java's methods with one name, those that take this many arguments. */
+function overloadsFor(call: Call, functions: Definition[]): Definition[] {
+  if (call.within.unit.language !== "java") return functions;
+  const fitting = functions.filter(({ parameters = [] }) => parameters.length === call.arguments.length);
+  return fitting.length > 0 ? fitting : functions;
+}

@@ -1,0 +1,49 @@
+import type { FileChange, Hunk } from "../project/changes.ts";
+import { type Graph, isSurface, type Node, nodesAt } from "./graph.ts";
+import type { Origin } from "./impact.ts";
+
+export interface Edit {
+  paths: FileChange["paths"];
+  /** Absent for a file that is new or gone. */
+  hunks?: Hunk[];
+}
+
+export async function editsOf(changes: FileChange[], isWanted: (path: string) => boolean): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  for (const { paths, hunks } of changes.filter(({ paths }) => isWanted(paths.head ?? paths.base ?? ""))) {
+    edits.push({ paths, hunks: paths.head && paths.base ? await hunks() : undefined });
+  }
+  return edits;
+}
+
+/** The nodes of head whose own text is changed. */
+export function changedNodes(graph: Graph, { paths: { head = "" }, hunks }: Edit): Node[] {
+  const all = graph.files.get(head) ?? [];
+  if (!hunks) return all;
+  const touched = new Set(
+    hunks.flatMap(({ head: { start, count } }) =>
+      count === 0 ? nodesAt(graph, head, Math.max(1, start - 1), start) : Array.from({ length: count }, (_, index) => nodesAt(graph, head, start + index)).flat(),
+    ),
+  );
+  // Routes that share their text are nested in each other.
+  for (const { parent, line, endLine } of touched) if (parent && isSurface(parent) && parent.line === line && parent.endLine === endLine) touched.add(parent);
+  // Beside other changes, those between definitions are mostly their imports, comments and blank lines.
+  const inner = [...touched].filter(({ kind }) => kind !== "file");
+  const isOnlyRemoval = hunks.every(({ head }) => head.count === 0);
+  return inner.length > 0 || isOnlyRemoval ? inner : [...touched, ...all.filter(isSurface)];
+}
+
+/** What used something on base that head no longer has, such as a caller of a route that is renamed. */
+export function bereaved(base: Graph, head: Graph, edits: Edit[]): Origin[] {
+  const moved = new Map(edits.map(({ paths }) => [paths.base, paths.head]));
+  const onHead = ({ file, kind, name }: Node) =>
+    head.files.get((moved.has(file) ? moved.get(file) : file) ?? "")?.find((node) => node.kind === kind && (kind === "file" || node.name === name));
+  const unread = new Set(head.skipped.map(({ path }) => path));
+  const gone = edits.flatMap(({ paths }) => (unread.has(paths.head ?? "") ? [] : (base.files.get(paths.base ?? "") ?? []))).filter((node) => !onHead(node));
+  return gone.flatMap(({ name, incoming }) =>
+    incoming.flatMap(({ from }) => {
+      const node = onHead(from);
+      return node ? [{ node, lost: name }] : [];
+    }),
+  );
+}

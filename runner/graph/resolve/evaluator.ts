@@ -1,0 +1,257 @@
+import { bindingOf, type Call, type Definition, type Expression, fileOf, type Parameter, receiverOf, type Unit, unknown, verbOf } from "../facts.ts";
+import { Multimap } from "../multimap.ts";
+import { wholeExport } from "../read/javascript-modules.ts";
+import { builtinExpectation, builtinResult, itemsOf, loopedOver } from "./builtins.ts";
+import { Members } from "./members.ts";
+import type { Modules } from "./modules.ts";
+import { collectionOf, type Defined, distinct, type Frame, frameOf, none, type Value, visibleFrom } from "./values.ts";
+
+type Kind<K extends Expression["kind"]> = Extract<Expression, { kind: K }>;
+
+const maxSteps = 4000;
+const maxNesting = 150;
+const maxFrames = 5;
+const maxCallSites = 8;
+
+/** Works out what an expression may stand for, on demand and within a budget for each question. */
+export class Evaluator {
+  readonly members: Members;
+  /** The calls of each function, as far as they are known. They tell what an untyped parameter holds. */
+  sites = new Multimap<Definition, Call>();
+  /** The functions for which `sites` was asked, with how many it had. */
+  readonly asked = new Map<Definition, number>();
+  readonly #modules: Modules;
+  readonly #known = new Map<Expression, Value[]>();
+  #nesting = 0;
+  #steps = 0;
+
+  constructor(units: Unit[], modules: Modules) {
+    this.#modules = modules;
+    this.members = new Members(units, modules, this);
+  }
+
+  /** Starts again from better knowledge of who calls what. */
+  restart(sites: Multimap<Definition, Call>): void {
+    this.sites = sites;
+    this.#known.clear();
+    this.asked.clear();
+  }
+
+  spend(): boolean {
+    if (this.#nesting === 0) this.#steps = 0;
+    return ++this.#steps < maxSteps && this.#nesting < maxNesting;
+  }
+
+  /** What it names. A variable is an answer here, where `values` goes on to what it holds. */
+  referents(expression: Expression, frame?: Frame): Value[] {
+    if (!this.spend()) return none;
+    this.#nesting += 1;
+    const found = this.#evaluate(expression, frame);
+    this.#nesting -= 1;
+    return distinct(found);
+  }
+
+  values(expression: Expression, frame?: Frame): Value[] {
+    return this.#unwrap(this.referents(expression, frame));
+  }
+
+  /** The functions that run when these are called. */
+  functions(callees: Value[]): Defined[] {
+    return callees
+      .flatMap((value) => {
+        if (value.kind !== "defined" && value.kind !== "instance") return none;
+        if (value.definition.kind === "function") return value;
+        const isClass = value.kind === "defined" && value.definition.kind === "class";
+        return isClass ? this.members.constructorsOf(value) : this.members.of(value, "()");
+      })
+      .filter((value): value is Defined => value.kind === "defined" && value.definition.kind === "function");
+  }
+
+  /** What is called, where Ruby's `Cart.new` is a call of `Cart`. */
+  callees(call: Call, frame?: Frame): Value[] {
+    const isNew = call.within.unit.language === "ruby" && verbOf(call) === "new";
+    return this.values((isNew && (receiverOf(call) ?? call.within.parent)) || call.callee, frame);
+  }
+
+  results(callees: Value[], call?: Call, caller?: Frame): Value[] {
+    return callees.flatMap((callee): Value[] => {
+      if (callee.kind === "external") return [{ ...callee, origin: call }];
+      if (callee.kind === "defined" && callee.definition.kind === "class") {
+        const frame = call?.typeArguments && this.enter(callee, call, caller);
+        return [{ kind: "instance", definition: callee.definition, frame: frame ?? callee.frame }];
+      }
+      return this.functions([callee]).flatMap((called) => {
+        const { definition } = called;
+        // An old-style constructor, with its methods on the prototype.
+        if (!definition.value && definition.members) return [{ kind: "instance", definition }];
+        return this.values(definition.value ?? unknown, call ? this.enter(called, call, caller) : called.frame);
+      });
+    });
+  }
+
+  /** What a collection holds, or any member of a table. */
+  elements(values: Value[], index?: number): Value[] {
+    return values.flatMap((value) => {
+      if (value.kind !== "defined" && value.kind !== "instance") return itemsOf([value], index);
+      const { definition, frame } = value;
+      const indexed = this.#unwrap(this.members.of(value, "[]")).filter(({ kind }) => kind !== "external");
+      const held = definition.kind === "object" ? [...(definition.members?.values() ?? [])] : [];
+      return [...indexed, ...held.flatMap((one) => this.values(one, frame))];
+    });
+  }
+
+  enter({ definition, frame: outer }: Defined, call: Call, caller?: Frame): Frame | undefined {
+    const depth = (caller?.depth ?? 0) + 1;
+    return depth > maxFrames ? outer : { of: definition, outer, caller, call, typeArguments: call.typeArguments, depth };
+  }
+
+  #unwrap(values: Value[]): Value[] {
+    const isHolder = (value: Value): value is Defined =>
+      value.kind === "defined" && (value.definition.kind === "variable" || !!value.definition.isGetter || !!wholeOf(value.definition));
+    if (!values.some(isHolder)) return values;
+    return distinct(
+      values.flatMap((value) => {
+        if (!isHolder(value)) return value;
+        const { definition, frame } = value;
+        return this.#once(definition, frame, () => this.values(wholeOf(definition) ?? definition.value ?? unknown, frame));
+      }),
+    );
+  }
+
+  /** It also ends cycles: what is being worked out counts as nothing. */
+  #once(key: Expression, frame: Frame | undefined, work: () => Value[]): Value[] {
+    if (frame) frame.known ??= new Map();
+    const known = frame?.known ?? this.#known;
+    const earlier = known.get(key);
+    if (earlier) return earlier;
+    known.set(key, none);
+    this.#nesting += 1;
+    const found = distinct(work());
+    this.#nesting -= 1;
+    known.set(key, found);
+    return found;
+  }
+
+  #evaluate(expression: Expression, frame?: Frame): Value[] {
+    switch (expression.kind) {
+      case "unknown":
+        return none;
+      case "name": {
+        const bound = bindingOf(expression);
+        if (!bound) return this.#once(expression, undefined, () => this.members.free(expression));
+        if (bound.kind !== "either" && bound.kind !== "member") return this.referents(bound, frame);
+        return this.#once(bound, visibleFrom(expression.scope.within, frame), () => this.referents(bound, frame));
+      }
+      case "member":
+        return this.values(expression.of, frame).flatMap((value) => this.members.of(value, expression.name));
+      case "call": {
+        const seen = visibleFrom(expression.within, frame);
+        return this.#once(expression, seen, () => this.#call(expression, seen));
+      }
+      case "parameter": {
+        const seen = visibleFrom(expression.of, frame);
+        return this.#once(expression, seen, () => this.#parameter(expression, seen));
+      }
+      case "import": {
+        const module = this.#modules.find(expression);
+        if (!module) return [{ kind: "external", name: expression.module }];
+        return [module.kind === "package" ? module : { kind: "defined", definition: fileOf(module.unit) }];
+      }
+      case "text":
+        return [{ kind: "string", text: expression, frame }];
+      case "list": {
+        const { items, isMap } = expression;
+        const at = (index?: number) => (index !== undefined && items[index] ? [items[index]] : items.slice(0, 20));
+        return [collectionOf((index) => at(index).flatMap((item) => this.values(item, frame)), isMap)];
+      }
+      case "instance":
+        return this.values(expression.of, frame).flatMap((type) => this.#instance(type, expression.typeArguments, frame));
+      case "generic":
+        return this.#generic(expression, frameOf(expression.of, frame));
+      case "element":
+        return this.values(expression.of, frame).flatMap((value) =>
+          value.kind === "collection" && value.isMap ? loopedOver(value) : this.elements([value], expression.index),
+        );
+      case "result":
+        return this.results(this.values(expression.of, frame));
+      case "expected":
+        return this.#expected(expression, visibleFrom(expression.call.within, frame));
+      case "bases":
+        return (expression.of.bases ?? []).flatMap((base) => this.values(base, frame));
+      case "either":
+        return expression.options.flatMap((option) => this.referents(option, frame));
+      default:
+        return [{ kind: "defined", definition: expression, frame: visibleFrom(expression.parent, frame) }];
+    }
+  }
+
+  #call(call: Call, frame?: Frame): Value[] {
+    const callees = this.callees(call, frame);
+    const own = this.results(callees, call, frame);
+    if (callees.some(({ kind }) => kind !== "external")) return own;
+    const builtin = builtinResult(call, frame, this);
+    return builtin.length > 0 ? builtin : own;
+  }
+
+  #instance(type: Value, typeArguments: Expression[] | undefined, caller?: Frame): Value[] {
+    if (type.kind !== "defined" || (type.definition.kind !== "class" && type.definition.kind !== "type")) return [type];
+    const { definition } = type;
+    const frame = typeArguments ? { of: definition, outer: type.frame, caller, typeArguments, depth: caller?.depth ?? 0 } : type.frame;
+    const aliased = definition.value ? this.#once(definition, frame, () => this.values(definition.value ?? unknown, frame)) : none;
+    return definition.value && definition.kind === "type" ? aliased : [{ kind: "instance", definition, frame }, ...aliased];
+  }
+
+  #parameter(parameter: Parameter, frame?: Frame): Value[] {
+    const { of, index, declared = unknown, fallback = unknown } = parameter;
+    const typed = this.values(declared, frame);
+    if (typed.some(({ kind }) => kind !== "external")) return typed;
+    const use = frameOf(of, frame);
+    const contextual = (of.bases ?? []).flatMap((base) => this.values(base, frame)).flatMap((type) => {
+      if (type.kind === "callback") return type.parameters[index] ?? none;
+      return this.functions([type]).flatMap((one) => this.values(one.definition.parameters?.[index]?.declared ?? unknown, one.frame));
+    });
+    const passed = use?.call ? this.values(argumentFor(parameter, use.call), use.caller) : this.#passed(parameter);
+    return [...contextual, ...passed, ...this.values(fallback, frame), ...typed];
+  }
+
+  /** Functions are left out: a wrapper would seem to call all that it ever wraps, for each of its callers. */
+  #passed(parameter: Parameter): Value[] {
+    if (parameter.declared?.kind === "unknown") return none;
+    const calls = this.sites.get(parameter.of);
+    this.asked.set(parameter.of, calls.length);
+    return calls
+      .slice(0, maxCallSites)
+      .flatMap((call) => this.values(argumentFor(parameter, call)))
+      .filter((value) => value.kind !== "string" && !(value.kind === "defined" && value.definition.kind === "function"));
+  }
+
+  #expected({ call, index }: Kind<"expected">, frame?: Frame): Value[] {
+    const called = this.functions(this.callees(call, frame));
+    if (called.length === 0) return builtinExpectation(call, frame, this);
+    return called.flatMap((one) => this.values(one.definition.parameters?.[index]?.declared ?? unknown, this.enter(one, call, frame)));
+  }
+
+  #generic(generic: Kind<"generic">, frame?: Frame): Value[] {
+    const given = frame?.typeArguments?.[generic.index];
+    const found = this.#once(generic, frame, () => {
+      if (given || !frame?.call) return this.values(given ?? unknown, frame?.caller);
+      const { call, caller } = frame;
+      return (generic.of.parameters ?? []).flatMap((parameter) =>
+        this.#infer(generic, parameter.declared, () => this.values(argumentFor(parameter, call), caller)),
+      );
+    });
+    return found.length > 0 ? found : this.#once(generic.bound, frame, () => this.values(generic.bound, frame));
+  }
+
+  /** What stands in `actual` where the type parameter stands in `type`. */
+  #infer(generic: Expression, type: Expression | undefined, actual: () => Value[]): Value[] {
+    if (type?.kind === "instance") return type.of.kind === "name" && bindingOf(type.of) === generic ? actual() : none;
+    if (type?.kind === "list") return this.#infer(generic, type.items[0], () => itemsOf(actual()));
+    if (type?.kind === "function") return this.#infer(generic, type.value, () => this.results(actual()));
+    return type?.kind === "either" ? type.options.flatMap((option) => this.#infer(generic, option, actual)) : none;
+  }
+}
+
+const wholeOf = ({ kind, members }: Definition) => (kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined);
+
+export const argumentFor = ({ name, index }: Parameter, call: Call): Expression => call.named?.get(name) ?? call.arguments[index] ?? unknown;

@@ -1,0 +1,133 @@
+import { posix } from "node:path";
+import { type Definition, type Expression, enclosing, fileOf, type Name, type Unit } from "../facts.ts";
+import { Multimap } from "../multimap.ts";
+import { wholeExport } from "../read/javascript-modules.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Modules, Package } from "./modules.ts";
+import { type Defined, definitionsIn, none, type Value } from "./values.ts";
+
+const maxDepth = 10;
+const maxNameLength = 120;
+export const constructorNames = ["constructor", "__init__", "initialize"];
+
+/** Looks a name up in a module, a class and what it inherits, or the surroundings of a file. */
+export class Members {
+  readonly #evaluator: Evaluator;
+  readonly #modules: Modules;
+  /** Go's methods stand outside of their type, and Ruby's classes are opened in many places. */
+  readonly #additions = new Multimap<Definition, Definition>();
+  readonly #parts = new Multimap<string, Definition>();
+  /** The scripts of one page share their top level. */
+  readonly #neighbours = new Multimap<Unit, Unit>();
+
+  constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
+    [this.#evaluator, this.#modules] = [evaluator, modules];
+    for (const unit of units) {
+      for (const definition of unit.definitions) {
+        if (unit.language === "ruby" && definition.kind === "class") this.#parts.add(rubyName(definition), definition);
+        const owners = unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
+        for (const owner of owners || []) if (owner.kind === "class") this.#additions.add(owner, definition);
+      }
+      const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
+      const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
+      for (const one of page) for (const other of page) if (one !== other) this.#neighbours.add(one, other);
+    }
+  }
+
+  of(value: Value, name: string, depth = 0): Value[] {
+    if (depth > maxDepth) return none;
+    if (value.kind === "external") {
+      return name === "default" || value.name.length > maxNameLength ? [value] : [{ ...value, name: `${value.name}.${name}` }];
+    }
+    if (value.kind === "package") return this.#ofPackage(value, name);
+    if (value.kind !== "defined" && value.kind !== "instance") return none;
+    return value.definition.kind === "file" ? this.#ofFile(value, name, depth) : this.#ofType(value, name, depth);
+  }
+
+  /** What a class, a type or a literal declares itself. */
+  own(definition: Definition): [string, Expression][] {
+    const added = this.#additions.get(definition).map((method): [string, Expression] => [method.name ?? "", method]);
+    return [...(definition.members ?? []), ...added];
+  }
+
+  /** A name that no scope of its file binds. */
+  free({ name, scope }: Name): Value[] {
+    const { unit } = scope.within;
+    const refer = (expression: Expression | undefined) => (expression ? this.#evaluator.referents(expression) : none);
+    const shared = this.#modules.packageOf(unit);
+    const hasImplicitSelf = unit.language === "java" || unit.language === "ruby";
+    for (let owner = enclosing(scope.within, "class"); owner && hasImplicitSelf; owner = enclosing(owner.parent, "class")) {
+      const found = this.of({ kind: "instance", definition: owner }, name);
+      if (found.length > 0) return found;
+    }
+    const found = shared
+      ? this.#ofPackage(shared, name)
+      : this.#neighbours.get(unit).flatMap((other) => refer(other.globals?.get(name) ?? fileOf(other).members?.get(name)));
+    if (found.length > 0) return found;
+    const taken = unit.language === "javascript" ? refer(fileOf(unit).members?.get(name)) : this.#fromWildcards(unit, name, 0);
+    return taken.length > 0 ? taken : [{ kind: "external", name }];
+  }
+
+  constructorsOf(value: Defined): Value[] {
+    return constructorNames.map((name) => this.of(value, name).filter(({ kind }) => kind === "defined")).find((found) => found.length > 0) ?? none;
+  }
+
+  #ofPackage({ names, folder }: Package, name: string): Value[] {
+    if (folder === undefined) return names.get(name).flatMap((one) => this.#evaluator.referents(one));
+    const module = this.#modules.python(posix.join(folder, name));
+    return module ? [module.kind === "package" ? module : { kind: "defined", definition: module }] : none;
+  }
+
+  #ofFile(file: Defined, name: string, depth: number): Value[] {
+    const { members, unit } = file.definition;
+    const [own, whole] = [members?.get(name), members?.get(wholeExport)];
+    const found = own ? this.#evaluator.referents(own) : none;
+    if (found.length > 0) return found;
+    if (whole) {
+      return name === "default" ? this.#evaluator.referents(whole) : this.#evaluator.values(whole).flatMap((one) => this.of(one, name, depth + 1));
+    }
+    if (name === "default" && unit.language === "javascript") return [file];
+    const folder = unit.path.endsWith("__init__.py") ? posix.dirname(unit.path) : undefined;
+    const inner = folder ? this.#ofPackage({ kind: "package", names: new Multimap(), folder }, name) : none;
+    return inner.length > 0 ? inner : this.#fromWildcards(unit, name, depth);
+  }
+
+  #fromWildcards({ wildcards }: Unit, name: string, depth: number): Value[] {
+    const modules = wildcards.flatMap((one) => this.#evaluator.values(one)).filter(({ kind }) => kind !== "external");
+    return this.#firstIn(modules, name, depth);
+  }
+
+  #ofType({ kind, definition, frame }: Defined, name: string, depth: number): Value[] {
+    const isRubyClass = definition.unit.language === "ruby" && definition.kind === "class";
+    const parts = isRubyClass ? this.#parts.get(rubyName(definition)) : [definition];
+    const values = (expression: Expression | undefined) => (expression ? this.#evaluator.values(expression, frame) : none);
+    const declared = [
+      ...parts.flatMap(({ members }) => members?.get(name) ?? []),
+      ...this.#additions.get(definition).filter((method) => method.name === name),
+    ].flatMap((one) => this.#evaluator.referents(one, frame));
+    // A class and its instances may each have a member of one name.
+    const fitting = declared.filter((one) => one.kind !== "defined" || !one.definition.isStatic === (kind === "instance"));
+    if (declared.length > 0) return fitting.length > 0 ? fitting : declared;
+    if (definition.kind === "function") return none;
+    const bases = parts.flatMap(({ members, bases = [] }) => [members?.get("..."), ...bases].flatMap(values));
+    const inherited = this.#firstIn(bases.map((base) => (definitionsIn([base], "class").length > 0 ? { ...(base as Defined), kind } : base)), name, depth);
+    return inherited.length > 0 ? inherited : values(definition.members?.get("[]"));
+  }
+
+  /** The project's own come before a library's, of which any name may be a member. */
+  #firstIn(values: Value[], name: string, depth: number): Value[] {
+    let external = none;
+    for (const value of values) {
+      if (!this.#evaluator.spend()) break;
+      const found = this.of(value, name, depth + 1);
+      if (found.some(({ kind }) => kind !== "external")) return found;
+      if (external.length === 0) external = found;
+    }
+    return external;
+  }
+}
+
+function rubyName(definition: Definition): string {
+  const outer = enclosing(definition.parent, "class");
+  return `${outer ? rubyName(outer) : ""}::${definition.name}`;
+}

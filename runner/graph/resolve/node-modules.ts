@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import { isMap } from "../../../crds/lenient-read.ts";
+import { parseJson, valueAt } from "../../../lib/json.ts";
+import type { Unit } from "../facts.ts";
+import type { Project } from "../library.ts";
+
+const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte"];
+const compiled = /(^|\/)(dist|build|lib|out)(\/(esm|cjs|es|types))?\//;
+
+/** The folders above a path, the nearest first. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === path ? [] : [folder, ...foldersAbove(folder)];
+}
+
+/** Finds the file that a JavaScript or TypeScript import means, from the source alone: nothing is installed or built. */
+export class NodeModules {
+  readonly #units: Project["units"];
+  readonly #manifests = new Map<string, unknown>();
+  readonly #packages = new Map<unknown, string>();
+
+  constructor({ units, manifests }: Project) {
+    this.#units = units;
+    for (const [path, text] of manifests) {
+      // A tsconfig may have comments and trailing commas.
+      const plain = text.replace(/("(?:\\.|[^"\\\n])*")|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, "$1").replace(/,(?=\s*[}\]])/g, "");
+      const json = parseJson(plain);
+      this.#manifests.set(path, json);
+      const name = posix.basename(path) === "package.json" && valueAt(json, "name");
+      if (name && !this.#packages.has(name)) this.#packages.set(name, posix.dirname(path));
+    }
+  }
+
+  find(specifier: string, from: string): Unit | undefined {
+    if (/^\.\.?(\/|$)/.test(specifier)) return this.fileAt(posix.join(posix.dirname(from), specifier));
+    const aliased = foldersAbove(from).flatMap((folder) => [
+      ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) => this.#aliases(specifier, posix.join(folder, name))),
+      ...this.#conventions(specifier, folder),
+    ]);
+    return this.#first([...aliased, ...this.#inWorkspace(specifier)]);
+  }
+
+  /** `path` may lack its ending, or name what is compiled from the file. */
+  fileAt(path: string): Unit | undefined {
+    const stems = [path, path.replace(/(\.d)?\.[cm]?[jt]sx?$/, ""), posix.join(path, "index")];
+    for (const stem of stems) {
+      for (const ending of endings) {
+        const unit = this.#units.get(stem + ending);
+        if (unit?.language === "javascript") return unit;
+      }
+    }
+    return undefined;
+  }
+
+  /** A package's programs, by the names that users type. */
+  programs(): [string, Unit][] {
+    return [...this.#packages].flatMap(([name, folder]) => {
+      const bin = this.#field(folder, "bin");
+      return Object.entries(isMap(bin) ? bin : { [posix.basename(String(name))]: bin }).flatMap(([command, file]): [string, Unit][] => {
+        const unit = this.#first(sourcesOf(folder, textsIn(file)));
+        return unit ? [[command, unit]] : [];
+      });
+    });
+  }
+
+  script(folder: string, name: string): string {
+    const scripts = this.#field(folder, "scripts");
+    return isMap(scripts) ? textsIn(scripts[name]).join(" ") : "";
+  }
+
+  #first(paths: string[]): Unit | undefined {
+    return paths.map((path) => this.fileAt(path)).find(Boolean);
+  }
+
+  #field(folder: string, name: string): unknown {
+    return valueAt(this.#manifests.get(posix.join(folder, "package.json")), name);
+  }
+
+  #aliases(specifier: string, config: string, depth = 0): string[] {
+    const json = this.#manifests.get(config);
+    if (!json || depth > 3) return [];
+    const [baseUrl] = textsIn(valueAt(json, "compilerOptions.baseUrl"));
+    const folder = posix.dirname(config);
+    const own = [...mapped(valueAt(json, "compilerOptions.paths"), specifier), ...(baseUrl ? [specifier] : [])];
+    const parents = textsIn(valueAt(json, "extends")).map((path) => posix.join(folder, path).replace(/(\.json)?$/, ".json"));
+    return [
+      ...own.map((path) => posix.join(folder, baseUrl ?? "", path)),
+      ...parents.flatMap((parent) => this.#aliases(specifier, parent, depth + 1)),
+    ];
+  }
+
+  /** A package's `imports`, and the aliases that frameworks set up in files which they generate. */
+  #conventions(specifier: string, folder: string): string[] {
+    if (!this.#manifests.has(posix.join(folder, "package.json"))) return [];
+    const rest = /^(?:[@~]\/|\$(?=lib\b))(.*)/.exec(specifier)?.[1];
+    return sourcesOf(folder, rest ? [`src/${rest}`, rest] : mapped(this.#field(folder, "imports"), specifier));
+  }
+
+  #inWorkspace(specifier: string): string[] {
+    const [, name, rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(specifier) ?? [];
+    const folder = this.#packages.get(name);
+    if (folder === undefined) return [];
+    const exports = this.#field(folder, "exports");
+    const hasSubpaths = isMap(exports) && Object.keys(exports).some((key) => key.startsWith("."));
+    const main = rest ? [] : ["source", "module", "main"].flatMap((key) => textsIn(this.#field(folder, key)));
+    return sourcesOf(folder, [...mapped(hasSubpaths ? exports : { ".": exports }, `.${rest}`), ...main, `src${rest}`, `.${rest}`]);
+  }
+}
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
+
+const sourcesOf = (folder: string, paths: string[]) =>
+  paths.flatMap((path) => [path, path.replace(compiled, "$1src/"), path.replace(compiled, "$1")]).map((path) => posix.join(folder, path));
+
+/** Looks a specifier up in a table whose keys may have a `*`. */
+function mapped(table: unknown, specifier: string): string[] {
+  return Object.entries(isMap(table) ? table : {}).flatMap(([key, targets]) => {
+    const [before = "", after] = key.split("*");
+    if (after === undefined) return key === specifier ? textsIn(targets) : [];
+    if (!specifier.startsWith(before) || !specifier.endsWith(after)) return [];
+    const middle = specifier.slice(before.length, specifier.length - after.length);
+    return textsIn(targets).map((target) => target.replace("*", () => middle));
+  });
+}

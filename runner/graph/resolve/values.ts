@@ -1,0 +1,80 @@
+import type { Call, Definition, Expression, Text } from "../facts.ts";
+import type { Package } from "./modules.ts";
+
+/** One use of a function or a generic type, which says what its parameters stand for. */
+export interface Frame {
+  of: Definition;
+  /** Of what `of` is declared in. */
+  outer?: Frame;
+  /** Where the arguments are written. */
+  caller?: Frame;
+  call?: Call;
+  typeArguments?: Expression[];
+  depth: number;
+  known?: Map<Expression, Value[]>;
+}
+
+/** A definition itself, or an instance of a class or a type. */
+export interface Defined {
+  kind: "defined" | "instance";
+  definition: Definition;
+  frame?: Frame;
+}
+
+export interface Collection {
+  kind: "collection";
+  isMap?: boolean;
+  items(index?: number): Value[];
+}
+
+/** What comes from a library or the platform, such as `express.Router`. `origin` is the call that made it. */
+export interface External {
+  kind: "external";
+  name: string;
+  origin?: Call;
+}
+
+/** What an expression may stand for, as far as the source shows. */
+export type Value =
+  | Defined
+  | Collection
+  | External
+  | Package
+  | { kind: "string"; text: Text; frame?: Frame }
+  /** A function that the language will call with these. */
+  | { kind: "callback"; parameters: Value[][] };
+
+export const none: Value[] = [];
+
+export const collectionOf = (items: Collection["items"], isMap?: boolean): Collection => ({ kind: "collection", items, isMap });
+
+export const definitionsIn = (values: Value[], ...kinds: Definition["kind"][]): Definition[] =>
+  values.flatMap((value) => (value.kind === "defined" && kinds.includes(value.definition.kind) ? value.definition : []));
+
+export function frameOf(definition: Definition, frame: Frame | undefined): Frame | undefined {
+  let current = frame;
+  while (current && current.of !== definition) current = current.outer;
+  return current;
+}
+
+/** The part of a frame that code in `definition` can see. Outside of any, what is worked out once holds for all. */
+export function visibleFrom(definition: Definition | undefined, frame: Frame | undefined): Frame | undefined {
+  for (let current = definition; current && frame; current = current.parent) {
+    const found = frameOf(current, frame);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const maxValues = 12;
+
+export function distinct(values: Value[]): Value[] {
+  if (values.length < 2) return values.length === 0 ? none : values;
+  const isSame = (a: Value, b: Value) =>
+    a === b ||
+    (a.kind === "external" && b.kind === "external" && a.name === b.name && a.origin === b.origin) ||
+    ("definition" in a && "definition" in b && a.kind === b.kind && a.definition === b.definition && a.frame === b.frame);
+  const kept: Value[] = [];
+  for (const value of values) if (kept.length < maxValues && !kept.some((other) => isSame(value, other))) kept.push(value);
+  return kept;
+}

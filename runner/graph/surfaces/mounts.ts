@@ -1,0 +1,81 @@
+import { type Call, type Definition, type Expression, optionOf, receiverOf, type Unit, unknown, verbOf } from "../facts.ts";
+import { Multimap } from "../multimap.ts";
+import type { Evaluator } from "../resolve/evaluator.ts";
+import { Texts } from "../resolve/texts.ts";
+import { definitionsIn } from "../resolve/values.ts";
+import { httpMethod, joinPaths } from "./surface.ts";
+
+/** The call that made it, or the function or file that declares its routes. */
+type Router = Call | Definition;
+
+const mounting = /^(use|route|mount|register|include_router|register_blueprint|Mount|Route|Group|Use|Handle|namespace|scope)$/;
+const deriving = /^(Group|basePath|PathPrefix|route)$/;
+const maxDepth = 8;
+
+/** Which router hangs under which, at what prefix and behind which middleware. */
+export class Mounts {
+  readonly #evaluator: Evaluator;
+  readonly #parents = new Multimap<Router, { call: Call; prefix: string }>();
+  readonly #middleware = new Multimap<Router, { call: Call; prefix: string }>();
+
+  constructor(units: Unit[], evaluator: Evaluator) {
+    this.#evaluator = evaluator;
+    for (const call of units.flatMap(({ calls }) => calls.filter((one) => mounting.test(verbOf(one))))) {
+      const prefix = this.#text(optionOf(call, "prefix", "url_prefix") ?? call.arguments[0]) ?? "";
+      const children = call.arguments.flatMap((one) => this.#mounted(one));
+      for (const child of children) this.#parents.add(child, { call, prefix });
+      if (!/^use$/i.test(verbOf(call))) continue;
+      for (const router of this.#routersOf(call)) this.#middleware.add(router, { call, prefix });
+    }
+  }
+
+  /** Each whole path of a route that `call` declares, with the middleware that comes before it. */
+  placesOf(call: Call, path: string, depth = 0): { path: string; middleware: Expression[] }[] {
+    if (depth > maxDepth) return [];
+    const places = this.#routersOf(call).flatMap((router) => {
+      const own = router.kind === "call" ? this.#text(optionOf(router, "prefix", "url_prefix") ?? (deriving.test(verbOf(router)) && router.arguments.length < 3 ? router.arguments[0] : undefined)) : "";
+      const isMount = router.kind === "call" && verbOf(router) === "route" && router.arguments.length > 1;
+      const inner = joinPaths(isMount ? "" : (own ?? ""), path);
+      const middleware = this.#middleware
+        .get(router)
+        .filter((use) => use.call !== call && inner.startsWith(use.prefix.replace(/\/?\*$/, "")))
+        .filter((use) => use.call.within !== call.within || use.call.end < call.end)
+        .flatMap((use) => use.call.arguments.filter((one) => !this.#mounted(one).some(({ kind }) => kind === "call")));
+      const mounted = this.#parents.get(router).slice(0, 4).flatMap((parent) => this.placesOf(parent.call, joinPaths(parent.prefix, inner), depth + 1));
+      const derived = mounted.length === 0 && router.kind === "call" && isChained(router) ? this.placesOf(router, inner, depth) : [];
+      const above = [...mounted, ...derived];
+      return (above.length > 0 ? above : [{ path: inner, middleware: [] }]).map((place) => ({ ...place, middleware: [...place.middleware, ...middleware] }));
+    });
+    return places.length > 0 ? places.slice(0, 4) : [{ path, middleware: [] }];
+  }
+
+  #text(expression: Expression | undefined): string | undefined {
+    return new Texts(this.#evaluator).whole(expression);
+  }
+
+  #mounted(expression: Expression): Router[] {
+    // Koa mounts `router.routes()`, and Go `http.StripPrefix(prefix, mux)`.
+    const verb = expression.kind === "call" && verbOf(expression);
+    if (expression.kind === "call" && verb === "routes") return this.#routersOf(expression);
+    if (expression.kind === "call" && verb === "StripPrefix") return this.#mounted(expression.arguments[1] ?? unknown);
+    return [...this.#made(expression), ...definitionsIn(this.#evaluator.values(expression), "function")];
+  }
+
+  #made(expression: Expression, depth = 0): Call[] {
+    return this.#evaluator.values(expression).flatMap((value) => {
+      const origin = value.kind === "external" && value.origin;
+      if (!origin) return [];
+      // `app.get(…).post(…)` is still `app`.
+      const isSame = httpMethod.test(verbOf(origin)) || /^(use|Use|With)$/.test(verbOf(origin)) || (verbOf(origin) === "route" && origin.arguments.length > 1);
+      return isSame && depth < 100 ? this.#made(receiverOf(origin) ?? unknown, depth + 1) : [origin];
+    });
+  }
+
+  /** What a call is made on. In a plugin or a block, that is the function itself. */
+  #routersOf(call: Call): Router[] {
+    if (this.#parents.get(call.within).length > 0) return [call.within];
+    return this.#made(receiverOf(call) ?? unknown).filter((router) => router !== call);
+  }
+}
+
+const isChained = (call: Call) => deriving.test(verbOf(call)) || verbOf(call) === "Subrouter";

@@ -1,0 +1,21 @@
+import type { Definition, Expression, Span, Unit } from "../facts.ts";
+
+/** A route, a page or a command. What is called or named in its span is what it leads to. */
+export interface Surface extends Span {
+  kind: "route" | "page" | "command";
+  name: string;
+  unit: Unit;
+  /** What else it leads to. */
+  handlers?: Expression[];
+  /** The function that it is a branch of. */
+  servedBy?: Definition;
+}
+
+export const anyMethod = "ANY";
+export const httpMethod = /^(get|post|put|patch|delete|head|options)$/i;
+
+export function route(method: string, path: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
+  return { kind: "route", name: `${method.toUpperCase()} ${joinPaths(path)}`, unit, start, end, handlers };
+}
+
+export const joinPaths = (...parts: string[]): string => `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/").replace(/(?<=.)\/$/, "");
