@@ -7,12 +7,20 @@ import { RouteTable } from "./surfaces/route-table.ts";
 export type Question = "callers" | "callees" | "outline";
 
 const maxSubjects = 5;
-const verbs: Record<Edge["kind"], string> = { call: "", use: " (as a value)", http: " (over HTTP)", load: " (load)", dispatch: " (implementation)" };
+const verbs: Record<Edge["kind"], string> = {
+  call: "",
+  use: " (as a value)",
+  http: " (over HTTP)",
+  load: " (load)",
+  dispatch: " (implementation)",
+};
 
 /** Plain text, for a model or a terminal. `limit` is how many lines a list may have. */
 export function answer(graph: Graph, question: Question, subject: string, limit = 60): string {
   const lines = question === "outline" ? outline(graph, subject, limit) : relations(graph, question, subject, limit);
-  return (lines.length > 0 ? lines : [notFound(graph, subject)]).map((line) => line.replace(/\S.*/s, (text) => shorten(oneLine(text), 400))).join("\n");
+  return (lines.length > 0 ? lines : [notFound(graph, subject)])
+    .map((line) => line.replace(/\S.*/s, (text) => shorten(oneLine(text), 400)))
+    .join("\n");
 }
 
 /** `subject` is a name, `Class.method`, `file:name`, `file:line`, a file, or a route as it is declared or asked. */
@@ -39,17 +47,24 @@ export function notFound(graph: Graph, subject: string): string {
 const describe = ({ kind, name, file, service }: Node, line: number) =>
   `${kind === "file" ? "the top level" : name} at ${file}:${line}${service ? ` [${service}]` : ""}`;
 
-const capped = (lines: string[], limit: number) => (lines.length > limit ? [...lines.slice(0, limit), `  and ${lines.length - limit} more`] : lines);
+const capped = (lines: string[], limit: number) =>
+  lines.length > limit ? [...lines.slice(0, limit), `  and ${lines.length - limit} more`] : lines;
 
 function relations(graph: Graph, question: "callers" | "callees", subject: string, limit: number): string[] {
   const found = findNodes(graph, subject);
   const sections = found.slice(0, maxSubjects).flatMap((node) => {
     const lines =
       question === "callers"
-        ? edgesInto(node).map(({ kind, from, to, line }) => `  ${describe(from, line)}${verbs[kind]}${to === node ? "" : ` (through ${to.name})`}`)
+        ? edgesInto(node).map(
+            ({ kind, from, to, line }) =>
+              `  ${describe(from, line)}${verbs[kind]}${to === node ? "" : ` (through ${to.name})`}`,
+          )
         : node.outgoing.map(({ kind, to }) => `  ${describe(to, to.line)}${verbs[kind]}`);
     const listed = [...new Set(lines)];
-    return [`${describe(node, node.line)} has ${plural(listed.length, question.slice(0, -1))}`, ...capped(listed, limit)];
+    return [
+      `${describe(node, node.line)} has ${plural(listed.length, question.slice(0, -1))}`,
+      ...capped(listed, limit),
+    ];
   });
   const rest = found.length - maxSubjects;
   return rest > 0 ? [...sections, `${rest} more have that name. Ask for one as file:line.`] : sections;
@@ -60,12 +75,19 @@ function outline(graph: Graph, subject: string, limit: number): string[] {
   const nodes = graph.files.get(path);
   if (nodes) {
     const depthOf = ({ parent }: Node): number => (parent ? depthOf(parent) + 1 : 0);
-    return capped(nodes.map((node) => `${"  ".repeat(depthOf(node))}${node.kind} ${node.name}, lines ${node.line}-${node.endLine}`), limit);
+    return capped(
+      nodes.map((node) => `${"  ".repeat(depthOf(node))}${node.kind} ${node.name}, lines ${node.line}-${node.endLine}`),
+      limit,
+    );
   }
   const folder = posix.join(path, "/").replace(/^\.?\/$/, "");
-  const lines = [...graph.files].filter(([file]) => file.startsWith(folder)).map(([file, [top, ...inner]]) => {
-    const names = inner.filter((node) => isSurface(node) || (node.parent === top && node.kind !== "variable")).map(({ name }) => name);
-    return `${file}: ${names.join(", ")}`;
-  });
+  const lines = [...graph.files]
+    .filter(([file]) => file.startsWith(folder))
+    .map(([file, [top, ...inner]]) => {
+      const names = inner
+        .filter((node) => isSurface(node) || (node.parent === top && node.kind !== "variable"))
+        .map(({ name }) => name);
+      return `${file}: ${names.join(", ")}`;
+    });
   return capped(lines, limit);
 }

@@ -41,15 +41,24 @@ export function impactOf(graph: Graph, origins: Origin[]): Impact {
     const names = [...way.slice(1).map(({ name }) => name), ...(gone ? [gone] : [])].map((name) => shorten(name, 200));
     return names.length > maxVia ? [...names.slice(0, maxVia - 2), "…", ...names.slice(-1)] : names;
   };
-  const reached = [...next.keys()].filter((node) => (isSurface(node) || node.kind === "function") && kindOf(node.file) !== "inert");
-  const kept = new Set([...reached.filter(isSurface).slice(0, maxSurfaces), ...reached.filter((node) => !isSurface(node)).slice(0, maxFunctions)]);
-  const entries = reached.filter((node) => kept.has(node)).map((node): Impacted => ({
-    kind: isSurface(node) ? node.kind : "function",
-    name: shorten(node.name, 200),
-    file: node.file,
-    line: node.line,
-    ...(node.service && { service: node.service }),
-    via: viaOf(node),
-  }));
+  const reached = [...next.keys()].filter(
+    (node) => (isSurface(node) || node.kind === "function") && kindOf(node.file) !== "inert",
+  );
+  const kept = new Set([
+    ...reached.filter(isSurface).slice(0, maxSurfaces),
+    ...reached.filter((node) => !isSurface(node)).slice(0, maxFunctions),
+  ]);
+  const entries = reached
+    .filter((node) => kept.has(node))
+    .map(
+      (node): Impacted => ({
+        kind: isSurface(node) ? node.kind : "function",
+        name: shorten(node.name, 200),
+        file: node.file,
+        line: node.line,
+        ...(node.service && { service: node.service }),
+        via: viaOf(node),
+      }),
+    );
   return { entries, omitted: reached.length - entries.length, skipped: graph.skipped.slice(0, maxSkipped) };
 }

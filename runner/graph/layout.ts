@@ -11,7 +11,12 @@ export class Layout {
   readonly #parents: number[] = [];
 
   /** `found` is told the node of each definition and surface. A nameless function is a part of what it is written in. */
-  constructor(unit: Unit, surfaces: readonly Surface[], service: string | undefined, found: Map<Definition | Surface, Node>) {
+  constructor(
+    unit: Unit,
+    surfaces: readonly Surface[],
+    service: string | undefined,
+    found: Map<Definition | Surface, Node>,
+  ) {
     this.#unit = unit;
     const servers = new Set(surfaces.map(({ servedBy }) => servedBy));
     const definitions = unit.definitions.filter((one) => one.name || one.kind === "file" || servers.has(one));
@@ -20,7 +25,7 @@ export class Layout {
       const parent = this.#indexAt(part.start, part.end);
       const node: Node = {
         kind: part.kind === "object" ? "variable" : part.kind,
-        name: isSurface ? part.name : nameOf(part),
+        name: isSurface ? (part as Surface).name : nameOf(part),
         file: unit.path,
         line: lineAt(unit, part.start),
         endLine: lineAt(unit, Math.max(part.start, part.end - 1)),
@@ -66,8 +71,16 @@ export class Layout {
 
 function nameOf({ kind, name = "(request handler)", receiver, parent, unit, start, end }: Definition): string {
   if (kind === "file") return unit.path;
-  const literal = () => unit.definitions.findLast((one) => one.kind === "object" && one.members?.has(name) && one.start <= start && end <= one.end);
-  const owner = parent === enclosing(parent, "class", "type", "object") ? parent : parent?.kind === "file" && kind === "function" ? literal() : undefined;
+  const literal = () =>
+    unit.definitions.findLast(
+      (one) => one.kind === "object" && one.members?.has(name) && one.start <= start && end <= one.end,
+    );
+  const owner =
+    parent === enclosing(parent, "class", "type", "object")
+      ? parent
+      : parent?.kind === "file" && kind === "function"
+        ? literal()
+        : undefined;
   const prefix = receiver ?? owner?.name;
   return prefix && prefix !== name ? `${prefix}.${name}` : name;
 }

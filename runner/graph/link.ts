@@ -1,5 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import { type Call, type Definition, type Expression, fileOf, literalOf, receiverOf, type Unit, unknown, verbOf } from "./facts.ts";
+import {
+  type Call,
+  type Definition,
+  type Expression,
+  fileOf,
+  literalOf,
+  receiverOf,
+  type Unit,
+  unknown,
+  verbOf,
+} from "./facts.ts";
 import { connect, type Edge, type Graph, isSurface, type Node } from "./graph.ts";
 import { Layout } from "./layout.ts";
 import type { Project } from "./library.ts";
@@ -96,7 +106,10 @@ class Linker {
     for (const call of unit.calls) {
       const at = call.callee.kind === "member" && call.callee.at ? call.callee.at : call.start;
       const isIndirect = /^(call|apply)$/.test(verbOf(call)) && unit.language === "javascript";
-      const callees = [...evaluator.callees(call), ...(isIndirect ? evaluator.values(receiverOf(call) ?? unknown) : [])];
+      const callees = [
+        ...evaluator.callees(call),
+        ...(isIndirect ? evaluator.values(receiverOf(call) ?? unknown) : []),
+      ];
       const functions = overloadsFor(call, definitionsIn(evaluator.functions(callees), "function"));
       const holders = definitionsIn(evaluator.referents(call.callee), "variable");
       this.#join("call", unit, at, [...functions, ...holders, ...definitionsIn(callees, "class")]);
@@ -130,10 +143,16 @@ class Linker {
   #linkRequests(unit: Unit, routes: RouteTable): void {
     const owners = (call: Call) => this.#layouts.get(call.within.unit)?.ownersAt(call.opens) ?? [];
     const targetsOf = (request: Request) =>
-      owners(request.site).flatMap((from) => routes.targetsOf(request, from, this.#services).map((to) => ({ from, to })));
+      owners(request.site).flatMap((from) =>
+        routes.targetsOf(request, from, this.#services).map((to) => ({ from, to })),
+      );
     const declarations = new Set(this.#surfaces.get(unit).flatMap(({ servedBy, end }) => (servedBy ? [] : end)));
     for (const call of unit.calls.filter(({ end }) => !declarations.has(end))) {
-      for (const request of requestsOf(call, this.#evaluator, (one) => one.method !== undefined && targetsOf(one).length > 0)) {
+      for (const request of requestsOf(
+        call,
+        this.#evaluator,
+        (one) => one.method !== undefined && targetsOf(one).length > 0,
+      )) {
         const line = this.#layouts.get(request.site.within.unit)?.lineAt(request.site.opens);
         for (const { from, to } of targetsOf(request)) connect("http", from, to, line);
       }

@@ -22,11 +22,14 @@ export function changedNodes(graph: Graph, { paths: { head = "" }, hunks }: Edit
   if (!hunks) return all;
   const touched = new Set(
     hunks.flatMap(({ head: { start, count } }) =>
-      count === 0 ? nodesAt(graph, head, Math.max(1, start - 1), start) : Array.from({ length: count }, (_, index) => nodesAt(graph, head, start + index)).flat(),
+      count === 0
+        ? nodesAt(graph, head, Math.max(1, start - 1), start)
+        : Array.from({ length: count }, (_, index) => nodesAt(graph, head, start + index)).flat(),
     ),
   );
   // Routes that share their text are nested in each other.
-  for (const { parent, line, endLine } of touched) if (parent && isSurface(parent) && parent.line === line && parent.endLine === endLine) touched.add(parent);
+  for (const { parent, line, endLine } of touched)
+    if (parent && isSurface(parent) && parent.line === line && parent.endLine === endLine) touched.add(parent);
   // Beside other changes, those between definitions are mostly their imports, comments and blank lines.
   const inner = [...touched].filter(({ kind }) => kind !== "file");
   const isOnlyRemoval = hunks.every(({ head }) => head.count === 0);
@@ -37,9 +40,13 @@ export function changedNodes(graph: Graph, { paths: { head = "" }, hunks }: Edit
 export function bereaved(base: Graph, head: Graph, edits: Edit[]): Origin[] {
   const moved = new Map(edits.map(({ paths }) => [paths.base, paths.head]));
   const onHead = ({ file, kind, name }: Node) =>
-    head.files.get((moved.has(file) ? moved.get(file) : file) ?? "")?.find((node) => node.kind === kind && (kind === "file" || node.name === name));
+    head.files
+      .get((moved.has(file) ? moved.get(file) : file) ?? "")
+      ?.find((node) => node.kind === kind && (kind === "file" || node.name === name));
   const unread = new Set(head.skipped.map(({ path }) => path));
-  const gone = edits.flatMap(({ paths }) => (unread.has(paths.head ?? "") ? [] : (base.files.get(paths.base ?? "") ?? []))).filter((node) => !onHead(node));
+  const gone = edits
+    .flatMap(({ paths }) => (unread.has(paths.head ?? "") ? [] : (base.files.get(paths.base ?? "") ?? [])))
+    .filter((node) => !onHead(node));
   return gone.flatMap(({ name, incoming }) =>
     incoming.flatMap(({ from }) => {
       const node = onHead(from);

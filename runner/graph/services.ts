@@ -6,7 +6,8 @@ import { Multimap } from "./multimap.ts";
 import type { Modules } from "./resolve/modules.ts";
 import { holes } from "./resolve/texts.ts";
 
-export type Service = Pick<ServiceSpec, "name" | "dir" | "commands" | "env"> & Partial<Pick<ServiceSpec, "isFromBranch" | "port" | "aliases">>;
+export type Service = Pick<ServiceSpec, "name" | "dir" | "commands" | "env"> &
+  Partial<Pick<ServiceSpec, "isFromBranch" | "port" | "aliases">>;
 
 /** Which service a file belongs to, and which one an address names. */
 export class Services {
@@ -18,11 +19,16 @@ export class Services {
     for (const service of this.#all) {
       const words = (service.commands.start ?? "").split(/\s+/);
       const named = [...words, ...words.flatMap((word) => modules.node.script(service.dir, word).split(/\s+/))];
-      const paths = named.flatMap((word) => [word, `${word.replace(/:.*/, "").replaceAll(".", "/")}.py`, `${word}/main.go`]);
+      const paths = named.flatMap((word) => [
+        word,
+        `${word.replace(/:.*/, "").replaceAll(".", "/")}.py`,
+        `${word}/main.go`,
+      ]);
       const loaded = new Set(paths.flatMap((path) => units.get(posix.join(service.dir, path)) ?? []));
       for (const unit of loaded) {
         this.#loaders.add(unit, service);
-        for (const module of unit.imports.map((one) => modules.find(one))) if (module?.kind === "file") loaded.add(module.unit);
+        for (const module of unit.imports.map((one) => modules.find(one)))
+          if (module?.kind === "file") loaded.add(module.unit);
       }
     }
   }
@@ -32,7 +38,9 @@ export class Services {
     const loaders = this.#loaders.get(unit);
     if (loaders.length === 1) return loaders[0]?.name;
     const folderOf = ({ dir }: Service) => posix.join("/", dir, "/");
-    const [first, second] = this.#all.filter((one) => `/${unit.path}`.startsWith(folderOf(one))).sort((a, b) => folderOf(b).length - folderOf(a).length);
+    const [first, second] = this.#all
+      .filter((one) => `/${unit.path}`.startsWith(folderOf(one)))
+      .sort((a, b) => folderOf(b).length - folderOf(a).length);
     return first && (!second || folderOf(second) !== folderOf(first)) ? first.name : undefined;
   }
 
@@ -42,8 +50,9 @@ export class Services {
     const filled = origin.replace(holes, (hole, name: string) => env.get(name.replace(/.*\./, "")) ?? hole);
     const [, host = "", port, prefix = ""] = /\/\/(?:[^/@]*@)?([\w.-]+)(?::(\d+))?[^/]*(.*)/.exec(filled) ?? [];
     const service =
-      this.#all.find(({ name, aliases = [] }) => [name, ...aliases].includes(host.replace(/\..*\b(svc|local|internal)$/, ""))) ??
-      this.#all.find((one) => !host.includes(".") && one.port === Number(port));
+      this.#all.find(({ name, aliases = [] }) =>
+        [name, ...aliases].includes(host.replace(/\..*\b(svc|local|internal)$/, "")),
+      ) ?? this.#all.find((one) => !host.includes(".") && one.port === Number(port));
     const isOutside = /\.[a-z]+$/i.test(host) && !/\.(localhost|svc|local|internal)$/.test(host);
     return !service && isOutside ? "stranger" : { service: service?.name, prefix };
   }

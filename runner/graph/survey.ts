@@ -18,7 +18,11 @@ export interface Survey {
 const maxFilesForBase = 3000;
 
 /** It throws when the signal is aborted. A file that cannot be read is only listed. */
-export async function surveyChange({ head, base }: Sources, specs: Record<SideRole, Service[]>, options: GraphOptions = {}): Promise<Survey> {
+export async function surveyChange(
+  { head, base }: Sources,
+  specs: Record<SideRole, Service[]>,
+  options: GraphOptions = {},
+): Promise<Survey> {
   const library = new Library(options);
   const graph = await link(await library.open(head), specs.head, options.signal);
   const edits = await editsOf(await head.changesSince(base), (path) => dialectOf(path) !== undefined);

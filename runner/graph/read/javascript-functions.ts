@@ -33,7 +33,10 @@ function readParameter(node: Syntax, reader: Reader): void {
   const pattern = node.field("pattern") ?? node.field("left") ?? node;
   const [type, fallback] = [node.field("type"), node.field("value") ?? node.field("right")];
   const declared = type && reader.read(type);
-  if (pattern.type === "this") { reader.bind("this", declared ?? unknown); return; }
+  if (pattern.type === "this") {
+    reader.bind("this", declared ?? unknown);
+    return;
+  }
   reader.readAll(node.all("decorator"));
   const name = pattern.type === "identifier" ? pattern.text : "";
   const parameter = reader.parameter(name, declared, fallback && reader.read(fallback));

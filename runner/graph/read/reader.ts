@@ -22,7 +22,8 @@ import {
 import type { Syntax } from "./syntax.ts";
 
 /** Notes what a node declares and calls, and gives its value if it has one. */
-export type Rule = ((node: Syntax, reader: Reader) => Expression | undefined) | ((node: Syntax, reader: Reader) => void);
+export type Rule =
+  ((node: Syntax, reader: Reader) => Expression | undefined) | ((node: Syntax, reader: Reader) => void);
 /** By the type of node. One without a rule has its children read. */
 export type Rules = Record<string, Rule>;
 

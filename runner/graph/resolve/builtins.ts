@@ -5,14 +5,18 @@ import { type Collection, collectionOf, type Frame, none, type Value } from "./v
 // How values pass through the languages' own collections and promises. A promise counts as its value.
 
 const words = (list: string) => new Set(list.split(" "));
-const givesItem = words("get at find findLast pop shift first last fetch detect sample getOrDefault remove poll peek orElse orElseThrow next");
+const givesItem = words(
+  "get at find findLast pop shift first last fetch detect sample getOrDefault remove poll peek orElse orElseThrow next",
+);
 const givesSame = words(
   "filter slice sort toSorted reverse toReversed concat splice values copy select reject sort_by uniq compact to_a stream sorted toList collect findFirst toArray iterator",
 );
 const givesMapped = words("map flatMap flat_map");
 const givesPairs = words("entries items each_with_index");
-const copies = /^(Array\.from|(Weak)?Set|list|set|tuple|sorted|reversed|append|(List|Set)\.copyOf|Promise\.(all|allSettled))$/;
-const passes = /^(Object\.(freeze|assign|create)|Promise\.resolve|structuredClone|(React\.)?(useCallback|memo|forwardRef)|Objects\.requireNonNull|new|make)$/;
+const copies =
+  /^(Array\.from|(Weak)?Set|list|set|tuple|sorted|reversed|append|(List|Set)\.copyOf|Promise\.(all|allSettled))$/;
+const passes =
+  /^(Object\.(freeze|assign|create)|Promise\.resolve|structuredClone|(React\.)?(useCallback|memo|forwardRef)|Objects\.requireNonNull|new|make)$/;
 
 export const itemsOf = (values: Value[], index?: number): Value[] =>
   values.flatMap((value) => (value.kind === "collection" ? value.items(index) : none));
@@ -28,7 +32,8 @@ export function builtinResult(call: Call, frame: Frame | undefined, evaluator: E
   const held = () => evaluator.elements(argument(0));
   if (passes.test(name)) return [...argument(0), ...argument(1)];
   if (copies.test(name)) return [collectionOf((index) => [...typeArgument(0), ...itemsOf(argument(0), index)])];
-  if (/^(Weak)?Map$/.test(name)) return [collectionOf(() => [...typeArgument(1), ...itemsOf(itemsOf(argument(0)), 1)], true)];
+  if (/^(Weak)?Map$/.test(name))
+    return [collectionOf(() => [...typeArgument(1), ...itemsOf(itemsOf(argument(0)), 1)], true)];
   if (name === "Promise") return typeArgument(0);
   if (name === "Object.values") return [collectionOf(held)];
   if (name === "Object.entries" || name === "enumerate") return [pairsOf(held)];
@@ -44,7 +49,9 @@ export function builtinResult(call: Call, frame: Frame | undefined, evaluator: E
     if (givesSame.has(verb)) return collectionOf(value.items);
     if (givesPairs.has(verb)) return pairsOf(value.items);
     if (verb === "flat") return collectionOf(() => itemsOf(value.items()));
-    return givesMapped.has(verb) ? collectionOf(() => (verb === "map" ? returned() : [...returned(), ...itemsOf(returned())])) : none;
+    return givesMapped.has(verb)
+      ? collectionOf(() => (verb === "map" ? returned() : [...returned(), ...itemsOf(returned())]))
+      : none;
   });
 }
 

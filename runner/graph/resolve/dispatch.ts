@@ -11,7 +11,9 @@ export function overridesIn(unit: Unit, evaluator: Evaluator): Override[] {
   return unit.definitions.flatMap((owner) => {
     if (!owner.bases?.length || !owner.members || owner.kind === "function") return [];
     const methods = [...owner.members].flatMap(([name, member]) =>
-      constructorNames.includes(name) || member.kind === "text" ? [] : definitionsIn(evaluator.referents(member), "function").map((method) => ({ name, method })),
+      constructorNames.includes(name) || member.kind === "text"
+        ? []
+        : definitionsIn(evaluator.referents(member), "function").map((method) => ({ name, method })),
     );
     const bases = methods.length > 0 ? evaluator.values({ kind: "bases", of: owner }) : [];
     return methods.flatMap(({ name, method }) =>
@@ -31,7 +33,8 @@ export function structuralOverrides(units: Unit[], evaluator: Evaluator): Overri
     for (const [name] of evaluator.members.own(type)) owners.add(name, type);
   }
   return types.flatMap(({ kind, members }) => {
-    const wanted = kind === "type" ? [...(members?.values() ?? [])].filter((one): one is Definition => one.kind === "function") : [];
+    const wanted =
+      kind === "type" ? [...(members?.values() ?? [])].filter((one): one is Definition => one.kind === "function") : [];
     return [...new Set(wanted.flatMap(({ name = "" }) => owners.get(name)))].flatMap((definition) => {
       const pairs = wanted.flatMap((declared) =>
         definitionsIn(evaluator.members.of({ kind: "instance", definition }, declared.name ?? ""), "function")

@@ -1,4 +1,15 @@
-import { bindingOf, type Call, type Definition, type Expression, fileOf, type Parameter, receiverOf, type Unit, unknown, verbOf } from "../facts.ts";
+import {
+  bindingOf,
+  type Call,
+  type Definition,
+  type Expression,
+  fileOf,
+  type Parameter,
+  receiverOf,
+  type Unit,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import { builtinExpectation, builtinResult, itemsOf, loopedOver } from "./builtins.ts";
@@ -102,18 +113,23 @@ export class Evaluator {
 
   enter({ definition, frame: outer }: Defined, call: Call, caller?: Frame): Frame | undefined {
     const depth = (caller?.depth ?? 0) + 1;
-    return depth > maxFrames ? outer : { of: definition, outer, caller, call, typeArguments: call.typeArguments, depth };
+    return depth > maxFrames
+      ? outer
+      : { of: definition, outer, caller, call, typeArguments: call.typeArguments, depth };
   }
 
   #unwrap(values: Value[]): Value[] {
     const isHolder = (value: Value): value is Defined =>
-      value.kind === "defined" && (value.definition.kind === "variable" || !!value.definition.isGetter || !!wholeOf(value.definition));
+      value.kind === "defined" &&
+      (value.definition.kind === "variable" || !!value.definition.isGetter || !!wholeOf(value.definition));
     if (!values.some(isHolder)) return values;
     return distinct(
       values.flatMap((value) => {
         if (!isHolder(value)) return value;
         const { definition, frame } = value;
-        return this.#once(definition, frame, () => this.values(wholeOf(definition) ?? definition.value ?? unknown, frame));
+        return this.#once(definition, frame, () =>
+          this.values(wholeOf(definition) ?? definition.value ?? unknown, frame),
+        );
       }),
     );
   }
@@ -165,7 +181,9 @@ export class Evaluator {
         return [collectionOf((index) => at(index).flatMap((item) => this.values(item, frame)), isMap)];
       }
       case "instance":
-        return this.values(expression.of, frame).flatMap((type) => this.#instance(type, expression.typeArguments, frame));
+        return this.values(expression.of, frame).flatMap((type) =>
+          this.#instance(type, expression.typeArguments, frame),
+        );
       case "generic":
         return this.#generic(expression, frameOf(expression.of, frame));
       case "element":
@@ -196,9 +214,15 @@ export class Evaluator {
   #instance(type: Value, typeArguments: Expression[] | undefined, caller?: Frame): Value[] {
     if (type.kind !== "defined" || (type.definition.kind !== "class" && type.definition.kind !== "type")) return [type];
     const { definition } = type;
-    const frame = typeArguments ? { of: definition, outer: type.frame, caller, typeArguments, depth: caller?.depth ?? 0 } : type.frame;
-    const aliased = definition.value ? this.#once(definition, frame, () => this.values(definition.value ?? unknown, frame)) : none;
-    return definition.value && definition.kind === "type" ? aliased : [{ kind: "instance", definition, frame }, ...aliased];
+    const frame = typeArguments
+      ? { of: definition, outer: type.frame, caller, typeArguments, depth: caller?.depth ?? 0 }
+      : type.frame;
+    const aliased = definition.value
+      ? this.#once(definition, frame, () => this.values(definition.value ?? unknown, frame))
+      : none;
+    return definition.value && definition.kind === "type"
+      ? aliased
+      : [{ kind: "instance", definition, frame }, ...aliased];
   }
 
   #parameter(parameter: Parameter, frame?: Frame): Value[] {
@@ -206,10 +230,14 @@ export class Evaluator {
     const typed = this.values(declared, frame);
     if (typed.some(({ kind }) => kind !== "external")) return typed;
     const use = frameOf(of, frame);
-    const contextual = (of.bases ?? []).flatMap((base) => this.values(base, frame)).flatMap((type) => {
-      if (type.kind === "callback") return type.parameters[index] ?? none;
-      return this.functions([type]).flatMap((one) => this.values(one.definition.parameters?.[index]?.declared ?? unknown, one.frame));
-    });
+    const contextual = (of.bases ?? [])
+      .flatMap((base) => this.values(base, frame))
+      .flatMap((type) => {
+        if (type.kind === "callback") return type.parameters[index] ?? none;
+        return this.functions([type]).flatMap((one) =>
+          this.values(one.definition.parameters?.[index]?.declared ?? unknown, one.frame),
+        );
+      });
     const passed = use?.call ? this.values(argumentFor(parameter, use.call), use.caller) : this.#passed(parameter);
     return [...contextual, ...passed, ...this.values(fallback, frame), ...typed];
   }
@@ -222,13 +250,17 @@ export class Evaluator {
     return calls
       .slice(0, maxCallSites)
       .flatMap((call) => this.values(argumentFor(parameter, call)))
-      .filter((value) => value.kind !== "string" && !(value.kind === "defined" && value.definition.kind === "function"));
+      .filter(
+        (value) => value.kind !== "string" && !(value.kind === "defined" && value.definition.kind === "function"),
+      );
   }
 
   #expected({ call, index }: Kind<"expected">, frame?: Frame): Value[] {
     const called = this.functions(this.callees(call, frame));
     if (called.length === 0) return builtinExpectation(call, frame, this);
-    return called.flatMap((one) => this.values(one.definition.parameters?.[index]?.declared ?? unknown, this.enter(one, call, frame)));
+    return called.flatMap((one) =>
+      this.values(one.definition.parameters?.[index]?.declared ?? unknown, this.enter(one, call, frame)),
+    );
   }
 
   #generic(generic: Kind<"generic">, frame?: Frame): Value[] {
@@ -252,6 +284,8 @@ export class Evaluator {
   }
 }
 
-const wholeOf = ({ kind, members }: Definition) => (kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined);
+const wholeOf = ({ kind, members }: Definition) =>
+  kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined;
 
-export const argumentFor = ({ name, index }: Parameter, call: Call): Expression => call.named?.get(name) ?? call.arguments[index] ?? unknown;
+export const argumentFor = ({ name, index }: Parameter, call: Call): Expression =>
+  call.named?.get(name) ?? call.arguments[index] ?? unknown;

@@ -25,7 +25,8 @@ export class Members {
     for (const unit of units) {
       for (const definition of unit.definitions) {
         if (unit.language === "ruby" && definition.kind === "class") this.#parts.add(rubyName(definition), definition);
-        const owners = unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
+        const owners =
+          unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
         for (const owner of owners || []) if (owner.kind === "class") this.#additions.add(owner, definition);
       }
       const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
@@ -37,7 +38,9 @@ export class Members {
   of(value: Value, name: string, depth = 0): Value[] {
     if (depth > maxDepth) return none;
     if (value.kind === "external") {
-      return name === "default" || value.name.length > maxNameLength ? [value] : [{ ...value, name: `${value.name}.${name}` }];
+      return name === "default" || value.name.length > maxNameLength
+        ? [value]
+        : [{ ...value, name: `${value.name}.${name}` }];
     }
     if (value.kind === "package") return this.#ofPackage(value, name);
     if (value.kind !== "defined" && value.kind !== "instance") return none;
@@ -56,20 +59,31 @@ export class Members {
     const refer = (expression: Expression | undefined) => (expression ? this.#evaluator.referents(expression) : none);
     const shared = this.#modules.packageOf(unit);
     const hasImplicitSelf = unit.language === "java" || unit.language === "ruby";
-    for (let owner = enclosing(scope.within, "class"); owner && hasImplicitSelf; owner = enclosing(owner.parent, "class")) {
+    for (
+      let owner = enclosing(scope.within, "class");
+      owner && hasImplicitSelf;
+      owner = enclosing(owner.parent, "class")
+    ) {
       const found = this.of({ kind: "instance", definition: owner }, name);
       if (found.length > 0) return found;
     }
     const found = shared
       ? this.#ofPackage(shared, name)
-      : this.#neighbours.get(unit).flatMap((other) => refer(other.globals?.get(name) ?? fileOf(other).members?.get(name)));
+      : this.#neighbours
+          .get(unit)
+          .flatMap((other) => refer(other.globals?.get(name) ?? fileOf(other).members?.get(name)));
     if (found.length > 0) return found;
-    const taken = unit.language === "javascript" ? refer(fileOf(unit).members?.get(name)) : this.#fromWildcards(unit, name, 0);
+    const taken =
+      unit.language === "javascript" ? refer(fileOf(unit).members?.get(name)) : this.#fromWildcards(unit, name, 0);
     return taken.length > 0 ? taken : [{ kind: "external", name }];
   }
 
   constructorsOf(value: Defined): Value[] {
-    return constructorNames.map((name) => this.of(value, name).filter(({ kind }) => kind === "defined")).find((found) => found.length > 0) ?? none;
+    return (
+      constructorNames
+        .map((name) => this.of(value, name).filter(({ kind }) => kind === "defined"))
+        .find((found) => found.length > 0) ?? none
+    );
   }
 
   #ofPackage({ names, folder }: Package, name: string): Value[] {
@@ -84,7 +98,9 @@ export class Members {
     const found = own ? this.#evaluator.referents(own) : none;
     if (found.length > 0) return found;
     if (whole) {
-      return name === "default" ? this.#evaluator.referents(whole) : this.#evaluator.values(whole).flatMap((one) => this.of(one, name, depth + 1));
+      return name === "default"
+        ? this.#evaluator.referents(whole)
+        : this.#evaluator.values(whole).flatMap((one) => this.of(one, name, depth + 1));
     }
     if (name === "default" && unit.language === "javascript") return [file];
     const folder = unit.path.endsWith("__init__.py") ? posix.dirname(unit.path) : undefined;
@@ -100,17 +116,24 @@ export class Members {
   #ofType({ kind, definition, frame }: Defined, name: string, depth: number): Value[] {
     const isRubyClass = definition.unit.language === "ruby" && definition.kind === "class";
     const parts = isRubyClass ? this.#parts.get(rubyName(definition)) : [definition];
-    const values = (expression: Expression | undefined) => (expression ? this.#evaluator.values(expression, frame) : none);
+    const values = (expression: Expression | undefined) =>
+      expression ? this.#evaluator.values(expression, frame) : none;
     const declared = [
       ...parts.flatMap(({ members }) => members?.get(name) ?? []),
       ...this.#additions.get(definition).filter((method) => method.name === name),
     ].flatMap((one) => this.#evaluator.referents(one, frame));
     // A class and its instances may each have a member of one name.
-    const fitting = declared.filter((one) => one.kind !== "defined" || !one.definition.isStatic === (kind === "instance"));
+    const fitting = declared.filter(
+      (one) => one.kind !== "defined" || !one.definition.isStatic === (kind === "instance"),
+    );
     if (declared.length > 0) return fitting.length > 0 ? fitting : declared;
     if (definition.kind === "function") return none;
     const bases = parts.flatMap(({ members, bases = [] }) => [members?.get("..."), ...bases].flatMap(values));
-    const inherited = this.#firstIn(bases.map((base) => (definitionsIn([base], "class").length > 0 ? { ...(base as Defined), kind } : base)), name, depth);
+    const inherited = this.#firstIn(
+      bases.map((base) => (definitionsIn([base], "class").length > 0 ? { ...(base as Defined), kind } : base)),
+      name,
+      depth,
+    );
     return inherited.length > 0 ? inherited : values(definition.members?.get("[]"));
   }
 

@@ -61,7 +61,10 @@ export class Modules {
     const words = (path: string) => posix.join(posix.dirname(path), stemOf(path)).split("/");
     const scoreOf = ({ path }: Unit) =>
       100 * sharedLength(words(path).reverse(), words(name).reverse()) + sharedLength(words(path), words(from.path));
-    return this.#byStem.get(stemOf(name)).filter((unit) => unit !== from && fits(unit)).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
+    return this.#byStem
+      .get(stemOf(name))
+      .filter((unit) => unit !== from && fits(unit))
+      .sort((a, b) => scoreOf(b) - scoreOf(a))[0];
   }
 
   #search({ module, unit }: Import): Definition | Package | undefined {
@@ -69,7 +72,9 @@ export class Modules {
     if (unit.language === "java") return this.#packages.get(`java ${module}`);
     if (unit.language === "go") {
       const owners = this.#goModules.filter(([name]) => `${module}/`.startsWith(`${name}/`));
-      return owners.map(([name, folder]) => this.#packages.get(`go ${posix.join(folder, module.slice(name.length))}`)).find(Boolean);
+      return owners
+        .map(([name, folder]) => this.#packages.get(`go ${posix.join(folder, module.slice(name.length))}`))
+        .find(Boolean);
     }
     const found =
       unit.language === "ruby"
@@ -86,7 +91,8 @@ export class Modules {
     const above = foldersAbove(path);
     // Inside a package, `import json` does not mean the json.py next door.
     const outside = above.filter((folder) => folder === "." || !this.#units.has(posix.join(folder, "__init__.py")));
-    const roots = dots > 0 ? above.slice(dots - 1, dots) : outside.flatMap((folder) => [folder, posix.join(folder, "src")]);
+    const roots =
+      dots > 0 ? above.slice(dots - 1, dots) : outside.flatMap((folder) => [folder, posix.join(folder, "src")]);
     return roots.map((root) => this.python(posix.join(root, rest))).find(Boolean);
   }
 }

@@ -23,7 +23,9 @@ export class NodeModules {
     this.#units = units;
     for (const [path, text] of manifests) {
       // A tsconfig may have comments and trailing commas.
-      const plain = text.replace(/("(?:\\.|[^"\\\n])*")|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, "$1").replace(/,(?=\s*[}\]])/g, "");
+      const plain = text
+        .replace(/("(?:\\.|[^"\\\n])*")|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, "$1")
+        .replace(/,(?=\s*[}\]])/g, "");
       const json = parseJson(plain);
       this.#manifests.set(path, json);
       const name = posix.basename(path) === "package.json" && valueAt(json, "name");
@@ -34,7 +36,9 @@ export class NodeModules {
   find(specifier: string, from: string): Unit | undefined {
     if (/^\.\.?(\/|$)/.test(specifier)) return this.fileAt(posix.join(posix.dirname(from), specifier));
     const aliased = foldersAbove(from).flatMap((folder) => [
-      ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) => this.#aliases(specifier, posix.join(folder, name))),
+      ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) =>
+        this.#aliases(specifier, posix.join(folder, name)),
+      ),
       ...this.#conventions(specifier, folder),
     ]);
     return this.#first([...aliased, ...this.#inWorkspace(specifier)]);
@@ -56,10 +60,12 @@ export class NodeModules {
   programs(): [string, Unit][] {
     return [...this.#packages].flatMap(([name, folder]) => {
       const bin = this.#field(folder, "bin");
-      return Object.entries(isMap(bin) ? bin : { [posix.basename(String(name))]: bin }).flatMap(([command, file]): [string, Unit][] => {
-        const unit = this.#first(sourcesOf(folder, textsIn(file)));
-        return unit ? [[command, unit]] : [];
-      });
+      return Object.entries(isMap(bin) ? bin : { [posix.basename(String(name))]: bin }).flatMap(
+        ([command, file]): [string, Unit][] => {
+          const unit = this.#first(sourcesOf(folder, textsIn(file)));
+          return unit ? [[command, unit]] : [];
+        },
+      );
     });
   }
 
@@ -82,7 +88,9 @@ export class NodeModules {
     const [baseUrl] = textsIn(valueAt(json, "compilerOptions.baseUrl"));
     const folder = posix.dirname(config);
     const own = [...mapped(valueAt(json, "compilerOptions.paths"), specifier), ...(baseUrl ? [specifier] : [])];
-    const parents = textsIn(valueAt(json, "extends")).map((path) => posix.join(folder, path).replace(/(\.json)?$/, ".json"));
+    const parents = textsIn(valueAt(json, "extends")).map((path) =>
+      posix.join(folder, path).replace(/(\.json)?$/, ".json"),
+    );
     return [
       ...own.map((path) => posix.join(folder, baseUrl ?? "", path)),
       ...parents.flatMap((parent) => this.#aliases(specifier, parent, depth + 1)),
@@ -103,7 +111,12 @@ export class NodeModules {
     const exports = this.#field(folder, "exports");
     const hasSubpaths = isMap(exports) && Object.keys(exports).some((key) => key.startsWith("."));
     const main = rest ? [] : ["source", "module", "main"].flatMap((key) => textsIn(this.#field(folder, key)));
-    return sourcesOf(folder, [...mapped(hasSubpaths ? exports : { ".": exports }, `.${rest}`), ...main, `src${rest}`, `.${rest}`]);
+    return sourcesOf(folder, [
+      ...mapped(hasSubpaths ? exports : { ".": exports }, `.${rest}`),
+      ...main,
+      `src${rest}`,
+      `.${rest}`,
+    ]);
   }
 }
 
@@ -111,7 +124,9 @@ const textsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
 
 const sourcesOf = (folder: string, paths: string[]) =>
-  paths.flatMap((path) => [path, path.replace(compiled, "$1src/"), path.replace(compiled, "$1")]).map((path) => posix.join(folder, path));
+  paths
+    .flatMap((path) => [path, path.replace(compiled, "$1src/"), path.replace(compiled, "$1")])
+    .map((path) => posix.join(folder, path));
 
 /** Looks a specifier up in a table whose keys may have a `*`. */
 function mapped(table: unknown, specifier: string): string[] {

@@ -1,4 +1,13 @@
-import { bindingOf, type Definition, type Expression, literalOf, receiverOf, spelling, unknown, verbOf } from "../facts.ts";
+import {
+  bindingOf,
+  type Definition,
+  type Expression,
+  literalOf,
+  receiverOf,
+  spelling,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import { argumentFor, type Evaluator } from "./evaluator.ts";
 import { type Frame, frameOf } from "./values.ts";
 
@@ -59,17 +68,26 @@ export class Texts {
       const [verb, [first, ...rest], receiver] = [verbOf(expression), expression.arguments, receiverOf(expression)];
       if (/getenv|environ\.get|ENV\.fetch/i.test(spelling(expression.callee))) return [hole(literalOf(first))];
       if (verb === "URL" && rest[0]) return joined([rest[0], first ?? unknown]);
-      if (/^(URL|URI|Request|String|str|create|parse|urljoin)$/.test(verb) && first) return joined(verb === "urljoin" ? expression.arguments : [first]);
+      if (/^(URL|URI|Request|String|str|create|parse|urljoin)$/.test(verb) && first)
+        return joined(verb === "urljoin" ? expression.arguments : [first]);
       if (/^(toString|to_s|trim|r?strip|replace|freeze)$/.test(verb) && receiver) return of(receiver, frame);
       if (/^(Sprintf|format|formatted)$/.test(verb)) {
         const [pattern, values] = receiver?.kind === "text" ? [receiver, expression.arguments] : [first, rest];
-        return of(pattern, frame).flatMap((text) => joined(text.split(placeholder).flatMap((part, index) => (index ? [values[index - 1] ?? unknown, part] : [part]))));
+        return of(pattern, frame).flatMap((text) =>
+          joined(
+            text.split(placeholder).flatMap((part, index) => (index ? [values[index - 1] ?? unknown, part] : [part])),
+          ),
+        );
       }
-      return this.#evaluator.functions(this.#evaluator.callees(expression, frame)).flatMap((called) => of(called.definition.value, this.#evaluator.enter(called, expression, frame)));
+      return this.#evaluator
+        .functions(this.#evaluator.callees(expression, frame))
+        .flatMap((called) => of(called.definition.value, this.#evaluator.enter(called, expression, frame)));
     }
     return this.#evaluator.referents(expression, frame).flatMap((value) => {
       if (value.kind === "string") return of(value.text, value.frame);
-      return value.kind === "defined" && value.definition.kind === "variable" ? of(value.definition.value, value.frame) : [];
+      return value.kind === "defined" && value.definition.kind === "variable"
+        ? of(value.definition.value, value.frame)
+        : [];
     });
   }
 }

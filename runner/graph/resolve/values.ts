@@ -46,10 +46,16 @@ export type Value =
 
 export const none: Value[] = [];
 
-export const collectionOf = (items: Collection["items"], isMap?: boolean): Collection => ({ kind: "collection", items, isMap });
+export const collectionOf = (items: Collection["items"], isMap?: boolean): Collection => ({
+  kind: "collection",
+  items,
+  isMap,
+});
 
 export const definitionsIn = (values: Value[], ...kinds: Definition["kind"][]): Definition[] =>
-  values.flatMap((value) => (value.kind === "defined" && kinds.includes(value.definition.kind) ? value.definition : []));
+  values.flatMap((value) =>
+    value.kind === "defined" && kinds.includes(value.definition.kind) ? value.definition : [],
+  );
 
 export function frameOf(definition: Definition, frame: Frame | undefined): Frame | undefined {
   let current = frame;
@@ -73,8 +79,13 @@ export function distinct(values: Value[]): Value[] {
   const isSame = (a: Value, b: Value) =>
     a === b ||
     (a.kind === "external" && b.kind === "external" && a.name === b.name && a.origin === b.origin) ||
-    ("definition" in a && "definition" in b && a.kind === b.kind && a.definition === b.definition && a.frame === b.frame);
+    ("definition" in a &&
+      "definition" in b &&
+      a.kind === b.kind &&
+      a.definition === b.definition &&
+      a.frame === b.frame);
   const kept: Value[] = [];
-  for (const value of values) if (kept.length < maxValues && !kept.some((other) => isSame(value, other))) kept.push(value);
+  for (const value of values)
+    if (kept.length < maxValues && !kept.some((other) => isSame(value, other))) kept.push(value);
   return kept;
 }

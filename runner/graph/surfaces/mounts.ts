@@ -1,4 +1,13 @@
-import { type Call, type Definition, type Expression, optionOf, receiverOf, type Unit, unknown, verbOf } from "../facts.ts";
+import {
+  type Call,
+  type Definition,
+  type Expression,
+  optionOf,
+  receiverOf,
+  type Unit,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import { Texts } from "../resolve/texts.ts";
@@ -8,7 +17,8 @@ import { httpMethod, joinPaths } from "./surface.ts";
 /** The call that made it, or the function or file that declares its routes. */
 type Router = Call | Definition;
 
-const mounting = /^(use|route|mount|register|include_router|register_blueprint|Mount|Route|Group|Use|Handle|namespace|scope)$/;
+const mounting =
+  /^(use|route|mount|register|include_router|register_blueprint|Mount|Route|Group|Use|Handle|namespace|scope)$/;
 const deriving = /^(Group|basePath|PathPrefix|route)$/;
 const maxDepth = 8;
 
@@ -33,7 +43,13 @@ export class Mounts {
   placesOf(call: Call, path: string, depth = 0): { path: string; middleware: Expression[] }[] {
     if (depth > maxDepth) return [];
     const places = this.#routersOf(call).flatMap((router) => {
-      const own = router.kind === "call" ? this.#text(optionOf(router, "prefix", "url_prefix") ?? (deriving.test(verbOf(router)) && router.arguments.length < 3 ? router.arguments[0] : undefined)) : "";
+      const own =
+        router.kind === "call"
+          ? this.#text(
+              optionOf(router, "prefix", "url_prefix") ??
+                (deriving.test(verbOf(router)) && router.arguments.length < 3 ? router.arguments[0] : undefined),
+            )
+          : "";
       const isMount = router.kind === "call" && verbOf(router) === "route" && router.arguments.length > 1;
       const inner = joinPaths(isMount ? "" : (own ?? ""), path);
       const middleware = this.#middleware
@@ -41,10 +57,17 @@ export class Mounts {
         .filter((use) => use.call !== call && inner.startsWith(use.prefix.replace(/\/?\*$/, "")))
         .filter((use) => use.call.within !== call.within || use.call.end < call.end)
         .flatMap((use) => use.call.arguments.filter((one) => !this.#mounted(one).some(({ kind }) => kind === "call")));
-      const mounted = this.#parents.get(router).slice(0, 4).flatMap((parent) => this.placesOf(parent.call, joinPaths(parent.prefix, inner), depth + 1));
-      const derived = mounted.length === 0 && router.kind === "call" && isChained(router) ? this.placesOf(router, inner, depth) : [];
+      const mounted = this.#parents
+        .get(router)
+        .slice(0, 4)
+        .flatMap((parent) => this.placesOf(parent.call, joinPaths(parent.prefix, inner), depth + 1));
+      const derived =
+        mounted.length === 0 && router.kind === "call" && isChained(router) ? this.placesOf(router, inner, depth) : [];
       const above = [...mounted, ...derived];
-      return (above.length > 0 ? above : [{ path: inner, middleware: [] }]).map((place) => ({ ...place, middleware: [...place.middleware, ...middleware] }));
+      return (above.length > 0 ? above : [{ path: inner, middleware: [] }]).map((place) => ({
+        ...place,
+        middleware: [...place.middleware, ...middleware],
+      }));
     });
     return places.length > 0 ? places.slice(0, 4) : [{ path, middleware: [] }];
   }
@@ -66,7 +89,10 @@ export class Mounts {
       const origin = value.kind === "external" && value.origin;
       if (!origin) return [];
       // `app.get(…).post(…)` is still `app`.
-      const isSame = httpMethod.test(verbOf(origin)) || /^(use|Use|With)$/.test(verbOf(origin)) || (verbOf(origin) === "route" && origin.arguments.length > 1);
+      const isSame =
+        httpMethod.test(verbOf(origin)) ||
+        /^(use|Use|With)$/.test(verbOf(origin)) ||
+        (verbOf(origin) === "route" && origin.arguments.length > 1);
       return isSame && depth < 100 ? this.#made(receiverOf(origin) ?? unknown, depth + 1) : [origin];
     });
   }

@@ -32,12 +32,14 @@ export class RouteTable {
   /** Those that fit best. In `path`, `{}` is a segment that is not known. */
   find(method: string | undefined, path: string, fits: (node: Node) => boolean = () => true): Node[] {
     const asked = segmentsOf(path.replace(/[?#].*/s, "")).map((one) => one.replace(/(?<=\w)\{\}$/, ""));
-    const found = this.#byLength.get(asked.length).filter(
-      (entry) =>
-        (!method || entry.method === method || entry.method === anyMethod) &&
-        entry.segments.every((one, index) => one === asked[index] || one.includes(any)) &&
-        fits(entry.node),
-    );
+    const found = this.#byLength
+      .get(asked.length)
+      .filter(
+        (entry) =>
+          (!method || entry.method === method || entry.method === anyMethod) &&
+          entry.segments.every((one, index) => one === asked[index] || one.includes(any)) &&
+          fits(entry.node),
+      );
     return best(found, ({ segments }) => segments.filter((one) => !one.includes(any)).length).map(({ node }) => node);
   }
 
@@ -48,11 +50,18 @@ export class RouteTable {
     if (!path.startsWith("/") || !/[a-z]/i.test(path.replace(/[?#].*/s, ""))) return [];
     const named = services.at(origin, from.service);
     if (named === "stranger") return [];
-    const hasWord = ({ name }: Node) => segmentsOf(path).some((word) => name.includes(`/${word.replace(/\W.*/s, "")}`) && /^\w/.test(word));
-    const found = this.find(method, named.prefix + path, (node) => node !== from && hasWord(node) && (!named.service || !node.service || node.service === named.service));
+    const hasWord = ({ name }: Node) =>
+      segmentsOf(path).some((word) => name.includes(`/${word.replace(/\W.*/s, "")}`) && /^\w/.test(word));
+    const found = this.find(
+      method,
+      named.prefix + path,
+      (node) => node !== from && hasWord(node) && (!named.service || !node.service || node.service === named.service),
+    );
     // A page asks its own server, and a server asks another.
     const likely = best(found, ({ service }) => Number((service === from.service) === (origin === "")));
-    return origin ? likely : best(likely, ({ file }) => Math.min(2, sharedLength(file.split("/"), from.file.split("/"))));
+    return origin
+      ? likely
+      : best(likely, ({ file }) => Math.min(2, sharedLength(file.split("/"), from.file.split("/"))));
   }
 }
 

@@ -1,4 +1,14 @@
-import { type Call, type Expression, literalOf, optionOf, receiverOf, spelling, type Unit, unknown, verbOf } from "../facts.ts";
+import {
+  type Call,
+  type Expression,
+  literalOf,
+  optionOf,
+  receiverOf,
+  spelling,
+  type Unit,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import { Texts } from "../resolve/texts.ts";
 import { definitionsIn } from "../resolve/values.ts";
@@ -6,29 +16,39 @@ import type { Mounts } from "./mounts.ts";
 import { anyMethod, httpMethod, route, type Surface } from "./surface.ts";
 
 const generic = /^(all|any|Any|route|api_route|Handle|HandleFunc|add_url_rule)$/;
-const framework = /^(express|hono|fastify|koa|@koa|@hapi|polka|restify|elysia|flask|fastapi)\b|\/(gin|echo|chi|mux|fiber)\b/;
+const framework =
+  /^(express|hono|fastify|koa|@koa|@hapi|polka|restify|elysia|flask|fastapi)\b|\/(gin|echo|chi|mux|fiber)\b/;
 const client = /^(axios|got|ky|superagent|supertest|requests|httpx|(node:)?https?\.)/;
 
 /** Routes that a call declares, as in Express, Hono, Fastify, Flask, FastAPI, Go's routers and Sinatra. */
 export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts): Surface[] {
-  const decorated = new Map(unit.definitions.flatMap((one) => (one.decorators ?? []).map((call) => [call, one] as const)));
-  const chained = new Map(unit.calls.filter((call) => verbOf(call) === "Methods").map((call) => [receiverOf(call), call]));
+  const decorated = new Map(
+    unit.definitions.flatMap((one) => (one.decorators ?? []).map((call) => [call, one] as const)),
+  );
+  const chained = new Map(
+    unit.calls.filter((call) => verbOf(call) === "Methods").map((call) => [receiverOf(call), call]),
+  );
   return unit.calls.flatMap((call) => {
     const [verb, receiver] = [verbOf(call), receiverOf(call)];
     if (!httpMethod.test(verb) && !generic.test(verb)) return [];
     const handler = decorated.get(call);
     if (!receiver && unit.language !== "ruby") return [];
     const texts = new Texts(evaluator);
-    const isOfChain = receiver?.kind === "call" && call.arguments[0]?.kind !== "text" && /\broute\b/.test(spelling(receiver));
+    const isOfChain =
+      receiver?.kind === "call" && call.arguments[0]?.kind !== "text" && /\broute\b/.test(spelling(receiver));
     const written = isOfChain ? "" : texts.whole(optionOf(call, "url", "path") ?? call.arguments[0]);
     const [, named, path] = /^(?:([A-Z]+) +)?(\/.*|\*?)$/.exec(written ?? "-") ?? [];
     if (path === undefined || !(handler || isHandled(call, isOfChain, evaluator))) return [];
     const listed = [optionOf(call, "methods", "method"), ...(chained.get(call)?.arguments ?? [])].flatMap(methodsIn);
     const implied = named ?? (httpMethod.test(verb) ? verb : unit.language === "python" ? "GET" : anyMethod);
     const span = handler ? call : { start: call.opens, end: call.end };
-    return mounts.placesOf(call, path).flatMap((place) =>
-      (listed.length > 0 ? listed : [implied]).map((method) => route(method, place.path, unit, span, [...(handler ? [handler] : []), ...place.middleware])),
-    );
+    return mounts
+      .placesOf(call, path)
+      .flatMap((place) =>
+        (listed.length > 0 ? listed : [implied]).map((method) =>
+          route(method, place.path, unit, span, [...(handler ? [handler] : []), ...place.middleware]),
+        ),
+      );
   });
 }
 
@@ -47,13 +67,19 @@ function isHandled(call: Call, isOfChain: boolean, evaluator: Evaluator): boolea
   if (libraries.some((name) => client.test(name))) return false;
   if (definitionsIn(evaluator.values(last), "function").length > 0) return true;
   if (verbOf(call) === "route" || last.kind === "text") return false;
-  return /^Handle/.test(verbOf(call)) || libraries.some((name) => framework.test(name)) || /(^|\.)(app|\w*router)$/i.test(spelling(receiver));
+  return (
+    /^Handle/.test(verbOf(call)) ||
+    libraries.some((name) => framework.test(name)) ||
+    /(^|\.)(app|\w*router)$/i.test(spelling(receiver))
+  );
 }
 
 /** Routes of a server that compares the address itself. */
 export function branchRoutes(unit: Unit): Surface[] {
   return unit.branches.map(({ method, path, ...span }) => ({
     ...route(method, path, unit, span),
-    servedBy: unit.definitions.findLast(({ kind, start, end }) => kind === "function" && start < span.start && span.start < end),
+    servedBy: unit.definitions.findLast(
+      ({ kind, start, end }) => kind === "function" && start < span.start && span.start < end,
+    ),
   }));
 }

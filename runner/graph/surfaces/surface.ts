@@ -14,8 +14,15 @@ export interface Surface extends Span {
 export const anyMethod = "ANY";
 export const httpMethod = /^(get|post|put|patch|delete|head|options)$/i;
 
-export function route(method: string, path: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
+export function route(
+  method: string,
+  path: string,
+  unit: Unit,
+  { start, end }: Span,
+  handlers?: Expression[],
+): Surface {
   return { kind: "route", name: `${method.toUpperCase()} ${joinPaths(path)}`, unit, start, end, handlers };
 }
 
-export const joinPaths = (...parts: string[]): string => `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/").replace(/(?<=.)\/$/, "");
+export const joinPaths = (...parts: string[]): string =>
+  `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/").replace(/(?<=.)\/$/, "");
