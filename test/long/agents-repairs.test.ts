@@ -34,9 +34,14 @@ test("a patch that breaks a test is withheld, a good one is offered, and the ver
     ],
   });
 
-  expect(model.resultsOf("fixer")).toEqual([expect.stringContaining("cannot change tests"), expect.stringContaining("adds")]);
+  expect(model.resultsOf("fixer")).toEqual([
+    expect.stringContaining("cannot change tests"),
+    expect.stringContaining("adds"),
+  ]);
   const [finding] = report.findings;
-  expect(report.agents.withheld).toEqual([{ finding: finding.id, reason: expect.stringContaining("the project's tests") }]);
+  expect(report.agents.withheld).toEqual([
+    { finding: finding.id, reason: expect.stringContaining("the project's tests") },
+  ]);
   expect(finding.fix).toMatchObject({
     checked: ["the reproduction", "2 declared workflows", "the project's tests"],
     edits: [{ file: "total.js", line: 2, endLine: 2, text: `  return ${sound} + 0;\r\n` }],
@@ -100,7 +105,11 @@ fetch("https://licence.example/check").then((reply) => reply.json()).then(({ val
   expect(source).not.toContain("team.name");
   expect(unmocked).toMatch(/does not work.*It called licence\.example/s);
   expect(mocked).toContain("It works.");
-  expect({ exitCode, leftovers, reason: report.reason }).toEqual({ exitCode: 2, leftovers: [], reason: "ConfigSuggested" });
+  expect({ exitCode, leftovers, reason: report.reason }).toEqual({
+    exitCode: 2,
+    leftovers: [],
+    reason: "ConfigSuggested",
+  });
   expect(report.findings).toMatchObject([{ kind: "server-error", attribution: "introduced", blocking: false }]);
 
   const offered = await read(report.agents.config.path);

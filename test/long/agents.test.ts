@@ -18,7 +18,11 @@ test("the store's emptied cart is found with no workflow, and replays without a 
   const { workflows: _, ...rest } = parse(await readFile(join(dir, "trialrun.yaml"), "utf8"));
   await writeFile(config, stringify({ ...rest, timeouts: { explore: 0, watch: 0, shrink: 0 } }));
   const env = { npm_config_registry: registry.url };
-  const suspicion = { what: "Saving an address at checkout empties the cart", file: "src/routes/checkout.ts", line: 19 };
+  const suspicion = {
+    what: "Saving an address at checkout empties the cart",
+    file: "src/routes/checkout.ts",
+    line: 19,
+  };
   const note = { text: "This resets the cart.", file: suspicion.file, line: 19, quote: "await loadSession(" };
 
   const { report, exitCode, out, model, leftovers } = await runWithModel(
@@ -64,7 +68,11 @@ test("the store's emptied cart is found with no workflow, and replays without a 
   expect(report.agents.usage).toMatchObject({ calls: model.requests.length, outputTokens: 20 * model.requests.length });
   expect(report.notes.filter(({ basis }) => basis === "read")).toEqual([]);
   expect(report.summary).toContain("Changing the address empties the cart");
-  expect({ exitCode, leftovers, problems: report.agents.problems }).toEqual({ exitCode: 0, leftovers: [], problems: [] });
+  expect({ exitCode, leftovers, problems: report.agents.problems }).toEqual({
+    exitCode: 0,
+    leftovers: [],
+    problems: [],
+  });
 
   const replay = await cli(["replay", join(out, finding.reproduction), dir, "--head", pulls[0].branch], { env });
   expect(replay.exitCode).toBe(1);
@@ -90,7 +98,12 @@ test("an agent gets through a login and a flag, and brings back a screenshot of 
     investigator: [
       { search: { regex: "process\\.env\\.FEATURE" } },
       { restart: { env: { FEATURE_POINTS: "1" } } },
-      perform({ visit: "/" }, { fill: "Password", value: "sesame" }, { click: "Sign in" }, { expect: { text: "120 points" } }),
+      perform(
+        { visit: "/" },
+        { fill: "Password", value: "sesame" },
+        { click: "Sign in" },
+        { expect: { text: "120 points" } },
+      ),
       conclude("held"),
     ],
   });
@@ -175,14 +188,22 @@ test("only recorded steps count: claims are open, a refuted note is dropped, and
     Old: [perform({ request: "GET /old" }), conclude("broken")],
     Saved: [
       { run_script: { command: "node --check server.js && echo it parses" } },
-      perform({ request: "POST /save", json: { text: "final" } }, { run: "cat saved.txt", expect: { stdout: "final" } }),
+      perform(
+        { request: "POST /save", json: { text: "final" } },
+        { run: "cat saved.txt", expect: { stdout: "final" } },
+      ),
       conclude("broken", "The text is not saved"),
     ],
   };
   const notes = [
     { text: "Throws.", file: "server.js", line: lineOf("'old'") - 3, quote: "greeting" },
     { text: "Made up.", file: "server.js", line: 30, quote: "eval(input)" },
-    { text: "Errors are logged with no request.", file: "server.js", line: lineOf("console.error") + 1, quote: "console.error(error)" },
+    {
+      text: "Errors are logged with no request.",
+      file: "server.js",
+      line: lineOf("console.error") + 1,
+      quote: "console.error(error)",
+    },
   ];
   const suspicions = Object.keys(scripts).map((what) => ({ what, file: "server.js", line: lineOf("greeting") }));
 

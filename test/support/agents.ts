@@ -11,11 +11,16 @@ export async function runWithModel(dir, scripts, { args = [], env = {} } = {}) {
   return { ...result, model };
 }
 
-export const suspecting = (...suspicions) => [{ report: { suspicions: suspicions.map((what) => (typeof what === "string" ? { what } : what)) } }];
+export const suspecting = (...suspicions) => [
+  { report: { suspicions: suspicions.map((what) => (typeof what === "string" ? { what } : what)) } },
+];
 
 /** Each investigator's turns, by its suspicion. */
-export const bySuspicion = (scripts) => (opening) => scripts[Object.keys(scripts).find((what) => opening.includes(`\n${what}\n`))];
+export const bySuspicion = (scripts) => (opening) =>
+  scripts[Object.keys(scripts).find((what) => opening.includes(`\n${what}\n`))];
 
 export const perform = (...steps) => ({ perform: { steps } });
 export const conclude = (result, title = undefined) => ({ conclude: { result, title } });
-export const patch = (file, old, text) => ({ propose_patch: { summary: `Edits ${file}`, edits: [{ file, old, new: text }] } });
+export const patch = (file, old, text) => ({
+  propose_patch: { summary: `Edits ${file}`, edits: [{ file, old, new: text }] },
+});

@@ -24,7 +24,11 @@ const requestSchema = z.strictObject({
     .array(
       z.discriminatedUnion("role", [
         z.strictObject({ role: z.enum(["system", "user"]), content: z.string() }),
-        z.strictObject({ role: z.literal("assistant"), content: z.string(), tool_calls: z.array(toolCall).min(1).optional() }),
+        z.strictObject({
+          role: z.literal("assistant"),
+          content: z.string(),
+          tool_calls: z.array(toolCall).min(1).optional(),
+        }),
         z.strictObject({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
       ]),
     )
@@ -38,7 +42,9 @@ const requestSchema = z.strictObject({
     )
     .min(1)
     .optional(),
-  response_format: z.strictObject({ type: z.literal("json_schema"), json_schema: z.strictObject({ name, schema }) }).optional(),
+  response_format: z
+    .strictObject({ type: z.literal("json_schema"), json_schema: z.strictObject({ name, schema }) })
+    .optional(),
 });
 
 const ajv = new Ajv2020({ strict: false });
@@ -81,33 +87,51 @@ export async function startModel(scripts, { host = "127.0.0.1" } = {}) {
     const agent = Object.keys(endings).find((one) => tools.has(endings[one]));
     const opening = body.messages[1].content;
     const number = body.messages.filter(({ role }) => role === "assistant").length;
-    requests.push({ agent, opening, body, tools: [...tools.keys()], result: number > 0 ? body.messages.at(-1).content : undefined });
+    requests.push({
+      agent,
+      opening,
+      body,
+      tools: [...tools.keys()],
+      result: number > 0 ? body.messages.at(-1).content : undefined,
+    });
     const script = scripts[agent] ?? [];
     const planned = (typeof script === "function" ? script(opening) : script)[number];
     const turn = (typeof planned === "function" ? planned(body) : planned) ?? { [endings[agent]]: lastWords[agent] };
     if (turn.raw) return turn.raw;
     const [[tool, input]] = Object.entries(turn);
-    if (!tools.has(tool) || !ajv.validate(tools.get(tool), input)) faults.push(`${tool} does not take ${JSON.stringify(input)}`);
+    if (!tools.has(tool) || !ajv.validate(tools.get(tool), input))
+      faults.push(`${tool} does not take ${JSON.stringify(input)}`);
     if (!body.tools) return { message: { content: JSON.stringify({ call: { tool, arguments: input } }) } };
-    const call = { id: `call_${requests.length}`, type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
+    const call = {
+      id: `call_${requests.length}`,
+      type: "function",
+      function: { name: tool, arguments: JSON.stringify(input) },
+    };
     return { message: { content: null, tool_calls: [call] } };
   }
 
   const server = createServer(async (request, response) => {
     const send = (status, value) =>
-      response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" }).end(JSON.stringify(value));
+      response
+        .writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" })
+        .end(JSON.stringify(value));
     const refuse = (status, message) => {
       faults.push(message);
       send(status, { error: { message } });
     };
     const sent = await text(request);
-    if (`${request.method} ${request.url}` !== "POST /v1/chat/completions") return refuse(404, `No ${request.url} here.`);
+    if (`${request.method} ${request.url}` !== "POST /v1/chat/completions")
+      return refuse(404, `No ${request.url} here.`);
     if (request.headers.authorization !== `Bearer ${modelKey}`) return refuse(401, "Incorrect API key provided.");
     const fault = faultOf(JSON.parse(sent));
     if (fault) return refuse(400, fault);
     const { message, status = 200, body, hang } = answer(JSON.parse(sent));
     if (hang) return undefined;
-    const choice = { index: 0, finish_reason: message?.tool_calls ? "tool_calls" : "stop", message: { role: "assistant", ...message } };
+    const choice = {
+      index: 0,
+      finish_reason: message?.tool_calls ? "tool_calls" : "stop",
+      message: { role: "assistant", ...message },
+    };
     const usage = { prompt_tokens: Math.ceil(sent.length / 4), completion_tokens: 20 };
     return send(status, body ?? { object: "chat.completion", model: modelName, choices: [choice], usage });
   });
