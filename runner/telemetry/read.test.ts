@@ -39,6 +39,11 @@ describe("access logs", () => {
     const log = ["Listening on 3000", accessLine("GET /a"), '{"level":"info"}', accessLine("POST /b", 201)].join("\n");
     expect(read(log)).toMatchObject({ requests: { length: 2 }, leftOut: ["2 records not understood"] });
   });
+
+  test("reading ends where a file is no longer a log", () => {
+    const log = `${accessLine("GET /a")}\n${"x\n".repeat(60_000)}${accessLine("GET /b")}`;
+    expect(read(log).leftOut).toEqual(["50,000 records not understood", "after which the rest was not read"]);
+  });
 });
 
 describe("traces", () => {

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { decodeText } from "../../crds/yaml-file.ts";
-import { plural } from "../../lib/text.ts";
+import { counted } from "../../lib/text.ts";
 import { harRecording } from "./formats/har.ts";
 import { jaegerSpans } from "./formats/jaeger.ts";
 import { requestInRecord } from "./formats/json-log.ts";
@@ -15,6 +15,9 @@ import type { RawRequest, Recording } from "./recording.ts";
 /** For one file or reply, after unpacking. */
 export const maxSourceBytes = 32 * 1024 * 1024;
 export const tooLarge = () => new Error(`it is larger than the limit of ${maxSourceBytes / 2 ** 20} MiB`);
+
+/** So many records in a row that are not understood end the reading, which makes a wrong file fail quickly. */
+const maxStrangeInRow = 50_000;
 
 /** Tried on the start of a file that nothing could read. */
 const explanations: [RegExp, string][] = [
@@ -32,7 +35,7 @@ export function readRecording(bytes: Buffer): Recording {
   const parts: Recording[] = [];
   const logged: RawRequest[] = [];
   let columns: string[] | undefined;
-  let [strange, documents] = [0, 0];
+  let [strange, strangeInRow, documents] = [0, 0, 0];
   for (const record of recordsIn(text)) {
     if (typeof record === "string" && record.startsWith("#")) {
       columns = columnsIn(record) ?? columns;
@@ -46,6 +49,8 @@ export function readRecording(bytes: Buffer): Recording {
     else if (traced) spans.push(traced);
     else if (har) parts.push(har);
     else strange += 1;
+    strangeInRow = request || traced || har ? 0 : strangeInRow + 1;
+    if (strangeInRow === maxStrangeInRow) break;
   }
   if (logged.length + spans.length + parts.length === 0) throw new Error(whyUnreadable(text, documents > 0));
 
@@ -54,7 +59,8 @@ export function readRecording(bytes: Buffer): Recording {
   if (requests.length + traced.exceptions.length === 0)
     throw new Error("it holds no HTTP request that a server took, and no exception");
   const leftOut = parts.flatMap((part) => part.leftOut);
-  if (strange > 0) leftOut.push(`${plural(strange, "record")} not understood`);
+  if (strange > 0) leftOut.push(`${counted(strange, "record")} not understood`);
+  if (strangeInRow === maxStrangeInRow) leftOut.push("after which the rest was not read");
   return { requests, exceptions: traced.exceptions, leftOut };
 }
 

@@ -10,10 +10,14 @@ export function* recordsIn(text: string): Generator<unknown> {
   if (typeof whole === "object" && whole) return yield* [whole].flat();
   // Indented documents, one after another, as jq prints them.
   const isIndented = /^\s*[{[][ \t]*[\r\n]/.test(text);
-  for (const piece of text.split(isIndented ? /(?<=[\r\n][}\]])\s*(?=[{[])/ : /[\r\n]+/)) {
+  for (const piece of isIndented ? text.split(/(?<=[\r\n][}\]])\s*(?=[{[])/) : linesIn(text)) {
     const trimmed = piece.trim();
     if (trimmed) yield* [documentIn(trimmed) ?? trimmed].flat();
   }
+}
+
+function* linesIn(text: string): Generator<string> {
+  for (const [line] of text.matchAll(/[^\r\n]+/g)) yield line;
 }
 
 /** kubectl and syslog put a prefix before it, and nginx escapes with \x unless it is told to write JSON. */
