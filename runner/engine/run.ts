@@ -24,6 +24,7 @@ import { decoyFile } from "../side/decoys.ts";
 import type { Side } from "../side/side.ts";
 import type { Feed } from "../telemetry/recording.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
+import { surveyCode } from "./code-survey.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
@@ -67,7 +68,13 @@ export async function runTrial(
   const { specs, notes: ofCompose } = await resolveBothSides(configs, sources, environment.sandbox.abilities);
   const needless = await endsAtOnce({ sources, configs, specs }, ofCompose);
   if (needless) return needless;
-  const production = await weighByProduction(environment, { sources, configs, specs }, feeds);
+  const { askGraph, ...survey } = await surveyCode(environment, { sources, configs, specs });
+  const { impact, ...production } = await weighByProduction(
+    environment,
+    { sources, configs, specs },
+    feeds,
+    survey.impact,
+  );
 
   const stages = new StageProgress(environment.progress);
   const {
@@ -100,10 +107,10 @@ export async function runTrial(
   const explored =
     down.head || down.base
       ? together([])
-      : await exploreAfter(trials, context, { services: specs, production: production.traffic }, docket, seed);
+      : await exploreAfter(trials, context, { services: specs, production: production.traffic, impact }, docket, seed);
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
   const exploredAt = Date.now();
-  const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes };
+  const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes, impact, askGraph };
   // The SDK is slow to load, and most runs name no model.
   const agents = hired && new (await import("../agents/agents.ts")).Agents(context, hired, groundwork);
   const read = (await agents?.review(docket)) ?? [];
@@ -147,9 +154,11 @@ export async function runTrial(
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
     notes: [
       ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
+      ...survey.notes,
       ...production.notes,
       ...read,
     ],
+    impact,
     telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
@@ -204,7 +213,7 @@ async function tryWorkflows(
 async function exploreAfter(
   trials: WorkflowTrial[],
   context: RunContext,
-  known: Pick<Ground, "services" | "production">,
+  known: Pick<Ground, "services" | "production" | "impact">,
   docket: Docket,
   seed = context.configs.base.explore?.seed ?? 1,
 ): Promise<Yield> {

@@ -1,4 +1,4 @@
-import type { SideRole } from "../../crds/report.ts";
+import type { Impact, SideRole } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Sources } from "../project/source.ts";
@@ -17,6 +17,8 @@ export interface Ground {
   sources: Sources;
   services: Record<SideRole, ServiceSpec[]>;
   change: Change;
+  /** What leads to the change, by the code graph. */
+  impact?: Impact;
   /** The shapes of the requests that shipped code gets, the most frequent first. */
   production?: Traffic[];
   /** The only source of chance, so that a run can be repeated. */
