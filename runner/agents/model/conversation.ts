@@ -1,9 +1,9 @@
 import { truncate } from "../../../lib/text.ts";
 import { type Budget, Setback } from "./budget.ts";
-import type { Model } from "./model.ts";
+import { type Model, Overflow, type Reply } from "./model.ts";
 import { aboutData, sections } from "./quoted.ts";
 import { Misuse, type Tool, type ToolResult } from "./tool.ts";
-import type { Call, Turn } from "./wire.ts";
+import type { Call, Transcript, Turn } from "./wire.ts";
 
 export interface Task<T> {
   instructions: string;
@@ -17,6 +17,7 @@ export interface Task<T> {
 const maxWastedTurns = 3;
 /** Of tool results, in characters. Beyond it the oldest are forgotten, which keeps a context small. */
 const maxRemembered = 40_000;
+const leastRemembered = 1000;
 const forgotten = "[This result is no longer shown.]";
 
 /** One agent's work from a fresh context: it calls tools until one of them ends the task. */
@@ -26,7 +27,7 @@ export async function converse<T>(model: Model, budget: Budget, task: Task<T>): 
   let wasted = 0;
   for (let left = task.maxTurns; left > 0; left -= 1) {
     const tools = left > 1 ? [...task.tools, task.closing] : [task.closing];
-    const { calls, extras } = await model.next({ instructions, opening: task.opening, tools, turns }, budget);
+    const { calls, extras } = await askWhatFits(model, { instructions, opening: task.opening, tools, turns }, budget);
     const turn: Turn = { calls: [], extras };
     let isUseful = false;
     for (const call of calls) {
@@ -40,9 +41,21 @@ export async function converse<T>(model: Model, budget: Budget, task: Task<T>): 
     const last = turn.calls.at(-1);
     if (last && left <= 4) last.result += `\n\nFew turns are left. End with ${task.closing.name} soon.`;
     if (last) turns.push(turn);
-    forgetOldest(turns);
+    forgetOldest(turns, maxRemembered);
   }
   throw new Setback(`The model did not come to an end in ${task.maxTurns} turns.`);
+}
+
+/** The API does not tell the size of a context, so results are halved until they fit. */
+async function askWhatFits(model: Model, transcript: Transcript, budget: Budget): Promise<Reply> {
+  try {
+    return await model.next(transcript, budget);
+  } catch (error) {
+    const remembered = rememberedCalls(transcript.turns).reduce((sum, { result }) => sum + result.length, 0);
+    if (!(error instanceof Overflow) || remembered < leastRemembered) throw error;
+    forgetOldest(transcript.turns, Math.floor(remembered / 2));
+    return askWhatFits(model, transcript, budget);
+  }
 }
 
 async function carryOut<T>({ name, input }: Call, tools: Tool<T>[]): Promise<ToolResult<T> | Misuse> {
@@ -51,13 +64,13 @@ async function carryOut<T>({ name, input }: Call, tools: Tool<T>[]): Promise<Too
   return chosen.use(input).catch((error) => (error instanceof Misuse ? error : Promise.reject(error)));
 }
 
-function forgetOldest(turns: Turn[]): void {
-  let room = maxRemembered;
-  for (const [age, call] of turns
-    .flatMap(({ calls }) => calls)
-    .toReversed()
-    .entries()) {
+const rememberedCalls = (turns: Turn[]) =>
+  turns.flatMap(({ calls }) => calls).filter(({ result }) => result !== forgotten);
+
+function forgetOldest(turns: Turn[], limit: number): void {
+  let room = limit;
+  for (const [age, call] of rememberedCalls(turns).toReversed().entries()) {
     room -= call.result.length;
-    if (room < 0 && age > 0) call.result = forgotten;
+    if (room < 0) call.result = age > 0 ? forgotten : truncate(call.result, limit);
   }
 }

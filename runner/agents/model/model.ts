@@ -15,6 +15,12 @@ const replyTokens = { least: 512, modest: 2048, most: 16_000, shareOfBudget: 1 /
 
 const estimate = (value: unknown) => Math.ceil(JSON.stringify(value).length / charactersPerToken);
 
+/** The server turned one request down. Another may be shorter, or may not upset it. */
+class Rebuff extends Setback {}
+
+/** The request does not fit the model's context. */
+export class Overflow extends Rebuff {}
+
 export interface Reply {
   /** Empty when the model said nothing of use. */
   calls: Call[];
@@ -52,7 +58,9 @@ export class Model {
     if (this.#manners.dialect === "json") return reply;
     this.#hasCalledFunction ||= reply.calls.length > 0;
     if (reply.calls.length > 0) return reply;
-    const again = await this.#ask(transcript, budget, "json");
+    const again = await this.#ask(transcript, budget, "json").catch((error) =>
+      error instanceof Rebuff ? reply : Promise.reject(error),
+    );
     if (!this.#hasCalledFunction && again.calls.length > 0) this.#manners = { ...this.#manners, dialect: "json" };
     return again;
   }
@@ -95,10 +103,8 @@ export class Model {
       return this.#goDown(`The model did not answer within ${formatDuration(callMs)}.`);
     if (error instanceof APIConnectionError) return this.#goDown(`The model cannot be reached: ${brief(error.cause)}`);
     const said = `The model's server answered: ${brief(error)}`;
-    // Another conversation may be shorter, or may not upset it.
-    return error instanceof APIError && [400, 413, 422, 500].includes(error.status)
-      ? new Setback(said)
-      : this.#goDown(said);
+    if (!(error instanceof APIError) || ![400, 413, 422, 500].includes(error.status)) return this.#goDown(said);
+    return isOverflow(error) ? new Overflow(said) : new Rebuff(said);
   }
 
   #goDown(message: string): Setback {
@@ -109,12 +115,17 @@ export class Model {
 
 const brief = (said: unknown) => shorten(oneLine(messageOf(said)), 200);
 
+const isOverflow = ({ status, message }: APIError) =>
+  status === 413 || /context[ _](size|length|window)|(prompt|input) is too long/i.test(message);
+
 /** What to do otherwise, when a server names a part of the request that it does not take. Each change is made once. */
 function accommodation(error: unknown, manners: Manners, hasCalledFunction: boolean): Partial<Manners> | undefined {
   if (!(error instanceof APIError) || ![400, 422, 500].includes(error.status)) return undefined;
   const says = (pattern: RegExp) => pattern.test(error.message);
   if (manners.maxReply > replyTokens.modest && says(/context|too large|at most|maximum|less than/i))
     return { maxReply: replyTokens.modest };
+  // Some servers count the tokens of the functions in this message, which is no objection to them.
+  if (isOverflow(error)) return undefined;
   if (manners.tokenLimitField === "max_completion_tokens" && says(/max_completion_tokens/))
     return { tokenLimitField: "max_tokens" };
   if (manners.dialect === "functions" && !hasCalledFunction && says(/tool|function/i)) return { dialect: "json" };
