@@ -1,6 +1,6 @@
 import { mkdtemp, readFile, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { homedir, tmpdir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { RunError } from "../crds/verdict.ts";
 import { maxYamlBytes } from "../crds/yaml-file.ts";
@@ -50,7 +50,9 @@ export async function withLocalSandbox<T>(
     // Closing the sandbox is what ends a step that is waiting on the browser.
     signal.addEventListener("abort", () => sandbox.close().catch(() => {}));
     const progress: RunEnvironment["progress"] = (event) => display.show(redactor.redactValue(event));
-    return await work({ sandbox, scratch, signal, redactor, progress }).finally(() => sandbox.close());
+    return await work({ sandbox, scratch, signal, redactor, progress, graphCacheDir: graphCacheDir() }).finally(() =>
+      sandbox.close(),
+    );
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {
@@ -66,6 +68,11 @@ export async function makeScratchFolder(): Promise<string> {
   return mkdtemp(join(parent, "trialrun-")).catch((error) => {
     throw new RunError("BadUsage", `No temporary folder can be made in ${parent}. Check TMPDIR: ${messageOf(error)}`);
   });
+}
+
+export function graphCacheDir(): string {
+  const chosen = process.env.XDG_CACHE_HOME ?? "";
+  return join(isAbsolute(chosen) ? chosen : join(homedir(), ".cache"), "trialrun/graph");
 }
 
 /** The working tree is the user's own code. Any other head may be a stranger's. */

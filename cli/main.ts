@@ -102,6 +102,37 @@ program
     process.exitCode = await (await import("./init.ts")).initCommand(dir, options);
   });
 
+const graph = program.command("graph").description("Ask the code graph. Nothing is built or started");
+
+function graphCommand(name: string): Command {
+  return graph
+    .command(name)
+    .option("--head <ref>", "the commit to read (default: the working tree)")
+    .option("--json", "print the answer as JSON")
+    .option("--no-cache", "parse every file, and keep nothing");
+}
+
+for (const [question, description] of [
+  ["callers", "List what calls, uses or requests something"],
+  ["callees", "List what something calls, uses or requests"],
+] as const) {
+  graphCommand(question)
+    .description(description)
+    .argument("<subject>", 'a name, Class.method, file:name, file:line, a file, or a route such as "GET /orders/7"')
+    .argument("[dir]", "the project's folder", ".")
+    .action(async (subject, dir, options) => {
+      process.exitCode = await (await import("./graph.ts")).relativesCommand(question, subject, dir, options);
+    });
+}
+
+graphCommand("impact")
+  .description("List the routes, pages, commands and functions that lead to a change")
+  .argument("[dir]", "the project's folder", ".")
+  .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
+  .action(async (dir, options) => {
+    process.exitCode = await (await import("./graph.ts")).impactCommand(dir, options);
+  });
+
 clusterCommand("logs")
   .description("Follow a run on a cluster until its verdict: what it does, and what both sides print")
   .addOption(new Option("--side <name>", "only one side's output").choices(["head", "base"]))

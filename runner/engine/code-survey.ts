@@ -1,13 +1,13 @@
 import type { Impact, Note } from "../../crds/report.ts";
-import { formatDuration } from "../../lib/duration.ts";
 import { messageOf } from "../../lib/text.ts";
 import type { AskGraph } from "../agents/tools/reading.ts";
 import { answer } from "../graph/answer.ts";
-import { surveyChange } from "../graph/survey.ts";
-import type { RunEnvironment } from "./context.ts";
+import { impactOf } from "../graph/impact.ts";
+import { surveyChange } from "../graph/process/launch.ts";
+import type { RunContext } from "./context.ts";
 import type { Project } from "./sides.ts";
 
-const maxSurveyMs = 120_000;
+const timeoutMs = 120_000;
 
 /** What the code graph gives a run. Without a graph there is only a note that says why. */
 export interface CodeSurvey {
@@ -16,14 +16,34 @@ export interface CodeSurvey {
   notes: Note[];
 }
 
-/** It never throws: a graph that fails or is slow costs only the graph. */
-export async function surveyCode({ signal }: RunEnvironment, { sources, specs }: Project): Promise<CodeSurvey> {
-  const deadline = AbortSignal.timeout(maxSurveyMs);
+/** Builds the graph while the sides start, and gives it up if `work` throws. */
+export async function surveyWhile<T>(
+  work: Promise<T>,
+  context: RunContext,
+  specs: Project["specs"],
+): Promise<[T, CodeSurvey]> {
+  const stop = new AbortController();
+  const survey = surveyCode({ ...context, signal: AbortSignal.any([context.signal, stop.signal]) }, specs);
   try {
-    const { graph, impact } = await surveyChange(sources, specs, { signal: AbortSignal.any([signal, deadline]) });
-    return { impact, askGraph: (question, subject) => answer(graph, question, subject), notes: [] };
+    return [await work, await survey];
+  } finally {
+    stop.abort();
+  }
+}
+
+/** It never throws: a graph that fails or is slow costs only the graph. */
+async function surveyCode(
+  { sources, signal, graphCacheDir }: RunContext,
+  specs: Project["specs"],
+): Promise<CodeSurvey> {
+  try {
+    const survey = await surveyChange(sources, specs, { signal, timeoutMs, cacheDir: graphCacheDir });
+    return {
+      impact: impactOf(survey),
+      askGraph: (question, subject) => answer(survey.graph, question, subject),
+      notes: [],
+    };
   } catch (error) {
-    const cause = deadline.aborted ? `it took longer than ${formatDuration(maxSurveyMs)}` : messageOf(error);
-    return { notes: [{ text: `The run went without a code graph: ${cause}.` }] };
+    return { notes: [{ text: `The run went without a code graph: ${messageOf(error)}.` }] };
   }
 }

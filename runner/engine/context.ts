@@ -20,6 +20,8 @@ export interface RunEnvironment {
   sandbox: Sandbox;
   /** A folder of the run's own. */
   scratch: string;
+  /** Where what the code graph read of each file is kept between runs. */
+  graphCacheDir?: string;
   redactor: Redactor;
   /** Once it aborts, no further pass starts. */
   signal: AbortSignal;

@@ -24,7 +24,7 @@ import { decoyFile } from "../side/decoys.ts";
 import type { Side } from "../side/side.ts";
 import type { Feed } from "../telemetry/recording.ts";
 import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
-import { surveyCode } from "./code-survey.ts";
+import { surveyWhile } from "./code-survey.ts";
 import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
@@ -68,13 +68,6 @@ export async function runTrial(
   const { specs, notes: ofCompose } = await resolveBothSides(configs, sources, environment.sandbox.abilities);
   const needless = await endsAtOnce({ sources, configs, specs }, ofCompose);
   if (needless) return needless;
-  const { askGraph, ...survey } = await surveyCode(environment, { sources, configs, specs });
-  const { impact, ...production } = await weighByProduction(
-    environment,
-    { sources, configs, specs },
-    feeds,
-    survey.impact,
-  );
 
   const stages = new StageProgress(environment.progress);
   const {
@@ -86,13 +79,19 @@ export async function runTrial(
   const reach = await Reach.create(sources, sides);
   const context = { ...environment, sources, configs, sides, recorder, reach, timeouts: timeoutsOf(configs.base) };
   const docket = new Docket(context);
-  const down = await tryStartup(context, docket);
+  const [down, { askGraph, ...survey }] = await surveyWhile(tryStartup(context, docket), context, specs);
   if (unbuilt.some((role) => !down[role]) && !down.head) {
     throw new RunError("SandboxLost", "An image failed to build, and then built when it was tried again.");
   }
   stages.finish(down);
   const detected = await detectionNotes(sides.head);
   const upAt = Date.now();
+  const { impact, ...production } = await weighByProduction(
+    environment,
+    { sources, configs, specs },
+    feeds,
+    survey.impact,
+  );
 
   const planned = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
   const workflows = planned.filter(({ steps }) => !down.head && !upgrades(steps));

@@ -1,10 +1,16 @@
 import { posix } from "node:path";
-import { hint } from "../../lib/suggest.ts";
+import { suggest } from "../../lib/suggest.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import { type Edge, edgesInto, type Graph, isSurface, type Node, nodesAt } from "./graph.ts";
 import { RouteTable } from "./surfaces/route-table.ts";
 
 export type Question = "callers" | "callees" | "outline";
+
+/** A node, as an answer names it. */
+export type Mention = Pick<Node, "kind" | "name" | "file" | "line" | "service">;
+
+/** A caller has the line of the call, and a callee its own. `through` is the method that the subject implements. */
+export type Relative = Mention & { edge: Edge["kind"]; through?: string };
 
 const maxSubjects = 5;
 const verbs: Record<Edge["kind"], string> = {
@@ -21,6 +27,21 @@ export function answer(graph: Graph, question: Question, subject: string, limit 
   return (lines.length > 0 ? lines : [notFound(graph, subject)])
     .map((line) => line.replace(/\S.*/s, (text) => shorten(oneLine(text), 400)))
     .join("\n");
+}
+
+export const mentionOf = ({ kind, name, file, line, service }: Node): Mention => ({ kind, name, file, line, service });
+
+export function relativesOf(node: Node, question: "callers" | "callees"): Relative[] {
+  const relatives =
+    question === "callers"
+      ? edgesInto(node).map(({ kind, from, to, line }) => ({
+          ...mentionOf(from),
+          line,
+          edge: kind,
+          through: to === node ? undefined : to.name,
+        }))
+      : node.outgoing.map(({ kind, to }) => ({ ...mentionOf(to), edge: kind }));
+  return [...new Map(relatives.map((one) => [JSON.stringify(one), one])).values()];
 }
 
 /** `subject` is a name, `Class.method`, `file:name`, `file:line`, a file, or a route as it is declared or asked. */
@@ -41,10 +62,11 @@ export function notFound(graph: Graph, subject: string): string {
   const skipped = graph.skipped.find(({ path }) => subject === path || subject.startsWith(`${path}:`));
   if (skipped) return `${skipped.path} is not in the graph: ${skipped.reason}.`;
   const names = new Set([...graph.files.values()].flat().map(({ name }) => name));
-  return `The graph has nothing called "${shorten(subject, 200)}".${hint(subject.slice(0, 200), [...names])}`;
+  const nearest = suggest(subject.slice(0, 200), [...names]);
+  return `The graph has nothing called "${shorten(subject, 200)}".${nearest ? ` Did you mean "${nearest}"?` : ""}`;
 }
 
-const describe = ({ kind, name, file, service }: Node, line: number) =>
+const describe = ({ kind, name, file, line, service }: Mention) =>
   `${kind === "file" ? "the top level" : name} at ${file}:${line}${service ? ` [${service}]` : ""}`;
 
 const capped = (lines: string[], limit: number) =>
@@ -53,18 +75,10 @@ const capped = (lines: string[], limit: number) =>
 function relations(graph: Graph, question: "callers" | "callees", subject: string, limit: number): string[] {
   const found = findNodes(graph, subject);
   const sections = found.slice(0, maxSubjects).flatMap((node) => {
-    const lines =
-      question === "callers"
-        ? edgesInto(node).map(
-            ({ kind, from, to, line }) =>
-              `  ${describe(from, line)}${verbs[kind]}${to === node ? "" : ` (through ${to.name})`}`,
-          )
-        : node.outgoing.map(({ kind, to }) => `  ${describe(to, to.line)}${verbs[kind]}`);
-    const listed = [...new Set(lines)];
-    return [
-      `${describe(node, node.line)} has ${plural(listed.length, question.slice(0, -1))}`,
-      ...capped(listed, limit),
-    ];
+    const lines = relativesOf(node, question).map(
+      (one) => `  ${describe(one)}${verbs[one.edge]}${one.through ? ` (through ${one.through})` : ""}`,
+    );
+    return [`${describe(node)} has ${plural(lines.length, question.slice(0, -1))}`, ...capped(lines, limit)];
   });
   const rest = found.length - maxSubjects;
   return rest > 0 ? [...sections, `${rest} more have that name. Ask for one as file:line.`] : sections;

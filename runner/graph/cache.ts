@@ -1,30 +1,34 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Reading } from "./read/read.ts";
 
-/** Raise it when a reader or the facts change. */
-const format = 1;
-const { version } = createRequire(import.meta.url)("#package") as { version: string };
 const keptMs = 30 * 24 * 60 * 60 * 1000;
 const digestBytes = 32;
+
+export interface CachePlace {
+  dir: string;
+  /** Of the readers. What another edition wrote is a miss. */
+  edition: string;
+}
 
 /** What was read of each blob, a file each. Whatever goes wrong here is a miss. */
 export class ReadingCache {
   readonly #dir: string;
+  readonly #edition: string;
 
-  constructor(dir: string) {
+  constructor({ dir, edition }: CachePlace) {
     this.#dir = dir;
+    this.#edition = edition;
   }
 
   async get(key: string): Promise<Reading | undefined> {
     try {
       const bytes = await readFile(join(this.#dir, key));
       const payload = bytes.subarray(digestBytes);
-      const isIntact = digestOf(key, payload).equals(bytes.subarray(0, digestBytes));
+      const isIntact = this.#digestOf(key, payload).equals(bytes.subarray(0, digestBytes));
       return isIntact ? deserialize(inflateRawSync(payload)) : undefined;
     } catch {
       return undefined;
@@ -36,7 +40,7 @@ export class ReadingCache {
     try {
       const payload = deflateRawSync(serialize(reading), { level: 1 });
       await mkdir(this.#dir, { recursive: true, mode: 0o700 });
-      await writeFile(draft, Buffer.concat([digestOf(key, payload), payload]));
+      await writeFile(draft, Buffer.concat([this.#digestOf(key, payload), payload]));
       await rename(draft, join(this.#dir, key));
     } catch {
       await rm(draft, { force: true }).catch(() => {});
@@ -57,7 +61,8 @@ export class ReadingCache {
       // The next run tries again.
     }
   }
-}
 
-const digestOf = (key: string, payload: Buffer) =>
-  createHash("sha256").update(`${version} ${format} ${key}\n`).update(payload).digest();
+  #digestOf(key: string, payload: Buffer): Buffer {
+    return createHash("sha256").update(`${this.#edition} ${key}\n`).update(payload).digest();
+  }
+}

@@ -1,7 +1,8 @@
 import type { Impact, Impacted } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
 import { kindOf } from "../reach/change/file-kind.ts";
-import { type Graph, isSurface, type Node } from "./graph.ts";
+import { isSurface, type Node } from "./graph.ts";
+import type { Survey } from "./survey.ts";
 
 const maxSurfaces = 150;
 const maxFunctions = 50;
@@ -31,7 +32,7 @@ function usersOf(node: Node): Node[] {
   return parent.kind === "file" ? [] : [parent];
 }
 
-export function impactOf(graph: Graph, origins: Origin[]): Impact {
+export function impactOf({ graph, origins }: Survey): Impact {
   const lost = new Map(origins.map((origin) => [origin.node, origin.lost]));
   const next = spread([...lost.keys()]);
   const viaOf = (node: Node): string[] => {

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { Impact } from "../../crds/report.ts";
 import type { Blob } from "../project/blobs.ts";
 import type { Source } from "../project/source.ts";
 import { decodeText, isText } from "../project/texts.ts";
-import { ReadingCache } from "./cache.ts";
+import { kindOf } from "../reach/change/file-kind.ts";
+import { type CachePlace, ReadingCache } from "./cache.ts";
 import type { Unit } from "./facts.ts";
 import { dialectOf, type Reading, readSource } from "./read/read.ts";
+import { foldersAbove } from "./resolve/node-modules.ts";
 
 /** The files of one commit. */
 export interface Project {
@@ -16,14 +17,17 @@ export interface Project {
   skipped: Impact["skipped"];
 }
 
-export interface GraphOptions {
-  /** Where what was read of each blob is kept between runs. */
-  cacheDir?: string;
-  signal?: AbortSignal;
+export type Files = Pick<Source, "blobs" | "contents">;
+
+export interface LibraryOptions {
+  cache?: CachePlace;
+  /** How much source of one commit is read. */
+  maxBytes?: number;
+  /** Paths around which files are read first, where there is not room for all. */
+  near?: string[];
 }
 
 const maxFileBytes = 512 * 1024;
-const maxTotalBytes = 48 * 1024 * 1024;
 
 const dependencies = /(^|\/)(node_modules|vendor|bower_components|\.yarn|\.?venv|site-packages)\//;
 const generated =
@@ -34,21 +38,20 @@ const manifest = /(^|\/)(package\.json|[jt]sconfig[\w.-]*\.json|go\.mod|pyprojec
 export class Library {
   readonly #known = new Map<string, Reading>();
   readonly #cache?: ReadingCache;
-  readonly #signal?: AbortSignal;
+  readonly #options: LibraryOptions;
   /** How many files had to be parsed. */
   parsed = 0;
 
-  constructor({ cacheDir, signal }: GraphOptions = {}) {
-    this.#cache = cacheDir === undefined ? undefined : new ReadingCache(cacheDir);
-    this.#signal = signal;
+  constructor(options: LibraryOptions = {}) {
+    this.#cache = options.cache && new ReadingCache(options.cache);
+    this.#options = options;
   }
 
-  /** `only` narrows it to some paths. */
-  async open(source: Source, only?: Set<string>): Promise<Project> {
-    const blobs = (await source.blobs()).filter(({ path }) => !dependencies.test(path) && (only?.has(path) ?? true));
+  async open(source: Files): Promise<Project> {
+    const blobs = (await source.blobs()).filter(({ path }) => !dependencies.test(path));
     const project: Project = { units: new Map(), manifests: new Map(), skipped: [] };
     const code = blobs.filter(({ path }) => dialectOf(path));
-    const refusals = refuse(code);
+    const refusals = refuse(code, this.#options);
     await this.#read(
       source,
       code.filter((blob) => !refusals.has(blob)),
@@ -63,7 +66,7 @@ export class Library {
     return project;
   }
 
-  async #read(source: Source, blobs: Blob[]): Promise<void> {
+  async #read(source: Files, blobs: Blob[]): Promise<void> {
     const missing: Blob[] = [];
     for (const blob of blobs.filter((one) => !this.#known.has(placeOf(one)))) {
       const cached = await this.#cache?.get(keyOf(blob));
@@ -71,9 +74,6 @@ export class Library {
       else missing.push(blob);
     }
     for await (const [blob, bytes] of source.contents(missing)) {
-      // The sides start meanwhile, and need the event loop.
-      await setImmediate();
-      this.#signal?.throwIfAborted();
       const dialect = dialectOf(blob.path);
       const reading =
         dialect && isText(bytes) ? await readSource(decodeText(bytes), dialect) : { reason: "it is not text" };
@@ -89,14 +89,18 @@ const placeOf = ({ id, path }: Blob) => `${id} ${path}`;
 const keyOf = ({ id, path }: Blob) => id + posix.extname(path);
 
 /** The files that are not even read. */
-function refuse(blobs: Blob[]): Map<Blob, Reading> {
+function refuse(blobs: Blob[], { maxBytes = Number.POSITIVE_INFINITY, near = [] }: LibraryOptions): Map<Blob, Reading> {
+  const around = new Set(near.flatMap(foldersAbove));
+  const worthOf = ({ path }: Blob) =>
+    kindOf(path) === "inert" ? -1 : foldersAbove(path).filter((folder) => around.has(folder)).length;
+  const ranked = blobs.map((blob) => ({ blob, worth: worthOf(blob) })).sort((a, b) => b.worth - a.worth);
   const refusals = new Map<Blob, Reading>();
   let total = 0;
-  for (const blob of blobs) {
+  for (const { blob } of ranked) {
     if (generated.test(blob.path)) refusals.set(blob, { reason: "it is generated" });
     else if (blob.size > maxFileBytes) refusals.set(blob, { reason: `it is larger than ${maxFileBytes / 1024} KiB` });
-    else if (total + blob.size <= maxTotalBytes) total += blob.size;
-    else refusals.set(blob, { reason: `the project has more than ${maxTotalBytes / 2 ** 20} MiB of source` });
+    else if (total + blob.size <= maxBytes) total += blob.size;
+    else refusals.set(blob, { reason: `there is memory for only ${Math.round(maxBytes / 2 ** 20)} MiB of source` });
   }
   return refusals;
 }

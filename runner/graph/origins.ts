@@ -36,21 +36,36 @@ export function changedNodes(graph: Graph, { paths: { head = "" }, hunks }: Edit
   return inner.length > 0 || isOnlyRemoval ? inner : [...touched, ...all.filter(isSurface)];
 }
 
+/** The node of `graph` with the same name, in the file that `moves` leads to. */
+function counterparts(graph: Graph, moves: Map<string | undefined, string | undefined>) {
+  return ({ file, kind, name }: Node) =>
+    graph.files
+      .get((moves.has(file) ? moves.get(file) : file) ?? "")
+      ?.find((node) => node.kind === kind && (kind === "file" || node.name === name));
+}
+
+const surfacesOf = ({ files }: Graph) => [...files.values()].flatMap((nodes) => nodes.filter(isSurface));
+
+/** Routes and pages with a new address. Their own lines may be as they were, under another prefix or file name. */
+export function movedSurfaces(base: Graph, head: Graph, edits: Edit[]): Node[] {
+  const onBase = counterparts(base, new Map(edits.map(({ paths }) => [paths.head, paths.base])));
+  return surfacesOf(head).filter((node) => !onBase(node));
+}
+
 /** What used something on base that head no longer has, such as a caller of a route that is renamed. */
 export function bereaved(base: Graph, head: Graph, edits: Edit[]): Origin[] {
-  const moved = new Map(edits.map(({ paths }) => [paths.base, paths.head]));
-  const onHead = ({ file, kind, name }: Node) =>
-    head.files
-      .get((moved.has(file) ? moved.get(file) : file) ?? "")
-      ?.find((node) => node.kind === kind && (kind === "file" || node.name === name));
+  const onHead = counterparts(head, new Map(edits.map(({ paths }) => [paths.base, paths.head])));
   const unread = new Set(head.skipped.map(({ path }) => path));
-  const gone = edits
-    .flatMap(({ paths }) => (unread.has(paths.head ?? "") ? [] : (base.files.get(paths.base ?? "") ?? [])))
-    .filter((node) => !onHead(node));
-  return gone.flatMap(({ name, incoming }) =>
-    incoming.flatMap(({ from }) => {
-      const node = onHead(from);
-      return node ? [{ node, lost: name }] : [];
-    }),
-  );
+  const atRisk = new Set([
+    ...edits.flatMap(({ paths }) => base.files.get(paths.base ?? "") ?? []),
+    ...surfacesOf(base),
+  ]);
+  return [...atRisk]
+    .filter((node) => !unread.has(node.file) && !onHead(node))
+    .flatMap(({ name, incoming }) =>
+      incoming.flatMap(({ from }) => {
+        const node = onHead(from);
+        return node ? [{ node, lost: name }] : [];
+      }),
+    );
 }

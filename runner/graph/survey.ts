@@ -1,37 +1,40 @@
-import type { Impact, SideRole } from "../../crds/report.ts";
-import type { Sources } from "../project/source.ts";
 import type { Graph } from "./graph.ts";
-import { impactOf, type Origin } from "./impact.ts";
-import { type GraphOptions, Library } from "./library.ts";
+import type { Origin } from "./impact.ts";
+import type { Files, Library } from "./library.ts";
 import { link } from "./link.ts";
-import { bereaved, changedNodes, editsOf } from "./origins.ts";
-import { dialectOf } from "./read/read.ts";
+import { bereaved, changedNodes, type Edit, movedSurfaces } from "./origins.ts";
 import type { Service } from "./services.ts";
 
-/** Head's code, and what the change may affect in it. */
+export interface Codebase {
+  files: Files;
+  services: Service[];
+}
+
+/** Head's code, and where in it the change lies. */
 export interface Survey {
   graph: Graph;
-  impact: Impact;
+  origins: Origin[];
 }
 
 /** Above this, base's graph is not built to see who used what is gone. */
 const maxFilesForBase = 3000;
 
-/** It throws when the signal is aborted. A file that cannot be read is only listed. */
-export async function surveyChange(
-  { head, base }: Sources,
-  specs: Record<SideRole, Service[]>,
-  options: GraphOptions = {},
+/** A file that cannot be read is only listed. */
+export async function survey(
+  library: Library,
+  head: Codebase,
+  change?: { base: Codebase; edits: Edit[] },
 ): Promise<Survey> {
-  const library = new Library(options);
-  const graph = await link(await library.open(head), specs.head, options.signal);
-  const edits = await editsOf(await head.changesSince(base), (path) => dialectOf(path) !== undefined);
-  const changed = new Set(edits.flatMap((edit) => changedNodes(graph, edit)));
-  const origins: Origin[] = [...changed].map((node) => ({ node }));
+  const graphOf = async ({ files, services }: Codebase) => link(await library.open(files), services);
+  const graph = await graphOf(head);
+  if (!change) return { graph, origins: [] };
+  const { base, edits } = change;
   const removes = edits.some(({ paths, hunks }) => hunks?.some(({ base }) => base.count > 0) ?? !paths.head);
-  if (removes && graph.files.size <= maxFilesForBase) {
-    const before = await link(await library.open(base), specs.base, options.signal);
-    for (const origin of bereaved(before, graph, edits)) if (!changed.has(origin.node)) origins.push(origin);
-  }
-  return { graph, impact: impactOf(graph, origins) };
+  const before = removes && graph.files.size <= maxFilesForBase ? await graphOf(base) : undefined;
+  const changed = new Set([
+    ...edits.flatMap((edit) => changedNodes(graph, edit)),
+    ...(before ? movedSurfaces(before, graph, edits) : []),
+  ]);
+  const left = before ? bereaved(before, graph, edits).filter(({ node }) => !changed.has(node)) : [];
+  return { graph, origins: [...[...changed].map((node) => ({ node })), ...left] };
 }

@@ -20,6 +20,8 @@ export interface Source {
   commit: Commit;
   /** Equal for equal content. */
   tree: string;
+  /** The folder of the repository that holds `tree`. */
+  objectStore: string;
   /** Follows a symbolic link that stays inside the project. */
   file(path: string): Promise<SourceFile | undefined>;
   /** Git's id of a file or a folder, which is equal for equal content. */
@@ -46,6 +48,11 @@ export interface Sources {
 const symbolicLink = "120000";
 const maxLinks = 8;
 
+export const storeOptions = (dir: string): GitOptions => ({
+  cwd: dir,
+  env: { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" },
+});
+
 /** A bare repository of our own, which no setting of the user and no attribute of the branch can steer. */
 export class ObjectStore {
   readonly dir: string;
@@ -53,7 +60,7 @@ export class ObjectStore {
 
   private constructor(dir: string, signal: AbortSignal) {
     this.dir = dir;
-    this.options = { cwd: dir, signal, env: { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" } };
+    this.options = { ...storeOptions(dir), signal };
   }
 
   static async create(dir: string, signal: AbortSignal, objectFormat = "sha1"): Promise<ObjectStore> {
@@ -75,6 +82,7 @@ export class ObjectStore {
     return {
       commit,
       tree,
+      objectStore: this.dir,
       file: (path) => this.#file(tree, path, maxLinks),
       idOf: (path) => gitOrNothing(["rev-parse", "--verify", "--quiet", `${tree}:${path}`], this.options),
       blobIds: () => this.#blobIds(tree),
