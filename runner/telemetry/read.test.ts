@@ -29,6 +29,7 @@ describe("access logs", () => {
     ["nginx's JSON", { request_method: "GET", uri: "/cart", args: "page=2", status: "502" }],
     ["Caddy", { msg: "handled request", request: { method: "GET", uri: "/cart?page=2" }, status: 502 }],
     ["pino", { req: { method: "GET", url: "/cart?page=2" }, res: { statusCode: 502 }, data: null }],
+    ["a method in lower case", { method: "get", path: "/cart?page=2", statusCode: 502 }],
     ["Docker's wrapper", { log: `${accessLine("GET /cart?page=2", 502)}\n`, stream: "stdout" }],
     ["kubectl's prefix", '[pod/web-1/web] {"method":"GET","path":"/cart?page=2","status":502}'],
   ])("%s", ([, content]) => {
@@ -66,6 +67,11 @@ describe("traces", () => {
       requests: [{ method: "GET", target: "/orders/7", template: "/orders/:id", status: 500, service: "shop" }],
       exceptions: [{ type: "TypeError" }],
     });
+  });
+
+  test("a trace is read though a process of it has no name", () => {
+    const [trace] = jaegerOf([{ id: "1", kind: "server", attributes: served }]).data;
+    expect(linesOf({ ...trace, processes: { p1: {} } })).toEqual(["GET /orders/7 500"]);
   });
 
   test("the older names of the conventions are read", () => {

@@ -6,7 +6,7 @@ import type { TraceSpan } from "./spans.ts";
 const tagsSchema = fitting(
   z.object({ key: z.string(), value: z.union([z.string(), z.number(), z.boolean()]) }),
 ).transform((tags) => new Map(tags.map(({ key, value }) => [key, String(value)])));
-const processSchema = z.object({ serviceName: z.string() });
+const processSchema = z.object({ serviceName: z.string().nullish() });
 
 const tracesSchema = fitting(
   z.object({
@@ -43,7 +43,7 @@ export function jaegerSpans(document: unknown): TraceSpan[] | undefined {
       spanId: spanID,
       parentId: references[0]?.spanID,
       kind: tags.get("span.kind")?.toLowerCase().replace("unspecified", "") || undefined,
-      service: (process ?? processes?.[processID ?? ""])?.serviceName,
+      service: (process ?? processes?.[processID ?? ""])?.serviceName ?? undefined,
       attributes: tags,
       events: logs.map(({ fields }) => fields),
     })),

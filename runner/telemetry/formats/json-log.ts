@@ -31,7 +31,7 @@ export function requestInRecord(record: unknown): RawRequest | undefined {
     valuesOf(part).find((value): value is string => typeof value === "string" && fits(value));
 
   const line = typeof record.request === "string" ? requestInLine(record.request) : undefined;
-  const method = line?.method ?? textOf("method", isMethod);
+  const method = line?.method ?? textOf("method", (text) => isMethod(text.toUpperCase()))?.toUpperCase();
   const address = line?.target ?? textOf("target", (text) => /^(\/|https?:)/.test(text));
   if (!method || !address) return undefined;
   const query = address.includes("?") ? undefined : textOf("query")?.replace(/^\?/, "");
