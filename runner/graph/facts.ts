@@ -79,6 +79,8 @@ export interface Parameter {
   index: number;
   declared?: Expression;
   fallback?: Expression;
+  /** Java's type by its simple name, which tells overloads apart. */
+  written?: string;
 }
 
 export interface Name {
@@ -86,6 +88,8 @@ export interface Name {
   name: string;
   scope: Scope;
   at: number;
+  /** Java's methods and variables have names of their own. */
+  isMethod?: boolean;
 }
 
 export interface Member {
@@ -93,6 +97,7 @@ export interface Member {
   of: Expression;
   name: string;
   at: number;
+  isMethod?: boolean;
 }
 
 export interface Import extends Span {

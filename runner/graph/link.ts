@@ -17,6 +17,7 @@ import { Multimap } from "./multimap.ts";
 import { dialectOf } from "./read/read.ts";
 import { overridesIn, structuralOverrides } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
+import { overloadsFor } from "./resolve/java.ts";
 import { Modules } from "./resolve/modules.ts";
 import { definitionsIn, type Value } from "./resolve/values.ts";
 import { type Service, Services } from "./services.ts";
@@ -110,7 +111,7 @@ class Linker {
         ...evaluator.callees(call),
         ...(isIndirect ? evaluator.values(receiverOf(call) ?? unknown) : []),
       ];
-      const functions = overloadsFor(call, definitionsIn(evaluator.functions(callees), "function"));
+      const functions = definitionsIn(overloadsFor(call, evaluator.functions(callees), evaluator), "function");
       const holders = definitionsIn(evaluator.referents(call.callee), "variable");
       this.#join("call", unit, at, [...functions, ...holders, ...definitionsIn(callees, "class")]);
       if (rendering.test(verbOf(call))) this.#join("load", unit, at, this.#templatesOf(call));
@@ -188,10 +189,3 @@ class Linker {
 }
 
 const namedBy = (values: Value[]) => definitionsIn(values, "function", "variable", "class", "object");
-
-/** Of Java's methods with one name, those that take this many arguments. */
-function overloadsFor(call: Call, functions: Definition[]): Definition[] {
-  if (call.within.unit.language !== "java") return functions;
-  const fitting = functions.filter(({ parameters = [] }) => parameters.length === call.arguments.length);
-  return fitting.length > 0 ? fitting : functions;
-}

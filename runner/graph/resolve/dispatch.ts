@@ -1,6 +1,7 @@
 import type { Definition, Unit } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { hasSameSignature } from "./java.ts";
 import { constructorNames } from "./members.ts";
 import { definitionsIn } from "./values.ts";
 
@@ -20,6 +21,10 @@ export function overridesIn(unit: Unit, evaluator: Evaluator): Override[] {
       bases
         .flatMap((base) => definitionsIn(evaluator.members.of(base, name), "function", "variable"))
         .filter((declared) => declared !== method && !declared.isStatic)
+        .filter(
+          (declared) =>
+            unit.language !== "java" || (declared.kind === "function" && hasSameSignature(declared, method)),
+        )
         .map((declared): Override => [declared, method]),
     );
   });

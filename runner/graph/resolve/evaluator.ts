@@ -13,6 +13,8 @@ import {
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import { builtinExpectation, builtinResult, itemsOf, loopedOver } from "./builtins.ts";
+import { narrowed, overloadsFor } from "./java.ts";
+import { libraryExpectation, libraryResult } from "./libraries.ts";
 import { Members } from "./members.ts";
 import type { Modules } from "./modules.ts";
 import { collectionOf, type Defined, distinct, type Frame, frameOf, none, type Value, visibleFrom } from "./values.ts";
@@ -59,7 +61,7 @@ export class Evaluator {
     this.#nesting += 1;
     const found = this.#evaluate(expression, frame);
     this.#nesting -= 1;
-    return distinct(found);
+    return distinct(expression.kind === "name" || expression.kind === "member" ? narrowed(expression, found) : found);
   }
 
   values(expression: Expression, frame?: Frame): Value[] {
@@ -81,7 +83,8 @@ export class Evaluator {
   /** What is called, where Ruby's `Cart.new` is a call of `Cart`. */
   callees(call: Call, frame?: Frame): Value[] {
     const isNew = call.within.unit.language === "ruby" && verbOf(call) === "new";
-    return this.values((isNew && (receiverOf(call) ?? call.within.parent)) || call.callee, frame);
+    const found = this.values((isNew && (receiverOf(call) ?? call.within.parent)) || call.callee, frame);
+    return overloadsFor(call, found, this);
   }
 
   results(callees: Value[], call?: Call, caller?: Frame): Value[] {
@@ -207,7 +210,8 @@ export class Evaluator {
     const callees = this.callees(call, frame);
     const own = this.results(callees, call, frame);
     if (callees.some(({ kind }) => kind !== "external")) return own;
-    const builtin = builtinResult(call, frame, this);
+    const known = libraryResult(call, frame, this);
+    const builtin = known.length > 0 ? known : builtinResult(call, frame, this);
     return builtin.length > 0 ? builtin : own;
   }
 
@@ -257,7 +261,8 @@ export class Evaluator {
 
   #expected({ call, index }: Kind<"expected">, frame?: Frame): Value[] {
     const called = this.functions(this.callees(call, frame));
-    if (called.length === 0) return builtinExpectation(call, frame, this);
+    if (called.length === 0)
+      return [...builtinExpectation(call, frame, this), ...libraryExpectation(call, frame, this)];
     return called.flatMap((one) =>
       this.values(one.definition.parameters?.[index]?.declared ?? unknown, this.enter(one, call, frame)),
     );

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import { type Definition, type Expression, enclosing, fileOf, type Name, type Unit } from "../facts.ts";
+import { type Definition, type Expression, fileOf, type Name, type Unit } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { classesAround, narrowed, withInherited } from "./java.ts";
 import type { Modules, Package } from "./modules.ts";
+import { RubyNames } from "./ruby.ts";
 import { type Defined, definitionsIn, none, type Value } from "./values.ts";
 
 const maxDepth = 10;
@@ -14,17 +16,17 @@ export const constructorNames = ["constructor", "__init__", "initialize"];
 export class Members {
   readonly #evaluator: Evaluator;
   readonly #modules: Modules;
-  /** Go's methods stand outside of their type, and Ruby's classes are opened in many places. */
+  /** Go's methods stand outside of their type. */
   readonly #additions = new Multimap<Definition, Definition>();
-  readonly #parts = new Multimap<string, Definition>();
+  readonly #ruby: RubyNames;
   /** The scripts of one page share their top level. */
   readonly #neighbours = new Multimap<Unit, Unit>();
 
   constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
     [this.#evaluator, this.#modules] = [evaluator, modules];
+    this.#ruby = new RubyNames(units, evaluator);
     for (const unit of units) {
       for (const definition of unit.definitions) {
-        if (unit.language === "ruby" && definition.kind === "class") this.#parts.add(rubyName(definition), definition);
         const owners =
           unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
         for (const owner of owners || []) if (owner.kind === "class") this.#additions.add(owner, definition);
@@ -54,18 +56,15 @@ export class Members {
   }
 
   /** A name that no scope of its file binds. */
-  free({ name, scope }: Name): Value[] {
+  free(named: Name): Value[] {
+    const { name, scope } = named;
     const { unit } = scope.within;
+    if (unit.language === "ruby") return this.#ruby.find(named);
     const refer = (expression: Expression | undefined) => (expression ? this.#evaluator.referents(expression) : none);
     const shared = this.#modules.packageOf(unit);
-    const hasImplicitSelf = unit.language === "java" || unit.language === "ruby";
-    for (
-      let owner = enclosing(scope.within, "class");
-      owner && hasImplicitSelf;
-      owner = enclosing(owner.parent, "class")
-    ) {
-      const found = this.of({ kind: "instance", definition: owner }, name);
-      if (found.length > 0) return found;
+    for (const definition of unit.language === "java" ? classesAround(scope.within) : []) {
+      const found = narrowed(named, this.of({ kind: "instance", definition }, name));
+      if (found.some(({ kind }) => kind !== "external")) return found;
     }
     const found = shared
       ? this.#ofPackage(shared, name)
@@ -95,7 +94,10 @@ export class Members {
   #ofFile(file: Defined, name: string, depth: number): Value[] {
     const { members, unit } = file.definition;
     const [own, whole] = [members?.get(name), members?.get(wholeExport)];
-    const found = own ? this.#evaluator.referents(own) : none;
+    // A Python package may take its own module from itself.
+    const isOwnModule =
+      own?.kind === "member" && own.of.kind === "import" && this.#modules.find(own.of) === file.definition;
+    const found = own && !isOwnModule ? this.#evaluator.referents(own) : none;
     if (found.length > 0) return found;
     if (whole) {
       return name === "default"
@@ -115,7 +117,7 @@ export class Members {
 
   #ofType({ kind, definition, frame }: Defined, name: string, depth: number): Value[] {
     const isRubyClass = definition.unit.language === "ruby" && definition.kind === "class";
-    const parts = isRubyClass ? this.#parts.get(rubyName(definition)) : [definition];
+    const parts = isRubyClass ? this.#ruby.partsOf(definition) : [definition];
     const values = (expression: Expression | undefined) =>
       expression ? this.#evaluator.values(expression, frame) : none;
     const declared = [
@@ -126,9 +128,11 @@ export class Members {
     const fitting = declared.filter(
       (one) => one.kind !== "defined" || !one.definition.isStatic === (kind === "instance"),
     );
-    if (declared.length > 0) return fitting.length > 0 ? fitting : declared;
+    const isOverloaded = definition.unit.language === "java" && name !== "constructor";
+    if (declared.length > 0 && !isOverloaded) return fitting.length > 0 ? fitting : declared;
     if (definition.kind === "function") return none;
     const bases = parts.flatMap(({ members, bases = [] }) => [members?.get("..."), ...bases].flatMap(values));
+    if (isOverloaded) return withInherited(declared, () => bases.flatMap((base) => this.of(base, name, depth + 1)));
     const inherited = this.#firstIn(
       bases.map((base) => (definitionsIn([base], "class").length > 0 ? { ...(base as Defined), kind } : base)),
       name,
@@ -148,9 +152,4 @@ export class Members {
     }
     return external;
   }
-}
-
-function rubyName(definition: Definition): string {
-  const outer = enclosing(definition.parent, "class");
-  return `${outer ? rubyName(outer) : ""}::${definition.name}`;
 }

@@ -19,6 +19,8 @@ export class Modules {
   readonly #byStem = new Multimap<string, Unit>();
   readonly #goModules: [name: string, folder: string][] = [];
   readonly #pythonFolders = new Set<string>();
+  /** The folders that hold a top-level package, by its name. */
+  readonly #pythonRoots = new Multimap<string, string>();
   readonly #found = new Map<Import, Definition | Package | undefined>();
 
   constructor(project: Project) {
@@ -31,6 +33,8 @@ export class Modules {
     for (const unit of project.units.values()) {
       this.#byStem.add(stemOf(unit.path), unit);
       if (unit.language === "python") for (const folder of foldersAbove(unit.path)) this.#pythonFolders.add(folder);
+      const [, root = ".", top] = /^(?:(.*)\/)?(\w+)\/__init__\.py$/.exec(unit.path) ?? [];
+      if (top && !project.units.has(posix.join(root, "__init__.py"))) this.#pythonRoots.add(top, root);
       const key = packageKey(unit);
       if (key === undefined) continue;
       const shared: Package = this.#packages.get(key) ?? { kind: "package", names: new Multimap() };
@@ -78,11 +82,16 @@ export class Modules {
     }
     const found =
       unit.language === "ruby"
-        ? this.#units.get(posix.join(posix.dirname(unit.path), module).replace(/(\.rb)?$/, ".rb"))
+        ? this.#inRuby(module, unit)
         : module.startsWith("script:")
           ? this.named(module.slice("script:".length), unit, ({ path }) => /\.[cm]?[jt]sx?$/.test(path))
           : this.node.find(module, unit.path);
     return found && fileOf(found);
+  }
+
+  #inRuby(module: string, { path }: Unit): Unit | undefined {
+    const roots = module.startsWith(".") ? [posix.dirname(path)] : foldersAbove(path).map((one) => `${one}/lib`);
+    return roots.map((root) => this.#units.get(posix.join(root, module).replace(/(\.rb)?$/, ".rb"))).find(Boolean);
   }
 
   #inPython(module: string, { path }: Unit): Definition | Package | undefined {
@@ -93,7 +102,11 @@ export class Modules {
     const outside = above.filter((folder) => folder === "." || !this.#units.has(posix.join(folder, "__init__.py")));
     const roots =
       dots > 0 ? above.slice(dots - 1, dots) : outside.flatMap((folder) => [folder, posix.join(folder, "src")]);
-    return roots.map((root) => this.python(posix.join(root, rest))).find(Boolean);
+    // A package elsewhere in the repository may be installed, if it is the only one of its name.
+    const installed = dots > 0 ? [] : this.#pythonRoots.get(rest.replace(/\/.*/, ""));
+    return [...roots, ...(installed.length === 1 ? installed : [])]
+      .map((root) => this.python(posix.join(root, rest)))
+      .find(Boolean);
   }
 }
 
@@ -105,7 +118,6 @@ export function sharedLength(first: string[], second: string[]): number {
   return index < 0 ? first.length : index;
 }
 
-/** All of Ruby's files share one set of names. */
 function packageKey({ language, path, packageName = "" }: Unit): string | undefined {
-  return { go: `go ${posix.dirname(path)}`, java: `java ${packageName}`, ruby: "ruby" }[language as string];
+  return { go: `go ${posix.dirname(path)}`, java: `java ${packageName}` }[language as string];
 }
