@@ -1,8 +1,13 @@
-import { type Expression, either, elementOf, listOf, memberOf, unknown } from "../facts.ts";
+import { type Expression, either, elementOf, instanceOf, listOf, memberOf, unknown } from "../facts.ts";
 import { readFunction, resultName, typeRules } from "./go-types.ts";
 import { bindImport, holding } from "./idioms.ts";
 import { binary, block, each, firstChild, type Reader, type Rules, reference } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
+
+/** Since Go 1.26, `new` also takes a value. The grammar takes only types there, so it is shown another name. */
+const newAlias = "n_w";
+export const forGrammar = (source: string): string =>
+  source.replace(/\bnew(?=\((?!\[|(map|chan|struct|func|interface)\b))/g, newAlias);
 
 function readImport(node: Syntax, reader: Reader): void {
   const path = node.field("path")?.text.slice(1, -1) ?? "";
@@ -68,8 +73,8 @@ function readCall(node: Syntax, reader: Reader): Expression {
   const callee = read.kind === "element" ? either(read, read.of) : read;
   const values = reader.readAll(list?.children);
   const [first = unknown] = values;
-  if (target?.text === "new")
-    return first.kind === "name" || first.kind === "member" ? { kind: "instance", of: first } : first;
+  if (target?.text === "new" || target?.text === newAlias)
+    return first.kind === "name" || first.kind === "member" ? instanceOf(first) : first;
   if (target?.text === "make") return first;
   const call = reader.call(node, callee, values, list?.start);
   if (node.field("type_arguments")) call.typeArguments = reader.readAll(node.field("type_arguments")?.children);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { parse as parseWithBabel } from "@babel/parser";
 import { comparisonsIn } from "../../explorers/api/routes/comparisons.ts";
 import type { Language, Unit } from "../facts.ts";
-import { goRules } from "./go.ts";
+import { forGrammar, goRules } from "./go.ts";
 import { javaRules } from "./java.ts";
 import { javascriptRules } from "./javascript.ts";
 import { readMarkup } from "./markup.ts";
@@ -57,7 +57,7 @@ export async function readSource(source: string, { grammar, language, markup }: 
     return { reason: "it is minified" };
   }
   const page = markup && readMarkup(source, markup === "template");
-  const code = page ? page.code : source;
+  const code = page ? page.code : language === "go" ? forGrammar(source) : source;
   try {
     const parsed = await parse(grammar, code);
     if (!parsed) return { reason: "it takes too long to parse" };

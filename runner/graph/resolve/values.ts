@@ -46,11 +46,18 @@ export type Value =
 
 export const none: Value[] = [];
 
-export const collectionOf = (items: Collection["items"], isMap?: boolean): Collection => ({
-  kind: "collection",
-  items,
-  isMap,
-});
+/** A collection may be made from itself, as in `all = append(all, one)`. That part counts as nothing. */
+export function collectionOf(read: Collection["items"], isMap?: boolean): Collection {
+  let isReading = false;
+  const items = (index?: number) => {
+    if (isReading) return none;
+    isReading = true;
+    const found = read(index);
+    isReading = false;
+    return found;
+  };
+  return { kind: "collection", items, isMap };
+}
 
 export const definitionsIn = (values: Value[], ...kinds: Definition["kind"][]): Definition[] =>
   values.flatMap((value) =>
