@@ -1,4 +1,4 @@
-import { type Definition, enclosing, lineAt, type Span, type Unit } from "./facts.ts";
+import { type Definition, enclosing, isDefinition, lineAt, type Span, type Unit } from "./facts.ts";
 import type { Node } from "./graph.ts";
 import type { Surface } from "./surfaces/surface.ts";
 
@@ -21,16 +21,16 @@ export class Layout {
     const servers = new Set(surfaces.map(({ servedBy }) => servedBy));
     const definitions = unit.definitions.filter((one) => one.name || one.kind === "file" || servers.has(one));
     for (const part of [...definitions, ...surfaces].sort((a, b) => a.start - b.start || b.end - a.end)) {
-      const isSurface = !("parent" in part);
       const parent = this.#indexAt(part.start, part.end);
       const node: Node = {
         kind: part.kind === "object" ? "variable" : part.kind,
-        name: isSurface ? (part as Surface).name : nameOf(part),
+        name: isDefinition(part) ? nameOf(part) : part.name,
         file: unit.path,
         line: lineAt(unit, part.start),
         endLine: lineAt(unit, Math.max(part.start, part.end - 1)),
         service,
-        parent: this.nodes[parent],
+        // One with no text of its own stands beside its handler.
+        parent: this.nodes[part.start === part.end ? Math.min(parent, 0) : parent],
         incoming: [],
         outgoing: [],
       };

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import {
   type Call,
   type Definition,
@@ -27,12 +26,10 @@ import type { Surface } from "./surfaces/surface.ts";
 import { surfaceFinder } from "./surfaces/surfaces.ts";
 
 const maxRounds = 4;
-const turnMs = 20;
 const rendering = /^(render|render_template|TemplateResponse|ExecuteTemplate|HTML|sendFile|erb|view)$/;
 
 /** Joins the facts of a project's files into a graph. */
-export const link = (project: Project, services: Service[], signal?: AbortSignal): Promise<Graph> =>
-  new Linker(project, services, signal).link();
+export const link = (project: Project, services: Service[]): Graph => new Linker(project, services).link();
 
 class Linker {
   readonly #project: Project;
@@ -40,62 +37,48 @@ class Linker {
   readonly #modules: Modules;
   readonly #evaluator: Evaluator;
   readonly #services: Services;
-  readonly #signal?: AbortSignal;
   readonly #nodes = new Map<Definition | Surface, Node>();
   readonly #surfaces = new Multimap<Unit, Surface>();
   readonly #layouts = new Map<Unit, Layout>();
 
-  constructor(project: Project, services: Service[], signal?: AbortSignal) {
+  constructor(project: Project, services: Service[]) {
     this.#project = project;
     this.#units = [...project.units.values()];
     this.#modules = new Modules(project);
     this.#evaluator = new Evaluator(this.#units, this.#modules);
     this.#services = new Services(services, project, this.#modules);
-    this.#signal = signal;
   }
 
-  async link(): Promise<Graph> {
-    await this.#findCallSites();
+  link(): Graph {
+    this.#findCallSites();
     const surfacesIn = surfaceFinder(this.#units, this.#evaluator, this.#modules);
-    await this.#eachUnit((unit) => {
+    for (const unit of this.#units) {
       const found = surfacesIn(unit);
       for (const one of found) this.#surfaces.add(unit, one);
       this.#layouts.set(unit, new Layout(unit, found, this.#services.of(unit), this.#nodes));
-    });
+    }
     const routes = new RouteTable([...this.#nodes.values()].filter(isSurface));
-    await this.#eachUnit((unit) => {
+    for (const unit of this.#units) {
       for (const surface of this.#surfaces.get(unit)) this.#linkSurface(surface);
       this.#linkCode(unit);
       this.#linkRequests(unit, routes);
       this.#linkOverrides(overridesIn(unit, this.#evaluator));
-    });
+    }
     this.#linkOverrides(structuralOverrides(this.#units, this.#evaluator));
     const files = new Map([...this.#layouts].map(([{ path }, { nodes }]) => [path, nodes]));
     return { files, skipped: this.#project.skipped };
   }
 
-  /** The sides start meanwhile, and need the event loop. */
-  async #eachUnit(work: (unit: Unit) => void): Promise<void> {
-    let since = performance.now();
-    for (const unit of this.#units) {
-      work(unit);
-      if (performance.now() - since < turnMs) continue;
-      await setImmediate();
-      this.#signal?.throwIfAborted();
-      since = performance.now();
-    }
-  }
-
   /** Each round learns what untyped parameters hold from the calls that the last one found. */
-  async #findCallSites(): Promise<void> {
+  #findCallSites(): void {
     const evaluator = this.#evaluator;
     for (let round = 0; round < maxRounds; round += 1) {
       const sites = new Multimap<Definition, Call>();
-      await this.#eachUnit(({ calls }) => {
+      for (const { calls } of this.#units) {
         for (const call of calls) {
           for (const { definition } of evaluator.functions(evaluator.callees(call))) sites.add(definition, call);
         }
-      });
+      }
       const isSettled = [...evaluator.asked].every(([definition, count]) => sites.get(definition).length <= count);
       evaluator.restart(sites);
       if (isSettled) return;

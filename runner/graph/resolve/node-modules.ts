@@ -18,6 +18,7 @@ export class NodeModules {
   readonly #units: Project["units"];
   readonly #manifests = new Map<string, unknown>();
   readonly #packages = new Map<unknown, string>();
+  readonly #dependencies = new Map<string, Set<string>>();
 
   constructor({ units, manifests }: Project) {
     this.#units = units;
@@ -67,6 +68,18 @@ export class NodeModules {
         },
       );
     });
+  }
+
+  /** `root` is the nearest package's folder, empty or with a last slash. A workspace's dependencies count too. */
+  packageAround(path: string): { root: string; dependencies: Set<string> } {
+    const folders = foldersAbove(path).filter((folder) => this.#manifests.has(posix.join(folder, "package.json")));
+    const [nearest = "."] = folders;
+    const tables = folders.flatMap((folder) =>
+      ["dependencies", "devDependencies"].map((key) => this.#field(folder, key)),
+    );
+    const dependencies = this.#dependencies.get(nearest) ?? new Set(tables.filter(isMap).flatMap(Object.keys));
+    this.#dependencies.set(nearest, dependencies);
+    return { root: nearest === "." ? "" : `${nearest}/`, dependencies };
   }
 
   script(folder: string, name: string): string {

@@ -1,7 +1,9 @@
 import {
+  bindingOf,
   type Call,
   type Definition,
   type Expression,
+  memberOf,
   optionOf,
   receiverOf,
   type Unit,
@@ -12,6 +14,7 @@ import { Multimap } from "../multimap.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import { Texts } from "../resolve/texts.ts";
 import { definitionsIn } from "../resolve/values.ts";
+import { autoloaded } from "./javascript/autoload.ts";
 import { httpMethod, joinPaths } from "./surface.ts";
 
 /** The call that made it, or the function or file that declares its routes. */
@@ -32,8 +35,10 @@ export class Mounts {
     this.#evaluator = evaluator;
     for (const call of units.flatMap(({ calls }) => calls.filter((one) => mounting.test(verbOf(one))))) {
       const prefix = this.#text(optionOf(call, "prefix", "url_prefix") ?? call.arguments[0]) ?? "";
-      const children = call.arguments.flatMap((one) => this.#mounted(one));
-      for (const child of children) this.#parents.add(child, { call, prefix });
+      const children = call.arguments.flatMap((one) => this.#mounted(one)).map((child) => ({ child, prefix }));
+      for (const mount of this.#byTable(call) ?? [...children, ...autoloaded(call, units, evaluator)]) {
+        this.#parents.add(mount.child, { call, prefix: mount.prefix });
+      }
       if (!/^use$/i.test(verbOf(call))) continue;
       for (const router of this.#routersOf(call)) this.#middleware.add(router, { call, prefix });
     }
@@ -82,6 +87,22 @@ export class Mounts {
     if (expression.kind === "call" && verb === "routes") return this.#routersOf(expression);
     if (expression.kind === "call" && verb === "StripPrefix") return this.#mounted(expression.arguments[1] ?? unknown);
     return [...this.#made(expression), ...definitionsIn(this.#evaluator.values(expression), "function")];
+  }
+
+  /** In `for (const row of table) app.use(row.path, row.router)`, each router has the path of its own row. */
+  #byTable({ arguments: given }: Call): { child: Router; prefix: string }[] | undefined {
+    const [path, router] = [given[0], given.at(-1)].map((one) => (one?.kind === "name" ? bindingOf(one) : one));
+    if (path?.kind !== "member" || router?.kind !== "member" || path === router) return undefined;
+    const rows = definitionsIn(this.#evaluator.values(router.of), "object").filter((row) =>
+      row.members?.has(path.name),
+    );
+    if (rows.length < 2) return undefined;
+    return rows.flatMap((row) =>
+      this.#mounted(memberOf(row, router.name)).map((child) => ({
+        child,
+        prefix: this.#text(memberOf(row, path.name)) ?? "",
+      })),
+    );
   }
 
   #made(expression: Expression, depth = 0): Call[] {

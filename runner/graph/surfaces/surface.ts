@@ -24,5 +24,12 @@ export function route(
   return { kind: "route", name: `${method.toUpperCase()} ${joinPaths(path)}`, unit, start, end, handlers };
 }
 
+export function page(path: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
+  return { kind: "page", name: joinPaths(path), unit, start, end, handlers };
+}
+
+export const encloses = (outer: Span, inner: Span): boolean =>
+  outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
+
 export const joinPaths = (...parts: string[]): string =>
   `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/").replace(/(?<=.)\/$/, "");
