@@ -64,6 +64,7 @@ function fileCard(path: string, change: parseDiff.File | undefined, reach: FileR
     ran.length > 0 && badge("good", `${lineCount(ran)} ${hedge}ran`),
     missed.length > 0 && badge("warn", `${lineCount(missed)} ${hedge}did not run`),
     method === "unknown" && badge("plain", "not measured"),
+    method === "inferred" && ran.length === 0 && badge("plain", "likely ran"),
   ];
   return html`<details class="file"${isOpen && html` open`}>
 <summary><code>${path}</code> ${change && html`<span class="duration">+${change.additions} −${change.deletions}</span>`} ${badges}</summary>

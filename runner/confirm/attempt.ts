@@ -87,6 +87,7 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
           result.failures.push({ ...found, stepIndex, isPinned });
       }
       const view = options.record === "nothing" ? undefined : await session.view(observation);
+      meter?.note(observation);
       result.steps.push({
         observation: bounded(observation),
         failed: failures.length > 0,

@@ -4,6 +4,7 @@ import type { AskGraph } from "../agents/tools/reading.ts";
 import { answer } from "../graph/answer.ts";
 import { impactOf } from "../graph/impact.ts";
 import { surveyChange } from "../graph/process/launch.ts";
+import type { Survey } from "../graph/survey.ts";
 import type { RunContext } from "./context.ts";
 import type { Project } from "./sides.ts";
 
@@ -11,6 +12,7 @@ const timeoutMs = 120_000;
 
 /** What the code graph gives a run. Without a graph there is only a note that says why. */
 export interface CodeSurvey {
+  found?: Survey;
   impact?: Impact;
   askGraph?: AskGraph;
   notes: Note[];
@@ -39,6 +41,7 @@ async function surveyCode(
   try {
     const survey = await surveyChange(sources, specs, { signal, timeoutMs, cacheDir: graphCacheDir });
     return {
+      found: survey,
       impact: impactOf(survey),
       askGraph: (question, subject) => answer(survey.graph, question, subject),
       notes: [],

@@ -134,7 +134,7 @@ export async function runTrial(
     calls.notReached,
     docket.notReached,
   ].flat();
-  const reached = await reach.report();
+  const reached = await reach.report(survey.found);
   if (!down.head) await afterwards?.(sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
   const report: Report = {
     ...emptyReport("NothingBroke", "", commits),

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Reach } from "../../crds/report.ts";
+import type { Ways } from "../graph/reached.ts";
 import type { ChangedFile } from "./change/changed-file.ts";
 import { kindOf } from "./change/file-kind.ts";
 import type { Tally } from "./coverage/tally.ts";
@@ -12,6 +13,8 @@ export interface FileAccount {
   missed: number[];
   /** Every effect that its change can have is in `ran` or `missed`. */
   isComplete: boolean;
+  /** Of a file that was not measured, by the code graph. */
+  ways?: Ways;
 }
 
 /** What can be said of each changed file. A line is missed only where it would have been seen had it run. */

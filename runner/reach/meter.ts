@@ -1,8 +1,10 @@
 import type { Page } from "playwright-core";
+import type { Observation } from "../session/observation.ts";
 import { BrowserCoverage } from "./coverage/browser-coverage.ts";
 import { readNodeCoverage } from "./coverage/node-coverage.ts";
 import { linesThatRan, type Reading } from "./coverage/reading.ts";
 import type { Tally } from "./coverage/tally.ts";
+import { demandsOf } from "./inference.ts";
 import type { Line } from "./scripts/origins.ts";
 import type { SideView } from "./side-view.ts";
 
@@ -24,6 +26,11 @@ export class Meter {
   /** Before the page's first navigation. A second call for the same page only waits for the first. */
   async attach(page: Page): Promise<void> {
     if (this.#hasCodeToWatch) await this.#browser.attach(page);
+  }
+
+  /** For code that is not measured, where the graph infers what a step reached. */
+  note(observation: Observation): void {
+    this.#tally.addDemands(demandsOf(observation));
   }
 
   /** What ran since the last sample, which also counts towards the run's total. */

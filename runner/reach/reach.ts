@@ -1,10 +1,12 @@
 import type { Location, Reach as ReachReport, SideRole } from "../../crds/report.ts";
+import type { Survey } from "../graph/survey.ts";
 import type { Sources } from "../project/source.ts";
 import { accountFor } from "./account.ts";
 import { preparationFiles } from "./change/preparation.ts";
 import { askProbes } from "./coverage/node-coverage.ts";
 import { emptyReading } from "./coverage/reading.ts";
 import { Tally } from "./coverage/tally.ts";
+import { withInference } from "./inference.ts";
 import { lineFromReach } from "./location/from-reach.ts";
 import { lineFromStacks } from "./location/from-stack.ts";
 import { Meter, type Ran } from "./meter.ts";
@@ -77,13 +79,17 @@ export class Reach {
     return answers.flat().find(Boolean)?.slice(0, maxStackLength);
   }
 
-  async report(): Promise<ReachResult> {
+  /** With a `survey`, what was not measured is inferred from the code graph. */
+  async report(survey?: Survey): Promise<ReachResult> {
     const { head, base } = this.#sources;
     const [view, tally] = [this.#views.head, this.#tallies.head];
     const specs = view.services.map(({ service }) => service.spec);
     const files = accountFor(view, tally, await preparationFiles(head, specs));
     return {
-      reach: summarise(files, !tally.sawEverything),
+      reach: summarise(
+        survey ? withInference(files, survey, [...tally.demands.values()]) : files,
+        !tally.sawEverything,
+      ),
       diff: await head.diffSince(base, maxDiffBytes),
       noChangedCodeRan: files.length > 0 && files.every(({ ran, isComplete }) => isComplete && ran.length === 0),
     };

@@ -3,7 +3,7 @@ import type { Reach } from "../../crds/report.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { FileAccount } from "./account.ts";
 
-const namedFiles = 3;
+const namedItems = 3;
 const namedRanges = 4;
 const maxListedFiles = 1000;
 
@@ -25,11 +25,18 @@ export function summarise(files: FileAccount[], hasGaps: boolean): Omit<Reach, "
     .filter(({ missed }) => missed.length > 0)
     .sort((a, b) => b.missed.length - a.missed.length);
   const misses = list(withMisses, (file) => `${nameOf(file)} ${describeRanges(file.missed)}`);
+  const compiled = inferred.filter(({ ways }) => !ways);
+  const led = inferred.filter(({ ways }) => ways);
+  const taken = new Set(led.flatMap(({ ways }) => ways?.taken ?? []));
+  const untaken = new Set(files.flatMap(({ ways }) => ways?.untaken ?? []));
+  const listWays = (names: Set<string>) => list([...names], (name) => shorten(oneLine(name), 80), "more way");
   const sentences = [
     total > 0 && `${ran} of ${plural(total, "changed line")} ran${misses && `; ${misses} did not`}.`,
     misses && hasGaps && "Some of the app's code could not be measured.",
-    inferred.length > 0 && `The compiled form of ${list(inferred, nameOf)} was loaded, but has no source map.`,
+    compiled.length > 0 && `The compiled form of ${list(compiled, nameOf)} was loaded, but has no source map.`,
+    led.length > 0 && `Inferred from the code graph: ${listWays(taken)} likely reached ${list(led, nameOf)}.`,
     unknown.length > 0 && `Not measured: ${list(unknown, nameOf)}.`,
+    untaken.size > 0 && `No step was seen to use ${listWays(untaken)}, which may lead to the change.`,
   ].filter(Boolean);
   return {
     method: measured.length > 0 ? "measured" : inferred.length > 0 ? "inferred" : "unknown",
@@ -40,9 +47,9 @@ export function summarise(files: FileAccount[], hasGaps: boolean): Omit<Reach, "
   };
 }
 
-function list(files: FileAccount[], describe: (file: FileAccount) => string): string {
-  const rest = files.length - namedFiles;
-  const items = [...files.slice(0, namedFiles).map(describe), ...(rest > 0 ? [plural(rest, "more file")] : [])];
+function list<T>(all: T[], describe: (one: T) => string, noun = "more file"): string {
+  const rest = all.length - namedItems;
+  const items = [...all.slice(0, namedItems).map(describe), ...(rest > 0 ? [plural(rest, noun)] : [])];
   return new Intl.ListFormat("en-GB").format(items);
 }
 

@@ -45,6 +45,7 @@ export class Walker {
     const observation = await this.session.perform(step, this.#limits);
     const all = runChecks(observation);
     const failures = all.filter(({ kind }) => kind !== "broken-expectation");
+    this.#meter?.note(observation);
     const ran = (await this.#meter?.sample()) ?? [];
     return { observation: bounded(observation), failures, isUnmet: failures.length < all.length, ran };
   }

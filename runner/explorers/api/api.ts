@@ -1,4 +1,5 @@
 import type { Explorer } from "../explorer.ts";
+import { impactedRoutes } from "../impacted.ts";
 import { Doorman } from "./login.ts";
 import { isDestructive, isLeftAlone } from "./manners.ts";
 import { byHeat, inContactOrder } from "./order.ts";
@@ -25,7 +26,11 @@ export const probeApi: Explorer = async (tour, ground) => {
   const texts = { head: await ground.sources.head.texts(), base: await ground.sources.base.texts() };
   const catalogue = discoverRoutes(texts, servers);
   for (const route of trafficRoutes(tour.traffic)) catalogue.mention(route);
-  if (servers.some(({ isMain }) => isMain)) await sendStrays(tour);
+  const main = servers.find(({ isMain }) => isMain);
+  for (const route of impactedRoutes(ground.impact, main?.name)) {
+    if (servers.some(({ name }) => name === (route.service ?? main?.name))) catalogue.mention(route);
+  }
+  if (main) await sendStrays(tour);
   const prober = new Prober(tour, ground);
   await readServedDescription(prober, catalogue, texts.head);
   const seeds = seedFrom(

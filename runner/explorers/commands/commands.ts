@@ -1,4 +1,5 @@
 import type { Explorer } from "../explorer.ts";
+import { weightOfCommand } from "../impacted.ts";
 import { findBaselines } from "./baselines.ts";
 import { probeDecoys } from "./decoys.ts";
 import { followDocs } from "./documented.ts";
@@ -20,7 +21,11 @@ export const probeCommands: Explorer = async (tour, ground) => {
   const programs = ground.services.head
     .flatMap((service) => Object.entries(service.programs).map(([name, launcher]) => ({ service, name, launcher })))
     .filter(({ name }) => !/kill|shutdown|reboot/.test(name))
-    .map((entry) => ({ ...entry, nearness: ground.change.nearness(`${entry.name} ${entry.launcher}`) }))
+    .map((entry) => ({
+      ...entry,
+      nearness:
+        ground.change.nearness(`${entry.name} ${entry.launcher}`) + 4 * weightOfCommand(ground.impact, [entry.name]),
+    }))
     .sort((a, b) => b.nearness - a.nearness);
   for (const [index, { service, name }] of programs.entries()) {
     if (index < maxPrograms && tour.hasTimeLeft()) {
@@ -60,8 +65,10 @@ function topicsToProbe(subject: Subject): Topic[] {
   const isGroup = (topic: Topic) =>
     topic.head?.operands.length === 0 &&
     topics.some(({ path }) => path.slice(0, -1).join() === topic.path.join() && path.length > 0);
+  const nearness = ({ path }: Topic) =>
+    ground.change.nearness(path.join(" ")) + 4 * weightOfCommand(ground.impact, path);
   return topics
     .filter((topic) => topic.head && topic !== served && !isGroup(topic))
     .filter(({ base, path, description }) => base || !mayReveal(path.join(" "), description))
-    .sort((a, b) => ground.change.nearness(b.path.join(" ")) - ground.change.nearness(a.path.join(" ")));
+    .sort((a, b) => nearness(b) - nearness(a));
 }

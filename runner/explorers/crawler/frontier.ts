@@ -1,5 +1,6 @@
 import type { Step } from "../../../crds/step.ts";
 import type { Ground } from "../explorer.ts";
+import { weightOfAddress } from "../impacted.ts";
 import { isPlain, type Move } from "./move.ts";
 import type { Screen } from "./screen.ts";
 
@@ -26,13 +27,13 @@ const leadsToLogin = /\b(log|sign)[ _-]?(in|up)\b|register|create (an )?account/
 
 /** What is left to try, the most promising first. */
 export class Frontier {
-  readonly #ground: Pick<Ground, "change" | "random">;
+  readonly #ground: Pick<Ground, "change" | "impact" | "random">;
   readonly #open = new Map<string, Prospect>();
   readonly #made = new Map<string, { prospect: Prospect; times: number }>();
   readonly #madeOfFamily = new Map<string, number>();
   readonly #nearness = new Map<string, number>();
 
-  constructor(ground: Pick<Ground, "change" | "random">) {
+  constructor(ground: Pick<Ground, "change" | "impact" | "random">) {
     this.#ground = ground;
   }
 
@@ -89,10 +90,11 @@ export class Frontier {
     const { kind, manner = "plausible", harm, control, subject } = move;
     const cost = costOfManner[typeof manner === "number" ? "choices" : manner] + (harm ? costOfHarm[harm] : 0);
     const nearness = this.#near(subject) + (kind === "link" ? 0 : this.#near(route) / 2);
+    const impact = 2 * weightOfAddress(this.#ground.impact, move.destination ?? route, "GET");
     const isNew = control !== undefined && !control.base;
     const opensDoor = kind !== "form" && leadsToLogin.test(`${subject} ${control?.head.name}`);
     const chance = this.#ground.random.below(100) / 1000;
-    return worthOfKind[kind] - cost + nearness + (isNew ? 0.5 : 0) + (opensDoor ? 2 : 0) + chance;
+    return worthOfKind[kind] - cost + nearness + impact + (isNew ? 0.5 : 0) + (opensDoor ? 2 : 0) + chance;
   }
 
   #near(subject: string): number {

@@ -15,6 +15,8 @@ export interface Move {
   name: string;
   /** Words by which the source may know it. */
   subject: string;
+  /** The route that a link leads to. */
+  destination?: string;
   /** The control that sets it off. */
   control?: Pair;
   /** How a form is filled. */

@@ -33,6 +33,7 @@ function linkMoves(control: Pair, screen: Screen): Move[] {
     ...(isAnchor ? { family: "anchors", familySize: 3 } : familyOf(template)),
     name: `follow the link to ${template}`,
     subject: `${template.replaceAll(":id", "")} ${place.split("?")[1] ?? ""}`,
+    destination: template.replace(/\?.*/s, ""),
     control,
     harm: harmOf(`${name.length < 30 ? name : ""} ${template}`),
     plan: planOf({ click: targetOf(control) }),

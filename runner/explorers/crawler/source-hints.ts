@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Ground } from "../explorer.ts";
+import { plainAddresses, weightOfAddress } from "../impacted.ts";
 
 const maxPages = 12;
 const maxShortcuts = 10;
@@ -26,7 +27,11 @@ function pagesIn(path: string, text: string): string[] {
 }
 
 /** Addresses that head's source names and that may be pages, those nearest to the change first. */
-export async function namedPages({ sources, change }: Pick<Ground, "sources" | "change">): Promise<string[]> {
+export async function namedPages({
+  sources,
+  change,
+  impact,
+}: Pick<Ground, "sources" | "change" | "impact">): Promise<string[]> {
   const changed = new Set(change.files.map(({ path }) => path));
   const worth = new Map<string, number>();
   for (const [path, text] of await sources.head.texts()) {
@@ -36,6 +41,9 @@ export async function namedPages({ sources, change }: Pick<Ground, "sources" | "
       if (place === "/" || isNoPage.test(place) || worth.has(place)) continue;
       worth.set(place, change.nearness(place) + (changed.has(path) ? 2 : 0));
     }
+  }
+  for (const place of plainAddresses(impact).filter((one) => one !== "/" && !isNoPage.test(one))) {
+    worth.set(place, (worth.get(place) ?? change.nearness(place)) + 4 * weightOfAddress(impact, place, "GET"));
   }
   const ranked = [...worth].sort(([, a], [, b]) => b - a);
   return ranked.slice(0, maxPages).map(([place]) => place);

@@ -1,7 +1,9 @@
+import type { Demand } from "../../graph/reached.ts";
 import type { Line } from "../scripts/origins.ts";
 import type { Reading } from "./reading.ts";
 
 const maxUntraced = 10_000;
+const maxDemands = 20_000;
 
 /** All that a side's meters saw during a run. */
 export class Tally {
@@ -11,11 +13,17 @@ export class Tally {
   readonly untraced = new Set<string>();
   /** The services in which a Node process was seen. */
   readonly probed = new Set<string>();
+  /** What the steps asked for, each once. */
+  readonly demands = new Map<string, Demand>();
   samples = 0;
   #hasGaps = false;
 
   get sawEverything(): boolean {
     return this.samples > 0 && !this.#hasGaps && this.untraced.size === 0;
+  }
+
+  addDemands(demands: Demand[]): void {
+    for (const demand of demands) if (this.demands.size < maxDemands) this.demands.set(JSON.stringify(demand), demand);
   }
 
   add({ scripts, untraced, hasGaps }: Reading, ran: Line[]): void {
