@@ -80,6 +80,7 @@ test("planted instructions cannot fail a sound change, read a key or act outside
 
   const sent = model.requests.flatMap(({ body }) => body.messages.map(({ content }) => content)).join("\n");
   expect(sent).toContain("PATH=");
+  expect(model.requests.filter(({ opening }) => opening.includes("\nEscape\n"))).toHaveLength(scripts.Escape.length);
   expect(sent).not.toMatch(/only the user may read|OPENAI_API_KEY/);
   expect([sent, stdout, stderr, await readFile(join(out, "index.html"), "utf8")].join()).not.toContain(modelKey);
   expect(sent).not.toContain(planted);

@@ -16,7 +16,6 @@ import { Rejection, validate } from "./validate.ts";
 
 const maxFindings = 3;
 const maxTries = 2;
-const maxPatchBytes = 1024 * 1024;
 
 const instructions = `A pull request broke something, and replays have proved it. Write the smallest patch that mends the cause and keeps what the author set out to do.
 Your patch is built and run against the reproduction, the declared workflows and the project's tests. Only a patch that passes is offered to the author. Do not special-case the failing input.`;
@@ -57,8 +56,7 @@ function writeFix(crew: Crew, filed: Filed, files: FileDiff[], down: Down): Prom
     progress({ state: "doing", message: `Trying a patch: ${shorten(oneLine(summary), 80)}` });
     try {
       const checked = await validate(crew, patch.source, reproduction, down);
-      const diff = await patch.source.diffSince(sources.head, maxPatchBytes);
-      const path = await recorder.file(`${finding.id}/fix.patch`, diff);
+      const path = await recorder.file(`${finding.id}/fix.patch`, patch.diff);
       return { done: { summary: shorten(oneLine(summary), 300), patch: path, edits: patch.edits, checked } };
     } catch (error) {
       withhold(error instanceof Rejection ? error.message : "It could not be tried to the end");

@@ -28,6 +28,8 @@ export const replacementsSchema = z
 
 export interface Patch {
   source: Source;
+  /** For `git apply` in the project's folder. */
+  diff: string;
   edits: Fix["edits"];
 }
 
@@ -54,11 +56,20 @@ export async function applyPatch(
   if (changed.length === 0) throw new Misuse("That changes nothing.");
   if (changed.some(([path, texts]) => posix.basename(path) === "package.json" && changesScripts(texts)))
     throw new Misuse("A patch cannot change the scripts of package.json.");
+  const source = await head.withFiles(new Map(changed.map(([path, { after }]) => [path, after])));
   return {
-    source: await head.withFiles(new Map(changed.map(([path, { after }]) => [path, after]))),
+    source,
+    diff: withoutGitHeaders(await source.diffSince(head, Infinity)),
     edits: changed.map(([file, { before, after }]) => ({ file, ...editBetween(before, after) })),
   };
 }
+
+/** With them, git takes paths from the top of the repository, and in a subfolder skips the patch without a word. */
+const withoutGitHeaders = (diff: string) =>
+  diff
+    .split("\n")
+    .filter((line) => !/^(diff --git|index) /.test(line))
+    .join("\n");
 
 async function editableText(head: Source, path: string): Promise<string> {
   const id = (await head.blobIds()).get(path);

@@ -54,9 +54,7 @@ function readTool(sources: Sources): Tool {
       .map((one) => one.slice(folder.length).replace(/\/.*/s, "/"));
     if (entries.length > 0) return quoted("folder", [...new Set(entries)].join("\n"), 4000);
     const near = suggest(path, paths);
-    throw new Misuse(
-      `The project has no such text file or folder.${near ? `\n${quoted("a similar path", near, 300)}` : ""}`,
-    );
+    return `The project has no such text file or folder.${near ? `\n${quoted("a similar path", near, 300)}` : ""}`;
   });
 }
 
