@@ -34,7 +34,7 @@ test.for([
 test.for([
   ["refuses", raw({ message: { content: null, refusal: "I cannot help with that." } }), {}, /refus/i],
   ["talks nonsense", raw({ message: { content: "lorem {ipsum" } }), {}, /could not be used/],
-  ["is behind a broken proxy", raw({ body: "<html>" }), {}, /./],
+  ["is behind a broken proxy", raw({ body: "<html>" }), {}, /not answer with a chat completion/],
   ["never answers", raw({ hang: true }), { timeouts: { agents: "5s" } }, /time for agents ran out/],
   ["would cost too much", undefined, { agents: { tokens: 1000 } }, /tokens for agents ran out/],
 ])("a model that %s costs only its part", async ([, turn, settings, problem]) => {
