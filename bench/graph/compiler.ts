@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { Project, ts } from "ts-morph";
+import { Multimap } from "../../runner/graph/multimap.ts";
 
 /** A function with a body and a name. `line` is that of the name. */
 export interface Subject {
@@ -22,6 +23,8 @@ export class Compiler {
   readonly files = new Map<string, ts.SourceFile>();
   readonly #service: ts.LanguageService;
   readonly #dir: string;
+  /** The calls of each function by its own type, whatever name it goes by there. */
+  readonly #resolved = new Multimap<string, string>();
 
   constructor(dir: string, tsConfigFilePath: string, isTracked: (path: string) => boolean) {
     const project = new Project({ tsConfigFilePath });
@@ -31,19 +34,24 @@ export class Compiler {
       const path = relative(dir, file.fileName);
       if (/\.[cm]?tsx?$/.test(path) && !file.isDeclarationFile && isTracked(path)) this.files.set(path, file);
     }
+    const checker = project.getTypeChecker().compilerObject;
+    for (const [path, source] of this.files) {
+      for (const callee of nodesIn(source).flatMap((node) => calleeOf(node) ?? [])) {
+        const declarations = checker.getNonNullableType(checker.getTypeAtLocation(callee)).getSymbol()?.declarations;
+        const place = `${path}:${lineOf(ts.isPropertyAccessExpression(callee) ? callee.name : callee)}`;
+        for (const name of declarations?.flatMap((one) => nameOfFunction(one) ?? nameOfHolder(one) ?? []) ?? []) {
+          this.#resolved.add(`${relative(dir, name.getSourceFile().fileName)} ${name.getStart()}`, place);
+        }
+      }
+    }
   }
 
   functions(): Subject[] {
-    const found: Subject[] = [];
-    for (const [file, source] of this.files) {
-      const visit = (node: ts.Node): void => {
-        const name = nameOfFunction(node);
-        if (name) found.push({ name: name.getText(), file, line: lineOf(name), offset: name.getStart() });
-        node.forEachChild(visit);
-      };
-      visit(source);
-    }
-    return found;
+    return [...this.files].flatMap(([file, source]) =>
+      nodesIn(source)
+        .flatMap((node) => nameOfFunction(node) ?? [])
+        .map((name) => ({ name: name.getText(), file, line: lineOf(name), offset: name.getStart() })),
+    );
   }
 
   /** The answer of an editor's "Find all references", without declarations, imports, exports, types and comments. */
@@ -59,9 +67,23 @@ export class Compiler {
     }
     return callers;
   }
+
+  /** References end where a function gets another name, as in `const { save } = useCart()`. Its type goes on. */
+  resolvedCallsOf({ file, offset }: Subject): readonly string[] {
+    return this.#resolved.get(`${file} ${offset}`);
+  }
 }
 
 const lineOf = (node: ts.Node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
+
+function nodesIn(source: ts.SourceFile): ts.Node[] {
+  const nodes: ts.Node[] = [source];
+  for (const node of nodes) node.forEachChild((child) => void nodes.push(child));
+  return nodes;
+}
+
+const nameOfHolder = (node: ts.Node) =>
+  ts.isArrowFunction(node) || ts.isFunctionExpression(node) ? nameOfFunction(node.parent) : undefined;
 
 function tokenAt(node: ts.Node, offset: number): ts.Node {
   const inner = node.forEachChild((child) => (child.getStart() <= offset && offset < child.end ? child : undefined));
@@ -91,7 +113,8 @@ function roleOf(name: ts.Node): keyof Callers | undefined {
   if (ts.findAncestor(name, isOutsideOfCode)) return undefined;
   let whole = isMember ? parent : name;
   while (ts.isParenthesizedExpression(whole.parent) || ts.isNonNullExpression(whole.parent)) whole = whole.parent;
-  if (isAssignedTo(whole) || ts.isExportAssignment(whole.parent)) return undefined;
+  const isExtended = ts.isPropertyAccessExpression(whole.parent) && isAssignedTo(whole.parent);
+  if (isAssignedTo(whole) || isExtended || ts.isExportAssignment(whole.parent)) return undefined;
   return calleeOf(whole.parent) === whole ? "calls" : "uses";
 }
 

@@ -79,6 +79,8 @@ export interface Parameter {
   index: number;
   declared?: Expression;
   fallback?: Expression;
+  /** It takes the remaining arguments, and `declared` is the type of their list. */
+  isRest?: boolean;
   /** Java's type by its simple name, which tells overloads apart. */
   written?: string;
 }

@@ -40,7 +40,7 @@ export const isSurface = (node: Node): node is Node & { kind: "route" | "page" |
 
 export function connect(kind: Edge["kind"], from: Node, to: Node, line = from.line): void {
   const isRepeated = from.outgoing.slice(-8).some((edge) => edge.to === to && edge.line === line && edge.kind === kind);
-  if (isRepeated || (from === to && kind !== "call")) return;
+  if (isRepeated || (from === to && kind !== "call" && (kind !== "use" || from.kind !== "function"))) return;
   const edge = { kind, from, to, line };
   from.outgoing.push(edge);
   to.incoming.push(edge);

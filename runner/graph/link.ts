@@ -98,7 +98,7 @@ class Linker {
       const holders = definitionsIn(evaluator.referents(call.callee), "variable");
       this.#join("call", unit, at, [...functions, ...holders, ...definitionsIn(callees, "class")]);
       if (rendering.test(verbOf(call))) this.#join("load", unit, at, this.#templatesOf(call));
-      this.#join("use", unit, call.start, this.#holdersIn(receiverOf(call)));
+      if (!isIndirect) this.#join("use", unit, call.start, this.#holdersIn(receiverOf(call)));
     }
     for (const reference of unit.references) {
       const inner = reference.kind === "member" ? this.#holdersIn(reference.of) : [];
@@ -114,7 +114,9 @@ class Linker {
   #holdersIn(expression: Expression | undefined): Definition[] {
     if (expression?.kind !== "name" && expression?.kind !== "member") return [];
     const found = definitionsIn(this.#evaluator.referents(expression), "variable", "object", "function");
-    const own = found.filter(({ kind, isGetter }) => kind !== "function" || isGetter);
+    const own = found.filter(
+      ({ kind, isGetter, unit }) => kind !== "function" || isGetter || unit.language === "javascript",
+    );
     return expression.kind === "member" ? [...own, ...this.#holdersIn(expression.of)] : own;
   }
 

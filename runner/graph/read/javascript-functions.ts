@@ -15,12 +15,16 @@ export function readFunction(node: Syntax, reader: Reader, name?: string, self?:
     for (const parameter of node.field("parameters")?.children ?? node.fields("parameter")) {
       readParameter(parameter, reader);
     }
-    reader.declareResult(reader.read(node.field("return_type")));
+    reader.declareResult(reader.read(node.field("return_type") ?? node.field("type")));
     if (body?.type === "statement_block") reader.readAll(body.children);
     else if (body) reader.returns(reader.read(body));
   });
   return definition;
 }
+
+/** Any expression. `self` is what `this` means, if it is a function that has one of its own. */
+export const readValue = (node: Syntax | undefined, reader: Reader, self: Expression | undefined): Expression =>
+  node?.type === "function_expression" ? readFunction(node, reader, undefined, self) : reader.read(node);
 
 export function readTypeParameters(node: Syntax, reader: Reader): void {
   for (const [index, parameter] of node.field("type_parameters")?.children.entries() ?? []) {
@@ -40,6 +44,7 @@ function readParameter(node: Syntax, reader: Reader): void {
   reader.readAll(node.all("decorator"));
   const name = pattern.type === "identifier" ? pattern.text : "";
   const parameter = reader.parameter(name, declared, fallback && reader.read(fallback));
+  if (pattern.type === "rest_pattern") parameter.isRest = true;
   if (!name) bindPattern(pattern, parameter, reader);
   if (/\b(private|protected|public|readonly)\s/.test(node.before(pattern))) {
     reader.addMember(reader.class, name, parameter);

@@ -1,9 +1,12 @@
-import { type Definition, type Expression, isDefinition, memberOf, unknown } from "../facts.ts";
+import { bindingOf, type Definition, type Expression, isDefinition, memberOf, unknown } from "../facts.ts";
 import type { Reader, Rules } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** The member of a file that stands for the whole of it: `module.exports = …`. */
 export const wholeExport = "export=";
+
+/** The member of a file that holds what it says in `declare global`. */
+export const globalDeclarations = "declare global";
 
 const unquoted = (node: Syntax | undefined) => node?.text.replace(/^["']|["']$/g, "") ?? "";
 
@@ -61,7 +64,7 @@ function decorate(definition: Definition, statement: Syntax, reader: Reader): vo
 /** To export something is not to use it. */
 function readExported(name: string, node: Syntax | undefined, statement: Syntax, reader: Reader): Expression {
   const value = reader.readPart(node);
-  if (value.kind === "name" || value.kind === "member" || value.kind === "import") return value;
+  if (["name", "member", "import", "file"].includes(value.kind)) return value;
   if (value.kind !== "object") return reader.declare(node?.field("name")?.text ?? name, value, statement);
   const listed = new Set(value.members?.values());
   reader.unit.references = reader.unit.references.filter((reference) => !listed.has(reference));
@@ -69,13 +72,22 @@ function readExported(name: string, node: Syntax | undefined, statement: Syntax,
 }
 
 /** Reads an assignment if it is one of CommonJS's exports. */
-export function exportAssignment(node: Syntax, reader: Reader): boolean {
+export function exportAssignment(node: Syntax, reader: Reader): Expression | undefined {
   const [found, name] = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(node.field("left")?.text ?? "") ?? [];
-  if (!found) return false;
+  if (!found) return undefined;
   const right = node.field("right");
   const value = right ? readExported(name ?? "default", right, node, reader) : unknown;
-  reader.addMember(reader.file, name ?? wholeExport, value);
-  return true;
+  if (reader.file.members?.get(name ?? wholeExport) !== value)
+    reader.addMember(reader.file, name ?? wholeExport, value);
+  return value;
 }
+
+/** The file itself, where CommonJS's `exports` or `module.exports` is read. */
+export const ownExports = (node: Syntax, reader: Reader): Expression | undefined =>
+  node.end - node.start < 15 &&
+  /^(module\.)?exports$/.test(node.text) &&
+  !bindingOf({ name: "exports", scope: reader.scope })
+    ? reader.file
+    : undefined;
 
 export const moduleRules: Rules = { import_statement: readImport, export_statement: readExport };

@@ -10,17 +10,19 @@ import {
   listOf,
   literalOf,
   memberOf,
+  spelling,
   unknown,
 } from "../facts.ts";
-import { bindPattern, readFunction, readTypeParameters } from "./javascript-functions.ts";
-import { exportAssignment, moduleRules } from "./javascript-modules.ts";
+import { readAssignment } from "./javascript-assignments.ts";
+import { bindPattern, readFunction, readTypeParameters, readValue } from "./javascript-functions.ts";
+import { moduleRules, ownExports } from "./javascript-modules.ts";
 import { binary, block, choice, each, firstChild, type Reader, type Rules, reference, returned } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
 import { keyOf, typeRules } from "./typescript.ts";
 
 function readCall(node: Syntax, reader: Reader): Expression {
   const [target, list] = [node.field("function") ?? node.field("constructor"), node.field("arguments")];
-  const callee = reader.readPart(target);
+  const callee = reader.readPart(withoutPrefix(target));
   const values = list?.type === "arguments" ? reader.readAll(list.children) : list ? [reader.read(list)] : [];
   const module = literalOf(values[0]);
   if (module !== undefined && (target?.type === "import" || target?.text === "require")) {
@@ -35,6 +37,10 @@ function readCall(node: Syntax, reader: Reader): Expression {
   return call;
 }
 
+/** The grammar reads `!find<T>()` as a call of `!find`. */
+const withoutPrefix = (node: Syntax | undefined): Syntax | undefined =>
+  node?.type === "unary_expression" ? withoutPrefix(node.field("argument")) : node;
+
 function readElement(node: Syntax, reader: Reader): Expression {
   const tag = node.field("open_tag") ?? node;
   const name = tag.field("name");
@@ -44,7 +50,9 @@ function readElement(node: Syntax, reader: Reader): Expression {
   reader.readAll(node === tag ? [] : node.children.filter(({ role }) => role === null));
   if (!name || (/^[a-z][^.]*$/.test(name.text) && name.text !== "form")) return unknown;
   const callee = name.text === "form" ? memberOf(unknown, "form") : reader.readPart(name);
-  return Object.assign(reader.call(node, callee, []), { named: new Map(attributes) });
+  const call = Object.assign(reader.call(node, callee, []), { named: new Map(attributes) });
+  for (const [key, value] of attributes) reader.expect(value, memberOf({ kind: "expected", call, index: 0 }, key));
+  return call;
 }
 
 function readDecorators(nodes: Syntax[], reader: Reader): Call[] {
@@ -64,6 +72,10 @@ function readClass(node: Syntax, reader: Reader): Definition {
       if (clause.type === "implements_clause") return reader.readAll(clause.children);
       const typeArguments = reader.readAll(clause.field("type_arguments")?.children);
       const base = reader.read(clause.field("value") ?? clause);
+      if (/(^|\.)(Pure)?Component$/.test(spelling(base))) {
+        for (const [index, type] of typeArguments.entries())
+          reader.addMember(definition, index ? "state" : "props", type);
+      }
       return typeArguments.length > 0 ? instanceOf(base, typeArguments) : base;
     });
     let decorators: Syntax[] = [];
@@ -115,39 +127,20 @@ function readObject(node: Syntax, reader: Reader): Definition {
     const value =
       entry.type === "method_definition"
         ? readFunction(entry, reader, name, object)
-        : reader.read(entry.field("value") ?? entry);
+        : readValue(entry.field("value") ?? entry, reader, object);
     reader.expect(value, memberOf({ kind: "bases", of: object }, name));
     reader.addMember(object, name, value.kind === "function" ? reader.declare(name, value, entry, true) : value);
   }
   return object;
 }
 
-function readAssignment(node: Syntax, reader: Reader): Expression {
-  const [left, right] = [node.field("left"), node.field("right")];
-  if (!left || exportAssignment(node, reader)) return unknown;
-  const value = reader.read(right);
-  if (left.type === "identifier") reader.assign(left.text, value);
-  else if (left.type !== "member_expression") reader.read(left);
-  else {
-    const [object, name] = [left.field("object"), left.field("property")?.text ?? ""];
-    const holder = object?.text.replace(/\.prototype$/, "") ?? "";
-    const owner = holder === "this" ? reader.class : bindingOf({ name: holder, scope: reader.scope });
-    if (owner && isDefinition(owner)) {
-      const isDeclared = owner.members?.get(name)?.kind === "variable";
-      const member = value.kind === "function" && !isDeclared ? reader.declare(name, value, node, true) : value;
-      if (isDefinition(member) && member.name === name && holder !== "this") member.receiver = holder;
-      reader.addMember(owner, name, member);
-    } else if (holder === "window" || holder === "globalThis") {
-      reader.addMember(reader.file, name, reader.declare(name, value, node, true));
-    } else reader.read(object);
-  }
-  return value;
-}
-
 export const javascriptRules: Rules = {
   ...typeRules,
   ...moduleRules,
-  ...each("identifier shorthand_property_identifier", reference),
+  ...each(
+    "identifier shorthand_property_identifier",
+    (node, reader) => ownExports(node, reader) ?? reference(node, reader),
+  ),
   ...each("statement_block for_statement switch_body", block),
   ...each("parenthesized_expression await_expression non_null_expression jsx_expression", firstChild),
   ...each("call_expression new_expression", readCall),
@@ -163,7 +156,6 @@ export const javascriptRules: Rules = {
   }),
   ...each("assignment_expression augmented_assignment_expression", readAssignment),
   object: readObject,
-  binary_expression: binary,
   ternary_expression: choice,
   return_statement: returned,
   yield_expression: (node, reader) => reader.returns(listOf(...reader.readAll(node.children))),
@@ -171,7 +163,29 @@ export const javascriptRules: Rules = {
   super: (_, reader) => reader.bases,
   array: (node, reader) => listOf(...reader.readAll(node.children)),
   spread_element: (node, reader) => elementOf(reader.read(node.children[0])),
-  member_expression: (node, reader) => reader.member(node.field("object"), node.field("property")),
+  member_expression: (node, reader) =>
+    ownExports(node, reader) ?? reader.member(node.field("object"), node.field("property")),
+
+  binary_expression(node, reader) {
+    if (node.operator !== "instanceof") return binary(node, reader);
+    const [checked, type = unknown] = reader.readAll(node.children);
+    // Which branch a use is in is not followed, so the name may be of this class anywhere in its scope.
+    if (checked?.kind === "name" && bindingOf(checked)?.kind !== "variable")
+      reader.assign(checked.name, instanceOf(type));
+    return unknown;
+  },
+
+  variable_declaration(node, reader) {
+    const { scope } = reader;
+    reader.readAll(node.children);
+    let outermost = scope;
+    while (outermost.parent?.within === scope.within) outermost = outermost.parent;
+    // A `var` outlives its block.
+    for (const name of outermost === scope ? [] : node.children.map((one) => one.field("name")?.text ?? "")) {
+      reader.bind(name, scope.names?.get(name) ?? unknown, outermost);
+      scope.names?.delete(name);
+    }
+  },
 
   subscript_expression(node, reader) {
     const [of, key] = [reader.read(node.field("object")), reader.read(node.field("index"))];

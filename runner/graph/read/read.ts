@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { parse as parseWithBabel } from "@babel/parser";
 import { comparisonsIn } from "../../explorers/api/routes/comparisons.ts";
 import type { Language, Unit } from "../facts.ts";
 import { forGrammar, goRules } from "./go.ts";
 import { javaRules } from "./java.ts";
 import { javascriptRules } from "./javascript.ts";
+import { respelled } from "./javascript-respelling.ts";
 import { readMarkup } from "./markup.ts";
 import { pythonRules } from "./python.ts";
 import { Reader, type Rules } from "./reader.ts";
@@ -59,9 +59,11 @@ export async function readSource(source: string, { grammar, language, markup }: 
   const page = markup && readMarkup(source, markup === "template");
   const code = page ? page.code : language === "go" ? forGrammar(source) : source;
   try {
-    const parsed = await parse(grammar, code);
+    const first = await parse(grammar, code);
+    const valid = first?.hasError && language === "javascript" ? respelled(code, grammar) : undefined;
+    const parsed = valid && valid !== code ? await parse(grammar, valid) : first;
     if (!parsed) return { reason: "it takes too long to parse" };
-    const isBroken = parsed.hasError && markup !== "template" && !(language === "javascript" && isValid(code, grammar));
+    const isBroken = parsed.hasError && markup !== "template" && !valid;
     if (isBroken) return { reason: "it does not parse" };
     reader.read(parsed.root);
   } catch (error) {
@@ -72,17 +74,6 @@ export async function readSource(source: string, { grammar, language, markup }: 
   else reader.unit.branches = branchesIn(source, language);
   reader.unit.isProgram = /^#!|^if __name__ == .__main__.|^if (__FILE__ == \$|\$\w+ == __FILE__)/m.test(source);
   return reader.finish();
-}
-
-/** The grammar lags behind TypeScript. What it makes of a valid file is good but for the one odd spot. */
-function isValid(code: string, grammar: Grammar): boolean {
-  try {
-    const jsx = grammar === "typescript" ? [] : (["jsx"] as const);
-    parseWithBabel(code, { sourceType: "unambiguous", plugins: ["typescript", "decorators-legacy", ...jsx] });
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function branchesIn(source: string, language: Language): Unit["branches"] {

@@ -1,6 +1,6 @@
 import { type Call, receiverOf, spelling, unknown, verbOf } from "../facts.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type Collection, collectionOf, type Frame, none, type Value } from "./values.ts";
+import { type Collection, collectionOf, type Frame, itemsOf, none, type Value } from "./values.ts";
 
 // How values pass through the languages' own collections and promises. A promise counts as its value.
 
@@ -15,11 +15,7 @@ const givesMapped = words("map flatMap flat_map");
 const givesPairs = words("entries items each_with_index");
 const copies =
   /^(Array\.from|(Weak)?Set|list|set|tuple|sorted|reversed|append|(List|Set)\.copyOf|Promise\.(all|allSettled))$/;
-const passes =
-  /^(Object\.(freeze|assign|create)|Promise\.resolve|structuredClone|(React\.)?(useCallback|memo|forwardRef)|Objects\.requireNonNull|new|make)$/;
-
-export const itemsOf = (values: Value[], index?: number): Value[] =>
-  values.flatMap((value) => (value.kind === "collection" ? value.items(index) : none));
+const passes = /^(Object\.(freeze|assign|create)|Promise\.resolve|structuredClone|Objects\.requireNonNull|new|make)$/;
 
 const pairsOf = (items: () => Value[]) => collectionOf(() => [collectionOf((index) => (index === 0 ? none : items()))]);
 
@@ -30,14 +26,14 @@ export function builtinResult(call: Call, frame: Frame | undefined, evaluator: E
   const typeArgument = (index: number) => evaluator.values(call.typeArguments?.[index] ?? unknown, frame);
   const returned = () => evaluator.results(argument(0));
   const held = () => evaluator.elements(argument(0));
-  if (passes.test(name)) return [...argument(0), ...argument(1)];
+  if (passes.test(name)) return call.arguments.flatMap((_, index) => argument(index));
   if (copies.test(name)) return [collectionOf((index) => [...typeArgument(0), ...itemsOf(argument(0), index)])];
   if (/^(Weak)?Map$/.test(name))
     return [collectionOf(() => [...typeArgument(1), ...itemsOf(itemsOf(argument(0)), 1)], true)];
   if (name === "Promise") return typeArgument(0);
   if (name === "Object.values") return [collectionOf(held)];
   if (name === "Object.entries" || name === "enumerate") return [pairsOf(held)];
-  if (verb === "useMemo") return returned();
+  if (name === "Proxy") return argument(0);
 
   const receiver = evaluator.values(receiverOf(call) ?? unknown, frame);
   if (verb === "then") return returned();
@@ -48,6 +44,7 @@ export function builtinResult(call: Call, frame: Frame | undefined, evaluator: E
     if (givesItem.has(verb)) return value.items();
     if (givesSame.has(verb)) return collectionOf(value.items);
     if (givesPairs.has(verb)) return pairsOf(value.items);
+    if (verb === "reduce") return [...typeArgument(0), ...argument(1)];
     if (verb === "flat") return collectionOf(() => itemsOf(value.items()));
     return givesMapped.has(verb)
       ? collectionOf(() => (verb === "map" ? returned() : [...returned(), ...itemsOf(returned())]))

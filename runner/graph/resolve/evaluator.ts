@@ -4,6 +4,7 @@ import {
   type Definition,
   type Expression,
   fileOf,
+  listOf,
   type Parameter,
   receiverOf,
   type Unit,
@@ -12,12 +13,27 @@ import {
 } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
-import { builtinExpectation, builtinResult, itemsOf, loopedOver } from "./builtins.ts";
+import { builtinExpectation, builtinResult, loopedOver } from "./builtins.ts";
+import { frameworkExpectation, frameworkResult } from "./frameworks.ts";
+import { inferred } from "./generics.ts";
 import { narrowed, overloadsFor } from "./java.ts";
 import { libraryExpectation, libraryResult } from "./libraries.ts";
 import { Members } from "./members.ts";
 import type { Modules } from "./modules.ts";
-import { collectionOf, type Defined, distinct, type Frame, frameOf, none, type Value, visibleFrom } from "./values.ts";
+import { signaturesFor, typeOfArgument } from "./signatures.ts";
+import {
+  collectionOf,
+  type Defined,
+  definitionsIn,
+  distinct,
+  type Frame,
+  frameOf,
+  isOwn,
+  itemsOf,
+  none,
+  type Value,
+  visibleFrom,
+} from "./values.ts";
 
 type Kind<K extends Expression["kind"]> = Extract<Expression, { kind: K }>;
 
@@ -94,7 +110,7 @@ export class Evaluator {
         const frame = call?.typeArguments && this.enter(callee, call, caller);
         return [{ kind: "instance", definition: callee.definition, frame: frame ?? callee.frame }];
       }
-      return this.functions([callee]).flatMap((called) => {
+      return signaturesFor(call, this.functions([callee])).flatMap((called) => {
         const { definition } = called;
         // An old-style constructor, with its methods on the prototype.
         if (!definition.value && definition.members) return [{ kind: "instance", definition }];
@@ -144,8 +160,12 @@ export class Evaluator {
     const earlier = known.get(key);
     if (earlier) return earlier;
     known.set(key, none);
+    // What is kept for all must not depend on how much of its budget the first to ask had left.
+    const spent = this.#steps;
+    if (!frame) this.#steps = 0;
     this.#nesting += 1;
     const found = distinct(work());
+    if (!frame) this.#steps = spent;
     this.#nesting -= 1;
     known.set(key, found);
     return found;
@@ -162,7 +182,7 @@ export class Evaluator {
         return this.#once(bound, visibleFrom(expression.scope.within, frame), () => this.referents(bound, frame));
       }
       case "member":
-        return this.values(expression.of, frame).flatMap((value) => this.members.of(value, expression.name));
+        return this.members.ofAny(this.values(expression.of, frame), expression.name);
       case "call": {
         const seen = visibleFrom(expression.within, frame);
         return this.#once(expression, seen, () => this.#call(expression, seen));
@@ -210,7 +230,7 @@ export class Evaluator {
     const callees = this.callees(call, frame);
     const own = this.results(callees, call, frame);
     if (callees.some(({ kind }) => kind !== "external")) return own;
-    const known = libraryResult(call, frame, this);
+    const known = (call.within.unit.language === "javascript" ? frameworkResult : libraryResult)(call, frame, this);
     const builtin = known.length > 0 ? known : builtinResult(call, frame, this);
     return builtin.length > 0 ? builtin : own;
   }
@@ -238,9 +258,7 @@ export class Evaluator {
       .flatMap((base) => this.values(base, frame))
       .flatMap((type) => {
         if (type.kind === "callback") return type.parameters[index] ?? none;
-        return this.functions([type]).flatMap((one) =>
-          this.values(one.definition.parameters?.[index]?.declared ?? unknown, one.frame),
-        );
+        return this.functions([type]).flatMap((one) => this.values(typeOfArgument(one.definition, index), one.frame));
       });
     const passed = use?.call ? this.values(argumentFor(parameter, use.call), use.caller) : this.#passed(parameter);
     return [...contextual, ...passed, ...this.values(fallback, frame), ...typed];
@@ -260,12 +278,12 @@ export class Evaluator {
   }
 
   #expected({ call, index }: Kind<"expected">, frame?: Frame): Value[] {
-    const called = this.functions(this.callees(call, frame));
-    if (called.length === 0)
-      return [...builtinExpectation(call, frame, this), ...libraryExpectation(call, frame, this)];
-    return called.flatMap((one) =>
-      this.values(one.definition.parameters?.[index]?.declared ?? unknown, this.enter(one, call, frame)),
-    );
+    const called = signaturesFor(call, this.functions(this.callees(call, frame)));
+    if (called.length === 0) {
+      const expectations = [builtinExpectation, frameworkExpectation, libraryExpectation];
+      return expectations.flatMap((expectation) => expectation(call, frame, this));
+    }
+    return called.flatMap((one) => this.values(typeOfArgument(one.definition, index), this.enter(one, call, frame)));
   }
 
   #generic(generic: Kind<"generic">, frame?: Frame): Value[] {
@@ -274,23 +292,17 @@ export class Evaluator {
       if (given || !frame?.call) return this.values(given ?? unknown, frame?.caller);
       const { call, caller } = frame;
       return (generic.of.parameters ?? []).flatMap((parameter) =>
-        this.#infer(generic, parameter.declared, () => this.values(argumentFor(parameter, call), caller)),
+        inferred(generic, parameter.declared, () => this.values(argumentFor(parameter, call), caller), this),
       );
     });
-    return found.length > 0 ? found : this.#once(generic.bound, frame, () => this.values(generic.bound, frame));
-  }
-
-  /** What stands in `actual` where the type parameter stands in `type`. */
-  #infer(generic: Expression, type: Expression | undefined, actual: () => Value[]): Value[] {
-    if (type?.kind === "instance") return type.of.kind === "name" && bindingOf(type.of) === generic ? actual() : none;
-    if (type?.kind === "list") return this.#infer(generic, type.items[0], () => itemsOf(actual()));
-    if (type?.kind === "function") return this.#infer(generic, type.value, () => this.results(actual()));
-    return type?.kind === "either" ? type.options.flatMap((option) => this.#infer(generic, option, actual)) : none;
+    // A literal that is passed for a type parameter implements its bound.
+    if (found.some((one) => isOwn(one) && definitionsIn([one], "object", "function").length === 0)) return found;
+    return [...found, ...this.#once(generic.bound, frame, () => this.values(generic.bound, frame))];
   }
 }
 
 const wholeOf = ({ kind, members }: Definition) =>
   kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined;
 
-export const argumentFor = ({ name, index }: Parameter, call: Call): Expression =>
-  call.named?.get(name) ?? call.arguments[index] ?? unknown;
+export const argumentFor = ({ name, index, isRest }: Parameter, call: Call): Expression =>
+  isRest ? listOf(...call.arguments.slice(index)) : (call.named?.get(name) ?? call.arguments[index] ?? unknown);

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
-import { type Definition, type Expression, fileOf, type Name, type Unit } from "../facts.ts";
+import type { Definition, Expression, Name, Unit } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { Heirs } from "./heirs.ts";
 import { classesAround, narrowed, withInherited } from "./java.ts";
+import { JavaScriptNames } from "./javascript.ts";
 import type { Modules, Package } from "./modules.ts";
 import { RubyNames } from "./ruby.ts";
-import { type Defined, definitionsIn, none, type Value } from "./values.ts";
+import { type Defined, definitionsIn, isOwn, none, type Value } from "./values.ts";
 
 const maxDepth = 10;
 const maxNameLength = 120;
@@ -19,22 +21,27 @@ export class Members {
   /** Go's methods stand outside of their type. */
   readonly #additions = new Multimap<Definition, Definition>();
   readonly #ruby: RubyNames;
-  /** The scripts of one page share their top level. */
-  readonly #neighbours = new Multimap<Unit, Unit>();
+  readonly #javascript: JavaScriptNames;
+  readonly #heirs: Heirs;
 
   constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
     [this.#evaluator, this.#modules] = [evaluator, modules];
     this.#ruby = new RubyNames(units, evaluator);
+    this.#javascript = new JavaScriptNames(units, modules, evaluator);
+    this.#heirs = new Heirs(units, evaluator);
     for (const unit of units) {
       for (const definition of unit.definitions) {
         const owners =
           unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
         for (const owner of owners || []) if (owner.kind === "class") this.#additions.add(owner, definition);
       }
-      const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
-      const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
-      for (const one of page) for (const other of page) if (one !== other) this.#neighbours.add(one, other);
     }
+  }
+
+  /** `owners` are all that one expression may stand for. */
+  ofAny(owners: Value[], name: string): Value[] {
+    const found = owners.flatMap((owner) => this.of(owner, name));
+    return found.some(isOwn) ? found : [...this.#heirs.memberOf(owners, name), ...found];
   }
 
   of(value: Value, name: string, depth = 0): Value[] {
@@ -44,6 +51,7 @@ export class Members {
         ? [value]
         : [{ ...value, name: `${value.name}.${name}` }];
     }
+    if (value.kind === "collection") return name === "current" || name === "value" ? value.items() : none;
     if (value.kind === "package") return this.#ofPackage(value, name);
     if (value.kind !== "defined" && value.kind !== "instance") return none;
     return value.definition.kind === "file" ? this.#ofFile(value, name, depth) : this.#ofType(value, name, depth);
@@ -60,20 +68,15 @@ export class Members {
     const { name, scope } = named;
     const { unit } = scope.within;
     if (unit.language === "ruby") return this.#ruby.find(named);
-    const refer = (expression: Expression | undefined) => (expression ? this.#evaluator.referents(expression) : none);
+    if (unit.language === "javascript") return this.#javascript.find(named);
     const shared = this.#modules.packageOf(unit);
     for (const definition of unit.language === "java" ? classesAround(scope.within) : []) {
       const found = narrowed(named, this.of({ kind: "instance", definition }, name));
       if (found.some(({ kind }) => kind !== "external")) return found;
     }
-    const found = shared
-      ? this.#ofPackage(shared, name)
-      : this.#neighbours
-          .get(unit)
-          .flatMap((other) => refer(other.globals?.get(name) ?? fileOf(other).members?.get(name)));
+    const found = shared ? this.#ofPackage(shared, name) : none;
     if (found.length > 0) return found;
-    const taken =
-      unit.language === "javascript" ? refer(fileOf(unit).members?.get(name)) : this.#fromWildcards(unit, name, 0);
+    const taken = this.#fromWildcards(unit, name, 0);
     return taken.length > 0 ? taken : [{ kind: "external", name }];
   }
 
@@ -104,7 +107,9 @@ export class Members {
         ? this.#evaluator.referents(whole)
         : this.#evaluator.values(whole).flatMap((one) => this.of(one, name, depth + 1));
     }
-    if (name === "default" && unit.language === "javascript") return [file];
+    if (unit.language === "javascript") {
+      return name === "default" ? [file] : this.#firstIn(this.#javascript.exportersOf(unit, name), name, depth);
+    }
     const folder = unit.path.endsWith("__init__.py") ? posix.dirname(unit.path) : undefined;
     const inner = folder ? this.#ofPackage({ kind: "package", names: new Multimap(), folder }, name) : none;
     return inner.length > 0 ? inner : this.#fromWildcards(unit, name, depth);

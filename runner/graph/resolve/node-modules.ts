@@ -5,6 +5,7 @@ import type { Unit } from "../facts.ts";
 import type { Project } from "../library.ts";
 
 const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte"];
+const packagePath = /^((?:@[^/]+\/)?[^/]+)(.*)/;
 const compiled = /(^|\/)(dist|build|lib|out)(\/(esm|cjs|es|types))?\//;
 
 /** The folders above a path, the nearest first. */
@@ -35,7 +36,10 @@ export class NodeModules {
   }
 
   find(specifier: string, from: string): Unit | undefined {
-    if (/^\.\.?(\/|$)/.test(specifier)) return this.fileAt(posix.join(posix.dirname(from), specifier));
+    if (/^\.\.?(\/|$)/.test(specifier)) {
+      const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, "");
+      return this.fileAt(path) ?? this.#first(sourcesOf(path, textsIn(this.#field(path, "main"))));
+    }
     const aliased = foldersAbove(from).flatMap((folder) => [
       ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) =>
         this.#aliases(specifier, posix.join(folder, name)),
@@ -101,9 +105,14 @@ export class NodeModules {
     const [baseUrl] = textsIn(valueAt(json, "compilerOptions.baseUrl"));
     const folder = posix.dirname(config);
     const own = [...mapped(valueAt(json, "compilerOptions.paths"), specifier), ...(baseUrl ? [specifier] : [])];
-    const parents = textsIn(valueAt(json, "extends")).map((path) =>
-      posix.join(folder, path).replace(/(\.json)?$/, ".json"),
-    );
+    const parents = textsIn(valueAt(json, "extends")).map((path) => {
+      const [, name, rest = ""] = packagePath.exec(path) ?? [];
+      const shared = this.#packages.get(name);
+      return (shared ? posix.join(shared, rest || "tsconfig") : posix.join(folder, path)).replace(
+        /(\.json)?$/,
+        ".json",
+      );
+    });
     return [
       ...own.map((path) => posix.join(folder, baseUrl ?? "", path)),
       ...parents.flatMap((parent) => this.#aliases(specifier, parent, depth + 1)),
@@ -118,7 +127,7 @@ export class NodeModules {
   }
 
   #inWorkspace(specifier: string): string[] {
-    const [, name, rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(specifier) ?? [];
+    const [, name, rest = ""] = packagePath.exec(specifier) ?? [];
     const folder = this.#packages.get(name);
     if (folder === undefined) return [];
     const exports = this.#field(folder, "exports");

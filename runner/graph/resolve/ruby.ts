@@ -6,10 +6,9 @@ import { Multimap } from "../multimap.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { classesAround } from "./java.ts";
 import { foldersAbove } from "./node-modules.ts";
-import { none, type Value } from "./values.ts";
+import { isOwn, none, type Value } from "./values.ts";
 
 const isConstant = (name: string) => /^\.?\p{Lu}/u.test(name);
-const isOwn = ({ kind }: Value) => kind !== "external";
 
 /** Such as `.Admin.UsersController`. */
 function fullNameOf(definition: Definition | undefined): string {

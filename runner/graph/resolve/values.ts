@@ -59,6 +59,11 @@ export function collectionOf(read: Collection["items"], isMap?: boolean): Collec
   return { kind: "collection", items, isMap };
 }
 
+export const itemsOf = (values: Value[], index?: number): Value[] =>
+  values.flatMap((value) => (value.kind === "collection" ? value.items(index) : none));
+
+export const isOwn = ({ kind }: Value): boolean => kind !== "external";
+
 export const definitionsIn = (values: Value[], ...kinds: Definition["kind"][]): Definition[] =>
   values.flatMap((value) =>
     value.kind === "defined" && kinds.includes(value.definition.kind) ? value.definition : [],

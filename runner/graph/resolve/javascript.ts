@@ -1,0 +1,66 @@
+import { type Definition, type Expression, fileOf, instanceOf, type Name, type Unit } from "../facts.ts";
+import { Multimap } from "../multimap.ts";
+import { globalDeclarations, wholeExport } from "../read/javascript-modules.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Modules } from "./modules.ts";
+import type { Value } from "./values.ts";
+
+/** The names that reach a JavaScript file from others without being imported one by one. */
+export class JavaScriptNames {
+  readonly #evaluator: Evaluator;
+  readonly #modules: Modules;
+  /** The scripts of one page share their top level. */
+  readonly #neighbours = new Multimap<Unit, Unit>();
+  /** From `declare global`, and from declaration files that are no modules. */
+  readonly #ambient = new Multimap<string, Expression>();
+  readonly #passedOn = new Map<Unit, Definition[]>();
+
+  constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
+    [this.#evaluator, this.#modules] = [evaluator, modules];
+    for (const unit of units.filter(({ language }) => language === "javascript")) {
+      const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
+      const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
+      for (const one of page) for (const other of page) if (one !== other) this.#neighbours.add(one, other);
+      for (const [name, value] of ambientIn(unit) ?? []) this.#ambient.add(name, value);
+    }
+  }
+
+  /** A name that no scope of its file binds. */
+  find({ name, scope }: Name): Value[] {
+    const { unit } = scope.within;
+    const refer = (expressions: readonly (Expression | undefined)[]) =>
+      expressions.flatMap((one) => (one ? this.#evaluator.referents(one) : []));
+    const shared = this.#neighbours.get(unit).map((one) => one.globals?.get(name) ?? fileOf(one).members?.get(name));
+    const found = refer(shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name)]);
+    if (found.length > 0) return found;
+    const declared = name === "window" ? this.#ambient.get("Window").map((one) => instanceOf(one)) : undefined;
+    return [...refer(declared ?? this.#ambient.get(name)), { kind: "external", name }];
+  }
+
+  /** The files that may give a name through `export *`, however many lie between. */
+  exportersOf(unit: Unit, name: string): Value[] {
+    const files = this.#passedOn.get(unit) ?? this.#follow(unit);
+    this.#passedOn.set(unit, files);
+    return files
+      .filter(({ members }) => members?.has(name) || members?.has(wholeExport))
+      .map((definition) => ({ kind: "defined", definition }));
+  }
+
+  #follow(unit: Unit): Definition[] {
+    const files = new Set([fileOf(unit)]);
+    for (const file of files) {
+      for (const wildcard of file.unit.wildcards) {
+        const module = wildcard.kind === "import" ? this.#modules.find(wildcard) : undefined;
+        if (module?.kind === "file") files.add(module);
+      }
+    }
+    return [...files].slice(1);
+  }
+}
+
+function ambientIn(unit: Unit): Map<string, Expression> | undefined {
+  const { members } = fileOf(unit);
+  const declared = members?.get(globalDeclarations);
+  if (declared?.kind === "object") return declared.members;
+  return unit.path.endsWith(".d.ts") && !members?.size && unit.imports.length === 0 ? unit.globals : undefined;
+}
