@@ -1,8 +1,7 @@
-import type { Impact, Note } from "../../crds/report.ts";
+import type { Note } from "../../crds/report.ts";
 import { messageOf } from "../../lib/text.ts";
 import type { AskGraph } from "../agents/tools/reading.ts";
 import { answer } from "../graph/answer.ts";
-import { impactOf } from "../graph/impact.ts";
 import { surveyChange } from "../graph/process/launch.ts";
 import type { Survey } from "../graph/survey.ts";
 import type { RunContext } from "./context.ts";
@@ -13,7 +12,6 @@ const timeoutMs = 120_000;
 /** What the code graph gives a run. Without a graph there is only a note that says why. */
 export interface CodeSurvey {
   found?: Survey;
-  impact?: Impact;
   askGraph?: AskGraph;
   notes: Note[];
 }
@@ -39,13 +37,8 @@ async function surveyCode(
   specs: Project["specs"],
 ): Promise<CodeSurvey> {
   try {
-    const survey = await surveyChange(sources, specs, { signal, timeoutMs, cacheDir: graphCacheDir });
-    return {
-      found: survey,
-      impact: impactOf(survey),
-      askGraph: (question, subject) => answer(survey.graph, question, subject),
-      notes: [],
-    };
+    const found = await surveyChange(sources, specs, { signal, timeoutMs, cacheDir: graphCacheDir });
+    return { found, askGraph: (question, subject) => answer(found.graph, question, subject), notes: [] };
   } catch (error) {
     return { notes: [{ text: `The run went without a code graph: ${messageOf(error)}.` }] };
   }

@@ -1,10 +1,12 @@
 import type { Impact, Note, Report } from "../../crds/report.ts";
 import { counted } from "../../lib/text.ts";
+import { impactOf } from "../graph/impact.ts";
+import type { Survey } from "../graph/survey.ts";
 import { committedFeeds } from "../telemetry/feeds/files.ts";
 import { totalOf } from "../telemetry/matching.ts";
-import { productionNotes } from "../telemetry/notes.ts";
+import { exceptionNotes, routeNotes } from "../telemetry/notes.ts";
 import { readProduction, type Traffic } from "../telemetry/production.ts";
-import { rankByTraffic } from "../telemetry/ranking.ts";
+import { trafficByNode } from "../telemetry/ranking.ts";
 import type { Feed } from "../telemetry/recording.ts";
 import type { RunEnvironment } from "./context.ts";
 import type { Project } from "./sides.ts";
@@ -19,12 +21,12 @@ export interface Weighing {
   telemetry?: Report["telemetry"];
 }
 
-/** Reads base's `telemetry:` and the `given` feeds. With none, the impact comes back as it is. */
+/** Reads base's `telemetry:` and the `given` feeds. With none, the impact is the code graph's alone. */
 export async function weighByProduction(
   { progress }: Pick<RunEnvironment, "progress">,
   { sources, configs, specs }: Project,
   given: Feed[],
-  impact?: Impact,
+  survey?: Survey,
 ): Promise<Weighing> {
   const { telemetry: paths = [] } = configs.trusted;
   const isAhead = configs.head.telemetry?.some((path) => !paths.includes(path));
@@ -32,7 +34,7 @@ export async function weighByProduction(
     ? [{ text: "Telemetry is read from base, so what this change adds counts once it is merged." }]
     : [];
   const feeds = [...given, ...(await committedFeeds(paths, sources.base))];
-  if (feeds.length === 0) return { impact, notes: hints, traffic: [] };
+  if (feeds.length === 0) return { impact: survey && impactOf(survey), notes: hints, traffic: [] };
 
   progress({ state: "doing", message: "Reading production telemetry" });
   const { sources: read, traffic, thrown, problems } = await readProduction(feeds, sources);
@@ -42,10 +44,11 @@ export async function weighByProduction(
     message: `Production telemetry (${counted(requests, "request")})`,
   });
   const services = specs.head.map(({ name }) => name);
-  const entries = rankByTraffic(impact?.entries ?? [], [], traffic, services);
+  const impact = survey && impactOf(survey, trafficByNode(survey.graph, traffic, services));
+  const failing = [...(await exceptionNotes(thrown, sources, survey)), ...routeNotes(impact?.entries ?? [])];
   return {
-    impact: impact && { ...impact, entries },
-    notes: [...(await productionNotes(thrown, entries, sources)), ...problems.map((text) => ({ text })), ...hints],
+    impact,
+    notes: [...failing, ...problems.map((text) => ({ text })), ...hints],
     traffic,
     telemetry: read.length > 0 ? { sources: read, requests } : undefined,
   };

@@ -90,7 +90,7 @@ export async function runTrial(
     environment,
     { sources, configs, specs },
     feeds,
-    survey.impact,
+    survey.found,
   );
 
   const planned = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));

@@ -32,7 +32,8 @@ function usersOf(node: Node): Node[] {
   return parent.kind === "file" ? [] : [parent];
 }
 
-export function impactOf({ graph, origins }: Survey): Impact {
+/** What has the most `traffic` comes first, and so is the last to be omitted. */
+export function impactOf({ graph, origins }: Survey, traffic = new Map<Node, Impacted["traffic"]>()): Impact {
   const lost = new Map(origins.map((origin) => [origin.node, origin.lost]));
   const next = spread([...lost.keys()]);
   const viaOf = (node: Node): string[] => {
@@ -42,9 +43,9 @@ export function impactOf({ graph, origins }: Survey): Impact {
     const names = [...way.slice(1).map(({ name }) => name), ...(gone ? [gone] : [])].map((name) => shorten(name, 200));
     return names.length > maxVia ? [...names.slice(0, maxVia - 2), "…", ...names.slice(-1)] : names;
   };
-  const reached = [...next.keys()].filter(
-    (node) => (isSurface(node) || node.kind === "function") && kindOf(node.file) !== "inert",
-  );
+  const reached = [...next.keys()]
+    .filter((node) => (isSurface(node) || node.kind === "function") && kindOf(node.file) !== "inert")
+    .sort((a, b) => (traffic.get(b)?.requests ?? 0) - (traffic.get(a)?.requests ?? 0));
   const kept = new Set([
     ...reached.filter(isSurface).slice(0, maxSurfaces),
     ...reached.filter((node) => !isSurface(node)).slice(0, maxFunctions),
@@ -59,6 +60,7 @@ export function impactOf({ graph, origins }: Survey): Impact {
         line: node.line,
         ...(node.service && { service: node.service }),
         via: viaOf(node),
+        ...(traffic.has(node) && { traffic: traffic.get(node) }),
       }),
     );
   return { entries, omitted: reached.length - entries.length, skipped: graph.skipped.slice(0, maxSkipped) };

@@ -92,6 +92,14 @@ test("a shape from production finds a break that the probes miss alone, and none
   expect(report.findings).toMatchObject([{ title: "POST /quotes answers 500", attribution: "introduced" }]);
   expect(report.telemetry).toEqual({ sources: [har, `${jaeger}/search`, "telemetry/access.log.1.gz"], requests: 133 });
   expect(report.notes).toContainEqual({ text: `The telemetry of ${missing} was not used: there is no such file.` });
+  expect(report.impact.entries.slice(0, 2)).toMatchObject([
+    { name: "GET /sample", traffic: { requests: 40, failures: 0 } },
+    { name: "POST /quotes", traffic: { requests: 3, failures: 2 } },
+  ]);
+  expect(report.notes.filter(({ basis }) => basis === "production")).toMatchObject([
+    { text: expect.stringContaining("threw 2 times: TypeError"), location: { file: "price.js", line: 2 } },
+    { text: expect.stringContaining("POST /quotes answered 2 of 3 requests with a 5xx") },
+  ]);
 
   expect(await read("evidence/head.log")).toContain('"customs":null');
   const files = (await readdir(out, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
