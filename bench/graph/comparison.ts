@@ -1,5 +1,5 @@
 import { edgesInto, type Graph } from "../../runner/graph/graph.ts";
-import type { Callers, Subject } from "./compiler.ts";
+import type { Subject } from "./compiler.ts";
 
 /** The places of one function's callers, by who names them. */
 export interface Comparison {
@@ -12,13 +12,12 @@ export interface Comparison {
 }
 
 /** What `trialrun graph callers` lists, within the files that the compiler sees. None if the graph lacks the function. */
-export function callersIn(graph: Graph, { name, file, line }: Subject, isSeen: (file: string) => boolean): Callers {
+export function callersIn(graph: Graph, { name, file, line }: Subject, isSeen: (file: string) => boolean): string[] {
   const node = graph.files
     .get(file)
     ?.findLast((one) => one.line <= line && line <= one.endLine && `.${one.name}`.endsWith(`.${name}`));
-  const edges = node ? edgesInto(node).filter(({ from }) => isSeen(from.file)) : [];
-  const placesOf = (kind: string) => edges.flatMap((one) => (one.kind === kind ? `${one.from.file}:${one.line}` : []));
-  return { calls: placesOf("call"), uses: placesOf("use") };
+  const edges = node ? edgesInto(node).filter(({ kind }) => kind === "call" || kind === "use") : [];
+  return edges.filter(({ from }) => isSeen(from.file)).map((edge) => `${edge.from.file}:${edge.line}`);
 }
 
 export function compare(subject: Subject, compiler: string[], graph: string[]): Comparison {

@@ -10,11 +10,12 @@ export interface Subject {
   offset: number;
 }
 
-/** Places as `file:line`. */
-export interface Callers {
-  calls: string[];
-  /** Where it is read and not called, as a callback is. */
-  uses: string[];
+/** What the compiler says of one function. Each place is `file:line`. */
+export interface Answer {
+  /** An editor's "Find all references", without declarations, imports, exports, types, comments and assignments. */
+  references: string[];
+  /** Without the references that name a library's member, such as each `Map.get` for a `get`, and with the calls under another name. */
+  callers: string[];
 }
 
 /** What TypeScript's language service knows of a repository. */
@@ -23,26 +24,22 @@ export class Compiler {
   readonly files = new Map<string, ts.SourceFile>();
   readonly #service: ts.LanguageService;
   readonly #dir: string;
-  /** The calls of each function by its own type, whatever name it goes by there. */
-  readonly #resolved = new Multimap<string, string>();
+  readonly #checker: ts.TypeChecker;
+  /** By the file and the offset of the function whose type they have. */
+  readonly #callees = new Multimap<string, ts.Node>();
 
   constructor(dir: string, tsConfigFilePath: string, isTracked: (path: string) => boolean) {
     const project = new Project({ tsConfigFilePath });
     this.#dir = dir;
+    this.#checker = project.getTypeChecker().compilerObject;
     this.#service = project.getLanguageService().compilerObject;
     for (const file of project.getProgram().compilerObject.getSourceFiles()) {
       const path = relative(dir, file.fileName);
       if (/\.[cm]?tsx?$/.test(path) && !file.isDeclarationFile && isTracked(path)) this.files.set(path, file);
     }
-    const checker = project.getTypeChecker().compilerObject;
-    for (const [path, source] of this.files) {
-      for (const callee of nodesIn(source).flatMap((node) => calleeOf(node) ?? [])) {
-        const declarations = checker.getNonNullableType(checker.getTypeAtLocation(callee)).getSymbol()?.declarations;
-        const place = `${path}:${lineOf(ts.isPropertyAccessExpression(callee) ? callee.name : callee)}`;
-        for (const name of declarations?.flatMap((one) => nameOfFunction(one) ?? nameOfHolder(one) ?? []) ?? []) {
-          this.#resolved.add(`${relative(dir, name.getSourceFile().fileName)} ${name.getStart()}`, place);
-        }
-      }
+    for (const node of [...this.files.values()].flatMap(nodesIn)) {
+      const callee = calleeOf(node);
+      if (callee) this.#noteCallee(callee);
     }
   }
 
@@ -54,23 +51,37 @@ export class Compiler {
     );
   }
 
-  /** The answer of an editor's "Find all references", without declarations, imports, exports, types and comments. */
-  callersOf({ file, offset }: Subject): Callers {
-    const callers: Callers = { calls: [], uses: [] };
+  ask({ file, offset }: Subject): Answer {
     const symbols = this.#service.findReferences(this.files.get(file)?.fileName ?? file, offset) ?? [];
-    for (const { fileName, textSpan } of symbols.flatMap(({ references }) => references)) {
-      const path = relative(this.#dir, fileName);
-      const source = this.files.get(path);
-      const name = source && tokenAt(source, textSpan.start);
-      const role = name && roleOf(name);
-      if (role) callers[role].push(`${path}:${lineOf(name)}`);
-    }
-    return callers;
+    const names = symbols
+      .flatMap(({ references }) => references)
+      .flatMap(({ fileName, textSpan }) => {
+        const source = this.files.get(relative(this.#dir, fileName));
+        return source ? tokenAt(source, textSpan.start) : [];
+      })
+      .filter(isUse);
+    const placesOf = (nodes: ts.Node[]) => nodes.map((node) => `${this.#pathOf(node)}:${lineOf(node)}`);
+    const own = names.filter((name) => !this.#isOfLibrary(name));
+    return { references: placesOf(names), callers: placesOf([...own, ...this.#callees.get(`${file} ${offset}`)]) };
   }
 
   /** References end where a function gets another name, as in `const { save } = useCart()`. Its type goes on. */
-  resolvedCallsOf({ file, offset }: Subject): readonly string[] {
-    return this.#resolved.get(`${file} ${offset}`);
+  #noteCallee(callee: ts.Node): void {
+    const type = this.#checker.getNonNullableType(this.#checker.getTypeAtLocation(callee));
+    for (const declaration of type.getSymbol()?.declarations ?? []) {
+      const name = nameOfFunction(isFunctionLiteral(declaration) ? declaration.parent : declaration);
+      const named = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+      if (name) this.#callees.add(`${this.#pathOf(name)} ${name.getStart()}`, named);
+    }
+  }
+
+  #isOfLibrary(name: ts.Node): boolean {
+    const declarations = this.#checker.getSymbolAtLocation(name)?.declarations ?? [];
+    return declarations.length > 0 && declarations.every((one) => this.#pathOf(one).includes("node_modules/"));
+  }
+
+  #pathOf(node: ts.Node): string {
+    return relative(this.#dir, node.getSourceFile().fileName);
   }
 }
 
@@ -82,8 +93,7 @@ function nodesIn(source: ts.SourceFile): ts.Node[] {
   return nodes;
 }
 
-const nameOfHolder = (node: ts.Node) =>
-  ts.isArrowFunction(node) || ts.isFunctionExpression(node) ? nameOfFunction(node.parent) : undefined;
+const isFunctionLiteral = (node: ts.Node) => ts.isArrowFunction(node) || ts.isFunctionExpression(node);
 
 function tokenAt(node: ts.Node, offset: number): ts.Node {
   const inner = node.forEachChild((child) => (child.getStart() <= offset && offset < child.end ? child : undefined));
@@ -98,24 +108,19 @@ function nameOfFunction(node: ts.Node): ts.Node | undefined {
   const isAssigned =
     (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) &&
     node.initializer &&
-    (ts.isArrowFunction(node.initializer) || ts.isFunctionExpression(node.initializer));
+    isFunctionLiteral(node.initializer);
   return (isDeclared || isAssigned) && node.name && ts.isMemberName(node.name) ? node.name : undefined;
 }
 
-function roleOf(name: ts.Node): keyof Callers | undefined {
+function isUse(name: ts.Node): boolean {
   const { parent } = name;
-  if (!(ts.isMemberName(name) || ts.isStringLiteralLike(name) || isKeyword(name))) return undefined;
-  if (ts.isShorthandPropertyAssignment(parent)) return "uses";
-  const isMember =
-    (ts.isPropertyAccessExpression(parent) && parent.name === name) ||
-    (ts.isElementAccessExpression(parent) && parent.argumentExpression === name && ts.isStringLiteralLike(name));
-  if (!isMember && isDeclaredBy(parent, name)) return undefined;
-  if (ts.findAncestor(name, isOutsideOfCode)) return undefined;
-  let whole = isMember ? parent : name;
-  while (ts.isParenthesizedExpression(whole.parent) || ts.isNonNullExpression(whole.parent)) whole = whole.parent;
+  if (!(ts.isMemberName(name) || ts.isStringLiteralLike(name) || isKeyword(name))) return false;
+  if (ts.isShorthandPropertyAssignment(parent)) return true;
+  const isMember = ts.isPropertyAccessExpression(parent) && parent.name === name;
+  if ((!isMember && isDeclaredBy(parent, name)) || ts.findAncestor(name, isOutsideOfCode)) return false;
+  const whole = isMember ? parent : name;
   const isExtended = ts.isPropertyAccessExpression(whole.parent) && isAssignedTo(whole.parent);
-  if (isAssignedTo(whole) || isExtended || ts.isExportAssignment(whole.parent)) return undefined;
-  return calleeOf(whole.parent) === whole ? "calls" : "uses";
+  return !isAssignedTo(whole) && !isExtended && !ts.isExportAssignment(whole.parent);
 }
 
 const isKeyword = ({ kind }: ts.Node) => kind === ts.SyntaxKind.SuperKeyword || kind === ts.SyntaxKind.ThisKeyword;

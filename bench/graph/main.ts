@@ -51,18 +51,16 @@ async function measure(dir: string, { tsconfig, size, seed, misses }: Options): 
   const sample = new Random(seed).shuffled(functions).slice(0, size);
   const answers = sample.map((subject) => ({
     subject,
-    expected: compiler.callersOf(subject),
+    expected: compiler.ask(subject),
     found: callersIn(graph, subject, (file) => compiler.files.has(file)),
   }));
-  const calls = answers.map(({ subject, expected, found }) => compare(subject, expected.calls, found.calls));
-  const all = answers.map(({ subject, expected, found }) =>
-    compare(subject, [...expected.calls, ...expected.uses], [...found.calls, ...found.uses]),
-  );
+  const all = answers.map(({ subject, expected, found }) => compare(subject, expected.callers, found));
+  const raw = answers.map(({ subject, expected, found }) => compare(subject, expected.references, found));
 
   if (misses) console.log(`${listFaults(all).join("\n")}\n`);
   console.log(`Commit ${commit}: ${answers.length} of ${functions.length} functions in ${compiler.files.size} files`);
-  console.log(summarise("Calls and uses as a value", all));
-  console.log(summarise("Calls alone", calls));
+  console.log(summarise("Against the compiler's callers", all));
+  console.log(summarise("Against its references, uncorrected", raw));
   process.exitCode = rate(all, "extra").pooled >= target && rate(all, "missed").pooled >= target ? 0 : 1;
 }
 

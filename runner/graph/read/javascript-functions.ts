@@ -60,7 +60,11 @@ export function bindPattern(node: Syntax | undefined, value: Expression, reader:
   } else if (node?.type.endsWith("assignment_pattern")) {
     bindPattern(node.field("left"), either(value, reader.read(node.field("right"))), reader);
   } else if (node?.type === "array_pattern") {
-    for (const [index, item] of node.children.entries()) {
+    let [index, from] = [0, node.start];
+    for (const item of node.children) {
+      // Places may be left empty.
+      index += node.text.slice(from - node.start, item.start - node.start).split(",").length - 1;
+      from = item.end;
       bindPattern(item, item.type === "rest_pattern" ? value : elementOf(value, index), reader);
     }
   } else if (node?.type === "object_pattern") {

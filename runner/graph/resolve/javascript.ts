@@ -1,9 +1,9 @@
-import { type Definition, type Expression, fileOf, instanceOf, type Name, type Unit } from "../facts.ts";
+import { type Definition, type Expression, fileOf, isDefinition, type Name, type Unit, unknown } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { globalDeclarations, wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Modules } from "./modules.ts";
-import type { Value } from "./values.ts";
+import type { External, Value } from "./values.ts";
 
 /** The names that reach a JavaScript file from others without being imported one by one. */
 export class JavaScriptNames {
@@ -13,6 +13,8 @@ export class JavaScriptNames {
   readonly #neighbours = new Multimap<Unit, Unit>();
   /** From `declare global`, and from declaration files that are no modules. */
   readonly #ambient = new Multimap<string, Expression>();
+  /** The interfaces to which the project adds members, such as Express's `Request`, by name. */
+  readonly #augmented = new Multimap<string, Definition>();
   readonly #passedOn = new Map<Unit, Definition[]>();
 
   constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
@@ -21,7 +23,8 @@ export class JavaScriptNames {
       const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
       const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
       for (const one of page) for (const other of page) if (one !== other) this.#neighbours.add(one, other);
-      for (const [name, value] of ambientIn(unit) ?? []) this.#ambient.add(name, value);
+      for (const [name, value] of ambientIn(unit) ?? []) if (isDefinition(value)) this.#ambient.add(name, value);
+      for (const type of augmentationsIn(unit)) this.#augmented.add(type.name ?? "", type);
     }
   }
 
@@ -33,8 +36,14 @@ export class JavaScriptNames {
     const shared = this.#neighbours.get(unit).map((one) => one.globals?.get(name) ?? fileOf(one).members?.get(name));
     const found = refer(shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name)]);
     if (found.length > 0) return found;
-    const declared = name === "window" ? this.#ambient.get("Window").map((one) => instanceOf(one)) : undefined;
-    return [...refer(declared ?? this.#ambient.get(name)), { kind: "external", name }];
+    return [...refer(this.#ambient.get(name)), { kind: "external", name }];
+  }
+
+  /** What the project adds to a library's type. */
+  addedTo({ name: type }: External, name: string): Value[] {
+    return this.#augmented
+      .get(type === "window" ? "Window" : type.slice(type.lastIndexOf(".") + 1))
+      .flatMap(({ members }) => this.#evaluator.referents(members?.get(name) ?? unknown));
   }
 
   /** The files that may give a name through `export *`, however many lie between. */
@@ -58,9 +67,17 @@ export class JavaScriptNames {
   }
 }
 
+const isGlobalScript = (unit: Unit) => unit.path.endsWith(".d.ts") && !fileOf(unit).members?.size;
+
 function ambientIn(unit: Unit): Map<string, Expression> | undefined {
-  const { members } = fileOf(unit);
-  const declared = members?.get(globalDeclarations);
-  if (declared?.kind === "object") return declared.members;
-  return unit.path.endsWith(".d.ts") && !members?.size && unit.imports.length === 0 ? unit.globals : undefined;
+  const declared = fileOf(unit).members?.get(globalDeclarations);
+  return declared?.kind === "object" ? declared.members : isGlobalScript(unit) ? unit.globals : undefined;
+}
+
+function augmentationsIn(unit: Unit): Definition[] {
+  const globals = isGlobalScript(unit) ? fileOf(unit) : fileOf(unit).members?.get(globalDeclarations);
+  // The name of a `declare module "express"` has its quotes.
+  const augments = (scope: Definition | undefined): boolean =>
+    !!scope && (scope === globals || /^["']/.test(scope.name ?? "") || augments(scope.parent));
+  return unit.definitions.filter(({ kind, name, parent }) => kind === "type" && name && augments(parent));
 }

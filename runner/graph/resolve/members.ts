@@ -47,6 +47,8 @@ export class Members {
   of(value: Value, name: string, depth = 0): Value[] {
     if (depth > maxDepth) return none;
     if (value.kind === "external") {
+      const added = this.#javascript.addedTo(value, name);
+      if (added.length > 0) return added;
       return name === "default" || value.name.length > maxNameLength
         ? [value]
         : [{ ...value, name: `${value.name}.${name}` }];
