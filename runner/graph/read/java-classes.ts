@@ -1,4 +1,15 @@
-import { type Call, type Definition, type Expression, instanceOf, listOf, unknown, verbOf } from "../facts.ts";
+import {
+  type Call,
+  type Definition,
+  type Expression,
+  instanceOf,
+  listOf,
+  literalOf,
+  memberOf,
+  text,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import { holding, impliedMethod } from "./idioms.ts";
 import { readQualified, readTypeParameters } from "./java-types.ts";
 import { each, type Reader, type Rules } from "./reader.ts";
@@ -88,6 +99,13 @@ function readParameter(node: Syntax, reader: Reader): void {
   parameter.written = `${type?.text.replace(/<.*>/s, "").replace(/.*\./, "")}${isRest ? "..." : ""}`;
 }
 
+/** Spring fills `${prices.url}` in from the variable PRICES_URL, or else from what follows a colon. */
+function settingIn(pattern: string, node: Syntax, reader: Reader): Expression {
+  const [, key = "", fallback, rest = ""] = /^\$\{([\w.-]+)(?::([^}]*))?\}(.*)/.exec(pattern) ?? [];
+  const variable = memberOf(reader.name(node, "environment"), key.toUpperCase().replace(/\W/g, "_"));
+  return text(fallback || variable, rest);
+}
+
 function readField(node: Syntax, reader: Reader): void {
   const owner = reader.within;
   const [type, annotations = []] = [reader.read(node.field("type")), readAnnotations(node, reader)];
@@ -96,6 +114,8 @@ function readField(node: Syntax, reader: Reader): void {
     const name = declarator.field("name")?.text ?? "";
     const field = reader.define("variable", node, name);
     field.value = holding(type, reader.read(declarator.field("value")));
+    const setting = annotations.find((one) => verbOf(one) === "Value")?.named?.get("value");
+    if (setting) field.value = settingIn(literalOf(setting) ?? "", node, reader);
     if (isStatic(node)) field.isStatic = true;
     reader.addMember(owner, name, field);
     // Lombok writes these.

@@ -23,10 +23,20 @@ export function readTypeParameters(node: Syntax, reader: Reader): void {
   }
 }
 
+/** It tells a lambda's parameters their types. */
+function signatureOf(node: Syntax, given: Expression[], reader: Reader): Expression {
+  const signature = reader.define("function", node);
+  reader.inside(signature, () => given.map((type) => reader.parameter("", type)));
+  return signature;
+}
+
 function readGeneric(node: Syntax, reader: Reader): Expression {
   const [name] = node.children;
   const [raw, given] = [reader.read(name), reader.readAll(node.child("type_arguments")?.children)];
   const type = raw.kind === "instance" ? instanceOf(raw.of, given) : raw;
+  if (/^(Bi)?(Consumer|Function|Predicate)$|^(Unary|Binary)Operator$/.test(name?.text ?? "")) {
+    return either(type, signatureOf(node, given, reader));
+  }
   const isHolder = holders.test(name?.text ?? "") || name?.text.endsWith("Map");
   // The project may have a `Page` of its own, so the type stays.
   return isHolder && given.length > 0 ? either(type, listOf(given.at(-1) ?? unknown)) : type;

@@ -145,13 +145,21 @@ export const pythonRules: Rules = {
   ...each("string concatenated_string", readString),
   ...each("future_import_statement dotted_name", ignored),
   identifier: reference,
+  true: () => text("True"),
   call: readCall,
   boolean_operator: binary,
   return_statement: returned,
   type: readType,
   lambda: (node, reader) => readFunction(node, reader.define("function", node), reader),
   dictionary: readEntries,
-  attribute: (node, reader) => reader.member(node.field("object"), node.field("attribute")),
+  attribute(node, reader) {
+    const value = reader.member(node.field("object"), node.field("attribute"));
+    // To query a model is to use its fields.
+    const isManager = value.kind === "member" && /^(objects|query)$/.test(value.name);
+    if (isManager && (value.of.kind === "name" || value.of.kind === "member"))
+      reader.unit.references.splice(-1, 0, value.of);
+    return value;
+  },
   yield: (node, reader) => reader.returns(listOf(...reader.readAll(node.children))),
   list_splat: (node, reader) => elementOf(reader.read(node.children[0])),
   named_expression: (node, reader) => {

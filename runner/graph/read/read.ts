@@ -32,7 +32,7 @@ const dialects: [RegExp, Dialect][] = [
   [/^\.py$/, { grammar: "python", language: "python" }],
   [/^\.go$/, { grammar: "go", language: "go" }],
   [/^\.java$/, { grammar: "java", language: "java" }],
-  [/^\.(rb|rake|ru)$/, { grammar: "ruby", language: "ruby" }],
+  [/^(\.(rb|rake|ru)|Rakefile)$/, { grammar: "ruby", language: "ruby" }],
 ];
 
 const rules: Record<Language, Rules> = {
@@ -48,7 +48,7 @@ const generatedMark =
 const minifiedLineLength = 500;
 
 export const dialectOf = (path: string): Dialect | undefined =>
-  dialects.find(([extension]) => extension.test(posix.extname(path)))?.[1];
+  dialects.find(([extension]) => extension.test(posix.extname(path) || posix.basename(path)))?.[1];
 
 export async function readSource(source: string, { grammar, language, markup }: Dialect): Promise<Reading> {
   if (generatedMark.test(source.slice(0, 1000))) return { reason: "it is generated" };

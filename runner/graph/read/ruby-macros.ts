@@ -50,9 +50,11 @@ export function readMacro(call: Call, node: Syntax, owner: Definition, reader: R
     // A relation answers to the scopes and finders of its class, so it counts as the class.
     imply(name, isMany ? model : instanceOf(model));
   } else if (callback.test(verb)) {
-    owner.decorators = [...(owner.decorators ?? []), call];
+    // A filter for some actions is tied to their routes, and any other callback to the whole class.
+    const isSelective = verb.endsWith("_action") && (call.named?.has("only") || call.named?.has("except"));
+    if (isSelective) owner.decorators = [...(owner.decorators ?? []), call];
     const conditions = wordsIn(...["if", "unless", "with"].map((key) => call.named?.get(key)));
-    for (const one of [...(verb === "validates" ? [] : names), ...conditions])
+    for (const one of [...(verb === "validates" || isSelective ? [] : names), ...conditions])
       reader.refer(memberOf(self, one, call.start));
   }
 }

@@ -81,7 +81,10 @@ function calleeOf(node: Syntax, values: Expression[], reader: Reader): Expressio
   const name = sent || (method === node && receiver ? "call" : method.text);
   // A local variable does not hide a method that is called with arguments.
   if (!receiver) return { ...reader.name(method, name), scope: { within: reader.within } };
-  const object = reader.readPart(receiver);
+  // To write a record runs the callbacks of its class.
+  const object = /^(create|find_or_create|update|destroy)/.test(name)
+    ? reader.read(receiver)
+    : reader.readPart(receiver);
   const isQueued = /^perform_(later|now|async|in|at)$/.test(name);
   return memberOf(object, isQueued ? "perform" : name, method.start);
 }

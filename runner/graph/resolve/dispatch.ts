@@ -20,7 +20,7 @@ export function overridesIn(unit: Unit, evaluator: Evaluator): Override[] {
     return methods.flatMap(({ name, method }) =>
       bases
         .flatMap((base) => definitionsIn(evaluator.members.of(base, name), "function", "variable"))
-        .filter((declared) => declared !== method && !declared.isStatic)
+        .filter((declared) => declared !== method && (!declared.isStatic || /^(python|ruby)$/.test(unit.language)))
         .filter(
           (declared) =>
             unit.language !== "java" || (declared.kind === "function" && hasSameSignature(declared, method)),

@@ -1,4 +1,4 @@
-import { type Call, type Definition, type Expression, enclosing, type Member, type Name } from "../facts.ts";
+import { bindingOf, type Call, type Definition, type Expression, enclosing, type Member, type Name } from "../facts.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { sharedLength } from "./modules.ts";
 import { definitionsIn, type Value } from "./values.ts";
@@ -34,11 +34,13 @@ export function hasSameSignature(
 
 /** A class has its own members of a name, and the inherited overloads that it does not override. */
 export function withInherited(declared: Value[], inherit: () => Value[]): Value[] {
-  if (declared.length > 0 && !declared.some(isFunction)) return declared;
   const [kept, inherited] = [[...declared], inherit()];
   for (const value of inherited.filter(({ kind }) => kind !== "external")) {
     const [method] = definitionsIn([value], "function");
-    if (!method || !definitionsIn(kept, "function").some((one) => hasSameSignature(one, method))) kept.push(value);
+    const isHidden = method
+      ? definitionsIn(kept, "function").some((one) => hasSameSignature(one, method))
+      : kept.some((one) => !isFunction(one));
+    if (!isHidden) kept.push(value);
   }
   return kept.length > 0 ? kept : inherited.slice(0, 1);
 }
@@ -73,7 +75,9 @@ function fit(written: string, types: string[]): number {
 }
 
 function typeNamesOf(argument: Expression, evaluator: Evaluator): string[] {
-  const values = new Set(evaluator.values(argument));
+  // A parameter counts by its declared type, whatever it is given.
+  const bound = argument.kind === "name" ? bindingOf(argument) : undefined;
+  const values = new Set(evaluator.values((bound?.kind === "parameter" && bound.declared) || argument));
   const names: string[] = [];
   for (const value of values) {
     if (value.kind === "string") names.push("String", "CharSequence");

@@ -78,6 +78,10 @@ export class Members {
     }
     const found = shared ? this.#ofPackage(shared, name) : none;
     if (found.length > 0) return found;
+    // A Go package's name need not be its folder's.
+    const imported = unit.language === "go" ? unit.imports.map((one) => this.#modules.find(one)) : [];
+    const meant = imported.find((module) => module?.kind === "package" && module.name === name);
+    if (meant?.kind === "package") return [meant];
     const taken = this.#fromWildcards(unit, name, 0);
     return taken.length > 0 ? taken : [{ kind: "external", name }];
   }

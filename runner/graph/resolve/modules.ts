@@ -1,5 +1,8 @@
 import { posix } from "node:path";
-import { type Definition, type Expression, fileOf, type Import, type Unit } from "../facts.ts";
+import { parse as parseToml } from "smol-toml";
+import { isMap } from "../../../crds/lenient-read.ts";
+import { valueAt } from "../../../lib/json.ts";
+import { type Definition, type Expression, fileOf, type Import, memberOf, type Unit } from "../facts.ts";
 import type { Project } from "../library.ts";
 import { Multimap } from "../multimap.ts";
 import { foldersAbove, NodeModules } from "./node-modules.ts";
@@ -8,6 +11,8 @@ import { foldersAbove, NodeModules } from "./node-modules.ts";
 export interface Package {
   kind: "package";
   names: Multimap<string, Expression>;
+  /** As its files declare it. */
+  name?: string;
   folder?: string;
 }
 
@@ -15,6 +20,7 @@ export interface Package {
 export class Modules {
   readonly node: NodeModules;
   readonly #units: Project["units"];
+  readonly #manifests: Project["manifests"];
   readonly #packages = new Map<string, Package>();
   readonly #byStem = new Multimap<string, Unit>();
   readonly #goModules: [name: string, folder: string][] = [];
@@ -26,6 +32,7 @@ export class Modules {
   constructor(project: Project) {
     this.node = new NodeModules(project);
     this.#units = project.units;
+    this.#manifests = project.manifests;
     for (const [path, text] of project.manifests) {
       const name = path.endsWith("go.mod") && /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
       if (name) this.#goModules.push([name, posix.dirname(path)]);
@@ -37,7 +44,11 @@ export class Modules {
       if (top && !project.units.has(posix.join(root, "__init__.py"))) this.#pythonRoots.add(top, root);
       const key = packageKey(unit);
       if (key === undefined) continue;
-      const shared: Package = this.#packages.get(key) ?? { kind: "package", names: new Multimap() };
+      const shared: Package = this.#packages.get(key) ?? {
+        kind: "package",
+        name: unit.packageName?.replace(/_test$/, ""),
+        names: new Multimap(),
+      };
       this.#packages.set(key, shared);
       for (const [name, value] of fileOf(unit).members ?? []) shared.names.add(name, value);
     }
@@ -58,6 +69,17 @@ export class Modules {
     const unit = this.#units.get(`${path}.py`) ?? this.#units.get(posix.join(path, "__init__.py"));
     if (unit) return fileOf(unit);
     return this.#pythonFolders.has(path) ? { kind: "package", names: new Multimap(), folder: path } : undefined;
+  }
+
+  /** What each pyproject.toml installs as a program. */
+  pythonPrograms(): { name: string; file: Definition; entry: Expression }[] {
+    return [...this.#manifests].flatMap(([path, text]) =>
+      (path.endsWith("pyproject.toml") ? scriptsIn(text) : []).flatMap(([name, target]) => {
+        const [module = "", entry = ""] = String(target).split(":");
+        const file = this.#inPython(module, { path });
+        return file?.kind === "file" ? { name, file, entry: memberOf(file, entry) } : [];
+      }),
+    );
   }
 
   /** The file whose path ends most like `name`, as a template or a script is named. Of several, the nearest. */
@@ -94,7 +116,7 @@ export class Modules {
     return roots.map((root) => this.#units.get(posix.join(root, module).replace(/(\.rb)?$/, ".rb"))).find(Boolean);
   }
 
-  #inPython(module: string, { path }: Unit): Definition | Package | undefined {
+  #inPython(module: string, { path }: Pick<Unit, "path">): Definition | Package | undefined {
     const dots = /^\.*/.exec(module)?.[0].length ?? 0;
     const rest = module.slice(dots).replaceAll(".", "/");
     const above = foldersAbove(path);
@@ -107,6 +129,17 @@ export class Modules {
     return [...roots, ...(installed.length === 1 ? installed : [])]
       .map((root) => this.python(posix.join(root, rest)))
       .find(Boolean);
+  }
+}
+
+function scriptsIn(pyproject: string): [string, unknown][] {
+  try {
+    const settings = parseToml(pyproject);
+    const tables = ["project.scripts", "tool.poetry.scripts"].map((path) => valueAt(settings, path));
+    return tables.flatMap((table) => (isMap(table) ? Object.entries(table) : []));
+  } catch {
+    // Its code is still read.
+    return [];
   }
 }
 

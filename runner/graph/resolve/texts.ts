@@ -54,7 +54,8 @@ export class Texts {
       );
 
     if (expression.kind === "text") return joined(expression.parts);
-    if (expression.kind === "either") return expression.options.flatMap((option) => of(option, frame));
+    if (expression.kind === "either")
+      return expression.options.flatMap((option) => (option.kind === "instance" ? [] : of(option, frame)));
     const bound = expression.kind === "name" && bindingOf(expression);
     if (bound) return of(bound, frame);
     if (expression.kind === "parameter") {
@@ -67,10 +68,19 @@ export class Texts {
     if (expression.kind === "call") {
       const [verb, [first, ...rest], receiver] = [verbOf(expression), expression.arguments, receiverOf(expression)];
       if (/getenv|environ\.get|ENV\.fetch/i.test(spelling(expression.callee))) return [hole(literalOf(first))];
+      if (/^(url\.JoinPath|path\.Join|URI\.join)$/.test(spelling(expression.callee)))
+        return joined(expression.arguments.flatMap((part) => ["/", part]).slice(1));
+      if (/^(path|resolve)$/.test(verb) && receiver && first && expression.within.unit.language === "java")
+        return joined([receiver, first]);
       if (verb === "URL" && rest[0]) return joined([rest[0], first ?? unknown]);
-      if (/^(URL|URI|Request|String|str|create|parse|urljoin)$/.test(verb) && first)
+      if (/^(URL|URI|Request|String|str|create|[pP]arse|urljoin|fromHttpUrl|fromUriString)$/.test(verb) && first)
         return joined(verb === "urljoin" ? expression.arguments : [first]);
-      if (/^(toString|to_s|trim|r?strip|replace|freeze)$/.test(verb) && receiver) return of(receiver, frame);
+      if (
+        /^(toString|to_s|trim|r?strip|replace|freeze|chomp|queryParam|build(AndExpand)?|toUri(String)?)$/.test(verb) &&
+        receiver
+      )
+        return of(receiver, frame);
+      if (/^strings\.Trim/.test(spelling(expression.callee))) return of(first, frame);
       if (/^(Sprintf|format|formatted)$/.test(verb)) {
         const [pattern, values] = receiver?.kind === "text" ? [receiver, expression.arguments] : [first, rest];
         return of(pattern, frame).flatMap((text) =>

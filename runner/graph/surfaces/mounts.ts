@@ -20,9 +20,8 @@ import { httpMethod, joinPaths } from "./surface.ts";
 /** The call that made it, or the function or file that declares its routes. */
 type Router = Call | Definition;
 
-const mounting =
-  /^(use|route|mount|register|include_router|register_blueprint|Mount|Route|Group|Use|Handle|namespace|scope)$/;
-const deriving = /^(Group|basePath|PathPrefix|route)$/;
+const mounting = /^(use|route|mount|register)$/;
+const deriving = /^(basePath|route)$/;
 const maxDepth = 8;
 
 /** Which router hangs under which, at what prefix and behind which middleware. */
@@ -34,7 +33,7 @@ export class Mounts {
   constructor(units: Unit[], evaluator: Evaluator) {
     this.#evaluator = evaluator;
     for (const call of units.flatMap(({ calls }) => calls.filter((one) => mounting.test(verbOf(one))))) {
-      const prefix = this.#text(optionOf(call, "prefix", "url_prefix") ?? call.arguments[0]) ?? "";
+      const prefix = this.#text(optionOf(call, "prefix") ?? call.arguments[0]) ?? "";
       const children = call.arguments.flatMap((one) => this.#mounted(one)).map((child) => ({ child, prefix }));
       for (const mount of this.#byTable(call) ?? [...children, ...autoloaded(call, units, evaluator)]) {
         this.#parents.add(mount.child, { call, prefix: mount.prefix });
@@ -51,7 +50,7 @@ export class Mounts {
       const own =
         router.kind === "call"
           ? this.#text(
-              optionOf(router, "prefix", "url_prefix") ??
+              optionOf(router, "prefix") ??
                 (deriving.test(verbOf(router)) && router.arguments.length < 3 ? router.arguments[0] : undefined),
             )
           : "";
@@ -82,10 +81,9 @@ export class Mounts {
   }
 
   #mounted(expression: Expression): Router[] {
-    // Koa mounts `router.routes()`, and Go `http.StripPrefix(prefix, mux)`.
+    // Koa mounts `router.routes()`.
     const verb = expression.kind === "call" && verbOf(expression);
     if (expression.kind === "call" && verb === "routes") return this.#routersOf(expression);
-    if (expression.kind === "call" && verb === "StripPrefix") return this.#mounted(expression.arguments[1] ?? unknown);
     return [...this.#made(expression), ...definitionsIn(this.#evaluator.values(expression), "function")];
   }
 
@@ -112,7 +110,7 @@ export class Mounts {
       // `app.get(…).post(…)` is still `app`.
       const isSame =
         httpMethod.test(verbOf(origin)) ||
-        /^(use|Use|With)$/.test(verbOf(origin)) ||
+        verbOf(origin) === "use" ||
         (verbOf(origin) === "route" && origin.arguments.length > 1);
       return isSame && depth < 100 ? this.#made(receiverOf(origin) ?? unknown, depth + 1) : [origin];
     });
@@ -125,4 +123,4 @@ export class Mounts {
   }
 }
 
-const isChained = (call: Call) => deriving.test(verbOf(call)) || verbOf(call) === "Subrouter";
+const isChained = (call: Call) => deriving.test(verbOf(call));

@@ -1,17 +1,8 @@
-import {
-  type Call,
-  type Definition,
-  type Expression,
-  optionOf,
-  receiverOf,
-  spelling,
-  text,
-  unknown,
-  verbOf,
-} from "../facts.ts";
+import { type Call, type Definition, optionOf, receiverOf, spelling, text, unknown, verbOf } from "../facts.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import { Texts } from "../resolve/texts.ts";
 import type { Frame } from "../resolve/values.ts";
+import { clientPartsOf, type RequestParts } from "./clients.ts";
 import { methodsIn } from "./routers.ts";
 import { httpMethod } from "./surface.ts";
 
@@ -24,46 +15,43 @@ export interface Request {
   address: string;
 }
 
-const byOptions =
-  /^(\$?fetch|axios|got|ky|ofetch|useFetch|useSWR|urlopen|ajax|form|EventSource|sendBeacon|uri|newBuilder)$/;
-const byMethodFirst = /^(request|open|NewRequest|NewRequestWithContext)$/;
-const byPrefix = /^(get|post|put|patch|delete)(ForObject|ForEntity|Form|JSON|_response|_form)$/i;
+const byOptions = /^(\$?fetch|axios|got|ky|ofetch|useFetch|useSWR|ajax|form|EventSource|sendBeacon)$/;
+const byMethodFirst = /^(request|open)$/;
+const byPrefix = /^(get|post|put|patch|delete)(Form|JSON)$/i;
 const maxWrappers = 3;
 const maxSites = 500;
 
 /** Where a call has its address and its method, if it looks like a request at all. */
-function partsOf(call: Call): { address?: Expression; method?: Expression | string } | undefined {
+function partsOf(call: Call): RequestParts | undefined {
   const verb = verbOf(call);
-  const given = call.arguments.slice(verb === "NewRequestWithContext" ? 1 : 0);
+  const given = call.arguments;
   const address = optionOf(call, "url", ...(verb === "form" ? ["action"] : [])) ?? given[0];
   const implied = httpMethod.test(verb) ? verb : byPrefix.exec(verb)?.[1];
   if (implied) return { address, method: implied };
-  if (verb === "exchange") return { address, method: given[1] };
   if (byMethodFirst.test(verb) && given[1] && given[1].kind !== "object")
     return { address: given[1], method: given[0] };
   if (!byOptions.test(verb) && verb !== "request") return undefined;
   const isPlain =
-    given.slice(1).every((one) => one.kind === "object" && !one.members?.has("...")) &&
-    !/^(uri|newBuilder|sendBeacon|urlopen)$/.test(verb);
+    given.slice(1).every((one) => one.kind === "object" && !one.members?.has("...")) && verb !== "sendBeacon";
   return { address, method: optionOf(call, "method") ?? (isPlain ? "GET" : undefined) };
 }
 
 /** The requests that a call may make. Where `isSettled` says no, each caller of the wrapper around it is asked. */
 export function requestsOf(call: Call, evaluator: Evaluator, isSettled: (request: Request) => boolean): Request[] {
-  const parts = partsOf(call);
+  const parts = call.within.unit.language === "javascript" ? partsOf(call) : clientPartsOf(call, evaluator);
   if (
     !parts?.address ||
     /^(params|headers|cache|map|searchParams)$/i.test(spelling(receiverOf(call)).replace(/.*\./, ""))
   )
     return [];
   const { address, method } = parts;
-  const base = evaluator
-    .values(receiverOf(call) ?? unknown)
-    .flatMap((value) =>
-      value.kind === "external" && value.origin
-        ? (optionOf(value.origin, "baseURL", "base_url", "prefixUrl") ?? [])
-        : [],
-    )[0];
+  const base =
+    parts.base ??
+    evaluator
+      .values(receiverOf(call) ?? unknown)
+      .flatMap((value) =>
+        value.kind === "external" && value.origin ? (optionOf(value.origin, "baseURL", "prefixUrl") ?? []) : [],
+      )[0];
   let sitesLeft = maxSites;
 
   function through(callers: { of: Definition; call: Call }[]): Request[] {

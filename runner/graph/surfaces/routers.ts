@@ -15,32 +15,28 @@ import { definitionsIn } from "../resolve/values.ts";
 import type { Mounts } from "./mounts.ts";
 import { anyMethod, httpMethod, route, type Surface } from "./surface.ts";
 
-const generic = /^(all|any|Any|route|api_route|Handle|HandleFunc|add_url_rule)$/;
-const framework =
-  /^(express|hono|fastify|koa|@koa|@hapi|polka|restify|elysia|flask|fastapi)\b|\/(gin|echo|chi|mux|fiber)\b/;
-const client = /^(axios|got|ky|superagent|supertest|requests|httpx|(node:)?https?\.)/;
+const generic = /^(all|any|route)$/;
+const framework = /^(express|hono|fastify|koa|@koa|@hapi|polka|restify|elysia)\b/;
+const client = /^(axios|got|ky|superagent|supertest|(node:)?https?\.)/;
 
-/** Routes that a call declares, as in Express, Hono, Fastify, Flask, FastAPI, Go's routers and Sinatra. */
+/** Routes that a call declares, as in Express, Hono and Fastify. */
 export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts): Surface[] {
   const decorated = new Map(
     unit.definitions.flatMap((one) => (one.decorators ?? []).map((call) => [call, one] as const)),
-  );
-  const chained = new Map(
-    unit.calls.filter((call) => verbOf(call) === "Methods").map((call) => [receiverOf(call), call]),
   );
   return unit.calls.flatMap((call) => {
     const [verb, receiver] = [verbOf(call), receiverOf(call)];
     if (!httpMethod.test(verb) && !generic.test(verb)) return [];
     const handler = decorated.get(call);
-    if (!receiver && unit.language !== "ruby") return [];
+    if (!receiver) return [];
     const texts = new Texts(evaluator);
     const isOfChain =
       receiver?.kind === "call" && call.arguments[0]?.kind !== "text" && /\broute\b/.test(spelling(receiver));
     const written = isOfChain ? "" : texts.whole(optionOf(call, "url", "path") ?? call.arguments[0]);
     const [, named, path] = /^(?:([A-Z]+) +)?(\/.*|\*?)$/.exec(written ?? "-") ?? [];
     if (path === undefined || !(handler || isHandled(call, isOfChain, evaluator))) return [];
-    const listed = [optionOf(call, "methods", "method"), ...(chained.get(call)?.arguments ?? [])].flatMap(methodsIn);
-    const implied = named ?? (httpMethod.test(verb) ? verb : unit.language === "python" ? "GET" : anyMethod);
+    const listed = methodsIn(optionOf(call, "methods", "method"));
+    const implied = named ?? (httpMethod.test(verb) ? verb : anyMethod);
     const span = handler ? call : { start: call.opens, end: call.end };
     return mounts
       .placesOf(call, path)
@@ -60,18 +56,14 @@ export function methodsIn(expression: Expression | undefined): string[] {
 
 /** `app.get("/a", show)` declares a route, and `axios.get("/a", options)` asks one. */
 function isHandled(call: Call, isOfChain: boolean, evaluator: Evaluator): boolean {
-  const last = optionOf(call, "handler", "view_func") ?? call.arguments.slice(isOfChain ? 0 : 1).at(-1);
+  const last = optionOf(call, "handler") ?? call.arguments.slice(isOfChain ? 0 : 1).at(-1);
   if (!last) return false;
   const receiver = receiverOf(call) ?? unknown;
   const libraries = evaluator.values(receiver).flatMap((value) => (value.kind === "external" ? value.name : []));
   if (libraries.some((name) => client.test(name))) return false;
   if (definitionsIn(evaluator.values(last), "function").length > 0) return true;
   if (verbOf(call) === "route" || last.kind === "text") return false;
-  return (
-    /^Handle/.test(verbOf(call)) ||
-    libraries.some((name) => framework.test(name)) ||
-    /(^|\.)(app|\w*router)$/i.test(spelling(receiver))
-  );
+  return libraries.some((name) => framework.test(name)) || /(^|\.)(app|\w*router)$/i.test(spelling(receiver));
 }
 
 /** Routes of a server that compares the address itself. */

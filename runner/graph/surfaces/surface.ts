@@ -1,4 +1,4 @@
-import type { Definition, Expression, Span, Unit } from "../facts.ts";
+import { type Definition, type Expression, fileOf, type Span, type Unit } from "../facts.ts";
 
 /** A route, a page or a command. What is called or named in its span is what it leads to. */
 export interface Surface extends Span {
@@ -11,6 +11,14 @@ export interface Surface extends Span {
   servedBy?: Definition;
 }
 
+/** Where a router stands. */
+export interface Place {
+  prefix: string;
+  middleware: Expression[];
+}
+
+export const root: Place = { prefix: "", middleware: [] };
+export const maxPlaces = 6;
 export const anyMethod = "ANY";
 export const httpMethod = /^(get|post|put|patch|delete|head|options)$/i;
 
@@ -27,6 +35,14 @@ export function route(
 export function page(path: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
   return { kind: "page", name: joinPaths(path), unit, start, end, handlers };
 }
+
+export function command(name: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
+  return { kind: "command", name, unit, start, end, handlers };
+}
+
+/** A command that is a whole file. */
+export const program = (name: string, unit: Unit, handlers: Expression[] = [fileOf(unit)]): Surface =>
+  command(name, unit, { start: 0, end: 0 }, handlers);
 
 export const encloses = (outer: Span, inner: Span): boolean =>
   outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
