@@ -45,10 +45,11 @@ export function exceptionShape(
     .filter(({ name }) => !name.startsWith("node:") && !isDependency(name))
     .slice(0, maxFrames)
     .flatMap((frame) => {
-      const path = frame.name.replaceAll("\\", "/").replace(/^file:\/\//, "");
+      const row = rowOf(frame, rows);
+      const path = pathOf(frame, row);
       const named = repository.named(path);
       const file = named ?? (/\.[cm]?js$/.test(path) ? repository.likelySourceOf(path) : undefined);
-      const name = functionAt(frame, rows);
+      const name = functionIn(row);
       const line = named && frame.line < 100_000 ? frame.line : undefined;
       return file ? [{ file, line, function: name && words.has(name) ? name : undefined }] : [];
     });
@@ -72,10 +73,26 @@ export function scrubMessage(message: string, words: Vocabulary): string {
   return kept === gap ? "" : shorten(kept, 160);
 }
 
-/** The bare name of a frame's function, as V8, the JVM, Python, Ruby and Go write it. */
-function functionAt({ name, line }: Frame, rows: string[]): string | undefined {
+/** The row of the stack that names the frame's function. */
+function rowOf({ name, line }: Frame, rows: string[]): string {
   const index = rows.findIndex((row) => row.includes(`${name}:${line}`) || row.includes(`${name}", line ${line},`));
-  const row = (rows[name.endsWith(".go") ? index - 1 : index] ?? "").slice(0, 300).trim();
-  const patterns = [/^at .*?(\w+)(?: \[as \w+\])? ?\(/, /, in (\w+)$/, /:in [`'].*?(\w+)[?!]?'$/, /\.(\w+)\([^()]*\)$/];
+  return (rows[name.endsWith(".go") ? index - 1 : index] ?? "").slice(0, 300).trim();
+}
+
+/** Java names a file without its folder, so only the package tells a library's from the project's. */
+function pathOf({ name }: Frame, row: string): string {
+  const qualified = name.endsWith(".java") ? /^at (?:\S*\/)?([\w.$<>]+)\(/.exec(row)?.[1] : undefined;
+  if (qualified) return [...qualified.split(".").slice(0, -2), name].join("/");
+  return name.replaceAll("\\", "/").replace(/^file:\/\//, "");
+}
+
+/** Its bare name, as V8, the JVM, Python, Ruby and Go write it. */
+function functionIn(row: string): string | undefined {
+  const patterns = [
+    /^at .*?(\w+)(?: \[as \w+\])? ?\(/,
+    /, in (\w+)$/,
+    /:in [`'][^']*?(\w+)[?!]?'/,
+    /\.(\w+)\([^()]*\)$/,
+  ];
   return patterns.map((pattern) => pattern.exec(row)?.[1]).find(Boolean);
 }
