@@ -18,15 +18,24 @@ export interface Tool<T = never> {
 /** Servers that turn a schema into a grammar trip over these. Zod still checks them. */
 const unportable = ["$schema", "pattern", "format", "propertyNames", "maxLength", "maximum", "minimum"];
 
+const longestTellingPattern = 80;
+
+function makePortable(schema: z.core.JSONSchema.JSONSchema): void {
+  const { pattern, description } = schema;
+  // Without it, a model learns the form of a value only from a refusal.
+  if (pattern && pattern.length <= longestTellingPattern)
+    schema.description = `${description ? `${description}. ` : ""}Matches ${pattern}`;
+  for (const keyword of unportable) delete schema[keyword];
+}
+
 export function tool<Input, T = never>(
   name: string,
   description: string,
   schema: z.ZodType<Input>,
   use: (input: Input) => ToolResult<T> | Promise<ToolResult<T>>,
 ): Tool<T> {
-  const strip = (node: object) => unportable.map((keyword) => Reflect.deleteProperty(node, keyword));
-  const parameters = z.toJSONSchema(schema, { io: "input", override: ({ jsonSchema }) => strip(jsonSchema) });
-  strip(parameters);
+  const parameters = z.toJSONSchema(schema, { io: "input", override: ({ jsonSchema }) => makePortable(jsonSchema) });
+  makePortable(parameters);
   return {
     name,
     description,

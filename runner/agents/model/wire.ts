@@ -1,6 +1,7 @@
 import type { ChatCompletionCreateParamsNonStreaming as Request } from "openai/resources/chat/completions";
 import { z } from "zod";
 import { parseJson } from "../../../lib/json.ts";
+import { signatureOf } from "./signature.ts";
 import type { Tool } from "./tool.ts";
 
 export interface Call {
@@ -72,7 +73,7 @@ function withJson({ instructions, opening, tools, turns }: Transcript): Body {
   const manual = [
     instructions,
     'Reply with one JSON object and nothing else: {"call": {"tool": NAME, "arguments": {...}}}. The tools:',
-    ...tools.map(({ name, description, parameters }) => `${name}: ${description}\n${JSON.stringify(parameters)}`),
+    ...tools.map(({ name, description, parameters }) => `${name}: ${description}\n${signatureOf(parameters)}`),
   ];
   const past = turns
     .flatMap(({ calls }) => calls)
