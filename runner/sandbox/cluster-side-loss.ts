@@ -24,7 +24,7 @@ export function explainedLoss(stateOfSide: () => Promise<SideState>): OnLoss {
     deadline ??= Date.now() + explanationMs;
     for (;;) {
       const side = await stateOfSide().catch(() => undefined);
-      if (side?.state === "failed") return new SideFailed(side.message, { cause });
+      if (side?.state === "failed") return new SideFailed(side.message);
       if (!side || Date.now() > deadline) return new SideFailed(message, { cause });
       await sleep(pollMs);
     }

@@ -2,8 +2,8 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Side } from "../../side/side.ts";
 import type { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
-import { Setback } from "../model/budget.ts";
 import { bringUpTwin, placeTwin } from "../twins.ts";
+import { mocksWith } from "./take.ts";
 
 /** Lends each investigation a copy of head. Where none can be had, they take turns on head itself. */
 export class SidePool {
@@ -25,19 +25,22 @@ export class SidePool {
   lend<T>(work: (side: Side) => Promise<T>): Promise<T> {
     return this.#turns(async () => {
       this.#crew.budget.signal.throwIfAborted();
-      const twin = this.#idle.pop() ?? (this.#makesTwins ? await this.#make() : undefined);
+      const twin = (await this.#reuse()) ?? (this.#makesTwins ? await this.#make() : undefined);
       if (!twin) return this.#onHead(() => work(this.#crew.context.sides.head));
-      try {
-        const result = await work(twin);
-        this.#idle.push(twin);
-        return result;
-      } catch (error) {
-        // Anything else may mean that the side is lost.
-        if (error instanceof Setback) this.#idle.push(twin);
-        else await this.#annex.removeSide(twin.name);
-        throw error;
-      }
+      return work(twin).finally(() => this.#idle.push(twin));
     });
+  }
+
+  /** The last agent's scripts may have wrecked a copy, so it must first show that it still starts. */
+  async #reuse(): Promise<Side | undefined> {
+    const { context, budget } = this.#crew;
+    const twin = this.#idle.pop();
+    if (!twin) return undefined;
+    const startup = await budget.within(twin.reset(mocksWith(context.configs, {}))).catch(() => undefined);
+    if (startup && !startup.failure) return twin;
+    await this.#annex.removeSide(twin.name);
+    budget.signal.throwIfAborted();
+    return undefined;
   }
 
   async #make(): Promise<Side | undefined> {
