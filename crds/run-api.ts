@@ -39,7 +39,7 @@ export const runApiRoutes = {
   report: "/v1/report",
   /** runner, POST to `/chat/completions` below this path: OpenAI's API, for the plan's model alone. */
   model: "/v1/model",
-  /** runner, GET with `?service=`, one of the plan's: what Jaeger's `/api/traces` answers for it. */
+  /** runner, GET with `?service=`, one of the plan's: what either of Jaeger's APIs answers for it. */
   telemetry: "/v1/telemetry",
   /** gateway, GET or HEAD with `?url=`: the upstream reply as it came, marked with `relayedHeader`. */
   download: "/v1/download",

@@ -64,6 +64,20 @@ test("a service with no traces has an empty list", async () => {
   expect(await (await read()).json()).toEqual({ data: [] });
 });
 
+test("a server with only the v3 API is read, and other services are left out of it too", async () => {
+  const resourceSpans = ["store web", "payroll", undefined].map((stringValue) => ({
+    resource: { attributes: [{ key: "service.name", value: { stringValue } }] },
+    scopeSpans: [{ spans: [{ traceId: "t1", spanId: "a" }] }],
+  }));
+  const { read } = await setUp(({ pathname, searchParams }) => {
+    if (pathname !== "/jaeger/api/v3/traces") return { status: 404, body: "" };
+    const isKnown = searchParams.get("query.service_name") === "store web";
+    return isKnown ? { body: { result: { resourceSpans } } } : { status: 404, body: { error: { httpCode: 404 } } };
+  });
+  expect(await (await read()).json()).toEqual({ result: { resourceSpans: [resourceSpans[0]] } });
+  expect(await (await read("service=store-api")).json()).toEqual({ data: [] });
+});
+
 test("when the traces are too large, fewer are asked for", async () => {
   const { read, upstream } = await setUp(({ searchParams }) => ({
     body: searchParams.get("limit") === "100" ? " ".repeat(9 * 2 ** 20) : { data: [trace] },

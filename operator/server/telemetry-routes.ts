@@ -29,7 +29,7 @@ export function telemetryRoutes({ settings, logins, redactor }: ServerDeps) {
       // Not a 5xx, which the runner would take for an outage of the operator.
       throw refusal(424, { message: redactor.redact(`The telemetry server gave no traces of ${service}. ${why}`) });
     });
-    const body = JSON.stringify({ data: traces.map((trace) => withinServices(trace, services)) });
+    const body = JSON.stringify(withinServices(traces, services));
     return c.body(redactor.redact(body), 200, { "content-type": "application/json" });
   });
 }

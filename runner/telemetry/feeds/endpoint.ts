@@ -2,6 +2,7 @@ import { unescape as decoded } from "node:querystring";
 import { request } from "undici";
 import { z } from "zod";
 import { durationPattern, formatDuration, parseDuration } from "../../../lib/duration.ts";
+import { isNoTraces, searchRoutes } from "../../../lib/jaeger.ts";
 import { parseJson } from "../../../lib/json.ts";
 import { recordingOfSpans, type TraceSpan } from "../formats/spans.ts";
 import { readBounded } from "../read.ts";
@@ -20,7 +21,6 @@ const servicesSchema = z.union([
   z.object({ data: namesSchema }).transform(({ data }) => data),
   z.strictObject({ services: namesSchema.optional() }).transform(({ services }) => services),
 ]);
-const noTracesSchema = z.object({ error: z.object({ httpCode: z.literal(404) }) });
 
 interface Access {
   token?: string;
@@ -68,7 +68,6 @@ function searchIn(query: URLSearchParams): Search {
   return { lookback, limit, start: new Date(Math.max(0, end.getTime() - parseDuration(inHours))), end };
 }
 
-/** Jaeger has dropped the search of its first API, which is all that some servers like it have. So both are tried. */
 class Jaeger {
   readonly #root: string;
   readonly #authorization: string | undefined;
@@ -88,19 +87,12 @@ class Jaeger {
     return (reply.data ?? []).filter((name) => !/^jaeger(-query|-all-in-one|-collector)?$/.test(name));
   }
 
-  async spans(service: string, { start, end, limit }: Search): Promise<TraceSpan[]> {
-    const reply =
-      (await this.#get("traces", { service, limit, start: `${start.getTime()}000`, end: `${end.getTime()}000` })) ??
-      (await this.#get("v3/traces", {
-        "query.service_name": service,
-        "query.start_time_min": start.toISOString(),
-        "query.start_time_max": end.toISOString(),
-        // The older and the newer name of the limit.
-        "query.num_traces": limit,
-        "query.search_depth": limit,
-      }));
-    if (reply === undefined) throw notJaeger();
-    return noTracesSchema.safeParse(reply).success ? [] : spansInReply(reply);
+  async spans(service: string, search: Search): Promise<TraceSpan[]> {
+    for (const [route, query] of searchRoutes({ ...search, service })) {
+      const reply = await this.#get(route, query);
+      if (reply !== undefined) return isNoTraces(reply) ? [] : spansInReply(reply);
+    }
+    throw notJaeger();
   }
 
   /** Nothing when the server has no such route. No redirect is followed, so credentials go nowhere else. */
@@ -113,7 +105,7 @@ class Jaeger {
         signal: AbortSignal.any([timeout, this.#signal ?? timeout]),
       });
       const reply = parseJson((await readBounded(body)).toString());
-      if (statusCode === 200 || (statusCode === 404 && noTracesSchema.safeParse(reply).success)) return reply;
+      if (statusCode === 200 || (statusCode === 404 && isNoTraces(reply))) return reply;
       if (statusCode === 404) return undefined;
       throw new Error(`it answered ${statusCode}${adviceOn(statusCode)}`);
     } catch (error) {
