@@ -3,42 +3,29 @@ import { merge } from "../../crds/config-file.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
-import { upgrades } from "../../crds/step.ts";
 import { RunError } from "../../crds/verdict.ts";
 import type { AgentsChoice } from "../agents/agents.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
-import { Change } from "../explorers/change.ts";
-import { declaredWorkflows } from "../explorers/declared.ts";
-import type { Ground } from "../explorers/explorer.ts";
-import { startPage } from "../explorers/start-page.ts";
-import { startupWatch, watchName } from "../explorers/startup-watch.ts";
-import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { layerMocks } from "../explorers/workflow.ts";
-import { type ConfigChoice, type Configs, loadConfigs } from "../project/configs.ts";
-import type { ServiceSpec } from "../project/services.ts";
+import { type ConfigChoice, loadConfigs } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
 import { resolveBothSides } from "../project/stack.ts";
 import { Reach } from "../reach/reach.ts";
-import { decoyFile } from "../side/decoys.ts";
 import type { Side } from "../side/side.ts";
 import type { Feed } from "../telemetry/recording.ts";
-import { accountForCalls, describeServices, notRun, sidesNotUp } from "./account.ts";
+import { accountForCalls, describeServices, sidesNotUp } from "./account.ts";
 import { surveyWhile } from "./code-survey.ts";
-import { onBothSides, type RunContext, type RunEnvironment } from "./context.ts";
+import { onBothSides, type RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
 import { endsAtOnce, hasNoChange } from "./early-end.ts";
-import { explore, explores } from "./explore.ts";
+import { exercise } from "./exercise.ts";
 import { judge } from "./judge.ts";
 import { weighByProduction } from "./production.ts";
-import { recheck } from "./recheck.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
-import { planUpgrades } from "./upgrade-trial.ts";
-import { tryWorkflow, type WorkflowTrial } from "./workflow-trial.ts";
-import { together, type Yield } from "./yield.ts";
 
 export interface Trial extends ConfigChoice {
   sources: Sources;
@@ -93,21 +80,8 @@ export async function runTrial(
     survey.found,
   );
 
-  const planned = planWorkflows(configs, specs.head, !down.base && explores(context, "crawler"));
-  const workflows = planned.filter(({ steps }) => !down.head && !upgrades(steps));
-  const trials = await tryWorkflows(context, workflows, docket, { baseIsUp: !down.base, before: 0 });
-  const passedOnBase = workflows.filter((_, index) => trials[index]?.run.base === "passed");
-  const upgrading = planned.filter(({ steps }) => upgrades(steps));
-  const upgrade = down.head || down.base ? undefined : await planUpgrades(context, upgrading, passedOnBase);
-  trials.push(
-    ...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials.length })),
-  );
-  const triedAt = Date.now();
-  const explored =
-    down.head || down.base
-      ? together([])
-      : await exploreAfter(trials, context, { services: specs, production: production.traffic, impact }, docket, seed);
-  const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
+  const known = { services: specs, production: production.traffic, impact };
+  const exercised = await exercise(context, docket, { down, known, seed, earlier });
   const exploredAt = Date.now();
   const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes, impact, askGraph };
   // The SDK is slow to load, and most runs name no model.
@@ -119,21 +93,9 @@ export async function runTrial(
   });
 
   const { findings } = docket;
-  const untried = planned.filter((one) => !workflows.includes(one) && !upgrade?.workflows.includes(one)).map(notRun);
-  const runs = [...trials.map((trial) => trial.run), ...untried, ...explored.runs];
-  const unresolved = trials.flatMap((trial) => trial.unresolved ?? []);
+  const { runs, differences, unresolved, rechecked } = exercised;
   const calls = accountForCalls([sides.head, sides.base]);
-  const differences = [...trials, explored]
-    .flatMap((part) => part.differences)
-    .sort((a, b) => Number(!a.prominent) - Number(!b.prominent));
-  const notReached = [
-    sidesNotUp(down),
-    ...trials.map((trial) => trial.notReached),
-    upgrade?.notReached ?? [],
-    explored.notReached,
-    calls.notReached,
-    docket.notReached,
-  ].flat();
+  const notReached = [sidesNotUp(down), exercised.notReached, calls.notReached, docket.notReached].flat();
   const reached = await reach.report(survey.found);
   if (!down.head) await afterwards?.(sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
   const report: Report = {
@@ -152,7 +114,7 @@ export async function runTrial(
     ...(rechecked.length > 0 && { rechecked }),
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
     notes: [
-      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...explored.notes].map((text) => ({ text })),
+      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...exercised.notes].map((text) => ({ text })),
       ...survey.notes,
       ...production.notes,
       ...read,
@@ -165,8 +127,8 @@ export async function runTrial(
     isolation: environment.sandbox.isolation,
     timings: {
       startup: upAt - startedAt,
-      workflows: triedAt - upAt,
-      exploring: exploredAt - triedAt,
+      workflows: exercised.workflowsEndedAt - upAt,
+      exploring: exploredAt - exercised.workflowsEndedAt,
       total: Date.now() - startedAt,
     },
   };
@@ -176,62 +138,6 @@ export async function runTrial(
   );
   const timings = { ...(rescued ?? report).timings, agents: Date.now() - exploredAt, total: Date.now() - startedAt };
   return { ...(rescued ?? report), agents: agents.account, timings };
-}
-
-/** The watch comes first, so that a fault which comes with time is known before it strikes a workflow at random. */
-function planWorkflows(configs: Configs, services: ServiceSpec[], willCrawl: boolean): PlannedWorkflow[] {
-  const declared = declaredWorkflows(configs);
-  const hasOwn = declared.some(({ waived }) => !waived);
-  return [
-    ...startupWatch(configs, services),
-    ...declared,
-    ...(hasOwn || willCrawl ? [] : startPage(configs, services)),
-  ];
-}
-
-async function tryWorkflows(
-  context: RunContext,
-  workflows: PlannedWorkflow[],
-  docket: Docket,
-  { baseIsUp, before }: { baseIsUp: boolean; before: number },
-): Promise<WorkflowTrial[]> {
-  const trials: WorkflowTrial[] = [];
-  for (const workflow of workflows) {
-    const number = before + trials.length + 1;
-    context.progress({
-      state: "doing",
-      message: `Workflow ${number} of ${before + workflows.length}: ${workflow.name}`,
-    });
-    const trial = await tryWorkflow(context, workflow, { number, baseIsUp, docket });
-    context.progress({ state: trial.run.head === "passed" ? "done" : "failed", message: workflow.name });
-    trials.push(trial);
-  }
-  return trials;
-}
-
-async function exploreAfter(
-  trials: WorkflowTrial[],
-  context: RunContext,
-  known: Pick<Ground, "services" | "production" | "impact">,
-  docket: Docket,
-  seed = context.configs.base.explore?.seed ?? 1,
-): Promise<Yield> {
-  const { sources, configs, sides, timeouts } = context;
-  if (timeouts.exploreMs === 0) return together([]);
-  if (docket.findings.some(({ blocking, workflow }) => blocking && workflow === watchName)) {
-    return together([
-      { notReached: [{ kind: "side", subject: "exploring", detail: "head fails as soon as it has started" }] },
-    ]);
-  }
-  const ground = {
-    sources,
-    ...known,
-    change: await Change.between(sources),
-    users: { ...configs.base.users, ...configs.head.users },
-    decoys: sides.head.decoys.filter((name) => name !== decoyFile),
-    decoyFile,
-  };
-  return explore(context, ground, docket, { errands: trials.flatMap((trial) => trial.errands), seed });
 }
 
 /** The first of each. Workflows that share a login, say, would each report the same thing. */
