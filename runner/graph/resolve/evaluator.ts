@@ -24,11 +24,9 @@ import { signaturesFor, typeOfArgument } from "./signatures.ts";
 import {
   collectionOf,
   type Defined,
-  definitionsIn,
   distinct,
   type Frame,
   frameOf,
-  isOwn,
   itemsOf,
   none,
   type Value,
@@ -283,7 +281,10 @@ export class Evaluator {
       const expectations = [builtinExpectation, frameworkExpectation, libraryExpectation];
       return expectations.flatMap((expectation) => expectation(call, frame, this));
     }
-    return called.flatMap((one) => this.values(typeOfArgument(one.definition, index), this.enter(one, call, frame)));
+    return called.flatMap((one) => {
+      const entered = this.enter(one, call, frame);
+      return this.values(typeOfArgument(one.definition, index), entered && { ...entered, isExpecting: true });
+    });
   }
 
   #generic(generic: Kind<"generic">, frame?: Frame): Value[] {
@@ -295,8 +296,8 @@ export class Evaluator {
         inferred(generic, parameter.declared, () => this.values(argumentFor(parameter, call), caller), this),
       );
     });
-    // A literal that is passed for a type parameter implements its bound.
-    if (found.some((one) => isOwn(one) && definitionsIn([one], "object", "function").length === 0)) return found;
+    // An argument is expected to implement the bound. What comes back out is that argument alone.
+    if (found.length > 0 && !frame?.isExpecting) return found;
     return [...found, ...this.#once(generic.bound, frame, () => this.values(generic.bound, frame))];
   }
 }

@@ -92,6 +92,16 @@ describe("a call through a type reaches what implements it", () => {
     expect(callers("a.ts:2")).toContain("use");
   });
 
+  it("but a call of one literal does not reach another of that bound", async () => {
+    const { callers } = await graphOf({
+      "a.ts": `interface Payer { pay(): void } const add = <T extends Payer>(one: T): T => one;
+        const card = add({ pay() {} });
+        const cash = add({ pay() {} });
+        function use() { card.pay(); }`,
+    });
+    expect([callers("a.ts:2").includes("use"), callers("a.ts:3")]).toEqual([true, []]);
+  });
+
   it("but a call of one class does not reach its sibling", async () => {
     const { callers } = await graphOf({
       "a.ts": `interface Payer { pay(): void }
@@ -134,4 +144,17 @@ describe("what the grammar misreads costs nothing after it", () => {
     });
     expect(callers("same")).toEqual(["use"]);
   });
+});
+
+it.each([
+  "type A = B; type B = A | A[]; function loop(a: A) { a.b.c(); a[0].d(); }",
+  "class A extends B {} class B extends A { x = this.y; y = this.x; } new A().x.z();",
+  "function grow<T>(one: T): Box<Box<T>> { return grow(grow(one)); } class Box<T> { v: Box<T[]> } grow(1).v.v.v.w();",
+  "function f(...all) { return f(all, ...all); } f()[0][0].g();",
+  "let a = useRef(a); a = useRef(a.current); a.current.current.b(); let s = useState(s); s[0][0].t();",
+  "const a = { ...b }, b = { ...a }; a.c(); module.exports = module.exports; exports.d();",
+  "type M<T> = { [K in keyof M<T>]: 1 }; function loop(m: M<1>) { m.a(); }",
+])("comes to an end with what is made from itself: %s", async (code) => {
+  const { callers } = await withShop(`${code}\nfunction use(cart: Cart) { cart.total(); }`);
+  expect(callers("Cart.total")).toEqual(["use"]);
 });

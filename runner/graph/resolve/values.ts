@@ -10,6 +10,8 @@ export interface Frame {
   caller?: Frame;
   call?: Call;
   typeArguments?: Expression[];
+  /** What is asked is the type that an argument should have. */
+  isExpecting?: boolean;
   depth: number;
   known?: Map<Expression, Value[]>;
 }
