@@ -46,3 +46,6 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 /** Case and white space do not count. */
 export const mentions = (text: string, part: string): boolean =>
   oneLine(text).toLowerCase().includes(oneLine(part).toLowerCase());
+
+export const pascalCase = (words: string): string =>
+  words.replace(/(?:^|[-_/.]+)(\w)/g, (_, first) => first.toUpperCase());

@@ -1,4 +1,4 @@
-import { type Definition, enclosing, isDefinition, lineAt, type Span, type Unit } from "./facts.ts";
+import { type Definition, type Expression, enclosing, isDefinition, lineAt, type Span, type Unit } from "./facts.ts";
 import type { Node } from "./graph.ts";
 import type { Surface } from "./surfaces/surface.ts";
 
@@ -10,16 +10,19 @@ export class Layout {
   /** By index. */
   readonly #parents: number[] = [];
 
-  /** `found` is told the node of each definition and surface. A nameless function is a part of what it is written in. */
+  /**
+   * `found` is told the node of each definition and surface. A nameless function is a part of what it is written in,
+   * unless it is `shared` by routes, as middleware is.
+   */
   constructor(
     unit: Unit,
     surfaces: readonly Surface[],
+    shared: Set<Expression | undefined>,
     service: string | undefined,
     found: Map<Definition | Surface, Node>,
   ) {
     this.#unit = unit;
-    const servers = new Set(surfaces.map(({ servedBy }) => servedBy));
-    const definitions = unit.definitions.filter((one) => one.name || one.kind === "file" || servers.has(one));
+    const definitions = unit.definitions.filter((one) => one.name || one.kind === "file" || shared.has(one));
     for (const part of [...definitions, ...surfaces].sort((a, b) => a.start - b.start || b.end - a.end)) {
       const parent = this.#indexAt(part.start, part.end);
       const node: Node = {

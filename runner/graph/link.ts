@@ -52,18 +52,24 @@ class Linker {
   link(): Graph {
     this.#findCallSites();
     const surfacesIn = surfaceFinder(this.#units, this.#evaluator, this.#modules);
+    const surfaces = this.#units.flatMap(surfacesIn);
+    for (const surface of surfaces) this.#surfaces.add(surface.unit, surface);
+    const shared = new Set(
+      surfaces.flatMap(({ servedBy, handlers = [] }) => [
+        servedBy,
+        ...handlers.filter(({ kind }) => kind === "function"),
+      ]),
+    );
     for (const unit of this.#units) {
-      const found = surfacesIn(unit);
-      for (const one of found) this.#surfaces.add(unit, one);
-      this.#layouts.set(unit, new Layout(unit, found, this.#services.of(unit), this.#nodes));
+      this.#layouts.set(unit, new Layout(unit, this.#surfaces.get(unit), shared, this.#services.of(unit), this.#nodes));
     }
     const routes = new RouteTable([...this.#nodes.values()].filter(isSurface));
     for (const unit of this.#units) {
       for (const surface of this.#surfaces.get(unit)) this.#linkSurface(surface);
       this.#linkCode(unit);
-      this.#linkRequests(unit, routes);
       this.#linkOverrides(overridesIn(unit, this.#evaluator));
     }
+    this.#linkRequests(routes);
     this.#linkOverrides(structuralOverrides(this.#units, this.#evaluator));
     const files = new Map([...this.#layouts].map(([{ path }, { nodes }]) => [path, nodes]));
     return { files, skipped: this.#project.skipped };
@@ -102,7 +108,9 @@ class Linker {
     }
     for (const reference of unit.references) {
       const inner = reference.kind === "member" ? this.#holdersIn(reference.of) : [];
-      this.#join("use", unit, reference.at, [...namedBy(evaluator.referents(reference)), ...inner]);
+      const named = evaluator.referents(reference);
+      const components = definitionsIn(named, "file").filter((file) => dialectOf(file.unit.path)?.markup);
+      this.#join("use", unit, reference.at, [...namedBy(named), ...components, ...inner]);
     }
     for (const imported of unit.imports) {
       const module = this.#modules.find(imported);
@@ -126,22 +134,32 @@ class Linker {
     return found.flatMap((unit) => (unit ? fileOf(unit) : []));
   }
 
-  #linkRequests(unit: Unit, routes: RouteTable): void {
-    const owners = (call: Call) => this.#layouts.get(call.within.unit)?.ownersAt(call.opens) ?? [];
+  #linkRequests(routes: RouteTable): void {
+    const layoutOf = ({ within }: Call) => this.#layouts.get(within.unit);
     const targetsOf = (request: Request) =>
-      owners(request.site).flatMap((from) =>
+      (layoutOf(request.site)?.ownersAt(request.site.opens) ?? []).flatMap((from) =>
         routes.targetsOf(request, from, this.#services).map((to) => ({ from, to })),
       );
-    const declarations = new Set(this.#surfaces.get(unit).flatMap(({ servedBy, end }) => (servedBy ? [] : end)));
-    for (const call of unit.calls.filter(({ end }) => !declarations.has(end))) {
-      for (const request of requestsOf(
-        call,
-        this.#evaluator,
-        (one) => one.method !== undefined && targetsOf(one).length > 0,
-      )) {
-        const line = this.#layouts.get(request.site.within.unit)?.lineAt(request.site.opens);
-        for (const { from, to } of targetsOf(request)) connect("http", from, to, line);
-      }
+    const isSettled = (request: Request) => request.method !== undefined && targetsOf(request).length > 0;
+    const found = this.#units.flatMap((unit) => {
+      const declarations = new Set(
+        this.#surfaces.get(unit).flatMap(({ kind, servedBy, end }) => (servedBy || kind !== "route" ? [] : end)),
+      );
+      return unit.calls
+        .filter(({ end }) => !declarations.has(end))
+        .flatMap((call) =>
+          requestsOf(call, this.#evaluator, isSettled).map((request) => ({
+            call,
+            site: request.site,
+            targets: targetsOf(request),
+          })),
+        )
+        .filter(({ targets }) => targets.length > 0);
+    });
+    // A call of a wrapper named `get` looks like a request itself, but only the wrapper knows the host.
+    const wrapped = new Set(found.flatMap(({ call, site }) => (call === site ? [] : site)));
+    for (const { site, targets } of found.filter(({ call, site }) => call !== site || !wrapped.has(site))) {
+      for (const { from, to } of targets) connect("http", from, to, layoutOf(site)?.lineAt(site.opens));
     }
   }
 

@@ -5,7 +5,7 @@ import { plainAddresses, weightOfAddress } from "../impacted.ts";
 const maxPages = 12;
 const maxShortcuts = 10;
 
-const servedFolder = /^(.*\/)?(public|static|www|site|docs|dist|src|client|frontend|web)\//;
+export const servedFolder = /^(.*\/)?(public|static|www|site|docs|dist|src|client|frontend|web)\//;
 const pageByFile = /(?:^|\/)(?:pages|app|routes)\/(.*?)\/?(?:index|\+?page)?\.(?:[jt]sx|vue|svelte|astro|mdx?)$/;
 /** `app.get("/about"`, `@app.route("/about"`, `HandleFunc("GET /about"`, `path("about/"` and `<Route path="/about"`. */
 const pageByRoute =

@@ -1,4 +1,5 @@
 import { Parser } from "htmlparser2";
+import { pascalCase } from "../../../lib/text.ts";
 import { memberOf, type Span, text, unknown } from "../facts.ts";
 import type { Reader } from "./reader.ts";
 
@@ -57,6 +58,11 @@ export function readMarkup(source: string, isTemplate: boolean): Markup {
       };
       // A template's helper, such as `{% static "app.js" %}`, still names the file.
       const script = tag.name === "script" && /[\w@./:-]+\.[cm]?[jt]sx?\b/.exec(src ?? "")?.[0];
+      const written = /^<([\w-]+)/.exec(source.slice(tag.start, tag.end))?.[1] ?? "";
+      // A framework may supply a component that is not imported.
+      if (!isTemplate && /[A-Z-]/.test(written)) {
+        reader.refer({ kind: "name", name: pascalCase(written), scope: reader.scope, at: tag.start });
+      }
       if (script) reader.import(`script:${script}`, tag);
       if (tag.name === "form" && action) submit(action, method);
       for (const [key, value] of Object.entries(tag.attributes)) {

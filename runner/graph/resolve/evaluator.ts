@@ -179,8 +179,11 @@ export class Evaluator {
         if (bound.kind !== "either" && bound.kind !== "member") return this.referents(bound, frame);
         return this.#once(bound, visibleFrom(expression.scope.within, frame), () => this.referents(bound, frame));
       }
-      case "member":
-        return this.members.ofAny(this.values(expression.of, frame), expression.name);
+      case "member": {
+        const found = this.members.ofAny(this.values(expression.of, frame), expression.name);
+        const added = found.every(({ kind }) => kind === "external") && this.members.decoration(expression);
+        return added ? this.referents(added) : found;
+      }
       case "call": {
         const seen = visibleFrom(expression.within, frame);
         return this.#once(expression, seen, () => this.#call(expression, seen));

@@ -2,11 +2,13 @@ import { type Definition, type Expression, fileOf, isDefinition, type Name, type
 import { Multimap } from "../multimap.ts";
 import { globalDeclarations, wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { ImplicitNames } from "./implicit.ts";
 import type { Modules } from "./modules.ts";
 import type { External, Value } from "./values.ts";
 
 /** The names that reach a JavaScript file from others without being imported one by one. */
 export class JavaScriptNames {
+  readonly implicit: ImplicitNames;
   readonly #evaluator: Evaluator;
   readonly #modules: Modules;
   /** The scripts of one page share their top level. */
@@ -19,6 +21,7 @@ export class JavaScriptNames {
 
   constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
     [this.#evaluator, this.#modules] = [evaluator, modules];
+    this.implicit = new ImplicitNames(units, modules.node);
     for (const unit of units.filter(({ language }) => language === "javascript")) {
       const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
       const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
@@ -34,7 +37,9 @@ export class JavaScriptNames {
     const refer = (expressions: readonly (Expression | undefined)[]) =>
       expressions.flatMap((one) => (one ? this.#evaluator.referents(one) : []));
     const shared = this.#neighbours.get(unit).map((one) => one.globals?.get(name) ?? fileOf(one).members?.get(name));
-    const found = refer(shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name)]);
+    const found = refer(
+      shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name) ?? this.implicit.imported(name, unit)],
+    );
     if (found.length > 0) return found;
     return [...refer(this.#ambient.get(name)), { kind: "external", name }];
   }

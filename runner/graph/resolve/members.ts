@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Definition, Expression, Name, Unit } from "../facts.ts";
+import type { Definition, Expression, Member, Name, Unit } from "../facts.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -42,6 +42,11 @@ export class Members {
   ofAny(owners: Value[], name: string): Value[] {
     const found = owners.flatMap((owner) => this.of(owner, name));
     return found.some(isOwn) ? found : [...this.#heirs.memberOf(owners, name), ...found];
+  }
+
+  /** What a plugin has put there, where the source shows no such member. */
+  decoration({ of, name }: Member): Expression | undefined {
+    return this.#javascript.implicit.decoration(name, of);
   }
 
   of(value: Value, name: string, depth = 0): Value[] {

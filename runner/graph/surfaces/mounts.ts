@@ -20,7 +20,8 @@ import { httpMethod, joinPaths } from "./surface.ts";
 /** The call that made it, or the function or file that declares its routes. */
 type Router = Call | Definition;
 
-const mounting = /^(use|route|mount|register)$/;
+const mounting = /^(use|route|mount|register|addHook|setErrorHandler|onError)$/;
+const intercepting = /^(use|addHook|setErrorHandler|onError)$/;
 const deriving = /^(basePath|route)$/;
 const maxDepth = 8;
 
@@ -33,12 +34,13 @@ export class Mounts {
   constructor(units: Unit[], evaluator: Evaluator) {
     this.#evaluator = evaluator;
     for (const call of units.flatMap(({ calls }) => calls.filter((one) => mounting.test(verbOf(one))))) {
-      const prefix = this.#text(optionOf(call, "prefix") ?? call.arguments[0]) ?? "";
+      const prefix =
+        verbOf(call) === "addHook" ? "" : (this.#text(optionOf(call, "prefix") ?? call.arguments[0]) ?? "");
       const children = call.arguments.flatMap((one) => this.#mounted(one)).map((child) => ({ child, prefix }));
       for (const mount of this.#byTable(call) ?? [...children, ...autoloaded(call, units, evaluator)]) {
         this.#parents.add(mount.child, { call, prefix: mount.prefix });
       }
-      if (!/^use$/i.test(verbOf(call))) continue;
+      if (!intercepting.test(verbOf(call))) continue;
       for (const router of this.#routersOf(call)) this.#middleware.add(router, { call, prefix });
     }
   }
@@ -59,7 +61,7 @@ export class Mounts {
       const middleware = this.#middleware
         .get(router)
         .filter((use) => use.call !== call && inner.startsWith(use.prefix.replace(/\/?\*$/, "")))
-        .filter((use) => use.call.within !== call.within || use.call.end < call.end)
+        .filter((use) => use.call.within !== call.within || use.call.end < call.end || this.#isForAll(use.call))
         .flatMap((use) => use.call.arguments.filter((one) => !this.#mounted(one).some(({ kind }) => kind === "call")));
       const mounted = this.#parents
         .get(router)
@@ -74,6 +76,12 @@ export class Mounts {
       }));
     });
     return places.length > 0 ? places.slice(0, 4) : [{ path, middleware: [] }];
+  }
+
+  /** Hooks and handlers of errors count wherever they stand. In Express such a handler has four parameters. */
+  #isForAll(use: Call): boolean {
+    const functions = definitionsIn(this.#evaluator.values(use.arguments.at(-1) ?? unknown), "function");
+    return verbOf(use) !== "use" || functions.some(({ parameters }) => parameters?.length === 4);
   }
 
   #text(expression: Expression | undefined): string | undefined {

@@ -21,28 +21,24 @@ const client = /^(axios|got|ky|superagent|supertest|(node:)?https?\.)/;
 
 /** Routes that a call declares, as in Express, Hono and Fastify. */
 export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts): Surface[] {
-  const decorated = new Map(
-    unit.definitions.flatMap((one) => (one.decorators ?? []).map((call) => [call, one] as const)),
-  );
   return unit.calls.flatMap((call) => {
     const [verb, receiver] = [verbOf(call), receiverOf(call)];
     if (!httpMethod.test(verb) && !generic.test(verb)) return [];
-    const handler = decorated.get(call);
     if (!receiver) return [];
     const texts = new Texts(evaluator);
     const isOfChain =
-      receiver?.kind === "call" && call.arguments[0]?.kind !== "text" && /\broute\b/.test(spelling(receiver));
+      receiver.kind === "call" && call.arguments[0]?.kind !== "text" && /\broute\b/.test(spelling(receiver));
     const written = isOfChain ? "" : texts.whole(optionOf(call, "url", "path") ?? call.arguments[0]);
     const [, named, path] = /^(?:([A-Z]+) +)?(\/.*|\*?)$/.exec(written ?? "-") ?? [];
-    if (path === undefined || !(handler || isHandled(call, isOfChain, evaluator))) return [];
+    if (path === undefined || !isHandled(call, isOfChain, evaluator)) return [];
     const listed = methodsIn(optionOf(call, "methods", "method"));
     const implied = named ?? (httpMethod.test(verb) ? verb : anyMethod);
-    const span = handler ? call : { start: call.opens, end: call.end };
+    const span = { start: call.opens, end: call.end };
     return mounts
       .placesOf(call, path)
       .flatMap((place) =>
         (listed.length > 0 ? listed : [implied]).map((method) =>
-          route(method, place.path, unit, span, [...(handler ? [handler] : []), ...place.middleware]),
+          route(method, place.path, unit, span, place.middleware),
         ),
       );
   });

@@ -2,7 +2,7 @@ import { kindOf } from "../../reach/change/file-kind.ts";
 import type { Unit } from "../facts.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import type { Modules } from "../resolve/modules.ts";
-import { javascriptSurfaces } from "./javascript/javascript.ts";
+import { isRoutedByFramework, javascriptSurfaces } from "./javascript/javascript.ts";
 import { languageSurfaces } from "./languages.ts";
 import { Mounts } from "./mounts.ts";
 import { Probe } from "./probe.ts";
@@ -24,10 +24,10 @@ export function surfaceFinder(units: Unit[], evaluator: Evaluator, modules: Modu
       unit.language === "javascript"
         ? [...declaredRoutes(unit, evaluator, mounts), ...ofJavascript(unit)]
         : ofOthers(unit);
-    const all = [
-      ...declared,
-      ...(declared.some(({ kind, name }) => kind !== "command" && name !== "ANY /") ? [] : branchRoutes(unit)),
-    ];
+    const isRouted =
+      declared.some(({ kind, name }) => kind !== "command" && name !== "ANY /") ||
+      isRoutedByFramework(unit, modules.node);
+    const all = [...declared, ...(isRouted ? [] : branchRoutes(unit))];
     return [...new Map(all.map((one) => [`${one.name} ${one.start}`, one])).values()];
   };
 }

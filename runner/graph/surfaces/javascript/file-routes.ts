@@ -62,7 +62,10 @@ const remix: Convention = (file, root, path) => {
   if (rest === undefined || /\.(server|client)$|(^|\/)(\+|__[^/]*$)/.test(rest)) return [];
   const names = rest.replace(/\/route$/, "").match(/(?:\[[^\]]*\]|[^./])+/g) ?? [];
   const isLayout = /^_(?!index$)/.test(names.at(-1) ?? "");
-  if (isLayout) return [];
+  // In a folder with a `route` file, the others are its parts.
+  const isPart =
+    !rest.endsWith("/route") && file.wholes([posix.join(posix.dirname(file.unit.path), "route")]).length > 0;
+  if (isLayout || (isPart && rest.includes("/") && !file.exports("loader"))) return [];
   const address = names
     .filter((name) => !name.startsWith("_") && name !== "index")
     .map((name) =>

@@ -1,4 +1,4 @@
-import type { Unit } from "../../facts.ts";
+import { type Unit, verbOf } from "../../facts.ts";
 import type { Evaluator } from "../../resolve/evaluator.ts";
 import type { NodeModules } from "../../resolve/node-modules.ts";
 import type { Surface } from "../surface.ts";
@@ -8,6 +8,19 @@ import { controllerFinder } from "./controllers.ts";
 import { conventions, routeModule } from "./file-routes.ts";
 import { listedModules } from "./route-config.ts";
 import { RoutedFile } from "./routed-file.ts";
+import { staticPages } from "./static-pages.ts";
+
+const routing = ["express", "fastify", "hono", "@koa/router", "@nestjs/core", ...Object.keys(conventions)];
+
+/** Where a framework does the routing, code that compares an address is middleware, unless it has its own server. */
+export function isRoutedByFramework({ language, path, calls }: Unit, modules: NodeModules): boolean {
+  const { dependencies } = modules.packageAround(path);
+  return (
+    language === "javascript" &&
+    routing.some((name) => dependencies.has(name)) &&
+    !calls.some((call) => /^(createServer|serve)$/.test(verbOf(call)))
+  );
+}
 
 /** The routes, pages and commands that only JavaScript's frameworks declare. */
 export function javascriptSurfaces(
@@ -21,8 +34,9 @@ export function javascriptSurfaces(
 
   function fileRoutes(unit: Unit): Surface[] {
     const file = new RoutedFile(unit, evaluator, modules);
-    const listed = listings.get(unit).flatMap(({ address, parents }) => routeModule(file, address, parents));
-    if (listed.length > 0) return listed;
+    const listed = listings.get(unit);
+    if (listed.length > 0)
+      return listed.flatMap(({ address, parents }) => (address ? routeModule(file, address, parents) : []));
     const { root, dependencies } = modules.packageAround(unit.path);
     return Object.entries(conventions).flatMap(([name, routesOf]) =>
       dependencies.has(name) ? routesOf(file, root, unit.path.slice(root.length)) : [],
@@ -31,6 +45,12 @@ export function javascriptSurfaces(
 
   return (unit) =>
     unit.language === "javascript"
-      ? [...fileRoutes(unit), ...clientRoutes(unit, evaluator), ...controllersIn(unit), ...commandsIn(unit)]
+      ? [
+          ...staticPages(unit),
+          ...fileRoutes(unit),
+          ...clientRoutes(unit, evaluator),
+          ...controllersIn(unit),
+          ...commandsIn(unit),
+        ]
       : [];
 }

@@ -5,7 +5,8 @@ import type { NodeModules } from "../../resolve/node-modules.ts";
 import { encloses, joinPaths } from "../surface.ts";
 
 export interface Listing {
-  address: string;
+  /** A layout has none. */
+  address?: string;
   /** The paths of the modules that it is shown in. */
   parents: string[];
 }
@@ -20,11 +21,12 @@ export function listedModules(units: Unit[], modules: NodeModules): Multimap<Uni
     const entries = unit.calls.filter((call) => /^(route|index|layout|prefix)$/.test(verbOf(call)));
     const pathOf = (call: Call) => (/^(route|prefix)$/.test(verbOf(call)) && literalOf(call.arguments[0])) || "";
     const fileOf = (call: Call) => beside(literalOf(call.arguments[verbOf(call) === "route" ? 1 : 0]));
-    for (const entry of entries.filter((call) => /^(route|index)$/.test(verbOf(call)))) {
+    for (const entry of entries.filter((call) => verbOf(call) !== "prefix")) {
       const outer = entries.filter((other) => encloses(other, entry)).sort((a, b) => a.start - b.start);
       const listed = modules.fileAt(fileOf(entry));
       const parents = [beside("root"), ...outer.filter((call) => verbOf(call) !== "prefix").map(fileOf)];
-      if (listed) listings.add(listed, { address: joinPaths(...[...outer, entry].map(pathOf)), parents });
+      const address = verbOf(entry) === "layout" ? undefined : joinPaths(...[...outer, entry].map(pathOf));
+      if (listed) listings.add(listed, { address, parents });
     }
   }
   return listings;
