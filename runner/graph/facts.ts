@@ -25,6 +25,8 @@ export interface Unit {
   wildcards: Expression[];
   /** Routes of a server that compares the address itself. */
   branches: (Span & { method: string; path: string })[];
+  /** The Ruby of an ERB template, whose own language is that of its scripts. */
+  embedded?: Unit;
   /** Java's and Go's. */
   packageName?: string;
   /** It has a shebang, or asks whether it is the main module. */

@@ -34,6 +34,8 @@ export const link = (project: Project, services: Service[]): Graph => new Linker
 class Linker {
   readonly #project: Project;
   readonly #units: Unit[];
+  /** With what is embedded in them. */
+  readonly #code: Unit[];
   readonly #modules: Modules;
   readonly #evaluator: Evaluator;
   readonly #services: Services;
@@ -44,8 +46,11 @@ class Linker {
   constructor(project: Project, services: Service[]) {
     this.#project = project;
     this.#units = [...project.units.values()];
+    this.#code = this.#units.flatMap((unit) =>
+      unit.embedded ? [unit, Object.assign(unit.embedded, { path: unit.path })] : unit,
+    );
     this.#modules = new Modules(project);
-    this.#evaluator = new Evaluator(this.#units, this.#modules);
+    this.#evaluator = new Evaluator(this.#code, this.#modules);
     this.#services = new Services(services, project, this.#modules);
   }
 
@@ -67,6 +72,7 @@ class Linker {
     for (const unit of this.#units) {
       for (const surface of this.#surfaces.get(unit)) this.#linkSurface(surface);
       this.#linkCode(unit);
+      if (unit.embedded) this.#linkCode(unit, unit.embedded);
       this.#linkOverrides(overridesIn(unit, this.#evaluator));
     }
     this.#linkRequests(routes);
@@ -80,7 +86,7 @@ class Linker {
     const evaluator = this.#evaluator;
     for (let round = 0; round < maxRounds; round += 1) {
       const sites = new Multimap<Definition, Call>();
-      for (const { calls } of this.#units) {
+      for (const { calls } of this.#code) {
         for (const call of calls) {
           for (const { definition } of evaluator.functions(evaluator.callees(call))) sites.add(definition, call);
         }
@@ -91,11 +97,11 @@ class Linker {
     }
   }
 
-  #linkCode(unit: Unit): void {
+  #linkCode(unit: Unit, code = unit): void {
     const evaluator = this.#evaluator;
-    for (const call of unit.calls) {
+    for (const call of code.calls) {
       const at = call.callee.kind === "member" && call.callee.at ? call.callee.at : call.start;
-      const isIndirect = /^(call|apply)$/.test(verbOf(call)) && unit.language === "javascript";
+      const isIndirect = /^(call|apply)$/.test(verbOf(call)) && code.language === "javascript";
       const callees = [
         ...evaluator.callees(call),
         ...(isIndirect ? evaluator.values(receiverOf(call) ?? unknown) : []),
@@ -106,13 +112,13 @@ class Linker {
       if (rendering.test(verbOf(call))) this.#join("load", unit, at, this.#templatesOf(call));
       if (!isIndirect) this.#join("use", unit, call.start, this.#holdersIn(receiverOf(call)));
     }
-    for (const reference of unit.references) {
+    for (const reference of code.references) {
       const inner = reference.kind === "member" ? this.#holdersIn(reference.of) : [];
       const named = evaluator.referents(reference);
       const components = definitionsIn(named, "file").filter((file) => dialectOf(file.unit.path)?.markup);
       this.#join("use", unit, reference.at, [...namedBy(named), ...components, ...inner]);
     }
-    for (const imported of unit.imports) {
+    for (const imported of code.imports) {
       const module = this.#modules.find(imported);
       if (module?.kind === "file") this.#join("load", unit, imported.start, [module]);
     }
@@ -128,7 +134,8 @@ class Linker {
     return expression.kind === "member" ? [...own, ...this.#holdersIn(expression.of)] : own;
   }
 
-  #templatesOf({ arguments: given, within }: Call): Definition[] {
+  #templatesOf({ arguments: listed, named, within }: Call): Definition[] {
+    const given = [...listed, ...["partial", "template", "action", "template_name"].map((key) => named?.get(key))];
     const isTemplate = ({ path }: Unit) => dialectOf(path)?.markup === "template";
     const found = given.map((one) => this.#modules.named(literalOf(one) ?? "/", within.unit, isTemplate));
     return found.flatMap((unit) => (unit ? fileOf(unit) : []));

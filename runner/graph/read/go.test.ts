@@ -25,7 +25,7 @@ type Gift struct{ *store.Cart }
 func second() { _, store, _ := store.Open(); store.Total() }
 func embedded(gift Gift) { gift.Total() }
 func asserted(value any) { switch one := value.(type) { case *store.Cart: one.Total() } }
-func made() { new(store.Cart).Total(); _ = new("text") }
+func made() { new(store.Cart).Total(); _ = new("text"); _ = new([]int{1}); _ = new([]int) }
 func ranged(cart store.Cart) { for _, line := range cart.Lines { line.Price() } }
 func generic(cart store.Cart) { store.First(cart.Lines).Price() }
 func grown(line store.Line) { var all []store.Line; all = append(all, line); all[0].Price() }`),

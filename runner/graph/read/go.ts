@@ -7,7 +7,7 @@ import type { Syntax } from "./syntax.ts";
 /** Since Go 1.26, `new` also takes a value. The grammar takes only types there, so it is shown another name. */
 const newAlias = "n_w";
 export const forGrammar = (source: string): string =>
-  source.replace(/\bnew(?=\((?!\[|(map|chan|struct|func|interface)\b))/g, newAlias);
+  source.replace(/\bnew(?=\((?!(\[|map\[)[^{)]*\)|(chan|struct|func|interface)\b))/g, newAlias);
 
 function readImport(node: Syntax, reader: Reader): void {
   const path = node.field("path")?.text.slice(1, -1) ?? "";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { comparisonsIn } from "../../explorers/api/routes/comparisons.ts";
 import type { Language, Unit } from "../facts.ts";
+import { readErb } from "./erb.ts";
 import { forGrammar, goRules } from "./go.ts";
 import { javaRules } from "./java.ts";
 import { javascriptRules } from "./javascript.ts";
@@ -15,6 +16,7 @@ export interface Dialect {
   grammar: Grammar;
   language: Language;
   markup?: "template" | "component";
+  hasRuby?: boolean;
 }
 
 /** A file's facts, or why it has none. */
@@ -26,9 +28,10 @@ const dialects: [RegExp, Dialect][] = [
   [/^\.([cm]?js|jsx)$/, { grammar: "javascript", language: "javascript" }],
   [/^\.(vue|svelte)$/, { grammar: "typescript", language: "javascript", markup: "component" }],
   [
-    /^\.(html?|ejs|hbs|njk|erb|jinja2?|j2|tmpl|gohtml)$/,
+    /^\.(html?|ejs|hbs|njk|jinja2?|j2|tmpl|gohtml)$/,
     { grammar: "javascript", language: "javascript", markup: "template" },
   ],
+  [/^\.erb$/, { grammar: "javascript", language: "javascript", markup: "template", hasRuby: true }],
   [/^\.py$/, { grammar: "python", language: "python" }],
   [/^\.go$/, { grammar: "go", language: "go" }],
   [/^\.java$/, { grammar: "java", language: "java" }],
@@ -50,7 +53,7 @@ const minifiedLineLength = 500;
 export const dialectOf = (path: string): Dialect | undefined =>
   dialects.find(([extension]) => extension.test(posix.extname(path) || posix.basename(path)))?.[1];
 
-export async function readSource(source: string, { grammar, language, markup }: Dialect): Promise<Reading> {
+export async function readSource(source: string, { grammar, language, markup, hasRuby }: Dialect): Promise<Reading> {
   if (generatedMark.test(source.slice(0, 1000))) return { reason: "it is generated" };
   const reader = new Reader(language, source, rules[language]);
   if (!markup && source.length > 10_000 && source.length / reader.unit.lines.length > minifiedLineLength) {
@@ -66,6 +69,7 @@ export async function readSource(source: string, { grammar, language, markup }: 
     const isBroken = parsed.hasError && markup !== "template" && !valid;
     if (isBroken) return { reason: "it does not parse" };
     reader.read(parsed.root);
+    if (hasRuby) reader.unit.embedded = await readErb(source);
   } catch (error) {
     if (error instanceof RangeError) return { reason: "it is nested too deeply" };
     throw error;

@@ -159,7 +159,7 @@ export const rubyRules: Rules = {
     listOf(...reader.readAll(node.children)),
   ),
   ...each("instance_variable class_variable", (node, reader) =>
-    memberOf(reader.class ? reader.self : reader.file, node.text),
+    reader.class ? memberOf(reader.self, node.text) : reader.name(node),
   ),
   ...each("assignment operator_assignment", (node, reader) => {
     const value = reader.read(node.field("right"));

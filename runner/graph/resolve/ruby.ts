@@ -1,8 +1,18 @@
 import { posix } from "node:path";
 import { underscore } from "inflection";
 import { kindOf } from "../../reach/change/file-kind.ts";
-import { type Definition, type Expression, enclosing, fileOf, memberOf, type Name, type Unit } from "../facts.ts";
+import {
+  type Definition,
+  type Expression,
+  enclosing,
+  fileOf,
+  instanceOf,
+  memberOf,
+  type Name,
+  type Unit,
+} from "../facts.ts";
 import { Multimap } from "../multimap.ts";
+import { constantOf } from "../read/ruby-macros.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { classesAround } from "./java.ts";
 import { foldersAbove } from "./node-modules.ts";
@@ -23,6 +33,8 @@ export class RubyNames {
   readonly #apps = new Map<Unit, string>();
   /** By app and full name. A class may be opened in many places. */
   readonly #named = new Multimap<string, Expression>();
+  /** The modules of helpers that have a method, by app and the method's name. */
+  readonly #helpers = new Multimap<string, Definition>();
   readonly #parts = new Map<Definition, Definition[]>();
 
   constructor(all: Unit[], evaluator: Evaluator) {
@@ -37,6 +49,7 @@ export class RubyNames {
         if (owner.kind === "class") this.#named.add(key, owner);
         const sharesMethods = owner.kind === "file" && kindOf(unit.path) !== "inert";
         for (const [name, value] of owner.members ?? []) {
+          if (/(^|\/)helpers\//.test(unit.path)) this.#helpers.add(`${app} ${name}`, owner);
           if (sharesMethods || isConstant(name)) this.#named.add(`${key}.${name}`, value);
         }
       }
@@ -75,6 +88,19 @@ export class RubyNames {
     return heir ? this.#evaluator.referents(memberOf(heir, last)).filter(isOwn) : none;
   }
 
+  /** A view has the instance variables and the methods of its folder's controller, and those of every helper. */
+  #ofView(name: string, view: Unit): Value[] {
+    const folder = constantOf(/(?:^|\/)views\/(.*)\//.exec(view.path)?.[1] ?? "");
+    const classes = (fullName: string) => this.#lookUp(fullName, view).filter(({ kind }) => kind === "class");
+    const [controller] = [`.${folder}Controller`, `.${folder}`, ".ApplicationController"].flatMap(classes);
+    const owners = [...this.#helpers.get(`${this.#apps.get(view)} ${name}`), ...(controller ? [controller] : [])];
+    const found = owners.map((owner) => this.#evaluator.referents(memberOf(instanceOf(owner), name)).filter(isOwn));
+    return (
+      found.find(({ length }) => length > 0) ??
+      this.#lookUp(`.${name}`, view).flatMap((one) => this.#evaluator.referents(one))
+    );
+  }
+
   #method({ name, scope: { within } }: Name): Value[] {
     const definition = enclosing(within, "class");
     let method: Definition | undefined = within;
@@ -83,6 +109,7 @@ export class RubyNames {
     const own = definition ? this.#evaluator.members.of({ kind, definition }, name) : none;
     if (own.some(isOwn)) return own;
     const local = fileOf(within.unit).members?.get(name);
+    if (!local && within.unit.path.endsWith(".erb")) return this.#ofView(name, within.unit);
     // A library's base class is likelier to have the method than some other file's top level.
     const shared = local
       ? [local]

@@ -3,9 +3,11 @@ import { dialectOf } from "../read/read.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import type { Modules } from "../resolve/modules.ts";
 import { holes, Texts } from "../resolve/texts.ts";
-import { definitionsIn } from "../resolve/values.ts";
+import { definitionsIn, type Frame } from "../resolve/values.ts";
+import { maxPlaces } from "./surface.ts";
 
 const maxChain = 12;
+const maxHelpers = 2;
 
 /** The questions that the frameworks of Python, Go, Java and Ruby ask about an expression. */
 export class Probe {
@@ -19,9 +21,26 @@ export class Probe {
 
   /** Without the parts that come from settings, as a base path may. Nothing if no part is written out. */
   text(expression: Expression | undefined): string | undefined {
-    if (!expression) return undefined;
+    return this.variants(expression, undefined, maxHelpers)[0];
+  }
+
+  /** In a helper that is given the text, one for each call of the helper. */
+  variants(expression: Expression | undefined, frame?: Frame, depth = 0): string[] {
+    if (!expression) return [];
     const texts = new Texts(this.evaluator);
-    return texts.whole(expression) ?? (texts.of(expression)[0]?.replace(holes, "") || undefined);
+    const whole = texts.whole(expression, frame);
+    const [of] = whole === undefined && depth < maxHelpers ? texts.open : [];
+    const within = (inner: Frame | undefined, outer: Frame): Frame =>
+      inner ? { ...inner, caller: within(inner.caller, outer) } : outer;
+    const sites = of
+      ? this.evaluator.sites
+          .get(of)
+          .slice(0, maxPlaces)
+          .map((call) => ({ of, call, depth }))
+      : [];
+    const given = sites.flatMap((site) => this.variants(expression, within(frame, site), depth + 1));
+    const own = whole ?? texts.of(expression, frame)[0]?.replace(holes, "");
+    return given.length > 0 ? [...new Set(given)] : whole !== undefined || own ? [own ?? ""] : [];
   }
 
   texts(expression: Expression | undefined): string[] {

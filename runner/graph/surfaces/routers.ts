@@ -64,10 +64,12 @@ function isHandled(call: Call, isOfChain: boolean, evaluator: Evaluator): boolea
 
 /** Routes of a server that compares the address itself. */
 export function branchRoutes(unit: Unit): Surface[] {
-  return unit.branches.map(({ method, path, ...span }) => ({
+  const routes = unit.branches.map(({ method, path, ...span }) => ({
     ...route(method, path, unit, span),
     servedBy: unit.definitions.findLast(
       ({ kind, start, end }) => kind === "function" && start < span.start && span.start < end,
     ),
   }));
+  // Go's handlers take a writer and a request. What takes less only looks at the address.
+  return routes.filter(({ servedBy }) => unit.language !== "go" || (servedBy?.parameters?.length ?? 0) >= 2);
 }

@@ -18,7 +18,7 @@ export interface Place {
 }
 
 export const root: Place = { prefix: "", middleware: [] };
-export const maxPlaces = 6;
+export const maxPlaces = 20;
 export const anyMethod = "ANY";
 export const httpMethod = /^(get|post|put|patch|delete|head|options)$/i;
 

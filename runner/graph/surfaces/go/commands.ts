@@ -9,6 +9,7 @@ const isCommand = (call: Call) => /^(cobra|cli)\.(Command|App)$/.test(spelling(c
 
 /** Main packages, and the commands of Cobra and urfave/cli. */
 export function commandFinder(units: Unit[], probe: Probe): (unit: Unit) => Surface[] {
+  const live = new Set(units);
   const parents = new Map<Call, Call | undefined>();
   for (const call of units.flatMap(({ calls }) => calls.filter((one) => verbOf(one) === "AddCommand"))) {
     const [parent] = makersOf(receiverOf(call), probe.evaluator);
@@ -18,7 +19,12 @@ export function commandFinder(units: Unit[], probe: Probe): (unit: Unit) => Surf
   function lineageOf(call: Call | undefined, depth = 0): Call[] {
     if (!call || depth > maxDepth) return [];
     const around = () => call.within.unit.calls.find((other) => encloses(other, call) && isCommand(other));
-    return [...lineageOf(parents.get(call) ?? around(), depth + 1), call];
+    // A helper may add it, so the command that is made beside the call of its function comes last.
+    const [site] = probe.evaluator.sites
+      .get(call.within)
+      .filter(({ within }) => within !== call.within && live.has(within.unit));
+    const beside = () => site?.within.unit.calls.find((other) => other.within === site.within && isCommand(other));
+    return [...lineageOf(parents.get(call) ?? around() ?? beside(), depth + 1), call];
   }
 
   return (unit) => {

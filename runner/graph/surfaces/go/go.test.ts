@@ -57,6 +57,17 @@ func serve() { r := ${made}; r.GET("/open", show); v1 := r.Group("/v1", guard); 
     expect(surfacesLeadingTo("guard")).toEqual(["POST /v1/users"]);
   });
 
+  it("has one for each call of a helper that is given the path", async () => {
+    const { surfaces, surfacesLeadingTo } = await app(
+      "github.com/go-chi/chi/v5",
+      `func lister() http.Handler { return nil }
+func list(r chi.Router, name string) { handler := lister(); r.Get("/" + name, handler) }
+func serve() { r := chi.NewRouter(); list(r, "teas"); list(r, "pots") }`,
+    );
+    expect(surfaces).toEqual(["GET /pots", "GET /teas"]);
+    expect(surfacesLeadingTo("lister")).toEqual(surfaces);
+  });
+
   it("has gorilla's", async () => {
     const { surfaces } = await app(
       "github.com/gorilla/mux",

@@ -60,32 +60,37 @@ export class Routers {
 
   routesIn(unit: Unit): Surface[] {
     const limits = unit.calls.filter((call) => verbOf(call) === "Methods");
-    return unit.calls.flatMap((call) => {
-      const verb = verbOf(call);
-      if (!receiverOf(call) || (!httpMethod.test(verb) && !declaring.test(verb))) return [];
-      const listed = call.arguments.length > 2 ? methodsIn(call.arguments[0]) : [];
-      const given = call.arguments.slice(listed.length);
-      // gorilla's `Path("/a").HandlerFunc(show)` has its path in the chain.
-      const isChained = /^Handler/.test(verb) && given.length === 1 && receiverOf(call)?.kind === "call";
-      const written = isChained ? "" : given.length > 1 ? this.#probe.text(given[0]) : undefined;
-      const [, named, path] = /^(?:([A-Z]+) +)?(\/.*|)$/.exec(written ?? "-") ?? [];
-      const libraries = path === undefined ? [] : this.#probe.libraries(call.callee);
-      if (path === undefined || !this.#isRoute(call, libraries)) return [];
-      const chained = limits
-        .filter(({ start }) => start === call.start)
-        .flatMap((one) => one.arguments.flatMap(methodsIn));
-      const methods = [...listed, ...chained];
+    return unit.calls
+      .filter((call) => receiverOf(call) && (httpMethod.test(verbOf(call)) || declaring.test(verbOf(call))))
+      .flatMap((call) =>
+        this.#declaredBy(
+          call,
+          limits.filter(({ start }) => start === call.start),
+        ),
+      );
+  }
+
+  /** `limits` are gorilla's calls of `Methods` in the same chain. */
+  #declaredBy(call: Call, limits: Call[]): Surface[] {
+    const verb = verbOf(call);
+    const listed = call.arguments.length > 2 ? methodsIn(call.arguments[0]) : [];
+    const given = call.arguments.slice(listed.length);
+    // gorilla's `Path("/a").HandlerFunc(show)` has its path in the chain.
+    const isChained = /^Handler/.test(verb) && given.length === 1 && receiverOf(call)?.kind === "call";
+    const libraries = this.#probe.libraries(call.callee);
+    if ((!isChained && given.length < 2) || !this.#isRoute(call, libraries)) return [];
+    const methods = [...listed, ...limits.flatMap((one) => one.arguments.flatMap(methodsIn))];
+    const span = { start: call.opens, end: Math.max(call.end, ...limits.map(({ end }) => end)) };
+    const handlers = given.slice(isChained ? 0 : 1).flatMap((one) => this.#servers(one));
+    const isStandard = libraries.some((name) => name.startsWith("net/http"));
+    return (isChained ? [""] : this.#probe.variants(given[0])).flatMap((pattern) => {
+      const [, named = httpMethod.test(verb) ? verb : anyMethod, path] = /^(?:([A-Z]+) +)?(\/.*|)$/.exec(pattern) ?? [];
+      if (path === undefined) return [];
       // In net/http, a last slash takes all that is under it.
-      const isSubtree = /.\/$/.test(path) && libraries.some((name) => name.startsWith("net/http"));
-      const whole = isSubtree ? `${path}*` : path.replace("{$}", "");
-      const span = {
-        start: call.opens,
-        end: Math.max(call.end, ...limits.filter(({ start }) => start === call.start).map(({ end }) => end)),
-      };
-      const handlers = given.slice(isChained ? 0 : 1).flatMap((one) => this.#servers(one));
-      return this.#placesOf(call, call, 0).flatMap(({ prefix, middleware }) =>
-        (methods.length > 0 ? methods : [named ?? (httpMethod.test(verb) ? verb : anyMethod)]).map((method) =>
-          route(method, joinPaths(prefix, whole), unit, span, [...handlers, ...middleware]),
+      const whole = isStandard && /.\/$/.test(path) ? `${path}*` : path.replace("{$}", "");
+      return this.#placesOf(call, 0).flatMap(({ prefix, middleware }) =>
+        (methods.length > 0 ? methods : [named]).map((method) =>
+          route(method, joinPaths(prefix, whole), call.within.unit, span, [...handlers, ...middleware]),
         ),
       );
     });
@@ -97,16 +102,16 @@ export class Routers {
     return libraries.some((name) => library.test(name)) || this.#probe.definitions(last, "function").length > 0;
   }
 
-  /** The `ServeHTTP` of a value that is given as a handler, perhaps inside middleware. */
-  #servers(handler: Expression): Definition[] {
+  /** What makes a handler and wraps it, and the `ServeHTTP` of a value that is given as one. */
+  #servers(given: Expression, depth = 0): Expression[] {
+    const handler = (given.kind === "name" && bindingOf(given)) || given;
     const types = this.#probe.evaluator
       .values(handler)
       .flatMap((one) => (one.kind === "instance" ? one.definition : []));
-    const wrapped = handler.kind === "call" && types.length === 0 ? handler.arguments.slice(-1) : [];
-    return [
-      ...types.flatMap((type) => this.#probe.methods(type, "ServeHTTP")),
-      ...wrapped.flatMap((one) => this.#servers(one)),
-    ];
+    const served = types.flatMap((type) => this.#probe.methods(type, "ServeHTTP"));
+    if (handler.kind !== "call" || depth > maxDepth) return served;
+    const parts = [handler.callee, ...handler.arguments.slice(-1)];
+    return [...served, handler, ...parts.flatMap((one) => [one, ...this.#servers(one, depth + 1)])];
   }
 
   /** The evaluator knows a library's parameter by its type alone, so a router is followed here. */
@@ -133,24 +138,26 @@ export class Routers {
     return [...called.map(({ value }) => value), ...(mayBeWrapped ? expression.arguments : [])].flatMap(follow);
   }
 
-  /** Where the receiver of `call` is, for the route that `declaration` declares. */
-  #placesOf(call: Call, declaration: Call, depth: number): Place[] {
+  /** Where the receiver of `call` is. */
+  #placesOf(call: Call, depth: number): Place[] {
     const routers = depth > maxDepth || spelling(receiverOf(call)) === "http" ? [] : this.#routersIn(receiverOf(call));
     const places = routers.flatMap((router) => {
       const used = this.#uses
         .get(router)
-        .filter((use) => use.within !== declaration.within || use.start <= declaration.start)
+        .filter((use) => use.within !== call.within || use.start <= call.start)
         .flatMap((use) => use.arguments);
       const isDerived = router.kind === "call" && deriving.test(verbOf(router));
       const mounts = isDerived ? [{ call: router, on: router }] : this.#mounts.get(router);
       const mounted = mounts.flatMap(({ call: mount, on }) => {
         const isPrefix = /^(Group|Route|Mount|StripPrefix|Path(Prefix)?)$/.test(verbOf(mount));
-        const own = (isPrefix && this.#probe.text(mount.arguments[0])) || "";
+        const [first = "", ...others] = isPrefix ? this.#probe.variants(mount.arguments[0]) : [];
         const given = isDerived ? mount.arguments.slice(isPrefix ? 1 : 0) : [];
-        return this.#placesOf(on, on, depth + 1).map(({ prefix, middleware }) => ({
-          prefix: joinPaths(prefix, own),
-          middleware: [...middleware, ...given, ...used],
-        }));
+        return this.#placesOf(on, depth + 1).flatMap(({ prefix, middleware }) =>
+          [first, ...others].map((own) => ({
+            prefix: joinPaths(prefix, own),
+            middleware: [...middleware, ...given, ...used],
+          })),
+        );
       });
       return mounted.length > 0 ? mounted : [{ prefix: "", middleware: used }];
     });

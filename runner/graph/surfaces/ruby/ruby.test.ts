@@ -43,6 +43,20 @@ end`,
   expect(surfacesLeadingTo("Admin::ShopSettingsController#show")).toEqual(["GET /admin/shop_setting"]);
 });
 
+it("follows the Ruby of a view to helpers and to what its controller loaded", async () => {
+  const { surfacesLeadingTo } = await graphOf({
+    "config/routes.rb": "Rails.application.routes.draw { resources :orders }",
+    "app/controllers/orders_controller.rb": controller("Orders", ["index"], "def show = @order = Order.find(1)"),
+    "app/models/order.rb": "class Order < ApplicationRecord\n def total; end\nend",
+    "app/helpers/money_helper.rb": "module MoneyHelper\n def money(cents); end\nend",
+    "app/views/orders/show.html.erb":
+      '<%# total %><% # a note %><% if @order.total %><%= render partial: "sum" %><% end %>',
+    "app/views/orders/_sum.html.erb": "<b><%= money 1 -%></b>",
+  });
+  expect(surfacesLeadingTo("total")).toEqual(["GET /orders/:id"]);
+  expect(surfacesLeadingTo("money")).toEqual(["GET /orders/:id"]);
+});
+
 it("finds Sinatra's routes, Rake's tasks and Thor's commands", async () => {
   const { surfaces, surfacesLeadingTo } = await graphOf({
     "config.ru": 'map("/shop") { run Web }',
