@@ -34,6 +34,7 @@ export interface Installation {
 /** Installs or upgrades the chart as a user would, against a new GitHub stand-in and package registry. */
 export async function install(
   moreValues = (_: Pick<Installation, "cluster" | "github">): object => ({}),
+  moreSecrets: Record<string, object> = {},
 ): Promise<Installation> {
   const cluster = await connectCluster();
   const token = `ghp_${randomBytes(18).toString("hex")}`;
@@ -57,7 +58,11 @@ export async function install(
       // A test that holds base's build must see it run.
       cache: { enabled: false },
     };
-    const secrets = { token, "private-key": github.accounts.privateKey, "webhook-secret": webhookSecret };
+    const secrets = {
+      github: { token, "private-key": github.accounts.privateKey, "webhook-secret": webhookSecret },
+      images: registryLogin,
+      ...moreSecrets,
+    };
     await installChart(join(scratchDir, "values.json"), secrets, merge(values, moreValues({ cluster, github })));
     await deleteAllRuns();
   } catch (error) {
@@ -81,18 +86,12 @@ async function installChart(valuesFile: string, secrets: object, values: unknown
   await apply(
     { apiVersion: "v1", kind: "Namespace", metadata: { name: operatorNamespace, labels: restricted } },
     { apiVersion: "v1", kind: "Namespace", metadata: { name: teamNamespace } },
-    {
+    ...Object.entries(secrets).map(([name, stringData]) => ({
       apiVersion: "v1",
       kind: "Secret",
-      metadata: { name: "github", namespace: operatorNamespace },
-      stringData: secrets,
-    },
-    {
-      apiVersion: "v1",
-      kind: "Secret",
-      metadata: { name: "images", namespace: operatorNamespace },
-      stringData: registryLogin,
-    },
+      metadata: { name, namespace: operatorNamespace },
+      stringData,
+    })),
   );
   await writeFile(valuesFile, JSON.stringify(values));
   await helm(["upgrade", "--install", release, chartDir, "-n", operatorNamespace, "-f", valuesFile, "--wait"]);
