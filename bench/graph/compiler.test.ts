@@ -27,7 +27,7 @@ it("counts calls and uses, follows another name, and leaves out types, exports a
 
   expect(Object.keys(functions)).toEqual(["total", "useCart", "get"]);
   const { references, callers } = compiler.ask(functions.total);
-  expect(references).toEqual(["a.ts:2", "a.ts:3", "a.ts:6"]);
+  expect(references.sort()).toEqual(["a.ts:2", "a.ts:3", "a.ts:6"]);
   expect(new Set(callers)).toEqual(new Set([...references, "a.ts:8"]));
   expect(compiler.ask(functions.get)).toEqual({ references: ["a.ts:10"], callers: [] });
 });

@@ -14,7 +14,7 @@ export interface Subject {
 export interface Answer {
   /** An editor's "Find all references", without declarations, imports, exports, types, comments and assignments. */
   references: string[];
-  /** Without the references that name a library's member, such as each `Map.get` for a `get`, and with the calls under another name. */
+  /** Without the references that name a library's member, such as each `Map.get` for a `get`, and followed through literals, destructuring and other names. */
   callers: string[];
 }
 
@@ -52,20 +52,39 @@ export class Compiler {
   }
 
   ask({ file, offset }: Subject): Answer {
-    const symbols = this.#service.findReferences(this.files.get(file)?.fileName ?? file, offset) ?? [];
-    const names = symbols
+    const start = tokenAt(this.files.get(file) as ts.SourceFile, offset);
+    const names = new Set([start]);
+    const [direct = [], ...further] = Array.from(names, (name) => {
+      const found = this.#referencesTo(name);
+      const passesOn = found.filter((one) => this.#isShorthandFor(one, names));
+      for (const next of [...passesOn, ...found.flatMap((one) => boundBy(one) ?? [])]) names.add(next);
+      return [...passesOn, ...found.filter(isUse)];
+    });
+    const own = [...direct, ...further.flat()].filter((name) => !this.#isOfLibrary(name));
+    const placesOf = (nodes: ts.Node[]) => [...new Set(nodes.map((node) => `${this.#pathOf(node)}:${lineOf(node)}`))];
+    return { references: placesOf(direct), callers: placesOf([...own, ...this.#callees.get(`${file} ${offset}`)]) };
+  }
+
+  #referencesTo(name: ts.Node): ts.Node[] {
+    const symbols = this.#service.findReferences(name.getSourceFile().fileName, name.getStart()) ?? [];
+    return symbols
       .flatMap(({ references }) => references)
       .flatMap(({ fileName, textSpan }) => {
         const source = this.files.get(relative(this.#dir, fileName));
         return source ? tokenAt(source, textSpan.start) : [];
       })
-      .filter(isUse);
-    const placesOf = (nodes: ts.Node[]) => nodes.map((node) => `${this.#pathOf(node)}:${lineOf(node)}`);
-    const own = names.filter((name) => !this.#isOfLibrary(name));
-    return { references: placesOf(names), callers: placesOf([...own, ...this.#callees.get(`${file} ${offset}`)]) };
+      .filter((token) => ts.isMemberName(token) || ts.isStringLiteralLike(token) || isKeyword(token));
   }
 
-  /** References end where a function gets another name, as in `const { save } = useCart()`. Its type goes on. */
+  /** `{ save }` is also listed where it only declares the same property, with some other function. */
+  #isShorthandFor({ parent }: ts.Node, names: Set<ts.Node>): boolean {
+    const value = ts.isShorthandPropertyAssignment(parent) && this.#checker.getShorthandAssignmentValueSymbol(parent);
+    if (!value) return false;
+    const { declarations = [] } = value.flags & ts.SymbolFlags.Alias ? this.#checker.getAliasedSymbol(value) : value;
+    return declarations.some((one) => names.has(ts.getNameOfDeclaration(one) ?? one));
+  }
+
+  /** References end where a function gets another name, as in `const keep = save`. Its type goes on. */
   #noteCallee(callee: ts.Node): void {
     const type = this.#checker.getNonNullableType(this.#checker.getTypeAtLocation(callee));
     for (const declaration of type.getSymbol()?.declarations ?? []) {
@@ -114,13 +133,18 @@ function nameOfFunction(node: ts.Node): ts.Node | undefined {
 
 function isUse(name: ts.Node): boolean {
   const { parent } = name;
-  if (!(ts.isMemberName(name) || ts.isStringLiteralLike(name) || isKeyword(name))) return false;
-  if (ts.isShorthandPropertyAssignment(parent)) return true;
   const isMember = ts.isPropertyAccessExpression(parent) && parent.name === name;
   if ((!isMember && isDeclaredBy(parent, name)) || ts.findAncestor(name, isOutsideOfCode)) return false;
   const whole = isMember ? parent : name;
   const isExtended = ts.isPropertyAccessExpression(whole.parent) && isAssignedTo(whole.parent);
   return !isAssignedTo(whole) && !isExtended && !ts.isExportAssignment(whole.parent);
+}
+
+/** The local name that destructuring gives a property. */
+function boundBy(property: ts.Node): ts.Node | undefined {
+  const { parent } = property;
+  const isTaken = ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === property;
+  return isTaken && ts.isIdentifier(parent.name) ? parent.name : undefined;
 }
 
 const isKeyword = ({ kind }: ts.Node) => kind === ts.SyntaxKind.SuperKeyword || kind === ts.SyntaxKind.ThisKeyword;

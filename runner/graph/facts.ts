@@ -46,12 +46,15 @@ export interface Definition extends Span {
   parameters?: Parameter[];
   /** What a variable holds, or a function returns. */
   value?: Expression;
+  /** TypeScript's signatures for it, which often say more than its own. */
+  overloads?: Definition[];
   decorators?: Call[];
   /** It is only a signature. */
   isAbstract?: boolean;
   isStatic?: boolean;
   /** It is a function that runs when it is read. */
   isGetter?: boolean;
+  isSetter?: boolean;
   /** The type of a method that is declared outside of it, as in Go. */
   receiver?: string;
 }
@@ -102,6 +105,8 @@ export interface Member {
   name: string;
   at: number;
   isMethod?: boolean;
+  /** It is assigned to, which runs a setter and nothing else. */
+  isWritten?: boolean;
 }
 
 export interface Import extends Span {

@@ -1,4 +1,13 @@
-import { bindingOf, type Definition, type Expression, either, instanceOf, isDefinition, unknown } from "../facts.ts";
+import {
+  bindingOf,
+  type Definition,
+  type Expression,
+  either,
+  instanceOf,
+  isDefinition,
+  memberOf,
+  unknown,
+} from "../facts.ts";
 import { readValue } from "./javascript-functions.ts";
 import { exportAssignment } from "./javascript-modules.ts";
 import type { Reader } from "./reader.ts";
@@ -24,7 +33,6 @@ function assignMember(node: Syntax, left: Syntax, reader: Reader): Expression {
   const declared = owner?.members?.get(name);
   if (declared?.kind === "variable") {
     declared.value = either(declared.value, value);
-    reader.read(left);
   } else if (owner && name === "prototype" && value.kind === "object") {
     for (const [key, member] of value.members ?? []) reader.addMember(owner, key, member);
   } else if (owner) {
@@ -34,7 +42,9 @@ function assignMember(node: Syntax, left: Syntax, reader: Reader): Expression {
     if (declared?.kind !== "function" || member.kind === "function") reader.addMember(owner, name, member);
   } else if (holder === "window" || holder === "globalThis") {
     reader.addMember(reader.file, name, reader.declare(name, value, node, true));
-  } else reader.read(left);
+  }
+  if (!owner || declared)
+    reader.refer({ ...memberOf(reader.read(left.field("object")), name, left.end - 1), isWritten: true });
   return value;
 }
 

@@ -1,4 +1,4 @@
-import { type Definition, type Expression, either, elementOf, memberOf, unknown } from "../facts.ts";
+import { type Definition, type Expression, either, elementOf, isDefinition, memberOf, unknown } from "../facts.ts";
 import type { Reader } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
 
@@ -7,7 +7,9 @@ export function readFunction(node: Syntax, reader: Reader, name?: string, self?:
   const definition = reader.define("function", node, name);
   const [ownName, body] = [node.field("name"), node.field("body")];
   if (!body) definition.isAbstract = true;
+  else if (ownName) definition.overloads = takeOverloads(node, reader);
   if (/\bget\s+$/.test(node.before(ownName))) definition.isGetter = true;
+  if (/\bset\s+$/.test(node.before(ownName))) definition.isSetter = true;
   reader.inside(definition, () => {
     if (self) reader.bind("this", self);
     if (ownName && node.type === "function_expression") reader.bind(ownName.text, definition);
@@ -20,6 +22,20 @@ export function readFunction(node: Syntax, reader: Reader, name?: string, self?:
     else if (body) reader.returns(reader.read(body));
   });
   return definition;
+}
+
+const overloadsKey = (node: Syntax) => `overloads of ${node.field("name")?.text}`;
+
+/** It waits in the scope for the function with the body, which follows it. */
+export function readOverload(node: Syntax, reader: Reader): void {
+  reader.bind(overloadsKey(node), readFunction(node, reader));
+}
+
+function takeOverloads(node: Syntax, { scope }: Reader): Definition[] | undefined {
+  const waiting = scope.names?.get(overloadsKey(node));
+  if (!waiting) return undefined;
+  scope.names?.delete(overloadsKey(node));
+  return (waiting.kind === "either" ? waiting.options : [waiting]).filter(isDefinition);
 }
 
 /** Any expression. `self` is what `this` means, if it is a function that has one of its own. */

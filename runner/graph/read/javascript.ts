@@ -14,7 +14,7 @@ import {
   unknown,
 } from "../facts.ts";
 import { readAssignment } from "./javascript-assignments.ts";
-import { bindPattern, readFunction, readTypeParameters, readValue } from "./javascript-functions.ts";
+import { bindPattern, readFunction, readOverload, readTypeParameters, readValue } from "./javascript-functions.ts";
 import { moduleRules, ownExports } from "./javascript-modules.ts";
 import { binary, block, choice, each, firstChild, type Reader, type Rules, reference, returned } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
@@ -91,8 +91,7 @@ function readClass(node: Syntax, reader: Reader): Definition {
 function readMember(node: Syntax, decorators: Syntax[], owner: Definition, reader: Reader): void {
   const key = node.field("name") ?? node.field("property");
   if (!key) return void reader.read(node);
-  // An overload's signature.
-  if (node.type === "method_signature") return;
+  if (node.type === "method_signature") return void readOverload(node, reader);
   const name = keyOf(key);
   const member = node.type.endsWith("field_definition")
     ? reader.declare(name, readDeclared(node, reader), node)

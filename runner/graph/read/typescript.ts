@@ -11,7 +11,7 @@ import {
   resultOf,
   unknown,
 } from "../facts.ts";
-import { readFunction, readTypeParameters } from "./javascript-functions.ts";
+import { readFunction, readOverload, readTypeParameters } from "./javascript-functions.ts";
 import { globalDeclarations } from "./javascript-modules.ts";
 import { each, firstChild, ignored, type Reader, type Rules } from "./reader.ts";
 import type { Syntax } from "./syntax.ts";
@@ -120,9 +120,10 @@ export const typeRules: Rules = {
   ...each("type_annotation parenthesized_type readonly_type optional_type literal_type", firstChild),
   ...each("union_type intersection_type", (node, reader) => either(...reader.readAll(node.children))),
   ...each("interface_declaration type_alias_declaration", readInterface),
-  ...each("function_signature type_predicate_annotation asserts_annotation", ignored),
+  ...each("type_predicate_annotation asserts_annotation", ignored),
   ...each("array_type tuple_type", (node, reader) => listOf(...reader.readAll(node.children))),
   ...each("internal_module module", readNamespace),
+  function_signature: readOverload,
   ambient_declaration: readAmbient,
   enum_declaration: readEnum,
   generic_type: readGeneric,

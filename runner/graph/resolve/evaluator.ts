@@ -180,8 +180,10 @@ export class Evaluator {
         return this.#once(bound, visibleFrom(expression.scope.within, frame), () => this.referents(bound, frame));
       }
       case "member": {
-        const found = this.members.ofAny(this.values(expression.of, frame), expression.name);
-        const added = found.every(({ kind }) => kind === "external") && this.members.decoration(expression);
+        const found = this.members
+          .ofAny(this.values(expression.of, frame), expression.name)
+          .filter((one) => !expression.isWritten === !(one.kind === "defined" && one.definition.isSetter));
+        const added = !expression.isWritten && !found.some(isOwn) && this.members.decoration(expression);
         return added ? this.referents(added) : found;
       }
       case "call": {

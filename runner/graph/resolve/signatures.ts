@@ -4,7 +4,16 @@ import type { Defined } from "./values.ts";
 const maxSignatures = 3;
 
 /** Of TypeScript's many signatures for one name, the first few that take this many arguments. */
-export function signaturesFor(call: Call | undefined, functions: Defined[]): Defined[] {
+export function signaturesFor(call: Call | undefined, called: Defined[]): Defined[] {
+  return called.some(({ definition }) => definition.overloads)
+    ? called.flatMap((one) => [
+        ...fittest(call, one.definition.overloads?.map((definition) => ({ ...one, definition })) ?? []),
+        one,
+      ])
+    : fittest(call, called);
+}
+
+function fittest(call: Call | undefined, functions: Defined[]): Defined[] {
   if (functions.length <= maxSignatures || call?.within.unit.language !== "javascript") return functions;
   const fitting = functions.filter(({ definition }) => capacityOf(definition) >= call.arguments.length);
   return (fitting.length > 0 ? fitting : functions).slice(0, maxSignatures);

@@ -32,6 +32,9 @@ describe("of two methods with one name, the right one is found", () => {
           (a: (order: Order) => void): void; (a: 1): void; (a: 2): void; (a: 3): void;
           (...all: [path: string, handler: (cart: Cart) => void]): void }
         function use(on: On) { on("/", (cart) => cart.total()); }`,
+      "by an overload": `function load(id: string): Cart; function load(id: unknown): any {} function use() { load("").total(); }`,
+      "by a method's overload": `class Shop { on(handler: (cart: Cart) => void): void; on(...all: any[]) {} }
+        function use(shop: Shop) { shop.on((cart) => cart.total()); }`,
       "after instanceof": `function use() { try {} catch (thrown) { if (thrown instanceof Cart) thrown.total(); } }`,
       "through a declared constant": `declare const cart: Cart; function use() { cart.total(); }`,
       "where it is bound": `function use(cart: Cart) { return cart.total.bind(cart); }`,
@@ -67,6 +70,17 @@ describe("of two methods with one name, the right one is found", () => {
     });
     expect(callers("Cart.total")).toEqual(["use"]);
   });
+});
+
+it("runs a setter where it is assigned to, and no function that the assignment replaces", async () => {
+  const { callers } = await graphOf({
+    "a.ts": `class Cart { pay() {}
+      get size() {}
+      set size(count) {} }
+      function read(cart: Cart) { return cart.size; }
+      function write(cart: Cart) { cart.size = 1; cart.pay = null; }`,
+  });
+  expect([callers("a.ts:2"), callers("a.ts:3"), callers("pay")]).toEqual([["read"], ["write"], []]);
 });
 
 it("guesses nothing from a name alone", async () => {
