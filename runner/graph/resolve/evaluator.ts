@@ -38,6 +38,8 @@ type Kind<K extends Expression["kind"]> = Extract<Expression, { kind: K }>;
 const maxSteps = 4000;
 const maxNesting = 150;
 const maxFrames = 5;
+/** Of a type alias that is made from itself. */
+const maxUnrollings = 2;
 const maxCallSites = 8;
 
 /** Works out what an expression may stand for, on demand and within a budget for each question. */
@@ -206,10 +208,11 @@ export class Evaluator {
         const at = (index?: number) => (index !== undefined && items[index] ? [items[index]] : items.slice(0, 20));
         return [collectionOf((index) => at(index).flatMap((item) => this.values(item, frame)), isMap)];
       }
-      case "instance":
-        return this.values(expression.of, frame).flatMap((type) =>
-          this.#instance(type, expression.typeArguments, frame),
-        );
+      case "instance": {
+        const { of, typeArguments } = expression;
+        const work = () => this.values(of, frame).flatMap((type) => this.#instance(type, typeArguments, frame));
+        return typeArguments ? this.#once(expression, frame, work) : work();
+      }
       case "generic":
         return this.#generic(expression, frameOf(expression.of, frame));
       case "element":
@@ -218,8 +221,10 @@ export class Evaluator {
         );
       case "result":
         return this.results(this.values(expression.of, frame));
-      case "expected":
-        return this.#expected(expression, visibleFrom(expression.call.within, frame));
+      case "expected": {
+        const seen = visibleFrom(expression.call.within, frame);
+        return this.#once(expression, seen, () => this.#expected(expression, seen));
+      }
       case "bases":
         return (expression.of.bases ?? []).flatMap((base) => this.values(base, frame));
       case "either":
@@ -241,6 +246,7 @@ export class Evaluator {
   #instance(type: Value, typeArguments: Expression[] | undefined, caller?: Frame): Value[] {
     if (type.kind !== "defined" || (type.definition.kind !== "class" && type.definition.kind !== "type")) return [type];
     const { definition } = type;
+    if (definition.value && timesEntered(definition, caller) >= maxUnrollings) return none;
     const frame = typeArguments
       ? { of: definition, outer: type.frame, caller, typeArguments, depth: caller?.depth ?? 0 }
       : type.frame;
@@ -306,6 +312,9 @@ export class Evaluator {
     return [...found, ...this.#once(generic.bound, frame, () => this.values(generic.bound, frame))];
   }
 }
+
+const timesEntered = (definition: Definition, frame: Frame | undefined): number =>
+  frame ? Number(frame.of === definition) + timesEntered(definition, frame.caller) : 0;
 
 const wholeOf = ({ kind, members }: Definition) =>
   kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined;
