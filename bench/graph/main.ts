@@ -43,10 +43,12 @@ function parseCount(text: string): number {
 async function measure(dir: string, { tsconfig, size, seed, misses }: Options): Promise<void> {
   const { graph, commit, paths } = await buildGraph(dir);
   const root = await realpath(dir);
-  if (!existsSync(resolve(root, tsconfig))) throw new Error(`${dir} has no ${tsconfig}. Name one with --tsconfig.`);
+  const configs = [...paths.keys()].filter((path) => /(^|\/)tsconfig[^/]*\.json$/.test(path)).slice(0, 10);
+  const advice = configs.length > 0 ? ` Give --tsconfig one of ${configs.join(", ")}.` : "";
+  if (!existsSync(resolve(root, tsconfig))) throw new Error(`${dir} has no ${tsconfig}.${advice}`);
   const compiler = new Compiler(root, resolve(root, tsconfig), (path) => paths.has(path));
   const functions = compiler.functions();
-  if (functions.length === 0) throw new Error(`${tsconfig} takes in no function. Name another with --tsconfig.`);
+  if (functions.length === 0) throw new Error(`${tsconfig} takes in no function.${advice}`);
 
   const sample = new Random(seed).shuffled(functions).slice(0, size);
   const answers = sample.map((subject) => ({
