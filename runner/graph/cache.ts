@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
@@ -24,9 +24,9 @@ export class ReadingCache {
     this.#edition = edition;
   }
 
-  async get(key: string): Promise<Reading | undefined> {
+  get(key: string): Reading | undefined {
     try {
-      const bytes = await readFile(join(this.#dir, key));
+      const bytes = readFileSync(join(this.#dir, key));
       const payload = bytes.subarray(digestBytes);
       const isIntact = this.#digestOf(key, payload).equals(bytes.subarray(0, digestBytes));
       return isIntact ? deserialize(inflateRawSync(payload)) : undefined;
@@ -35,27 +35,27 @@ export class ReadingCache {
     }
   }
 
-  async set(key: string, reading: Reading): Promise<void> {
+  set(key: string, reading: Reading): void {
     const draft = join(this.#dir, randomUUID());
     try {
       const payload = deflateRawSync(serialize(reading), { level: 1 });
-      await mkdir(this.#dir, { recursive: true, mode: 0o700 });
-      await writeFile(draft, Buffer.concat([this.#digestOf(key, payload), payload]));
-      await rename(draft, join(this.#dir, key));
+      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+      writeFileSync(draft, Buffer.concat([this.#digestOf(key, payload), payload]));
+      renameSync(draft, join(this.#dir, key));
     } catch {
-      await rm(draft, { force: true }).catch(() => {});
+      // A draft that is left is pruned in time.
     }
   }
 
   /** Removes what was written over a month ago. It looks at most once a day. */
-  async prune(): Promise<void> {
-    const ageOf = async (path: string) => Date.now() - (await stat(path)).mtimeMs;
+  prune(): void {
+    const ageOf = (path: string) => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     const mark = join(this.#dir, "pruned");
     try {
-      if ((await ageOf(mark).catch(() => keptMs)) < keptMs / 30) return;
-      await writeFile(mark, "");
-      for (const name of await readdir(this.#dir)) {
-        if ((await ageOf(join(this.#dir, name))) > keptMs) await rm(join(this.#dir, name));
+      if (ageOf(mark) < keptMs / 30) return;
+      writeFileSync(mark, "");
+      for (const name of readdirSync(this.#dir)) {
+        if (ageOf(join(this.#dir, name)) > keptMs) rmSync(join(this.#dir, name));
       }
     } catch {
       // The next run tries again.

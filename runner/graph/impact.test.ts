@@ -34,8 +34,8 @@ module.exports = { quote, stock };
 };
 const edited = (from, to) => ({ "shop.js": base["shop.js"].replace(from, to) });
 
-async function surveyOf(change, options = {}) {
-  const { dir } = await createProject(base, change);
+async function surveyOf(change, options = {}, files = base) {
+  const { dir } = await createProject(files, change);
   const checkout = await Checkout.open(dir, await temporaryFolder(), signal);
   return surveyChange(await checkout.sources(undefined, "main", []), { head: [], base: [] }, { signal, ...options });
 }
@@ -74,6 +74,15 @@ test("a new prefix impacts the routes under it, and who still asks for the old a
     "POST /v2/quotes",
     "load > GET /api/quotes/all",
   ]);
+});
+
+test("code whose import now leads to another file is changed", async () => {
+  const prices = { "a.js": "export function net() {}", "b.js": "export function net() {}" };
+  const cart = (from) => ({
+    "cart.js": `import { net } from "./${from}";\nconst total = () => net();\nfunction other() {}`,
+  });
+
+  expect(waysIn(impactOf(await surveyOf(cart("b.js"), {}, { ...prices, ...cart("a.js") })))).toEqual(["total"]);
 });
 
 test("a graph that takes too long is ended", async () => {

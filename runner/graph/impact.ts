@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Impact, Impacted } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
 import { kindOf } from "../reach/change/file-kind.ts";
@@ -32,6 +33,8 @@ function usersOf(node: Node): Node[] {
   return parent.kind === "file" ? [] : [parent];
 }
 
+const labelOf = ({ name, file }: Node) => (name === "default" ? posix.basename(file) : name);
+
 /** What has the most `traffic` comes first, and so is the last to be omitted. */
 export function impactOf({ graph, origins }: Survey, traffic = new Map<Node, Impacted["traffic"]>()): Impact {
   const lost = new Map(origins.map((origin) => [origin.node, origin.lost]));
@@ -40,7 +43,7 @@ export function impactOf({ graph, origins }: Survey, traffic = new Map<Node, Imp
     const way = [node];
     for (let step = next.get(node); step; step = next.get(step)) way.push(step);
     const gone = lost.get(way.at(-1) ?? node);
-    const names = [...way.slice(1).map(({ name }) => name), ...(gone ? [gone] : [])].map((name) => shorten(name, 200));
+    const names = [...way.slice(1).map(labelOf), ...(gone ? [gone] : [])].map((name) => shorten(name, 200));
     return names.length > maxVia ? [...names.slice(0, maxVia - 2), "…", ...names.slice(-1)] : names;
   };
   const reached = [...next.keys()]
@@ -55,7 +58,7 @@ export function impactOf({ graph, origins }: Survey, traffic = new Map<Node, Imp
     .map(
       (node): Impacted => ({
         kind: isSurface(node) ? node.kind : "function",
-        name: shorten(node.name, 200),
+        name: shorten(labelOf(node), 200),
         file: node.file,
         line: node.line,
         ...(node.service && { service: node.service }),

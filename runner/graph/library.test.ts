@@ -10,7 +10,7 @@ import { filesOf } from "./test-support.ts";
 test("what cannot be read is listed with its reason, and the rest is read", async () => {
   const { units, skipped } = await new Library().open(
     filesOf({
-      "good.js": "good();",
+      "good.ts": "class Good {\n  @Generated()\n  id = 1;\n}",
       "broken.js": "function (",
       "binary.ts": Buffer.from([0x47, 0, 1, 2]),
       "huge.js": "a();\n".repeat(110_000),
@@ -22,7 +22,7 @@ test("what cannot be read is listed with its reason, and the rest is read", asyn
     }),
   );
 
-  expect([...units.keys()]).toEqual(["good.js"]);
+  expect([...units.keys()]).toEqual(["good.ts"]);
   expect(Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]))).toEqual({
     "broken.js": "it does not parse",
     "binary.ts": "it is not text",

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
 import type { Impact } from "../../crds/report.ts";
+import { messageOf, shorten } from "../../lib/text.ts";
 import type { Blob } from "../project/blobs.ts";
 import type { Source } from "../project/source.ts";
 import { decodeText, isText } from "../project/texts.ts";
 import { kindOf } from "../reach/change/file-kind.ts";
 import { type CachePlace, ReadingCache } from "./cache.ts";
 import type { Unit } from "./facts.ts";
-import { dialectOf, type Reading, readSource } from "./read/read.ts";
+import { dialectOf } from "./read/dialects.ts";
+import { type Reading, readSource } from "./read/read.ts";
 import { foldersAbove } from "./resolve/node-modules.ts";
 
 /** The files of one commit. */
@@ -69,20 +71,28 @@ export class Library {
   async #read(source: Files, blobs: Blob[]): Promise<void> {
     const missing: Blob[] = [];
     for (const blob of blobs.filter((one) => !this.#known.has(placeOf(one)))) {
-      const cached = await this.#cache?.get(keyOf(blob));
+      const cached = this.#cache?.get(keyOf(blob));
       if (cached) this.#known.set(placeOf(blob), cached);
       else missing.push(blob);
     }
     for await (const [blob, bytes] of source.contents(missing)) {
-      const dialect = dialectOf(blob.path);
-      const reading =
-        dialect && isText(bytes) ? await readSource(decodeText(bytes), dialect) : { reason: "it is not text" };
+      const reading = await readingOf(blob, bytes);
       this.parsed += 1;
       this.#known.set(placeOf(blob), reading);
-      await this.#cache?.set(keyOf(blob), reading);
+      // A failure may be the machine's, as when parsing takes too long.
+      if (!("reason" in reading)) this.#cache?.set(keyOf(blob), reading);
     }
-    if (missing.length > 0) await this.#cache?.prune();
+    if (missing.length > 0) this.#cache?.prune();
   }
+}
+
+/** One odd file must not cost the others. */
+async function readingOf({ path }: Blob, bytes: Buffer): Promise<Reading> {
+  const dialect = dialectOf(path);
+  if (!dialect || !isText(bytes)) return { reason: "it is not text" };
+  return readSource(decodeText(bytes), dialect).catch((error) => ({
+    reason: `reading it failed: ${shorten(messageOf(error), 200)}`,
+  }));
 }
 
 const placeOf = ({ id, path }: Blob) => `${id} ${path}`;

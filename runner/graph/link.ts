@@ -13,7 +13,7 @@ import { connect, type Edge, type Graph, isSurface, type Node } from "./graph.ts
 import { Layout } from "./layout.ts";
 import type { Project } from "./library.ts";
 import { Multimap } from "./multimap.ts";
-import { dialectOf } from "./read/read.ts";
+import { dialectOf } from "./read/dialects.ts";
 import { overridesIn, structuralOverrides } from "./resolve/dispatch.ts";
 import { Evaluator } from "./resolve/evaluator.ts";
 import { overloadsFor } from "./resolve/java.ts";

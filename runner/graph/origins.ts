@@ -46,10 +46,21 @@ function counterparts(graph: Graph, moves: Map<string | undefined, string | unde
 
 const surfacesOf = ({ files }: Graph) => [...files.values()].flatMap((nodes) => nodes.filter(isSurface));
 
-/** Routes and pages with a new address. Their own lines may be as they were, under another prefix or file name. */
-export function movedSurfaces(base: Graph, head: Graph, edits: Edit[]): Node[] {
+/**
+ * What is changed although its own lines may be as they were: a route with a new address, as under another prefix, and
+ * code whose names lead elsewhere, as after an edit of its imports.
+ */
+export function rewired(base: Graph, head: Graph, edits: Edit[]): Node[] {
   const onBase = counterparts(base, new Map(edits.map(({ paths }) => [paths.head, paths.base])));
-  return surfacesOf(head).filter((node) => !onBase(node));
+  const leadsElsewhere = (node: Node) => {
+    const earlier = onBase(node)?.outgoing ?? [];
+    return node.outgoing.some(({ kind, to }) => {
+      const namesakes = kind === "call" || kind === "use" ? earlier.filter((edge) => edge.to.name === to.name) : [];
+      return namesakes.length > 0 && namesakes.every((edge) => edge.to.file !== (onBase(to) ?? to).file);
+    });
+  };
+  const edited = edits.flatMap(({ paths }) => head.files.get(paths.head ?? "") ?? []);
+  return [...surfacesOf(head).filter((node) => !onBase(node)), ...edited.filter(leadsElsewhere)];
 }
 
 /** What used something on base that head no longer has, such as a caller of a route that is renamed. */

@@ -2,7 +2,7 @@ import type { Graph } from "./graph.ts";
 import type { Origin } from "./impact.ts";
 import type { Files, Library } from "./library.ts";
 import { link } from "./link.ts";
-import { bereaved, changedNodes, type Edit, movedSurfaces } from "./origins.ts";
+import { bereaved, changedNodes, type Edit, rewired } from "./origins.ts";
 import type { Service } from "./services.ts";
 
 export interface Codebase {
@@ -33,7 +33,7 @@ export async function survey(
   const before = removes && graph.files.size <= maxFilesForBase ? await graphOf(base) : undefined;
   const changed = new Set([
     ...edits.flatMap((edit) => changedNodes(graph, edit)),
-    ...(before ? movedSurfaces(before, graph, edits) : []),
+    ...(before ? rewired(before, graph, edits) : []),
   ]);
   const left = before ? bereaved(before, graph, edits).filter(({ node }) => !changed.has(node)) : [];
   return { graph, origins: [...[...changed].map((node) => ({ node })), ...left] };

@@ -5,7 +5,7 @@ import { formatDuration } from "../../../lib/duration.ts";
 import { bundlePath } from "../../bundles.ts";
 import type { Source, Sources } from "../../project/source.ts";
 import { editsOf } from "../origins.ts";
-import { dialectOf } from "../read/read.ts";
+import { dialectOf } from "../read/dialects.ts";
 import type { Service } from "../services.ts";
 import type { Survey } from "../survey.ts";
 import { type Order, type OrderedCommit, unpack } from "./protocol.ts";
@@ -20,8 +20,10 @@ export interface LaunchOptions {
 /** Its message is a clause, such as "it ran out of memory". */
 export class GraphFailure extends Error {}
 
-const maxHeapMiB = 2048;
-const shareOfMemory = 0.4;
+const maxHeapMiB = 768;
+const shareOfMemory = 1 / 3;
+/** A byte of source keeps about 11 of the heap, and the collector needs room. */
+const heapPerByte = 18;
 
 export const surveyCommit = (head: Source, services: Service[], options: LaunchOptions): Promise<Survey> =>
   launch({ head: ordered(head, services) }, options);
@@ -42,12 +44,16 @@ const ordered = ({ objectStore, tree }: Source, services: Service[]): OrderedCom
 });
 
 /** A stranger's code may make the graph slow or huge, so it is built in a process of its own, which can be ended. */
-async function launch(order: Order, { signal, cacheDir, timeoutMs }: LaunchOptions): Promise<Survey> {
+async function launch(
+  order: Pick<Order, "head" | "change">,
+  { signal, cacheDir, timeoutMs }: LaunchOptions,
+): Promise<Survey> {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const heapMiB = Math.min(maxHeapMiB, Math.floor((shareOfMemory * memory) / 2 ** 20));
+  const limits = [`--max-old-space-size=${heapMiB}`, "--max-semi-space-size=8"];
   try {
-    const { stdout } = await execa(process.execPath, [`--max-old-space-size=${heapMiB}`, bundlePath("graph.mjs")], {
-      input: JSON.stringify({ ...order, cacheDir }),
+    const { stdout } = await execa(process.execPath, [...limits, bundlePath("graph.mjs")], {
+      input: JSON.stringify({ ...order, cacheDir, maxBytes: (heapMiB * 2 ** 20) / heapPerByte } satisfies Order),
       cancelSignal: signal,
       timeout: timeoutMs,
       killSignal: "SIGKILL",

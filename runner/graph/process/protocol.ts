@@ -15,6 +15,8 @@ export interface Order {
   head: OrderedCommit;
   change?: { base: OrderedCommit; edits: Edit[] };
   cacheDir?: string;
+  /** How much source of one commit is read. */
+  maxBytes: number;
 }
 
 /** A survey with indexes in place of links, since a chain of calls may be deeper than a serializer's stack. */

@@ -1,5 +1,5 @@
 import { type Call, type Definition, type Expression, fileOf, receiverOf, type Unit, unknown } from "../facts.ts";
-import { dialectOf } from "../read/read.ts";
+import { dialectOf } from "../read/dialects.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import type { Modules } from "../resolve/modules.ts";
 import { holes, Texts } from "../resolve/texts.ts";
