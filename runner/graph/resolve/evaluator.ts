@@ -27,6 +27,7 @@ import {
   distinct,
   type Frame,
   frameOf,
+  isOwn,
   itemsOf,
   none,
   type Value,
