@@ -36,15 +36,25 @@ test("git applies the patch in a project that is a folder of its repository", as
 });
 
 test("a patch cannot touch what it is judged by, leave the project or carry a credential", async () => {
-  const files = ["app.js", "app.test.js", "trialrun.yaml", "vitest.config.ts"].map((name) => [name, "one two two\n"]);
-  const { dir } = await createProject({ ...Object.fromEntries(files), "package.json": { scripts: { test: "one" } } });
+  const judges = [
+    "app.test.js",
+    "test.js",
+    "shop/tests.py",
+    "spec/spec_helper.rb",
+    "vitest.config.ts",
+    "trialrun.yaml",
+  ];
+  const files = ["app.js", ...judges].map((name) => [name, "one two two\n"]);
+  const { dir } = await createProject({
+    ...Object.fromEntries(files),
+    "package.json": { scripts: { test: "one" }, jest: { testRegex: "all" } },
+  });
   await symlink("app.test.js", join(dir, "link.js"));
   const [head, redactor] = [await headOf(dir), new Redactor()];
   redactor.add("a-secret-of-the-user");
   const refusals = [
-    [{ file: "app.test.js" }, "cannot change tests"],
-    [{ file: "trialrun.yaml" }, "cannot change tests"],
-    [{ file: "vitest.config.ts" }, "cannot change tests"],
+    ...judges.map((file) => [{ file }, "cannot change tests"]),
+    [{ file: "package.json", old: "all" }, "test settings"],
     [{ file: "package.json" }, "cannot change the scripts"],
     [{ file: "link.js" }, "only plain text files"],
     [{ file: "../app.js" }, "only files that the project has"],

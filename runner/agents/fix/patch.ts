@@ -4,16 +4,18 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { configFileNames } from "../../../crds/config.ts";
 import type { Fix } from "../../../crds/report.ts";
+import { parseJson, valueAt } from "../../../lib/json.ts";
 import type { Redactor } from "../../../lib/redact.ts";
-import { parseManifest } from "../../project/detect/node/manifest.ts";
 import type { Source } from "../../project/source.ts";
 import { kindOf } from "../../reach/change/file-kind.ts";
+import { isTestFile } from "../../suites/edits.ts";
 import { Misuse } from "../model/tool.ts";
 
 const maxFileBytes = 512 * 1024;
 /** They say which tests run, and how. */
 const testSettings =
-  /(^|\/)((jest|vitest|vite|playwright|karma|ava|cypress)\.conf\w*\.\w+|\.mocharc\.\w+|conftest\.py|(pytest|tox)\.ini|setup\.cfg|pyproject\.toml|Makefile|\.npmrc)$/;
+  /(^|\/)((jest|vitest|vite|playwright|karma|ava|cypress)\.conf\w*\.\w+|\.mocharc\.\w+|conftest\.py|(pytest|tox)\.ini|setup\.cfg|pyproject\.toml|(Make|Rake)file|\.npmrc|\.rspec|pom\.xml|build\.gradle(\.kts)?)$/;
+const testSettingsOfManifest = ["scripts", "jest", "mocha", "ava", "tap"];
 
 export const replacementsSchema = z
   .array(
@@ -54,8 +56,8 @@ export async function applyPatch(
   }
   const changed = [...files].filter(([, { before, after }]) => before !== after);
   if (changed.length === 0) throw new Misuse("That changes nothing.");
-  if (changed.some(([path, texts]) => posix.basename(path) === "package.json" && changesScripts(texts)))
-    throw new Misuse("A patch cannot change the scripts of package.json.");
+  if (changed.some(([path, texts]) => posix.basename(path) === "package.json" && changesTestSettings(texts)))
+    throw new Misuse("A patch cannot change the scripts or the test settings of package.json.");
   const source = await head.withFiles(new Map(changed.map(([path, { after }]) => [path, after])));
   return {
     source,
@@ -75,7 +77,7 @@ async function editableText(head: Source, path: string): Promise<string> {
   const id = (await head.blobIds()).get(path);
   const file = id ? await head.file(path) : undefined;
   if (!file) throw new Misuse("A patch can change only files that the project has.");
-  if (kindOf(path) === "inert" || configFileNames.includes(path) || testSettings.test(path))
+  if (kindOf(path) === "inert" || isTestFile(path) || configFileNames.includes(path) || testSettings.test(path))
     throw new Misuse("A patch cannot change tests, their settings, docs or trialrun.yaml.");
   const bytes = file.size <= maxFileBytes ? await file.read() : undefined;
   // A link has another id than what it leads to.
@@ -83,8 +85,10 @@ async function editableText(head: Source, path: string): Promise<string> {
   return bytes.toString();
 }
 
-const changesScripts = ({ before, after }: { before: string; after: string }) =>
-  !isDeepStrictEqual(parseManifest(before)?.scripts, parseManifest(after)?.scripts);
+const changesTestSettings = ({ before, after }: { before: string; after: string }) =>
+  testSettingsOfManifest.some(
+    (key) => !isDeepStrictEqual(valueAt(parseJson(before), key), valueAt(parseJson(after), key)),
+  );
 
 /** One run of at least one line, as a suggestion on GitHub must be. */
 export function editBetween(before: string, after: string): Omit<Fix["edits"][number], "file"> {

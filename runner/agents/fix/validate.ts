@@ -20,6 +20,7 @@ import { runPass, workflowOf } from "../../suites/pass.ts";
 import { findSuites } from "../../suites/suite.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
+import type { Budget } from "../model/budget.ts";
 import { mocksWith } from "../review/take.ts";
 import { placeTwin } from "../twins.ts";
 
@@ -37,6 +38,8 @@ interface Bench {
   /** Its head is the patched side. */
   patched: RunContext;
   original: RunContext;
+  /** Gives up on a pass of the patched side when the time is up. A patch can make it endless. */
+  inTime: Budget["within"];
   /** What the patch must be no worse than: head, or base when head does not start. */
   control: SideRole;
   baseIsUp: boolean;
@@ -45,16 +48,18 @@ interface Bench {
 
 /** Builds a patch on a side of its own. Gives what ran there, or throws a `Rejection`. */
 export function validate(crew: Crew, source: Source, reproduction: Reproduction, down: Down): Promise<string[]> {
-  const { context: original, budget } = crew;
+  const { budget } = crew;
+  const original = { ...crew.context, signal: budget.signal };
   return Annex.during(original.sandbox, async (annex) => {
     const side = await budget.within(placeTwin(crew, annex, { role: "head", name: fixSide, source }));
     const reach = await Reach.create({ head: source, base: source }, { head: side, base: side });
     const { failure } = await budget.within(bringUp(side));
     if (failure) throw new Rejection("With it, the app does not come up", startupFailure(failure));
-    const patched = { ...original, sides: { ...original.sides, head: side }, reach, signal: budget.signal };
+    const patched = { ...original, sides: { ...original.sides, head: side }, reach };
     const bench: Bench = {
       patched,
       original,
+      inTime: (pass) => budget.within(pass),
       control: down.head ? "base" : "head",
       baseIsUp: !down.base,
       reproduction,
@@ -63,23 +68,23 @@ export function validate(crew: Crew, source: Source, reproduction: Reproduction,
   });
 }
 
-async function tryReproduction({ patched, reproduction }: Bench): Promise<string> {
+async function tryReproduction({ patched, inTime, reproduction }: Bench): Promise<string> {
   const { workflow, mocks = {}, waived = false } = reproduction;
   if (!workflow) return "the build and the start";
   const planned = { ...workflow, origin: "head" as const, mocks: mocksWith(patched.configs, mocks), waived };
-  const { result, failure, obstacle } = await replayPasses(patched, reproduction, planned);
+  const { result, failure, obstacle } = await inTime(replayPasses(patched, reproduction, planned));
   if (result === "passed") return "the reproduction";
   const what = result === "failed" ? "still fails" : "does not get to its end";
   throw new Rejection(`With it, the reproduction ${what}`, obstacle ? { actual: obstacle } : failure);
 }
 
 async function tryDeclared(bench: Bench): Promise<string[]> {
-  const { patched, original, control, baseIsUp } = bench;
+  const { patched, original, control, inTime, baseIsUp } = bench;
   const workflows = declaredWorkflows(patched.configs).filter(({ steps }) => baseIsUp || !upgrades(steps));
   const options = { ...firstPass(patched.timeouts.stepMs), record: "nothing" as const };
   const failing: PlannedWorkflow[] = [];
   for (const workflow of workflows) {
-    const result = await attemptOn(patched, "head", workflow, options);
+    const result = await inTime(attemptOn(patched, "head", workflow, options));
     if (result.failures.length === 0) continue;
     refuseWorse(
       bench,
@@ -94,13 +99,13 @@ async function tryDeclared(bench: Bench): Promise<string[]> {
 }
 
 async function tryTests(bench: Bench): Promise<string[]> {
-  const { patched, original, control } = bench;
+  const { patched, original, control, inTime } = bench;
   if (patched.configs.base.explore?.skip?.includes("tests")) return [];
   const checked: string[] = [];
   for (const suite of (await findSuites(original)).filter(({ kind }) => kind === "test")) {
     const name = suite.name.replace(/^run /, "");
     const workflow = workflowOf(patched, suite, suite.steps.head);
-    const pass = await runPass(patched, "head", workflow);
+    const pass = await inTime(runPass(patched, "head", workflow));
     if (pass.outcome === "passed") {
       checked.push(name);
       continue;
