@@ -7,9 +7,10 @@ import { configWith, createProject, serverSource } from "../support/project.ts";
 const total = (sum) => `function total(items) {\r\n  return ${sum};\r\n}\r\nmodule.exports = { total };\r\n`;
 const [sound, broken] = ["items.reduce((a, b) => a + b, 0)", "items.reduce((a, b) => a + b)"];
 
-function createShop() {
+function createShop(timeouts = {}) {
   const config = configWith([{ request: "POST /total", json: [], expect: { json: 0 } }], {
     services: { web: { start: "node server.js", test: "node --test" } },
+    timeouts,
   });
   config.workflows.push({ name: "one item", steps: [{ request: "POST /total", json: [5], expect: { json: 5 } }] });
   return createProject(
@@ -67,6 +68,17 @@ test("patches that leave the failure, or break a workflow, are withheld", async 
   ]);
 });
 
+test("a patch whose tests never end is given up on when the agents' time is over", async () => {
+  const project = await createShop({ agents: "45s", test: "1h" });
+  const endless = `(() => { while (items.length === 2); return ${sound}; })()`;
+
+  const { report, leftovers } = await runWithModel(project.dir, { fixer: [patch("total.js", broken, endless)] });
+
+  expect(report.findings[0].fix).toBeUndefined();
+  expect(report.agents.problems).toEqual([expect.stringContaining("time for agents ran out")]);
+  expect({ verdict: report.verdict, leftovers }).toEqual({ verdict: "Failed", leftovers: [] });
+});
+
 test("a head that does not start gets a patch too", async () => {
   const server = serverSource({ "GET /": "json({});" });
   const { dir } = await createProject(
@@ -90,8 +102,11 @@ fetch("https://licence.example/check").then((reply) => reply.json()).then(({ val
   ${serverSource({ "GET /": `html('<a href="/about">About</a>');`, "GET /about": page })}
 });`;
   const project = await createProject(
-    { "package.json": { scripts: { start: "node app.js" } }, "app.js": app('html("<p>Us</p>");') },
-    { "app.js": app("html(team.name);") },
+    {
+      "package.json": { scripts: { start: "node app.js" } },
+      "app.js": app('html("<p>Us</p>");'),
+    },
+    { "app.js": app("html(team.name);"), "trialrun.yaml": "# Watched for leaks\ndecoys: [LICENCE_KEY]\n" },
   );
   const services = { web: { start: "node app.js --serve" } };
   const mocks = [{ host: "licence.example", json: { valid: true } }];
@@ -114,6 +129,7 @@ fetch("https://licence.example/check").then((reply) => reply.json()).then(({ val
 
   const offered = await read(report.agents.config.path);
   expect(parse(offered).services).toEqual(services);
+  expect(offered).toMatch(/^# Watched for leaks\ndecoys: \[ ?LICENCE_KEY/);
   await project.write({ "trialrun.yaml": offered });
   expect((await project.run()).report.verdict).toBe("Failed");
 });

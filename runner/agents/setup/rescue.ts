@@ -1,11 +1,14 @@
-import { stringify } from "yaml";
-import type { Config } from "../../../crds/config.ts";
+import { parseDocument } from "yaml";
+import { type Config, configFileNames } from "../../../crds/config.ts";
+import { merge } from "../../../crds/config-file.ts";
 import type { Finding, Report } from "../../../crds/report.ts";
 import { reasons } from "../../../crds/verdict.ts";
 import { plural } from "../../../lib/text.ts";
 import { onBothSides, type RunEnvironment } from "../../engine/context.ts";
+import type { Source } from "../../project/source.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
+import { textAt } from "../tools/reading.ts";
 import { workOutConfig } from "./setup.ts";
 
 /** The whole run again, with no model. */
@@ -20,7 +23,7 @@ export const needsRescue = (report: Report, { specs }: Pick<Crew, "specs">): boo
 
 /** Runs the change with a config that a model works out. The verdict stays open, since nobody has vouched for it. */
 export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]): Promise<Report | undefined> {
-  const { sandbox, scratch, redactor, progress, recorder } = crew.context;
+  const { sandbox, sources, scratch, redactor, progress, recorder } = crew.context;
   if (!sandbox.isolation.isolated) {
     crew.admit("No config was worked out, since the app is not isolated.");
     return undefined;
@@ -35,20 +38,36 @@ export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]
     return undefined;
   }
 
-  const yaml = stringify(overlay, { aliasDuplicateObjects: false, lineWidth: 0 });
+  const yaml = layOver((await configFileOf(sources.head)) ?? "", overlay);
   crew.account.config = { yaml, path: await recorder.file("trialrun.yaml", yaml) };
   const broken = report.findings.filter(({ attribution }) => attribution === "introduced");
   const seen = broken[0]
     ? `With it, ${plural(broken.length, "failure")} showed on head alone: ${broken[0].title}.`
     : `With it: ${report.summary}`;
+  // A base that has a file of its own does not start by head's.
+  const where = (await configFileOf(sources.base)) === undefined ? "" : " on the base branch";
   return {
     ...report,
     verdict: reasons.ConfigSuggested,
     reason: "ConfigSuggested",
-    summary: `Detection could not start the app, and a model worked out a config. Commit it to get a verdict. ${seen}`,
+    summary: `Detection could not start the app, and a model worked out a config. Commit it${where} to get a verdict. ${seen}`,
     score: Math.min(report.score, 3),
     findings: report.findings.map(unblocked),
   };
+}
+
+async function configFileOf(source: Source): Promise<string | undefined> {
+  const texts = await Promise.all(configFileNames.map((name) => textAt(source, name)));
+  return texts.find((text) => text !== undefined);
+}
+
+/** The whole file, since it is offered in place of the one that the project may have. */
+function layOver(yaml: string, overlay: Config): string {
+  const file = parseDocument(yaml);
+  const before = file.toJS() ?? {};
+  for (const [key, value] of Object.entries(overlay))
+    file.set(key, file.createNode(merge(before[key], value), { aliasDuplicateObjects: false }));
+  return file.toString({ lineWidth: 0 });
 }
 
 const unblocked = (finding: Finding): Finding =>
