@@ -23,9 +23,11 @@ export async function readDiff({ head, base }: Sources): Promise<FileDiff[]> {
     return `${number}\t${shorten(change.content, 300)}`;
   };
   return parseDiff(await head.diffSince(base, maxDiffBytes))
-    .map(({ deleted, from = "", to = "", chunks }) => {
+    .map(({ new: isNew, deleted, from = "", to = "", chunks }) => {
       const path = deleted ? from : to;
       const lines = chunks.flatMap(({ changes }) => ["...", ...changes.map(lineOf)]);
+      // Where a file's path is its route or its import, a move is a change by itself.
+      if (!isNew && from !== path) lines.unshift(`moved from ${from}`);
       return { path, isInert: kindOf(path) === "inert", lines };
     })
     .filter(({ path, lines }) => lines.length > 0 && isWrittenByHand(path))

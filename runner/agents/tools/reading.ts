@@ -33,6 +33,9 @@ export async function textAt(source: Source, path: string): Promise<string | und
 export const numbered = (lines: string[], first: number): string =>
   lines.map((line, index) => `${first + index}: ${shorten(line, 300)}`).join("\n");
 
+/** What the paths in a folder start with. */
+const folderOf = (path: string) => posix.join(path, "/").replace(/^\.?\/$/, "");
+
 function readTool(sources: Sources): Tool {
   const schema = z.strictObject({
     path: z.string().describe("A file or a folder, relative to the project"),
@@ -48,7 +51,7 @@ function readTool(sources: Sources): Tool {
       return `${quoted("file", shown, maxLength)}\nIt has ${lines.length} lines.`;
     }
     const paths = [...(await source.blobIds()).keys()];
-    const folder = posix.join(path, "/").replace(/^\.?\/$/, "");
+    const folder = folderOf(path);
     const entries = paths
       .filter((one) => one.startsWith(folder))
       .map((one) => one.slice(folder.length).replace(/\/.*/s, "/"));
@@ -61,15 +64,14 @@ function readTool(sources: Sources): Tool {
 function searchTool(source: Source): Tool {
   const schema = z.strictObject({
     regex: z.string().min(1).describe("Case does not count"),
-    glob: z.string().min(1).optional().describe("Only these files, such as src/**/*.ts"),
+    glob: z.string().min(1).optional().describe("Only this folder or these files, such as src/**/*.ts"),
   });
   return tool("search", "Finds lines in the project's source.", schema, async ({ regex, glob }) => {
     const texts = await source.texts();
     const find = () => {
-      const [pattern, isWanted] = [
-        new RegExp(regex, "i"),
-        picomatch(glob ?? "**", { dot: true, basename: !glob?.includes("/") }),
-      ];
+      const pattern = new RegExp(regex, "i");
+      const matchesGlob = picomatch(glob ?? "**", { dot: true, basename: !glob?.includes("/") });
+      const isWanted = (path: string) => matchesGlob(path) || path.startsWith(folderOf(glob ?? "."));
       return [...texts]
         .filter(([path]) => isWanted(path))
         .flatMap(([path, text]) =>

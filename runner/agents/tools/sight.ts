@@ -3,6 +3,7 @@ import { shorten, truncate } from "../../../lib/text.ts";
 import type { Failure } from "../../checks/failure.ts";
 import { lastLines, pathOf } from "../../checks/normalise.ts";
 import type { StepRecord } from "../../confirm/attempt.ts";
+import type { Reply } from "../../session/observation.ts";
 import { describeExit, textOf } from "../../supervisor/client.ts";
 import { quoted } from "../model/quoted.ts";
 
@@ -10,12 +11,28 @@ export interface Sight extends StepRecord {
   failures: Failure[];
 }
 
-/** What steps showed, for a model. Only the last page is shown whole. */
+/** In characters: for the last step, for the last page, and for all earlier steps together. */
+const room = 6000;
+const tellingHeaders = ["location", "set-cookie", "content-type"];
+
+/** What steps showed, for a model. The last step says most, so earlier ones cannot crowd it out. */
 export function describeSights(sights: Sight[]): string {
   const page = sights.findLast(({ view }) => view);
-  const parts = sights.map(describeSight);
-  if (page) parts.push(`The page at ${page.observation.page?.url}:\n${truncate(page.view?.structure ?? "", 6000)}`);
-  return quoted("what the app did", parts.join("\n"), 14_000);
+  const share = Math.floor(room / sights.length);
+  const parts = sights.map((sight) => truncate(describeSight(sight), sight === sights.at(-1) ? room : share));
+  if (page) parts.push(`The page at ${page.observation.page?.url}:\n${truncate(contentOf(page), room)}`);
+  return quoted("what the app did", parts.join("\n"), 4 * room);
+}
+
+/** A step's page, replies or output, uncut. */
+export function contentOf({ view, observation: { replies = [], command, mail } }: Sight): string {
+  if (command) return command.stdout + command.stderr;
+  return view?.structure ?? mail?.message?.text ?? replies.map((reply) => reply?.text).join("\n");
+}
+
+function describeReply({ status, headers, text }: Reply): string {
+  const told = tellingHeaders.flatMap((name) => (headers[name] ? `${name}: ${shorten(headers[name], 200)}` : []));
+  return `${status} (${told.join(", ")}) ${truncate(text, 1500)}`;
 }
 
 function describeSight({ observation, failures }: Sight): string {
@@ -26,7 +43,7 @@ function describeSight({ observation, failures }: Sight): string {
     ...failures.map(
       ({ title, expected, actual }) => `FAILED: ${title}. Expected: ${expected}. Actual: ${shorten(actual, 400)}`,
     ),
-    ...replies.map((reply) => (reply ? `${reply.status} ${truncate(reply.text, 1500)}` : "no reply")),
+    ...replies.map((reply) => (reply ? describeReply(reply) : "no reply")),
     ...requests.slice(0, 8).map(({ method, url, result }) => `${method} ${pathOf(url)}: ${result}`),
     command &&
       `it ${command.exit ? describeExit(command.exit) : "did not end"}: ${truncate(command.stdout + command.stderr, 3000)}`,
