@@ -38,7 +38,11 @@ export async function examine(
   if (confirmation.attribution !== "introduced") return { ...asSeen, confirmation };
   const excuse = excuseFor(failure, seen.head, seen.base);
   if (excuse) return { ...asSeen, confirmation, excuse };
-  return { ...asSeen, confirmation, ...(await distil(context, workflow, confirmed, seen.head, seen.base)) };
+  // The time for agents can end here, and what is confirmed stands.
+  const distilled = await distil(context, workflow, confirmed, seen.head, seen.base).catch((error) =>
+    workflow.byModel && context.signal.aborted ? { shrinkRanOut: true } : Promise.reject(error),
+  );
+  return { ...asSeen, confirmation, ...distilled };
 }
 
 function excuseFor({ stepIndex, kind }: StepFailure, head: Attempt, base: Attempt): string | undefined {

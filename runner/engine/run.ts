@@ -86,6 +86,7 @@ export async function runTrial(
   const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes, impact, askGraph };
   // The SDK is slow to load, and most runs name no model.
   const agents = hired && new (await import("../agents/agents.ts")).Agents(context, hired, groundwork);
+  const unaided = agents && (await reach.report());
   const read = (await agents?.review(docket)) ?? [];
   await onBothSides(async (role) => {
     await sides[role].stop();
@@ -97,6 +98,9 @@ export async function runTrial(
   const calls = accountForCalls([sides.head, sides.base]);
   const notReached = [sidesNotUp(down), exercised.notReached, calls.notReached, docket.notReached].flat();
   const reached = await reach.report(survey.found);
+  // A model's steps count only by running changed code, and not by what they do to the measuring.
+  const noChangedCodeRan =
+    (unaided ?? reached).noChangedCodeRan && reached.reach.files.every(({ ran }) => ran.length === 0);
   if (!down.head) await afterwards?.(sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
   const report: Report = {
     ...emptyReport("NothingBroke", "", commits),
@@ -107,7 +111,7 @@ export async function runTrial(
       down,
       refusedDownload: down.refusedDownload,
       unresolved,
-      noChangedCodeRan: reached.noChangedCodeRan,
+      noChangedCodeRan,
       advice: detectionAdvice(specs.head),
     }),
     findings,

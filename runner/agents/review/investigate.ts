@@ -15,6 +15,7 @@ import { workbenchTools } from "./workbench-tools.ts";
 const instructions = `You try one suspicion about a pull request on the running app, which has the change.
 Your steps are recorded. Afterwards they are replayed from fresh data, with the change and without it, and that alone decides. Your words count for nothing.
 So take the shortest way that a user would, and end on a step whose expectation says what should be true: it must fail with the change and hold without it. Behaviour that the author means to change is no fault. A crash, a 5xx or an error in a page needs no expectation.
+A failure counts for most on the app as it is set up, so use variables, mocks and shell scripts only where there is no other way.
 Click and fill controls by their accessible names. Keep ids with save, and write them as \${name}. The last page that you reach is shown to reviewers as a screenshot.`;
 
 const conclusionSchema = z.strictObject({

@@ -1,12 +1,13 @@
-import type { FindingKind } from "../../../crds/report.ts";
+import type { FindingKind, Place } from "../../../crds/report.ts";
 import { isPageCheck, type Step } from "../../../crds/step.ts";
 import { mapTexts } from "../../../lib/json.ts";
-import { isDeliberate } from "../../checks/crash.ts";
+import { isDeliberate, showsStack } from "../../checks/crash.ts";
 import { routeOf } from "../../checks/normalise.ts";
 import type { Attempt, StepFailure } from "../../confirm/attempt.ts";
 import type { Discovery } from "../../engine/discovery.ts";
 import { isNamedForTrouble } from "../../explorers/api/manners.ts";
 import type { Change } from "../../explorers/change.ts";
+import type { Observation } from "../../session/observation.ts";
 import { isAbsent, unmockedHosts } from "../../tour/leads.ts";
 import type { Take } from "./take.ts";
 
@@ -14,17 +15,19 @@ import type { Take } from "./take.ts";
 
 /** The others can be had for the asking: a log line that echoes an input, or a request for a decoy. */
 const plainKinds: FindingKind[] = ["crash", "hang", "server-error", "page-error", "hydration-error"];
+export const isPlain = ({ kind }: StepFailure): boolean => plainKinds.includes(kind);
 
 export interface Proposal {
   take: Take;
   failure: StepFailure;
   seen: Required<Discovery>;
   hasCode: boolean;
-  /** A stack trace names a line that the change adds. */
-  isOnAddedLine: boolean;
+  change: Change;
+  /** The line of the project that a stack trace names. */
+  traced?: Place;
 }
 
-export const gotTo = ({ steps, blocked }: Attempt, { stepIndex }: StepFailure): boolean =>
+const gotTo = ({ steps, blocked }: Attempt, { stepIndex }: StepFailure): boolean =>
   steps.length - Number(blocked) > stepIndex;
 
 /** Base has no such route, control or command, so it cannot vouch for anything. */
@@ -33,10 +36,31 @@ export function isNewGround(base: Attempt, failure: StepFailure): boolean {
   return !there || !gotTo(base, failure) || isAbsent(there.observation);
 }
 
+/** A line that was only moved brings its old faults along. */
+function isNewLine(change: Change, place?: Place): boolean {
+  const added = change.files.find(({ path }) => path === place?.file)?.added;
+  const line = added?.find(({ number }) => number === place?.line);
+  return line !== undefined && change.introduces(line.text.trim());
+}
+
+/** The checks let a 5xx or a stack trace pass in a step that expects its status or its exit code. */
+function isExcused({ kind }: StepFailure, onBase?: Observation): boolean {
+  if (!onBase || !/^(crash|server-error)$/.test(kind)) return false;
+  const { step, command, exchanges = [] } = onBase;
+  if (command) return command.exit?.code !== 0 && showsStack(command.stderr) && "expect" in step;
+  return ("request" in step || "parallel" in step) && exchanges.some(({ result }) => Number(result) >= 500);
+}
+
 /** Why a failure that the change introduced must not block. */
-export function misgivingAbout({ take, failure, seen, hasCode, isOnAddedLine }: Proposal): string | undefined {
+export function misgivingAbout({ take, failure, seen, hasCode, change, traced }: Proposal): string | undefined {
   const observations = seen.head.steps.slice(0, failure.stepIndex + 1).map(({ observation }) => observation);
-  const { exchanges = [], command } = observations.at(-1) ?? {};
+  const onBase = seen.base.steps.map(({ observation }) => observation);
+  const { step, exchanges = [], command } = observations.at(-1) ?? {};
+  const isUnavailable = exchanges.some(({ result }) => result === 501 || result === 503);
+  const isSetUpOnHeadAlone = observations.some((one, index) => {
+    const there = onBase[index];
+    return there && isAbsent(there) && !isAbsent(one);
+  });
   const routes = exchanges.map((exchange) => routeOf(exchange).replaceAll(":id", "{id}"));
   const [variables, mocked] = [take.env, take.mocks].map((setting) => Object.keys(setting).join(", "));
   const [unmocked] = observations.flatMap(unmockedHosts);
@@ -46,11 +70,17 @@ export function misgivingAbout({ take, failure, seen, hasCode, isOnAddedLine }: 
     [hasCode, "It takes a script that a model wrote."],
     [mocked, `A model wrote the replies of ${mocked}.`],
     [unmocked, `It follows a call to ${unmocked}, which has no mock.`],
-    [!plainKinds.includes(failure.kind), "A model's own input can bring about a failure of this kind."],
+    [!isPlain(failure), "A model's own input can bring about a failure of this kind."],
     [command && isDeliberate(command.stderr), "The program may mean to refuse what a model gave it."],
     [routes.some(isNamedForTrouble), "The route may be meant to fail."],
+    [failure.kind === "hang" && step && "timeout" in step, "A model chose how long the command may take."],
+    [isExcused(failure, onBase[failure.stepIndex]), "Base fails at this step too, in a way that the model expected."],
     [
-      isNewGround(seen.base, failure) && !isOnAddedLine,
+      failure.kind === "server-error" && isUnavailable && !isNewLine(change, traced),
+      "501 and 503 are how an app says on purpose that it is not available.",
+    ],
+    [
+      isNewGround(seen.base, failure) ? !isNewLine(change, traced) : isSetUpOnHeadAlone && !traced,
       "Base cannot take these steps, and no stack trace leads to a line of the change.",
     ],
   ];

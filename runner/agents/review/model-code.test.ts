@@ -3,10 +3,12 @@ import { isFlag, isScript } from "./model-code.ts";
 
 const specs = [{ name: "web", isMain: true, programs: { todo: "node todo.js" } }];
 
-test.for(["node todo.js", "node todo.js add 'milk; eggs' --due=2026-01-01", 'node todo.js add "two words"'])(
-  "%s is a call of the project's program",
-  (run) => expect(isScript({ run }, specs)).toBe(false),
-);
+test.for([
+  "node todo.js",
+  "node todo.js add 'milk; eggs' --due=2026-01-01",
+  'node todo.js add "two words"',
+  'node todo.js edit ${id} --title="après ${id}"',
+])("%s is a call of the project's program", (run) => expect(isScript({ run }, specs)).toBe(false));
 
 test.for([
   "cat todo.js",
@@ -16,6 +18,7 @@ test.for([
   "node todo.js > todo.js",
   'node todo.js "$(rm data)"',
   "node todo.js `rm data`",
+  "node todo.js ${id:-$(rm data)}",
 ])("%j is a script", (run) => expect(isScript({ run }, specs)).toBe(true));
 
 test("a flag is a switch or a flag's word, and never steers the runtime", () => {

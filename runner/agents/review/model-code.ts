@@ -4,7 +4,7 @@ import type { Take } from "./take.ts";
 
 // A script or a variable can do whatever a side can, also past a reset. Such code never runs on head or base.
 
-const plainArguments = /^( +([\w@%+=:,./-]+|'[^']*'|"[^"$`\\]*"))* *$/;
+const plainArguments = /^( +([\p{L}\w@%+=:,./-]|\$\{\w+\}|'[^']*'|"([^"$`\\]|\$\{\w+\})*")+)* *$/u;
 const steersTheRuntime = /proxy|^(NODE_|PYTHON|LD_|JAVA|SSL|TRIALRUN|BASH)|PATH$|^(HOME|PORT|ENV|IFS)$/i;
 
 /** Anything but a call of one of the project's own programs, with plain words. */

@@ -1,4 +1,5 @@
 import type { Investigation } from "../../../crds/report.ts";
+import { isPageCheck } from "../../../crds/step.ts";
 import { withLiteralsEscaped } from "../../../crds/variables.ts";
 import { oneLine, shorten } from "../../../lib/text.ts";
 import { type Attempt, isOnBase, type StepFailure } from "../../confirm/attempt.ts";
@@ -9,7 +10,7 @@ import { freshPass } from "../../engine/reproduce.ts";
 import type { Change } from "../../explorers/change.ts";
 import type { PlannedWorkflow } from "../../explorers/workflow.ts";
 import type { Inquiry } from "./investigate.ts";
-import { isNewGround, misgivingAbout, objectionTo } from "./misgivings.ts";
+import { isNewGround, isPlain, misgivingAbout, objectionTo } from "./misgivings.ts";
 import { isHard, type Take, workflowOf } from "./take.ts";
 
 export interface Court {
@@ -28,6 +29,8 @@ interface Hearing extends Court {
   workflow: PlannedWorkflow;
   seen: Record<"head" | "base", Attempt>;
 }
+
+const maxHardFailures = 3;
 
 export const open = (detail: string): Ruling => ({ outcome: "open", detail: shorten(oneLine(detail), 500) });
 
@@ -50,34 +53,51 @@ export async function prove(court: Court, inquiry: Inquiry, take: Take, evidence
   const workflow = { ...workflowOf(take, context.configs, name), title: inquiry.conclusion?.title ?? name };
   const seen = await freshPass(context, workflow);
   const evidence = await context.recorder.fileAttempts(evidenceFolder, seen);
-  const hearing = { ...court, take, workflow, seen };
-  const hard = await ruleOnHardFailure(hearing);
-  const ruling = hard ?? (await ruleOnExpectation(hearing, inquiry));
-  return { ...accountOf(take), ...ruling, evidence };
+  return { ...accountOf(take), ...(await rule({ ...court, take, workflow, seen }, inquiry)), evidence };
 }
 
-const ownHardFailure = ({ head, base }: Hearing["seen"]) =>
-  head.failures.find((failure) => isHard(failure) && failure.stepIndex >= 0 && !isOnBase(base, failure));
+/** A failure on the way that is already known, or that replays do not bear out, must not hide a later one. */
+async function rule(hearing: Hearing, inquiry: Inquiry): Promise<Ruling> {
+  const known = hearing.docket.findings.map(({ id }) => id);
+  const rulings: Ruling[] = [];
+  const hard = await withoutExpectations(hearing);
+  const failures = ownHardFailures(hard.seen);
+  for (const failure of failures.slice(0, maxHardFailures)) {
+    const workflow = { ...hard.workflow, baseMayBeBlocked: isNewGround(hard.seen.base, failure) };
+    const ruling = await propose({ ...hard, workflow }, failure);
+    if (ruling.finding && !known.includes(ruling.finding)) return ruling;
+    rulings.push(ruling);
+  }
+  const lastAction = hearing.take.steps.findLastIndex((step) => !isPageCheck(step) && !("wait" in step));
+  const explainsTheEnd = failures.some(({ stepIndex }) => stepIndex >= lastAction);
+  const onTheWay = rulings.find(({ finding }) => finding) ?? rulings[0];
+  if (onTheWay && explainsTheEnd) return onTheWay;
+  const atTheEnd = await ruleOnExpectation(hearing, inquiry);
+  return atTheEnd.finding ? atTheEnd : (onTheWay ?? atTheEnd);
+}
 
-async function ruleOnHardFailure(hearing: Hearing): Promise<Ruling | undefined> {
-  if (!ownHardFailure(hearing.seen)) return undefined;
-  // An expectation that only head meets must not keep base from showing that it fails too.
+/** Those that could block come first. */
+const ownHardFailures = ({ head, base }: Hearing["seen"]) =>
+  head.failures
+    .filter((failure) => isHard(failure) && failure.stepIndex >= 0 && !isOnBase(base, failure))
+    .sort((a, b) => Number(isPlain(b)) - Number(isPlain(a)));
+
+/** An expectation that only head meets must not keep base from showing that it has a hard failure too. */
+async function withoutExpectations(hearing: Hearing): Promise<Hearing> {
+  const { context, seen } = hearing;
   const workflow = { ...hearing.workflow, waived: true };
-  const stoppedBase = hearing.seen.base.failures.some((failure) => !isHard(failure) && !failure.blocked);
-  const seen = stoppedBase ? await freshPass(hearing.context, workflow) : hearing.seen;
-  const failure = ownHardFailure(seen);
-  if (!failure) return undefined;
-  return propose(
-    { ...hearing, seen, workflow: { ...workflow, baseMayBeBlocked: isNewGround(seen.base, failure) } },
-    failure,
-  );
+  const stoppedBase = seen.base.failures.some((failure) => !isHard(failure) && !failure.blocked);
+  const needsPass = stoppedBase && ownHardFailures(seen).length > 0;
+  return { ...hearing, workflow, seen: needsPass ? await freshPass(context, workflow) : seen };
 }
 
 async function ruleOnExpectation(hearing: Hearing, { conclusion }: Inquiry): Promise<Ruling> {
   const { seen, take, change } = hearing;
   const unmet = seen.head.failures.find((failure) => !isHard(failure));
   const last = take.steps.at(-1);
-  if (unmet && last && conclusion?.result === "broken" && unmet.stepIndex === take.steps.length - 1) {
+  if (last && unmet?.stepIndex === take.steps.length - 1) {
+    if (conclusion?.result !== "broken")
+      return open(`The model does not call it broken, but its last expectation fails: ${unmet.actual}`);
     const objection = objectionTo(unmet, last, seen.base, change);
     return objection ? open(objection) : propose(hearing, unmet);
   }
@@ -96,9 +116,12 @@ async function propose(
   failure: StepFailure,
 ): Promise<Ruling> {
   const place = await locate(context, failure, facts.seen);
-  const added = change.files.find(({ path }) => path === place?.file)?.added ?? [];
-  const isOnAddedLine = place?.method === "stack" && added.some(({ number }) => number === place.line);
-  const misgiving = misgivingAbout({ ...facts, failure, isOnAddedLine });
+  const misgiving = misgivingAbout({
+    ...facts,
+    failure,
+    change,
+    traced: place?.method === "stack" ? place : undefined,
+  });
   const found = await docket.propose(context, { workflow, failure, misgiving }, facts.seen);
   if ("id" in found) return { outcome: "found", finding: found.id };
   const { head, base } = found.confirmation.replays;

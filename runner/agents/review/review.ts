@@ -56,11 +56,17 @@ async function proveAll(crew: Crew, docket: Docket, inquiries: Inquiry[]): Promi
     .flatMap((inquiry) =>
       inquiry.takes.map((take) => ({ inquiry, take, hasCode: hasModelCode(take, crew.specs.head) })),
     )
-    .sort((a, b) => Number(a.hasCode) - Number(b.hasCode) || doubt(a.take) - doubt(b.take));
+    .sort(
+      (a, b) =>
+        Number(a.take.isFallback ?? false) - Number(b.take.isFallback ?? false) ||
+        Number(a.hasCode) - Number(b.hasCode) ||
+        doubt(a.take) - doubt(b.take),
+    );
 
   await Annex.during(crew.context.sandbox, async (annex) => {
     let copies: Promise<RunContext> | undefined;
     for (const [index, { inquiry, take, hasCode }] of queue.entries()) {
+      if (take.isFallback && inquiry.takes.some((other) => proofs.get(other)?.outcome === "found")) continue;
       if (hasCode && crew.spareSides < 2) {
         proofs.set(take, {
           ...accountOf(take),

@@ -8,7 +8,7 @@ import type { Crew } from "../crew.ts";
 import { quoted } from "../model/quoted.ts";
 import { Misuse, type Tool, tool } from "../model/tool.ts";
 import { mocksOf, plainMocksSchema } from "../tools/mocks.ts";
-import { describeSights } from "../tools/sight.ts";
+import { contentOf, describeSights } from "../tools/sight.ts";
 import { hasModelCode, isFlag, isScript } from "./model-code.ts";
 import { takeOf, workflowOf } from "./take.ts";
 import type { Workbench } from "./workbench.ts";
@@ -25,7 +25,13 @@ export function workbenchTools(crew: Crew, bench: Workbench, onBase: LimitFuncti
   const logs = tool("logs", "Shows the end of what the app has printed.", z.strictObject({}), () =>
     quoted("log", bench.log.slice(-6000), 6000),
   );
-  const tools = [performTool(crew, bench), restartTool(crew, bench), baseTool(crew, bench, onBase), logs];
+  const tools = [
+    performTool(crew, bench),
+    restartTool(crew, bench),
+    baseTool(crew, bench, onBase),
+    lookTool(bench),
+    logs,
+  ];
   return bench.isOwn ? [...tools, scriptTool(bench)] : tools;
 }
 
@@ -35,13 +41,23 @@ function performTool(crew: Crew, bench: Workbench): Tool {
   return tool("perform", description, schema, async ({ steps }) => {
     const refusal = steps.map((step) => refusalOf(step, crew, bench)).find(Boolean);
     if (refusal) throw new Misuse(refusal);
-    return describeSights(await bench.perform(steps));
+    return describeSights(await bench.perform(steps.map((step) => withFairTime(step, crew))));
   });
+}
+
+/** With less time than any other step gets, a command that is only slower would count as hanging. */
+function withFairTime(step: Step, { context }: Crew): Step {
+  if (!("run" in step)) return step;
+  const { timeout = "0", ...untimed } = step;
+  return parseDuration(timeout) > context.timeouts.stepMs ? step : untimed;
 }
 
 function refusalOf(step: Step, { context, specs }: Crew, { isOwn }: Workbench): string | undefined {
   const exceeds = (duration = "0", limit: string) => parseDuration(duration) > parseDuration(limit);
   if ("wait" in step && exceeds(step.wait, longestWait)) return `A wait is at most ${longestWait}.`;
+  // The checks would take it for meant, and the failure would be lost.
+  if ("request" in step && step.expect?.status === 500)
+    return "An expectation says what should be true, and not what goes wrong. A 500 needs none.";
   if (!("run" in step)) return undefined;
   if (!context.sandbox.isolation.isolated) return "No command can be run here, since the app is not isolated.";
   if (step.tests) return "The project's tests have been run already.";
@@ -68,10 +84,11 @@ function restartTool({ context: { configs } }: Crew, bench: Workbench): Tool {
 }
 
 function baseTool({ context, specs, budget }: Crew, bench: Workbench, onBase: LimitFunction): Tool {
-  const description = "Replays the recording, up to its last failure, on the app as it was before the change.";
+  const description =
+    "Replays the recording on the app as it was before the change. Of the expectations that failed, only that of the last step is kept.";
   return tool("try_on_base", description, z.strictObject({}), async () => {
     const recording = bench.recordings.at(-1);
-    const take = recording && takeOf(recording, true);
+    const take = recording && takeOf(recording, recording.sights.at(-1));
     if (!take?.steps.length) throw new Misuse("Nothing is recorded yet.");
     if (hasModelCode(take, specs.head))
       throw new Misuse("Scripts and variables are tried on base only after you conclude.");
@@ -83,6 +100,14 @@ function baseTool({ context, specs, budget }: Crew, bench: Workbench, onBase: Li
     return describeSights(
       steps.map((step, index) => ({ ...step, failures: failures.filter(({ stepIndex }) => stepIndex === index) })),
     );
+  });
+}
+
+function lookTool(bench: Workbench): Tool {
+  const schema = z.strictObject({ from: z.int().min(0).describe("How many characters to skip") });
+  return tool("look", "Shows more of the last step's page, reply or output, where it was cut.", schema, ({ from }) => {
+    if (!bench.lastSight) throw new Misuse("No step has been performed yet.");
+    return quoted("what the app showed", contentOf(bench.lastSight).slice(from), 12_000);
   });
 }
 

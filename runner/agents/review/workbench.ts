@@ -21,6 +21,7 @@ export class Workbench {
   readonly recordings: Recording[] = [];
   /** The side is a copy, so a model's code may run on it. */
   readonly isOwn: boolean;
+  lastSight: Sight | undefined;
   readonly #crew: Crew;
   readonly #side: Side;
   #current: { session: Session; recording: Recording } | undefined;
@@ -96,6 +97,7 @@ export class Workbench {
     const view = await session.view(observation);
     // The replay takes the pictures that are kept.
     const kept = view && { ...view, screenshot: undefined };
-    return { observation: bounded(observation), failed: failures.length > 0, failures, view: kept };
+    this.lastSight = { observation: bounded(observation), failed: failures.length > 0, failures, view: kept };
+    return this.lastSight;
   }
 }
