@@ -49,6 +49,8 @@ export interface Attempt {
 
 export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"> {
   scratch: string;
+  /** Ends the attempt before its next step. */
+  signal?: AbortSignal;
   limits(stepIndex: number): Limits;
   /** How long to watch after the last step. A failure with the id `awaited` ends the watch. */
   lingerMs: number;
@@ -76,6 +78,7 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
   try {
     const result: Attempt = { steps: [], failures: [], startupCalls, blocked: false };
     for (const [stepIndex, step] of workflow.steps.entries()) {
+      options.signal?.throwIfAborted();
       let observation = await session.perform(step, options.limits(stepIndex));
       if (stepIndex === workflow.steps.length - 1) observation = await linger(session, observation, options);
       const failures = runChecks(observation).filter(({ kind }) => !workflow.waived || kind !== "broken-expectation");

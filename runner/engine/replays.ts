@@ -41,6 +41,7 @@ export async function attemptOn(
       return workflow.isSlow ? { ...limits, deadlineMs: 3 * limits.deadlineMs } : limits;
     },
     scratch: context.scratch,
+    signal: context.signal,
     ...sessionOptions(context, role, options.metered),
   };
   if (!upgrades(workflow.steps)) return attempt(side, workflow, settings);

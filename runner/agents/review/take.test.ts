@@ -25,6 +25,7 @@ test("a crash before a restart is replayed, whatever the model concludes", () =>
   expect(stepsOf(recordings, false)).toEqual([[crash], [last]]);
 });
 
-test("a login alone is no investigation", () => {
+test("a login or a wait alone is no investigation", () => {
+  expect(takesOf([recording(sight({ wait: "1s" }))], false)).toEqual([]);
   expect(takesOf([{ ...recording(sight({ visit: "/login" })), loginLength: 1 }], true)).toEqual([]);
 });

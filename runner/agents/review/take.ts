@@ -51,7 +51,7 @@ export function takesOf(all: Recording[], isCalledBroken: boolean): Take[] {
     ...earlier.filter(({ failedHard }) => failedHard).slice(-maxEarlier),
     ...(main ? [takeOf(main, point)] : []),
     ...(fallback ? [{ ...takeOf(fallback, unmet), isFallback: true }] : []),
-  ].filter(({ steps }) => steps.length > 0);
+  ].filter(({ steps, failedHard }) => steps.some((step) => failedHard || !("wait" in step)));
 }
 
 /** A model finds its way by trial and error, so a miss is left out. The steps end at `point`, which stays as it is. */

@@ -95,7 +95,8 @@ function baseTool({ context, specs, budget }: Crew, bench: Workbench, onBase: Li
     for (const _ of take.steps) budget.takeStep();
     const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const };
     const workflow = workflowOf(take, context.configs, "a model's steps");
-    const { steps, failures } = await onBase(() => attemptOn(context, "base", workflow, options));
+    const inTime = { ...context, signal: budget.signal };
+    const { steps, failures } = await onBase(() => attemptOn(inTime, "base", workflow, options));
     if (steps.length === 0) return "Base does not start like this.";
     return describeSights(
       steps.map((step, index) => ({ ...step, failures: failures.filter(({ stepIndex }) => stepIndex === index) })),

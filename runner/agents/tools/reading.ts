@@ -82,7 +82,7 @@ function searchTool(source: Source): Tool {
     };
     try {
       const found = withinMs(searchMs, find);
-      return `${quoted("matches", found.slice(0, maxMatches).join("\n"), maxLength)}\n${found.length} in all.`;
+      return `${quoted("matches", found.slice(0, maxMatches).join("\n"), maxLength)}\n${found.length} in all, in the ${texts.size} text files nearest the root.`;
     } catch {
       throw new Misuse("That is no regular expression, or one that takes too long.");
     }
