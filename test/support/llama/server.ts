@@ -28,9 +28,14 @@ export async function startLlama() {
     return (await fetch(`${origin}/health`).catch(() => undefined))?.ok ?? false;
   });
 
+  async function ask(request) {
+    const response = await fetch(`${origin}/v1/chat/completions`, { method: "POST", body: JSON.stringify(request) });
+    return { status: response.status, reply: await response.json() };
+  }
+
   async function close() {
     server.kill();
     await server;
   }
-  return { origin, close };
+  return { ask, close };
 }
