@@ -13,7 +13,7 @@ import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
 import type { Sources } from "../runner/project/source.ts";
 import { decodeText } from "../runner/project/texts.ts";
-import { endpointFeed, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
+import { endpointFeed, isAddress, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
 import { fileFeed } from "../runner/telemetry/feeds/files.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
@@ -75,9 +75,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
 }
 
 const feedAt = (place: string, signal: AbortSignal) =>
-  /^https?:\/\//i.test(place)
-    ? endpointFeed(place, { token: process.env[tokenVariable], signal })
-    : fileFeed(place, signal);
+  isAddress(place) ? endpointFeed(place, { token: process.env[tokenVariable], signal }) : fileFeed(place, signal);
 
 async function chooseAgents({ description: file, maxSides }: RunOptions): Promise<AgentsChoice | undefined> {
   const description = file === undefined ? undefined : decodeText(await readUserFile(file));

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { unescape as decoded } from "node:querystring";
 import { request } from "undici";
 import { z } from "zod";
@@ -27,14 +28,17 @@ interface Access {
   signal?: AbortSignal;
 }
 
+/** Also one that is mistyped, which a note must not quote as it would the name of a missing file. */
+export const isAddress = (place: string): boolean => /:\/\/|:.*@|:\d+(\/|$)|\?.*=/.test(place) && !existsSync(place);
+
 /** A Jaeger-compatible server. `address` may be that of a search in its UI, whose query then says what to read. */
 export function endpointFeed(address: string, access: Access): Feed {
+  const url = /^https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
   return {
-    // Either end of it may hold a credential.
-    label: address.replace(/(?<=\/\/).*@/, "").replace(/[?#].*/s, ""),
+    // Either end of a URL may hold a credential, and in a malformed one any part may.
+    label: url ? url.origin + url.pathname.replace(/^\/$/, "") : "an address",
     async read() {
-      if (!URL.canParse(address)) throw new Error("it is not a valid URL");
-      const url = new URL(address);
+      if (!url) throw new Error("it is not a valid URL that starts with http:// or https://");
       const [search, jaeger] = [searchIn(url.searchParams), new Jaeger(url, access)];
       const named = url.searchParams.getAll("service");
       const services = named.length > 0 ? named : await jaeger.services();

@@ -6,7 +6,7 @@ import { listen } from "../../../lib/sockets.ts";
 import { temporaryFolder } from "../../../test/support/project.ts";
 import { RunApiClient } from "../../run-api-client.ts";
 import { jaegerOf, otlpOf } from "../test-support.ts";
-import { endpointFeed } from "./endpoint.ts";
+import { endpointFeed, isAddress } from "./endpoint.ts";
 import { fileFeed } from "./files.ts";
 import { relayedFeeds } from "./traces.ts";
 
@@ -101,4 +101,20 @@ test("a file that is missing, or is a folder, says so", async () => {
   const dir = await temporaryFolder();
   await expect(fileFeed(join(dir, "access.log")).read()).rejects.toThrow("there is no such file");
   await expect(fileFeed(dir).read()).rejects.toThrow("it is a folder");
+});
+
+test.for([
+  ["http://localhost:1/search?tags=ada@shop.example&token=s3cret", "http://localhost:1/search"],
+  ["http://ada:s3c#ret@localhost:1/search?tags=ada@shop.example&token=s3cret", "an address"],
+  ["ada:s3cret@localhost:1", "an address"],
+  ["localhost/search?token=s3cret", "an address"],
+  ["htps://ada:s3cret@localhost", "an address"],
+])("no credential of %s is in its label", ([place, label]) => {
+  expect(isAddress(place)).toBe(true);
+  expect(endpointFeed(place, {}).label).toBe(label);
+});
+
+test("an address without its scheme is told from a missing file", async () => {
+  expect(["logs/app@2.log", "09:30.log", "localhost:1"].filter(isAddress)).toEqual(["localhost:1"]);
+  await expect(endpointFeed("localhost:1", {}).read()).rejects.toThrow("starts with http:// or https://");
 });
