@@ -70,6 +70,10 @@ export class Texts {
       if (/getenv|environ\.get|ENV\.fetch/i.test(spelling(expression.callee))) return [hole(literalOf(first))];
       if (/^(url\.JoinPath|path\.Join|URI\.join)$/.test(spelling(expression.callee)))
         return joined(expression.arguments.flatMap((part) => ["/", part]).slice(1));
+      // JavaScript and Ruby ask the list, Python the separator, and Go takes both.
+      const operands = /^join$/i.test(verb) ? [receiver, ...expression.arguments] : [];
+      const [list, separator] = ["list", "text"].map((kind) => operands.find((one) => one?.kind === kind));
+      if (list?.kind === "list" && separator) return joined(list.items.flatMap((item) => [separator, item]).slice(1));
       if (/^(path|resolve)$/.test(verb) && receiver && first && expression.within.unit.language === "java")
         return joined([receiver, first]);
       if (verb === "URL" && rest[0]) return joined([rest[0], first ?? unknown]);

@@ -22,6 +22,7 @@ const java = (line) => [
   "shop/A.java",
   `class A { @Value("\${prices.url}") String base; RestTemplate rest; void ask(String id) { ${line}; } }`,
 ];
+const node = (line) => ["shop/a.js", `const http = require("http");\nfunction ask(id) { ${line} }`];
 const ruby = (line) => ["shop/a.rb", `BASE = ENV.fetch("PRICES_URL")\ndef ask(id)\n${line}\nend`];
 
 /** The service and the method of each route that `ask` leads to. */
@@ -60,12 +61,32 @@ it.each([
   ["Net::HTTP", "GET", ruby('Net::HTTP.get(URI("#{BASE}/v1/prices/#{id}"))')],
   ["Net::HTTP::Post", "POST", ruby('Net::HTTP::Post.new(URI.parse("#{BASE}/v1/prices/#{id}"))')],
   ["Faraday", "POST", ruby('Faraday.new(url: "#{BASE}/v1").post("prices/#{id}")')],
+  ["node:http", "GET", node('http.get({ host: "prices", port: 8000, path: "/v1/prices/" + id })')],
+  [
+    "node:http's request",
+    "POST",
+    node('http.request({ hostname: "prices", path: "/v1/prices/1", method: "POST" }, f)'),
+  ],
+  [
+    "a variable of options",
+    "POST",
+    node('const to = { host: "prices", path: "/v1/prices/1", method: "POST" }; http.request(to, f)'),
+  ],
+  [
+    "a call whose body has a url",
+    "POST",
+    node('axios.post("http://prices/v1/prices/1", { url: "https://example.com" })'),
+  ],
+  ["a list that JavaScript joins", "GET", node('fetch([process.env.PRICES_URL, "v1/prices", id].join("/"))')],
+  ["a list that Python joins", "GET", python('requests.get("/".join([BASE, "v1/prices", id]))')],
+  ["a list that Ruby joins", "GET", ruby('Faraday.get([BASE, "v1/prices", id].join("/"))')],
 ])("links a request by %s to the route of the service that it names", async (_, method, file) => {
   expect(await routesAskedBy(file)).toEqual([`prices ${method}`]);
 });
 
 it.each([
   ["an outside host", python('requests.get("https://api.example.com/v1/prices/1")')],
+  ["an outside host in its options", node('http.get({ host: "api.example.com", path: "/v1/prices/1" })')],
   ["a method that no route has", ruby('Faraday.delete("#{BASE}/v1/prices/1")')],
 ])("links no request with %s", async (_, file) => {
   expect(await routesAskedBy(file)).toEqual([]);

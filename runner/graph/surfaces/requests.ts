@@ -1,4 +1,15 @@
-import { type Call, type Definition, optionOf, receiverOf, spelling, text, unknown, verbOf } from "../facts.ts";
+import {
+  bindingOf,
+  type Call,
+  type Definition,
+  type Expression,
+  optionOf,
+  receiverOf,
+  spelling,
+  text,
+  unknown,
+  verbOf,
+} from "../facts.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import { Texts } from "../resolve/texts.ts";
 import type { Frame } from "../resolve/values.ts";
@@ -25,15 +36,34 @@ const maxSites = 500;
 function partsOf(call: Call): RequestParts | undefined {
   const verb = verbOf(call);
   const given = call.arguments;
-  const address = optionOf(call, "url", ...(verb === "form" ? ["action"] : [])) ?? given[0];
+  // A later argument may be a body, whose `url` is only data.
+  const options = { ...call, arguments: given.slice(0, 1).map(withOptionsInPlace) };
+  const [first] = options.arguments;
+  const address =
+    optionOf(options, "url", ...(verb === "form" ? ["action"] : [])) ?? addressInOptions(options) ?? given[0];
   const implied = httpMethod.test(verb) ? verb : byPrefix.exec(verb)?.[1];
   if (implied) return { address, method: implied };
-  if (byMethodFirst.test(verb) && given[1] && given[1].kind !== "object")
+  const mayBeMethod = first?.kind === "text" ? methodsIn(first).length > 0 : first?.kind !== "object";
+  if (byMethodFirst.test(verb) && mayBeMethod && given[1] && !["object", "function"].includes(given[1].kind))
     return { address: given[1], method: given[0] };
   if (!byOptions.test(verb) && verb !== "request") return undefined;
   const isPlain =
     given.slice(1).every((one) => one.kind === "object" && !one.members?.has("...")) && verb !== "sendBeacon";
-  return { address, method: optionOf(call, "method") ?? (isPlain ? "GET" : undefined) };
+  return { address, method: optionOf(options, "method") ?? optionOf(call, "method") ?? (isPlain ? "GET" : undefined) };
+}
+
+/** Options are often put in a variable first. */
+function withOptionsInPlace(argument: Expression): Expression {
+  const bound = argument.kind === "name" ? bindingOf(argument) : undefined;
+  const value = bound?.kind === "variable" ? bound.value : bound;
+  return value?.kind === "object" ? value : argument;
+}
+
+/** `node:http` and undici take it in pieces. */
+function addressInOptions(call: Call): Expression | undefined {
+  const [path, host, port] = [optionOf(call, "path"), optionOf(call, "hostname", "host"), optionOf(call, "port")];
+  const origin = host ? text("//", host, ...(port ? [":", port] : [])) : optionOf(call, "origin");
+  return path && origin && text(origin, path);
 }
 
 /** The requests that a call may make. Where `isSettled` says no, each caller of the wrapper around it is asked. */
