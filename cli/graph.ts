@@ -1,3 +1,5 @@
+import { existsSync, realpathSync } from "node:fs";
+import { extname, isAbsolute, relative } from "node:path";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { messageOf, oneLine, plural, printable } from "../lib/text.ts";
 import { impactTally, viaWords } from "../report/review-words.ts";
@@ -23,7 +25,7 @@ export interface GraphCommandOptions {
 
 export const relativesCommand = (
   question: "callers" | "callees",
-  subject: string,
+  written: string,
   dir: string,
   options: GraphCommandOptions,
 ): Promise<number> =>
@@ -31,6 +33,7 @@ export const relativesCommand = (
     const head = await checkout.head(options.head, []);
     const { graph } = await surveyCommit(head, await servicesOf(head), graphOptions);
     const { skipped } = graph;
+    const subject = withinProject(written, dir);
     const found = findNodes(graph, subject);
     if (found.length === 0) throw new RunError("BadUsage", notFound(graph, subject));
     if (!options.json) return [answer(graph, question, subject, Number.POSITIVE_INFINITY), ...skippedLines(skipped)];
@@ -53,6 +56,14 @@ export const impactCommand = (dir: string, options: GraphCommandOptions): Promis
         : `No route, page, command or function leads to a change since ${sources.base.commit.label}.`;
     return [heading, ...entries, ...skippedLines(impact.skipped)];
   });
+
+/** The graph knows a file by its path in the project, and an editor copies the whole path. */
+function withinProject(subject: string, dir: string): string {
+  const file = subject.replace(/(:[^:/]+)+$/, "");
+  const isFile = isAbsolute(file) && extname(file) !== "" && existsSync(file);
+  const path = isFile ? relative(realpathSync(dir), realpathSync(file)) : "..";
+  return path.startsWith("..") ? subject : path + subject.slice(file.length);
+}
 
 /** Prints what `work` gives: lines of text, or else JSON. */
 async function withCheckout(
@@ -95,6 +106,6 @@ function skippedLines(skipped: { path: string; reason: string }[], shown = 10): 
     "",
     "Not in the graph:",
     ...skipped.slice(0, shown).map(({ path, reason }) => `  ${oneLine(path)}: ${reason}`),
-    ...(skipped.length > shown ? [`  and ${plural(skipped.length - shown, "more file")}; --json lists them`] : []),
+    ...(skipped.length > shown ? [`  and ${plural(skipped.length - shown, "more file")}`] : []),
   ];
 }

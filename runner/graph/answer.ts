@@ -46,24 +46,53 @@ export function relativesOf(node: Node, question: "callers" | "callees"): Relati
 
 /** `subject` is a name, `Class.method`, `file:name`, `file:line`, a file, or a route as it is declared or asked. */
 export function findNodes(graph: Graph, subject: string): Node[] {
+  const { wanted, path, rest } = partsOf(subject);
+  const files = filesCalled(path, [...graph.files.keys()]);
+  const nodesOf = (file: string) => graph.files.get(file) ?? [];
+  if (files.length === 0) return nodesCalled(wanted, [...graph.files.values()].flat());
+  if (!rest) return files.flatMap((file) => nodesOf(file).slice(0, 1));
+  if (/^\d+$/.test(rest)) return files.flatMap((file) => nodesAt(graph, file, Number(rest)));
+  return nodesCalled(rest, files.flatMap(nodesOf));
+}
+
+function partsOf(subject: string): { wanted: string; path: string; rest?: string } {
   const wanted = subject.trim().replace(/\(\)$/, "");
-  const [, path = wanted, rest] = /^(.+?):([^:/]+)$/.exec(wanted) ?? [];
-  const inFile = graph.files.get(posix.normalize(path));
-  if (inFile?.[0] && !rest) return [inFile[0]];
-  if (inFile?.[0] && /^\d+$/.test(rest ?? "")) return nodesAt(graph, inFile[0].file, Number(rest));
-  const [nodes, name] = inFile && rest ? [inFile, rest] : [[...graph.files.values()].flat(), wanted];
+  // A compiler gives a column after the line.
+  const [, path = wanted, rest] = /^(.+?):(\d+):\d+$/.exec(wanted) ?? /^(.+?):([^:/]+)$/.exec(wanted) ?? [];
+  return { wanted, path: posix.normalize(path), rest };
+}
+
+/** The file at that path, or else those whose paths end so. Without a dot, it is more likely a command's name. */
+const filesCalled = (path: string, files: string[]): string[] =>
+  files.includes(path) ? [path] : files.filter((file) => path.includes(".") && file.endsWith(`/${path}`));
+
+function nodesCalled(name: string, nodes: Node[]): Node[] {
   const [, method, address] = /^(?:([A-Za-z]+) +)?(\/.*)$/.exec(name) ?? [];
   if (address) return new RouteTable(nodes.filter(isSurface)).find(method?.toUpperCase(), address);
-  const dotted = name.replace(/(?<=.)(#|::)/g, ".");
-  return nodes.filter((node) => node.name === name || (node.kind !== "file" && `.${node.name}`.endsWith(`.${dotted}`)));
+  const dotted = name.replace(/\(\*?(\w+)\)/, "$1").replace(/(?<=.)(#|::)/g, ".");
+  const fits = (node: Node, owner = "") =>
+    node.kind !== "file" && `.${owner.replaceAll("/", ".")}.${node.name}`.endsWith(`.${dotted}`);
+  const named = nodes.filter((node) => node.name === name || fits(node));
+  if (named.length > 0) return named;
+  // It may start with its package, which is a folder, or with its module, which is a file.
+  return nodes.filter((node) => fits(node, posix.dirname(node.file)) || fits(node, node.file.replace(/\.\w+$/, "")));
 }
 
 export function notFound(graph: Graph, subject: string): string {
-  const skipped = graph.skipped.find(({ path }) => subject === path || subject.startsWith(`${path}:`));
+  const { path, rest } = partsOf(subject);
+  const unread = graph.skipped.map((one) => one.path);
+  const [file] = filesCalled(path, [...graph.files.keys(), ...unread]);
+  const skipped = graph.skipped.find((one) => one.path === file);
   if (skipped) return `${skipped.path} is not in the graph: ${skipped.reason}.`;
-  const names = new Set([...graph.files.values()].flat().map(({ name }) => name));
-  const nearest = suggest(subject.slice(0, 200), [...names]);
-  return `The graph has nothing called "${shorten(subject, 200)}".${nearest ? ` Did you mean "${nearest}"?` : ""}`;
+  if (file && /^\d+$/.test(rest ?? "")) return `${file} has no line ${rest}.`;
+  const nodes = (file && graph.files.get(file)) || [...graph.files.values()].flat();
+  const nearest = suggest(((file && rest) || subject).slice(0, 200), [...new Set(nodes.map(({ name }) => name))]);
+  const missing = file
+    ? `${file} has nothing called "${rest}".`
+    : `The graph has nothing called "${shorten(subject, 200)}".`;
+  if (nearest) return `${missing} Did you mean "${nearest}"?`;
+  if (file || unread.length === 0) return missing;
+  return `${missing} It skipped ${plural(unread.length, "file")}: ${shorten(unread.join(", "), 200)}`;
 }
 
 const describe = ({ kind, name, file, line, service }: Mention) =>

@@ -65,6 +65,14 @@ test("what used a function that is removed is impacted", async () => {
   expect(waysIn(impact)).toEqual(["GET /api/quotes/all > stock", "load > GET /api/quotes/all > stock"]);
 });
 
+test("what used a file that the change makes unreadable is impacted, and that file is listed first", async () => {
+  const change = { "shop.js": `${base["shop.js"]}function (` };
+  const impact = impactOf(await surveyOf(change, {}, { ...base, "a.js": "function (" }));
+
+  expect(waysIn(impact)).toEqual(expect.arrayContaining(["POST /api/quotes > quote", "GET /api/quotes/all > stock"]));
+  expect(impact.skipped.map(({ path }) => path)).toEqual(["shop.js", "a.js"]);
+});
+
 test("a new prefix impacts the routes under it, and who still asks for the old address", async () => {
   const impact = impactOf(await surveyOf({ "server.js": server("/v2") }));
 

@@ -63,10 +63,12 @@ export function rewired(base: Graph, head: Graph, edits: Edit[]): Node[] {
   return [...surfacesOf(head).filter((node) => !onBase(node)), ...edited.filter(leadsElsewhere)];
 }
 
-/** What used something on base that head no longer has, such as a caller of a route that is renamed. */
+/** What used something on base that head no longer has, such as a renamed route or a file that no longer parses. */
 export function bereaved(base: Graph, head: Graph, edits: Edit[]): Origin[] {
   const onHead = counterparts(head, new Map(edits.map(({ paths }) => [paths.base, paths.head])));
+  // Of a file that is skipped though it is not edited, as for want of memory, nothing is gone.
   const unread = new Set(head.skipped.map(({ path }) => path));
+  for (const { paths } of edits) unread.delete(paths.head ?? "");
   const atRisk = new Set([
     ...edits.flatMap(({ paths }) => base.files.get(paths.base ?? "") ?? []),
     ...surfacesOf(base),

@@ -30,7 +30,12 @@ export async function survey(
   if (!change) return { graph, origins: [] };
   const { base, edits } = change;
   const removes = edits.some(({ paths, hunks }) => hunks?.some(({ base }) => base.count > 0) ?? !paths.head);
-  const before = removes && graph.files.size <= maxFilesForBase ? await graphOf(base) : undefined;
+  const edited = new Set(edits.map(({ paths }) => paths.head));
+  const isEdited = ({ path }: { path: string }) => edited.has(path);
+  // Only the first are shown, and these are the holes in the impact.
+  graph.skipped.sort((a, b) => Number(isEdited(b)) - Number(isEdited(a)));
+  const before =
+    (removes || graph.skipped.some(isEdited)) && graph.files.size <= maxFilesForBase ? await graphOf(base) : undefined;
   const changed = new Set([
     ...edits.flatMap((edit) => changedNodes(graph, edit)),
     ...(before ? rewired(before, graph, edits) : []),

@@ -16,7 +16,7 @@ test("trialrun graph answers in text and in JSON, keeps a cache, and names a sub
   const graph = (...args) => cli(["graph", ...args], { cwd: dir, env: { XDG_CACHE_HOME: cache } });
 
   const [callers, callees, impact, misspelt] = await Promise.all([
-    graph("callers", "total"),
+    graph("callers", join(dir, "cart.js:total")),
     graph("callees", "GET /carts/7", "--json"),
     graph("impact"),
     graph("callers", "totl"),
