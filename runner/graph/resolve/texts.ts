@@ -19,7 +19,16 @@ const [opening, closing] = ["\uE000", "\uE001"];
 export const holes = /\uE000([^\uE001]*)\uE001/g;
 const hole = (name = "") => `${opening}${name}${closing}`;
 
-const placeholder = /%[sdvq]|\{\w*\}/g;
+const placeholder = /(%[sdvq]|\{\w*\})/;
+
+/** A placeholder names its value, gives its position, or takes the next. */
+function filledIn(pattern: string, values: Expression[], named?: Map<string, Expression>): (string | Expression)[] {
+  return pattern.split(placeholder).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const key = part.slice(1, -1);
+    return named?.get(key) ?? values[/^\d+$/.test(key) ? Number(key) : (index - 1) / 2] ?? unknown;
+  });
+}
 
 /** Works out the strings that an expression may be, such as an address. */
 export class Texts {
@@ -76,22 +85,21 @@ export class Texts {
       if (list?.kind === "list" && separator) return joined(list.items.flatMap((item) => [separator, item]).slice(1));
       if (/^(path|resolve)$/.test(verb) && receiver && first && expression.within.unit.language === "java")
         return joined([receiver, first]);
+      if (verb === "concat" && receiver) return joined([receiver, ...expression.arguments]);
       if (verb === "URL" && rest[0]) return joined([rest[0], first ?? unknown]);
       if (/^(URL|URI|Request|String|str|create|[pP]arse|urljoin|fromHttpUrl|fromUriString)$/.test(verb) && first)
         return joined(verb === "urljoin" ? expression.arguments : [first]);
       if (
-        /^(toString|to_s|trim|r?strip|replace|freeze|chomp|queryParam|build(AndExpand)?|toUri(String)?)$/.test(verb) &&
+        /^(toString|String|to_s|trim|r?strip|replace|freeze|chomp|queryParam|build(AndExpand)?|toUri(String)?)$/.test(
+          verb,
+        ) &&
         receiver
       )
         return of(receiver, frame);
       if (/^strings\.Trim/.test(spelling(expression.callee))) return of(first, frame);
       if (/^(Sprintf|format|formatted)$/.test(verb)) {
         const [pattern, values] = receiver?.kind === "text" ? [receiver, expression.arguments] : [first, rest];
-        return of(pattern, frame).flatMap((text) =>
-          joined(
-            text.split(placeholder).flatMap((part, index) => (index ? [values[index - 1] ?? unknown, part] : [part])),
-          ),
-        );
+        return of(pattern, frame).flatMap((text) => joined(filledIn(text, values, expression.named)));
       }
       return this.#evaluator
         .functions(this.#evaluator.callees(expression, frame))

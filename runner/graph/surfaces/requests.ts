@@ -26,7 +26,7 @@ export interface Request {
   address: string;
 }
 
-const byOptions = /^(\$?fetch|axios|got|ky|ofetch|useFetch|useSWR|ajax|form|EventSource|sendBeacon)$/;
+const byOptions = /^(\$?fetch|axios|got|ky|ofetch|useFetch|useSWR|ajax|form|EventSource|WebSocket|sendBeacon)$/;
 const byMethodFirst = /^(request|open)$/;
 const byPrefix = /^(get|post|put|patch|delete)(Form|JSON)$/i;
 const maxWrappers = 3;
@@ -47,16 +47,18 @@ function partsOf(call: Call): RequestParts | undefined {
   if (byMethodFirst.test(verb) && mayBeMethod && given[1] && !["object", "function"].includes(given[1].kind))
     return { address: given[1], method: given[0] };
   if (!byOptions.test(verb) && verb !== "request") return undefined;
+  if (first?.kind === "call" && verbOf(first) === "Request" && given.length === 1)
+    return { address, method: optionOf(first, "method") ?? (first.arguments.length === 1 ? "GET" : undefined) };
   const isPlain =
     given.slice(1).every((one) => one.kind === "object" && !one.members?.has("...")) && verb !== "sendBeacon";
   return { address, method: optionOf(options, "method") ?? optionOf(call, "method") ?? (isPlain ? "GET" : undefined) };
 }
 
-/** Options are often put in a variable first. */
+/** Options, or a `Request`, are often put in a variable first. */
 function withOptionsInPlace(argument: Expression): Expression {
   const bound = argument.kind === "name" ? bindingOf(argument) : undefined;
   const value = bound?.kind === "variable" ? bound.value : bound;
-  return value?.kind === "object" ? value : argument;
+  return value?.kind === "object" || (value?.kind === "call" && verbOf(value) === "Request") ? value : argument;
 }
 
 /** `node:http` and undici take it in pieces. */
