@@ -213,7 +213,7 @@ test("only recorded steps count: claims are open, a refuted note is dropped, and
   });
 
   expect(report.agents.investigations).toMatchObject([
-    { outcome: "open", steps: [], detail: "No step was performed." },
+    { outcome: "open", steps: [], detail: "No step was recorded." },
     { outcome: "open", detail: expect.stringContaining("Base does not meet") },
     { outcome: "open", detail: expect.stringContaining('"Hello", which the diff removes') },
     { outcome: "held", detail: expect.stringContaining("Base fails too") },

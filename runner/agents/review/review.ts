@@ -86,7 +86,7 @@ async function proveAll(crew: Crew, docket: Docket, inquiries: Inquiry[]): Promi
 
   return inquiries.map(({ suspicion: { what, location }, takes }) => {
     const own = takes.flatMap((take) => proofs.get(take) ?? []);
-    const untried = { ...open("No step was performed."), steps: [], evidence: [] };
+    const untried = { ...open("No step was recorded."), steps: [], evidence: [] };
     return {
       suspicion: what,
       location,
