@@ -3,6 +3,8 @@ import { methodsIn } from "./views.ts";
 
 const isServer =
   /createServer|\b(Bun|Deno)\.serve|HTTPRequestHandler|PATH_INFO|\.URL\.Path|\breq(uest)?\.(url|method)\b|\bpathname\b/;
+/** Such as `base[0] === `, which asks whether a text starts with a slash. */
+const ofOneCharacter = /(\w\[(0|-1|[\w.]+\.length - 1)\]|\.(at|charAt)\([^()]*\)|\.slice\((-1|0, ?1)\)) ?$/;
 const maxInFile = 200;
 const maxAlternatives = 12;
 
@@ -27,6 +29,7 @@ export function comparisonsIn(file: string, text: string): (Declaration & { at: 
   if (!isServer.test(text) || isOfBrowser(file, text)) return [];
   return tests.flatMap(([pattern, toPath]) =>
     [...text.matchAll(pattern)].slice(0, maxInFile).flatMap(({ 1: found = "", index }) => {
+      if (found === "/" && ofOneCharacter.test(text.slice(Math.max(0, index - 80), index))) return [];
       const bothWays = (path: string) => [path.replace(/\([^()]*\)\?/g, ""), path.replace(/[()?]/g, "")];
       const paths = new Set(alternativesOf(found).map(toPath).flatMap(bothWays));
       return handlersAt(text, index).flatMap(([method, handler]) =>

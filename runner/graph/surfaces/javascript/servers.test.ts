@@ -73,6 +73,32 @@ createServer((request, response) => {
   expect(surfacesLeadingTo("save")).toEqual([expect.stringMatching(/^PUT \/api\/notes\/(:id|\{id\})$/)]);
 });
 
+test.each(["base[0]", "base[base.length - 1]", "base.at(-1)", "base.charAt(0)", "base.slice(-1)"])(
+  "node:http: comparing %s with a slash is no route",
+  async (character) => {
+    const { surfaces } = await graphOf({
+      "server.js": `const tidy = (base) => {
+  if (${character} === "/") return base;
+};
+createServer((request, response) => {
+  if (request.url.split("?")[0] === "/notes") return response.end();
+});`,
+    });
+
+    expect(surfaces).toEqual(["GET /notes"]);
+  },
+);
+
+test("node:http: the root is a route when the query is split off first", async () => {
+  const { surfaces } = await graphOf({
+    "server.js": `createServer((request, response) => {
+  if (request.url.split("?")[0] === "/") return response.end();
+});`,
+  });
+
+  expect(surfaces).toEqual(["GET /"]);
+});
+
 test("Fastify: autoloaded plugins have their folder's path, and see what another plugin decorates", async () => {
   const { surfaces, surfacesLeadingTo } = await graphOf({
     "package.json": { dependencies: { fastify: "5" } },
