@@ -17,6 +17,10 @@ export interface LocalOptions {
   head?: string;
   isolation: boolean;
   allowDownload?: string[];
+  /** For a caller that outlives the run. In place of Ctrl-C. */
+  signal?: AbortSignal;
+  /** In place of standard error. */
+  display?: ProgressDisplay;
 }
 
 /** No side is given the user's variables, but a file in the project may hold the same secret. */
@@ -38,8 +42,8 @@ export async function withLocalSandbox<T>(
     throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
 
   const scratch = await makeScratchFolder();
-  const { signal, release } = watchForStop();
-  const display = createProgressDisplay();
+  const { signal, release } = options.signal ? { signal: options.signal, release() {} } : watchForStop();
+  const display = options.display ?? createProgressDisplay();
   try {
     const sandbox = new LocalSandbox({
       dir: scratch,
@@ -48,11 +52,13 @@ export async function withLocalSandbox<T>(
       signal,
     });
     // Closing the sandbox is what ends a step that is waiting on the browser.
-    signal.addEventListener("abort", () => sandbox.close().catch(() => {}));
+    const interrupt = () => sandbox.close().catch(() => {});
+    signal.addEventListener("abort", interrupt);
     const progress: RunEnvironment["progress"] = (event) => display.show(redactor.redactValue(event));
-    return await work({ sandbox, scratch, signal, redactor, progress, graphCacheDir: graphCacheDir() }).finally(() =>
-      sandbox.close(),
-    );
+    return await work({ sandbox, scratch, signal, redactor, progress, graphCacheDir: graphCacheDir() }).finally(() => {
+      signal.removeEventListener("abort", interrupt);
+      return sandbox.close();
+    });
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {

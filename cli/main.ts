@@ -1,21 +1,11 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
+import { collect, localCommand, sideCount, wholeNumber } from "./options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
-
-function sideCount(text: string): number {
-  if (wholeNumber(text) < 2) throw new InvalidArgumentError("It must be at least 2, for head and base.");
-  return Number(text);
-}
 
 // A reader that leaves early, such as `head`, must change neither the exit code nor the clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
@@ -25,14 +15,6 @@ const program = new Command("trialrun")
   .version(version)
   .showHelpAfterError("Run with --help to see the options.")
   .exitOverride();
-
-/** A command that starts the app on this machine. */
-const localCommand = (name: string) =>
-  program
-    .command(name)
-    .option("--head <ref>", "the commit to try (default: the working tree)")
-    .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
-    .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network");
 
 const clusterOptions = () => [
   new Option("-n, --namespace <name>", "the run's namespace (default: that of kubectl's context)"),
@@ -55,7 +37,7 @@ const withClusterOnly = [
 ];
 
 // Each command is loaded when it is used, so that --help stays quick.
-const run: Command = localCommand("run")
+const run: Command = localCommand(program, "run")
   .description("Build and start head and base, drive both, and report what the change broke")
   .argument("[dir]", "the project's folder", ".")
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
@@ -84,7 +66,7 @@ const run: Command = localCommand("run")
   });
 for (const option of withClusterOnly) run.addOption(option.helpGroup("With --cluster:"));
 
-localCommand("replay")
+localCommand(program, "replay")
   .description("Replay a finding's reproduction, to see whether it is mended")
   .argument("<file>", "the finding's reproduction.yaml")
   .argument("[dir]", "the project's folder", ".")

@@ -1,4 +1,4 @@
-import { maxReproductionBytes as maxBytes, reproductionSchema } from "../crds/reproduction.ts";
+import { maxReproductionBytes as maxBytes, type Reproduction, reproductionSchema } from "../crds/reproduction.ts";
 import { upgrades } from "../crds/step.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
@@ -15,21 +15,33 @@ const endings = {
   blocked: { exitCode: exitCodes.Inconclusive, words: "Blocked before it could tell" },
 };
 
+export async function readReproduction(file: string): Promise<Reproduction> {
+  const bytes = await readUserFile(file, maxBytes);
+  const { value, problems } = parseYamlFile(bytes, file, reproductionSchema, { maxBytes });
+  if (problems) throw configError("BadUsage", `${file} is not a reproduction`, problems);
+  return value;
+}
+
+/** What it gives is redacted. */
+export async function replayHere(reproduction: Reproduction, dir: string, options: LocalOptions): Promise<Replay> {
+  const redactor = localRedactor();
+  // An upgrade runs base too, which like any commit but the working tree may be a stranger's.
+  const head = options.head ?? (upgrades(reproduction.workflow?.steps ?? []) ? reproduction.base : undefined);
+  const replay = await withLocalSandbox({ ...options, head }, redactor, async (environment) => {
+    const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
+    return replayOn(environment, reproduction, await checkout.head(options.head, []), (commit) =>
+      checkout.head(commit, []),
+    );
+  });
+  return redactor.redactValue(replay);
+}
+
 export async function replayCommand(file: string, dir: string, options: LocalOptions): Promise<number> {
   const redactor = localRedactor();
   try {
-    const bytes = await readUserFile(file, maxBytes);
-    const { value: reproduction, problems } = parseYamlFile(bytes, file, reproductionSchema, { maxBytes });
-    if (problems) throw configError("BadUsage", `${file} is not a reproduction`, problems);
-    // An upgrade runs base too, which like any commit but the working tree may be a stranger's.
-    const head = options.head ?? (upgrades(reproduction.workflow?.steps ?? []) ? reproduction.base : undefined);
-    const replay = await withLocalSandbox({ ...options, head }, redactor, async (environment) => {
-      const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-      return replayOn(environment, reproduction, await checkout.head(options.head, []), (commit) =>
-        checkout.head(commit, []),
-      );
-    });
-    console.log(redactor.redact(describe(replay, reproduction.finding.title)));
+    const reproduction = await readReproduction(file);
+    const replay = await replayHere(reproduction, dir, options);
+    console.log(redactor.redact(describeReplay(replay, reproduction.finding.title)));
     return endings[replay.result].exitCode;
   } catch (error) {
     console.error(redactor.redact(printable(`Error: ${errorReport(error).summary}`)));
@@ -37,7 +49,7 @@ export async function replayCommand(file: string, dir: string, options: LocalOpt
   }
 }
 
-function describe({ result, failure, obstacle, step }: Replay, title: string): string {
+export function describeReplay({ result, failure, obstacle, step }: Replay, title: string): string {
   const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual, Cause: obstacle };
   return [
     `${endings[result].words}: ${oneLine(title)}`,

@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { parseConfigFile } from "../crds/config-file.ts";
 import type { Report } from "../crds/report.ts";
+import type { Reproduction } from "../crds/reproduction.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { readPatches } from "../report/patches.ts";
@@ -33,14 +34,21 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   telemetry?: string[];
   description?: string;
   maxSides?: number;
+  /** What earlier commits of the same change broke. */
+  earlier?: Reproduction[];
 }
 
-export async function runCommand(dir: string, options: RunOptions): Promise<number> {
+/** A run, with its files written. It prints no result, and an error is a report too. */
+export async function tryChange(dir: string, options: RunOptions): Promise<{ report: Report; out: OutputFolder }> {
   const out = new OutputFolder(options.out);
   const redactor = localRedactor();
   const report = redactor.redactValue(await produceReport(dir, options, out, redactor));
   if (out.isUsed) await out.putReport(report);
+  return { report, out };
+}
 
+export async function runCommand(dir: string, options: RunOptions): Promise<number> {
+  const { report, out } = await tryChange(dir, options);
   const pathOf = (path: string) => nearPath(join(out.dir, path));
   if (options.json) {
     process.stdout.write(reportJson(report));
@@ -65,7 +73,15 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
       const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
-      return runTrial(environment, { sources, evidence: out, replacement, feeds, agents, seed: options.seed });
+      return runTrial(environment, {
+        sources,
+        evidence: out,
+        replacement,
+        feeds,
+        agents,
+        seed: options.seed,
+        earlier: options.earlier,
+      });
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { originSchema, ruleSchema } from "./rule.ts";
 import { stepSchema } from "./step.ts";
 import { type Reason, reasonSchema, reasons, verdictSchema } from "./verdict.ts";
 
@@ -76,6 +77,8 @@ const fixSchema = z.object({
 });
 export type Fix = z.infer<typeof fixSchema>;
 
+const dismissalSchema = z.object({ reason: z.string(), origin: originSchema });
+
 const findingSchema = z.object({
   id: z.string().regex(/^[a-f0-9]{10}$/),
   kind: findingKindSchema,
@@ -94,7 +97,13 @@ const findingSchema = z.object({
   caveat: z.string().optional(),
   /** A model chose the steps. */
   byModel: z.boolean().optional(),
+  /** It was mended once, and memory had its steps. */
+  remembered: originSchema.optional(),
+  /** It was turned down on an earlier change. `blocking` says whether it counts all the same. */
+  dismissed: dismissalSchema.optional(),
   location: locationSchema.optional(),
+  /** The code on the line of `location`. */
+  code: z.string().optional(),
   fix: fixSchema.optional(),
   /** The likely cause of a build or start that fails. */
   diagnosis: diagnosisSchema.optional(),
@@ -181,13 +190,23 @@ const recheckSchema = z.object({ id: z.string(), result: z.enum(["passed", "fail
 export type Recheck = z.infer<typeof recheckSchema>;
 
 const noteSchema = z.object({
+  /** Of a note that was read, to dismiss it by. */
+  id: z.string().optional(),
   text: z.string(),
-  /** `read`: a model read it, and nothing ran. `production`: it is about shipped code. Otherwise it is about the run. */
+  /** `read`: a model or a rule read it, and nothing ran. `production`: it is about shipped code. Otherwise it is about the run. */
   basis: z.enum(["read", "production"]).optional(),
   /** In head. */
   location: placeSchema.optional(),
+  /** The code on that line. */
+  code: z.string().optional(),
+  /** The rule that the line breaks. */
+  rule: ruleSchema.pick({ id: true, text: true, origin: true }).optional(),
 });
 export type Note = z.infer<typeof noteSchema>;
+
+/** Steps that get through the app's login. */
+export const loginSchema = z.object({ name: z.string(), steps: z.array(stepSchema) });
+export type Login = z.infer<typeof loginSchema>;
 
 /** Something that leads to changed code, by the code graph. Its place is in head. */
 const impactedSchema = placeSchema.extend({
@@ -242,6 +261,8 @@ const agentsSchema = z.object({
   withheld: z.array(z.object({ finding: z.string(), reason: z.string() })),
   /** A trialrun.yaml with which an app started that detection could not start. */
   config: z.object({ yaml: z.string(), path: evidencePathSchema }).optional(),
+  /** Those that it worked out, and that were seen to work from fresh data. */
+  logins: z.array(loginSchema).optional(),
 });
 export type AgentsAccount = z.infer<typeof agentsSchema>;
 
@@ -267,6 +288,8 @@ export const reportSchema = z.object({
   rechecked: z.array(recheckSchema).optional(),
   differences: z.array(differenceSchema),
   notes: z.array(noteSchema),
+  /** Notes that are left out of `notes`, since the team has turned them down before. */
+  dismissedNotes: z.array(noteSchema.extend({ dismissed: dismissalSchema })).optional(),
   impact: impactSchema.optional(),
   /** What was read of production. */
   telemetry: z.object({ sources: z.array(z.string()), requests: count }).optional(),

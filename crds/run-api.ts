@@ -7,6 +7,7 @@ import {
   resourcesSchema,
   serviceNameSchema,
 } from "./config.ts";
+import { recallSchema } from "./memory.ts";
 import { uploadSchema } from "./pull-request-run.ts";
 import { reasonSchema } from "./verdict.ts";
 
@@ -80,6 +81,7 @@ export const planSchema = z.object({
   previewTokenDigest: z.string().optional(),
   /** The reproductions, as YAML, of what is still open on the pull request. */
   earlier: z.array(z.string()).optional(),
+  memory: recallSchema.optional(),
   /** The pull request's title and text. */
   description: z.string().optional(),
   /** Set when the administrator has named one. The relay answers 402 once an attempt has used `maxTokens`. */

@@ -77,7 +77,16 @@ async function run(): Promise<Report> {
   const feeds = relayedFeeds(plan.telemetryServices ?? [], (service) => api.traces(service));
   const { model, description, maxSides } = plan;
   const agents = model && { model: { ...model, ...api.modelRelay }, description, maxSides, deadline };
-  return runTrial(environment, { sources, evidence, earlier, feeds, afterwards, agents, ...choice });
+  return runTrial(environment, {
+    sources,
+    evidence,
+    earlier,
+    memory: plan.memory,
+    feeds,
+    afterwards,
+    agents,
+    ...choice,
+  });
 }
 
 const report = await run().catch((error) => {

@@ -1,5 +1,6 @@
 import type { Config } from "../../crds/config.ts";
 import { merge } from "../../crds/config-file.ts";
+import type { Recall } from "../../crds/memory.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
@@ -34,6 +35,8 @@ export interface Trial extends ConfigChoice {
   seed?: number;
   /** What earlier commits of the same change broke. */
   earlier?: Reproduction[];
+  /** What the team has taught, and what merged changes have left. */
+  memory?: Recall;
   /** Telemetry besides the files that the config names. */
   feeds?: Feed[];
   /** Without it, no model is called. */

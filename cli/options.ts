@@ -1,0 +1,24 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export function sideCount(text: string): number {
+  if (wholeNumber(text) < 2) throw new InvalidArgumentError("It must be at least 2, for head and base.");
+  return Number(text);
+}
+
+/** A command that starts the app on this machine. */
+export const appCommand = (program: Command, name: string): Command =>
+  program
+    .command(name)
+    .option("--allow-download <host>", "a host that install and build may download from; may be repeated", collect)
+    .option("--no-isolation", "run the app without bubblewrap, with your access to files and the network");
+
+/** As `appCommand`, for any commit. */
+export const localCommand = (program: Command, name: string): Command =>
+  appCommand(program, name).option("--head <ref>", "the commit to try (default: the working tree)");
