@@ -53,6 +53,9 @@ const pendingSchema = z.object({
   change: z.string(),
   /** The commit that was last run. */
   head: z.string(),
+  base: z.string(),
+  /** On a laptop, git's ids of the changed files. The change is merged once the default branch has had them all. */
+  blobs: z.array(z.string()).optional(),
   updatedAt: z.string(),
   /** One with `mendedIn` passed on that commit, and has not failed since. */
   guards: z.array(guardSchema.omit({ origin: true }).extend({ mendedIn: z.string().optional() })),
