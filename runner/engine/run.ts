@@ -41,6 +41,8 @@ export interface Trial extends ConfigChoice {
   feeds?: Feed[];
   /** Without it, no model is called. */
   agents?: AgentsChoice;
+  /** Drives the sides, in place of the workflows and the explorers. */
+  drive?: typeof exercise;
   /** Is lent head at the end, if it came up. */
   afterwards?(head: Side, mocks: Mocks): Promise<void>;
 }
@@ -84,7 +86,7 @@ export async function runTrial(
   );
 
   const known = { services: specs, production: production.traffic, impact };
-  const exercised = await exercise(context, docket, { down, known, seed, earlier });
+  const exercised = await (choice.drive ?? exercise)(context, docket, { down, known, seed, earlier });
   const exploredAt = Date.now();
   const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes, impact, askGraph };
   // The SDK is slow to load, and most runs name no model.

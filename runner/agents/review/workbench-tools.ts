@@ -1,7 +1,6 @@
 import type { LimitFunction } from "p-limit";
 import { z } from "zod";
-import { envSchema, type Step, stepSchema } from "../../../crds/step.ts";
-import { parseDuration } from "../../../lib/duration.ts";
+import { envSchema, type Step } from "../../../crds/step.ts";
 import { firstPass } from "../../engine/pacing.ts";
 import { attemptOn } from "../../engine/replays.ts";
 import type { Crew } from "../crew.ts";
@@ -9,16 +8,10 @@ import { quoted } from "../model/quoted.ts";
 import { Misuse, type Tool, tool } from "../model/tool.ts";
 import { mocksOf, plainMocksSchema } from "../tools/mocks.ts";
 import { contentOf, describeSights } from "../tools/sight.ts";
+import { flawOf, longestCommand, offeredSteps, withFairTime } from "../tools/steps.ts";
 import { hasModelCode, isFlag, isScript } from "./model-code.ts";
 import { takeOf, workflowOf } from "./take.ts";
 import type { Workbench } from "./workbench.ts";
-
-const longestWait = "10s";
-const longestCommand = "60s";
-
-const offeredStep: z.ZodType<Step> = z.union(
-  stepSchema.options.filter(({ shape }) => !("start" in shape || "upgrade" in shape)),
-);
 
 /** `onBase` gives the agents turns on base, which they share. */
 export function workbenchTools(crew: Crew, bench: Workbench, onBase: LimitFunction): Tool[] {
@@ -36,32 +29,19 @@ export function workbenchTools(crew: Crew, bench: Workbench, onBase: LimitFuncti
 }
 
 function performTool(crew: Crew, bench: Workbench): Tool {
-  const schema = z.strictObject({ steps: z.array(offeredStep).min(1).max(20) });
+  const schema = z.strictObject({ steps: z.array(z.union(offeredSteps)).min(1).max(20) });
   const description = "Performs steps on the changed app as one user, and records them. It stops at one that fails.";
   return tool("perform", description, schema, async ({ steps }) => {
-    const refusal = steps.map((step) => refusalOf(step, crew, bench)).find(Boolean);
+    const refusal = steps.map((step) => refusalOf(step, crew, bench) ?? flawOf(step)).find(Boolean);
     if (refusal) throw new Misuse(refusal);
-    return describeSights(await bench.perform(steps.map((step) => withFairTime(step, crew))));
+    return describeSights(await bench.perform(steps.map((step) => withFairTime(step, crew.context.timeouts))));
   });
 }
 
-/** With less time than any other step gets, a command that is only slower would count as hanging. */
-function withFairTime(step: Step, { context }: Crew): Step {
-  if (!("run" in step)) return step;
-  const { timeout = "0", ...untimed } = step;
-  return parseDuration(timeout) > context.timeouts.stepMs ? step : untimed;
-}
-
 function refusalOf(step: Step, { context, specs }: Crew, { isOwn }: Workbench): string | undefined {
-  const exceeds = (duration = "0", limit: string) => parseDuration(duration) > parseDuration(limit);
-  if ("wait" in step && exceeds(step.wait, longestWait)) return `A wait is at most ${longestWait}.`;
-  // The checks would take it for meant, and the failure would be lost.
-  if ("request" in step && step.expect?.status === 500)
-    return "An expectation says what should be true, and not what goes wrong. A 500 needs none.";
   if (!("run" in step)) return undefined;
   if (!context.sandbox.isolation.isolated) return "No command can be run here, since the app is not isolated.";
   if (step.tests) return "The project's tests have been run already.";
-  if (exceeds(step.timeout, longestCommand)) return `A timeout is at most ${longestCommand}.`;
   if (!isOwn && isScript(step, specs.head)) return "Only the project's programs can be run here, with plain arguments.";
   return undefined;
 }

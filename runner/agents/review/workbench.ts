@@ -2,19 +2,27 @@ import type { Step } from "../../../crds/step.ts";
 import { runChecks } from "../../checks/checks.ts";
 import { isFatal } from "../../checks/failure.ts";
 import { endsWorkflow } from "../../confirm/attempt.ts";
+import type { RunContext } from "../../engine/context.ts";
 import { firstPass } from "../../engine/pacing.ts";
 import { sessionOptions } from "../../engine/replays.ts";
 import { bounded } from "../../session/bounded.ts";
+import type { View } from "../../session/observation.ts";
 import { Session } from "../../session/session.ts";
 import type { Side } from "../../side/side.ts";
-import type { Crew } from "../crew.ts";
+import type { Budget } from "../model/budget.ts";
 import { quoted } from "../model/quoted.ts";
 import { Misuse } from "../model/tool.ts";
 import type { Sight } from "../tools/sight.ts";
 import { mocksWith, type Recording, type Setting } from "./take.ts";
 
-const maxRecorded = 60;
+export const maxRecorded = 60;
 const lingerMs = 200;
+
+/** What a workbench needs of a crew. The user's own agent has none, and works on a lone side. */
+export interface BenchCrew {
+  context: Omit<RunContext, "sources" | "recorder">;
+  budget: Pick<Budget, "takeStep">;
+}
 
 /** One agent's side. It records every step, so that nothing rests on the agent's word. */
 export class Workbench {
@@ -22,11 +30,11 @@ export class Workbench {
   /** The side is a copy, so a model's code may run on it. */
   readonly isOwn: boolean;
   lastSight: Sight | undefined;
-  readonly #crew: Crew;
+  readonly #crew: BenchCrew;
   readonly #side: Side;
   #current: { session: Session; recording: Recording } | undefined;
 
-  constructor(crew: Crew, side: Side) {
+  constructor(crew: BenchCrew, side: Side) {
     this.isOwn = side !== crew.context.sides.head;
     this.#crew = crew;
     this.#side = side;
@@ -57,7 +65,7 @@ export class Workbench {
   async perform(steps: Step[]): Promise<Sight[]> {
     const { session, recording } = await this.#started();
     if (recording.sights.some(({ failures }) => failures.some(isFatal)))
-      throw new Misuse("The app has crashed or hangs. Conclude, or restart it.");
+      throw new Misuse("The app has crashed or hangs. It takes no further step before a restart.");
     if (recording.sights.length + steps.length > maxRecorded)
       throw new Misuse(`A workflow has at most ${maxRecorded} steps. Restart, and take a shorter way.`);
     const from = recording.sights.length;
@@ -72,6 +80,12 @@ export class Workbench {
   /** A step that is no part of the recording. */
   async glance(step: Step): Promise<Sight> {
     return this.#see((await this.#started()).session, step, 0);
+  }
+
+  /** The page as it is now, once a step has opened one. */
+  async view(): Promise<View | undefined> {
+    const shown = this.#current?.recording.sights.findLast(({ observation }) => observation.page);
+    return this.#current?.session.browser?.view(shown?.observation.page?.text ?? "");
   }
 
   get log(): string {
