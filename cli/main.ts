@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
-import { collect, localCommand, sideCount, wholeNumber } from "./options.ts";
+import { agentOption, collect, localCommand, sideCount, wholeNumber } from "./options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -48,6 +48,7 @@ const run: Command = localCommand(program, "run")
   .option("--description <file>", "what the change is for, as a pull request would say it; a model reads it")
   .option("--max-sides <number>", "how many copies of the app may run at once, with a model (default: 4)", sideCount)
   .option("--json", "print only the report, as JSON")
+  .addOption(agentOption().conflicts("json"))
   .addOption(
     new Option("--cluster", "run it on the cluster of kubectl's context").conflicts([
       "seed",
@@ -70,6 +71,7 @@ localCommand(program, "replay")
   .description("Replay a finding's reproduction, to see whether it is mended")
   .argument("<file>", "the finding's reproduction.yaml")
   .argument("[dir]", "the project's folder", ".")
+  .addOption(agentOption())
   .addHelpText("after", "\nExit codes: 0 the failure is gone, 1 it stands, 2 an earlier step is blocked, 3 error.")
   .action(async (file, dir, options) => {
     process.exitCode = await (await import("./replay.ts")).replayCommand(file, dir, options);

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -22,3 +22,5 @@ export const appCommand = (program: Command, name: string): Command =>
 /** As `appCommand`, for any commit. */
 export const localCommand = (program: Command, name: string): Command =>
   appCommand(program, name).option("--head <ref>", "the commit to try (default: the working tree)");
+
+export const agentOption = (): Option => new Option("--agent", "print only compact text for a coding agent");

@@ -19,6 +19,9 @@ export function createProgressDisplay(): ProgressDisplay {
   return isTTY && columns > 0 && !process.env.CI ? spinnerDisplay() : plainDisplay();
 }
 
+/** Warnings alone, for a reader that pays for every line. */
+export const quietDisplay: ProgressDisplay = { ...plainDisplay(), show: () => {} };
+
 function spinnerDisplay(): ProgressDisplay {
   const spinner = ora({ discardStdin: false });
   const actions = { doing: "start", done: "succeed", failed: "fail" } as const;

@@ -3,11 +3,14 @@ import { upgrades } from "../crds/step.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
 import { oneLine, printable } from "../lib/text.ts";
+import { renderAgentReplay } from "../report/agent-replay.ts";
+import { renderAgentError } from "../report/agent-text.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { type Replay, replayOn } from "../runner/engine/replay.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { configError } from "../runner/project/configs.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
+import { quietDisplay } from "./progress.ts";
 
 const endings = {
   passed: { exitCode: exitCodes.Passed, words: "Gone" },
@@ -36,15 +39,22 @@ export async function replayHere(reproduction: Reproduction, dir: string, option
   return redactor.redactValue(replay);
 }
 
-export async function replayCommand(file: string, dir: string, options: LocalOptions): Promise<number> {
+export async function replayCommand(
+  file: string,
+  dir: string,
+  { agent, ...options }: LocalOptions & { agent?: boolean },
+): Promise<number> {
   const redactor = localRedactor();
   try {
     const reproduction = await readReproduction(file);
-    const replay = await replayHere(reproduction, dir, options);
-    console.log(redactor.redact(describeReplay(replay, reproduction.finding.title)));
+    const { finding } = reproduction;
+    const replay = await replayHere(reproduction, dir, agent ? { ...options, display: quietDisplay } : options);
+    console.log(redactor.redact(agent ? renderAgentReplay(replay, finding) : describeReplay(replay, finding.title)));
     return endings[replay.result].exitCode;
   } catch (error) {
-    console.error(redactor.redact(printable(`Error: ${errorReport(error).summary}`)));
+    const report = redactor.redactValue(errorReport(error));
+    if (agent) console.log(renderAgentError(report));
+    else console.error(printable(`Error: ${report.summary}`));
     return exitCodes.Error;
   }
 }

@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { parseConfigFile } from "../crds/config-file.ts";
 import type { Report } from "../crds/report.ts";
 import type { Reproduction } from "../crds/reproduction.ts";
@@ -16,9 +16,11 @@ import type { Sources } from "../runner/project/source.ts";
 import { decodeText } from "../runner/project/texts.ts";
 import { endpointFeed, isAddress, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
 import { fileFeed } from "../runner/telemetry/feeds/files.ts";
+import { agentTextOf } from "./agent-output.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
-import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
+import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
+import { quietDisplay } from "./progress.ts";
 
 export interface RunOptions extends LocalOptions, ClusterOptions {
   cluster?: boolean;
@@ -30,6 +32,7 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   config?: string;
   out?: string;
   json?: boolean;
+  agent?: boolean;
   seed?: number;
   telemetry?: string[];
   description?: string;
@@ -48,7 +51,11 @@ export async function tryChange(dir: string, options: RunOptions): Promise<{ rep
 }
 
 export async function runCommand(dir: string, options: RunOptions): Promise<number> {
-  const { report, out } = await tryChange(dir, options);
+  const { report, out } = await tryChange(dir, options.agent ? { ...options, display: quietDisplay } : options);
+  if (options.agent) {
+    process.stdout.write(`${await agentTextOf(report, out, { ...options, dir })}\n`);
+    return exitCodes[report.verdict];
+  }
   const pathOf = (path: string) => nearPath(join(out.dir, path));
   if (options.json) {
     process.stdout.write(reportJson(report));
@@ -97,9 +104,4 @@ async function chooseAgents({ description: file, maxSides }: RunOptions): Promis
   const description = file === undefined ? undefined : decodeText(await readUserFile(file));
   const model = modelFromEnvironment(process.env);
   return model && { model, description, maxSides };
-}
-
-function nearPath(path: string): string {
-  const near = relative(process.cwd(), path);
-  return near.startsWith("..") ? path : near;
 }

@@ -32,3 +32,12 @@ export const quoted = (text: string | undefined) => {
 
 export const field = (paint: Paint, label: string, lines: string[]) =>
   lines.map((line, index) => `  ${paint("dim", (index === 0 ? label : "").padEnd(12))}${line}`);
+
+export const paragraphs = (blocks: string[][]): string =>
+  blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+
+/** GitHub Actions and Azure Pipelines obey `::name`, `##[name]` and `##vso[name]` in a job's output. */
+export const withoutCiCommands = (text: string): string => text.replace(/^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)/gm, "$& ");

@@ -7,7 +7,18 @@ import type { Patches } from "./patches.ts";
 import { investigationOf, isWeighty, sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
 import { briefLines, fullLines } from "./terminal-finding.ts";
 import { configLines, impactLines, investigationLines, noteLines, problemLines } from "./terminal-review.ts";
-import { brief, field, listed, maxListed, type Paint, type PathOf, type Style, section } from "./terminal-text.ts";
+import {
+  brief,
+  field,
+  listed,
+  maxListed,
+  type Paint,
+  type PathOf,
+  paragraphs,
+  type Style,
+  section,
+  withoutCiCommands,
+} from "./terminal-text.ts";
 import { isolationWords, outcomeWords, shortSha, stepWords, verdictRider } from "./words.ts";
 
 export interface TerminalOptions {
@@ -29,9 +40,6 @@ const outcomeMarks: Record<Outcome, [Style, string]> = {
   blocked: ["yellow", "?"],
   "not-run": ["dim", "-"],
 };
-
-/** GitHub Actions and Azure Pipelines obey `::name`, `##[name]` and `##vso[name]` in a job's output. */
-const ciCommand = /^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)/gm;
 
 /** The verdict comes last, where a terminal leaves the eye. */
 export function renderTerminal(report: Report, { colour, pathOf, patches }: TerminalOptions): string {
@@ -79,11 +87,7 @@ export function renderTerminal(report: Report, { colour, pathOf, patches }: Term
     configLines(report, paint, pathOf),
     verdictLines(report, paint),
   ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")
-    .replace(ciCommand, "$& ");
+  return withoutCiCommands(paragraphs(blocks));
 }
 
 function prominentLines({ title, step, base, head, prominent = "" }: Difference, paint: Paint): string[] {

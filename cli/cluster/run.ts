@@ -42,7 +42,7 @@ export function runOnCluster(
       } satisfies Partial<RunSpec>,
     });
 
-    const display = createProgressDisplay();
+    const display = options.display ?? createProgressDisplay();
     let isSent = false;
     let isKept = false;
     try {
