@@ -6,6 +6,7 @@ import { evidencePathSchema, type Report, reportSchema } from "../../crds/report
 import { RunError } from "../../crds/verdict.ts";
 import { slug } from "../../operator/manifests/sandbox.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
+import { webUrlOf } from "../../runner/project/remotes.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
 import { makeScratchFolder } from "../local-run.ts";
 import type { OutputFolder } from "../output-folder.ts";
@@ -101,14 +102,6 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
   } finally {
     await removeFolder(scratch);
   }
-}
-
-/** Of a git remote, without any login that it holds. */
-export function webUrlOf(remote: string): string | undefined {
-  const spelt = remote.replace(/^(?:[^@/:]+@)?([^@/:]+):(?!\/\/)\/?/, "ssh://$1/");
-  if (!URL.canParse(spelt)) return undefined;
-  const { protocol, origin, hostname, pathname } = new URL(spelt);
-  return hostname ? (protocol.startsWith("http") ? origin : `https://${hostname}`) + pathname : undefined;
 }
 
 async function collect(

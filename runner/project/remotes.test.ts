@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { webUrlOf } from "./run.ts";
+import { webUrlOf } from "./remotes.ts";
 
 test.for([
   ["git@github.com:acme/store.git", "https://github.com/acme/store.git"],
