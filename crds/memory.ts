@@ -64,6 +64,16 @@ const pendingSchema = z.object({
 });
 export type Pending = z.infer<typeof pendingSchema>;
 
+/** One thing that a maintainer's remark or reaction has taught, so that it is taught once and can be taken back. */
+const feedbackSchema = z.object({
+  pull: z.int(),
+  kind: z.enum(["rule", "dismissal", "approval"]),
+  /** Of what was dismissed, or else of the rule. */
+  id: z.string(),
+  origin: originSchema,
+});
+export type Feedback = z.infer<typeof feedbackSchema>;
+
 /** The stored form. Only maintainers' feedback and merged code write to the part that runs are told of. */
 export const memorySchema = recallSchema.extend({
   version: z.literal(1),
@@ -71,6 +81,7 @@ export const memorySchema = recallSchema.extend({
   pending: z.array(pendingSchema),
   /** How far each kind of feedback has been read. */
   cursors: z.record(z.string(), z.string()),
+  feedback: z.array(feedbackSchema).optional(),
 });
 export type Memory = z.infer<typeof memorySchema>;
 

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Logger } from "../../lib/log.ts";
 import { shorten } from "../../lib/text.ts";
 import { rerunAction } from "../github/checks.ts";
-import { commandIn } from "../watcher/commands.ts";
+import { commandIn } from "../memory/feedback/command.ts";
 import type { Press } from "../watcher/rerun-button.ts";
 
 export const webhookPath = "/webhooks/github";

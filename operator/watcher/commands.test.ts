@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { setUpGitHub } from "../../test/support/github-setup.ts";
 import { findPull } from "../github/pulls.ts";
+import { commandIn } from "../memory/feedback/command.ts";
 import { headSha, somePull, someRun, someWatchRecord } from "../test-support.ts";
-import { answer, commandIn } from "./commands.ts";
+import { answer } from "./commands.ts";
 import { obeyCommands } from "./obey.ts";
 
 const hourMs = 3_600_000;

@@ -11,12 +11,6 @@ import type { WatchRecord } from "../store/pull-records.ts";
 
 const maxDismissals = 100;
 
-/** The words after `/trialrun`. Only a comment that starts with it is a command, so a quotation is none. */
-export function commandIn(body: string): string[] | undefined {
-  const [first = "", ...words] = (body.trimStart().split(/[\r\n]/, 1)[0] ?? "").trim().split(/\s+/);
-  return first.toLowerCase() === "/trialrun" ? words : undefined;
-}
-
 export interface Situation {
   comment: Comment;
   pull: Pull;

@@ -3,8 +3,9 @@ import type { Remote } from "../github/api.ts";
 import { acknowledge, commentsOn, ensureComment } from "../github/comments.ts";
 import { GitHubRefusal } from "../github/errors.ts";
 import { mayWrite } from "../github/pulls.ts";
+import { commandIn } from "../memory/feedback/command.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
-import { answer, commandIn, type Situation } from "./commands.ts";
+import { answer, type Situation } from "./commands.ts";
 
 /**
  * Carries out the commands that the record has not seen, and resolves to the new record. The pull request must have

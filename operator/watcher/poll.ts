@@ -8,9 +8,9 @@ import { latestComments } from "../github/comments.ts";
 import { isFinal } from "../github/errors.ts";
 import { openPulls } from "../github/pulls.ts";
 import { collectionPath, objectPath } from "../kube/paths.ts";
+import { commandIn } from "../memory/feedback/command.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
-import { commandIn } from "./commands.ts";
 import { watcherLabel } from "./owned-run.ts";
 
 interface State {

@@ -1,0 +1,69 @@
+import { posix } from "node:path";
+
+const maxPaths = 10;
+
+const path = /(?:`[^`\s]+`|[\w@.*][\w@.*/[\]-]*[\w*/])/.source;
+const list = `${path}(?:(?:,? (?:and|or) |, )${path})*`;
+const place = new RegExp(
+  `\\b(?:in|inside|under|within|throughout|across) (?:the |our |any |all )?(${list})( (?:folder|director|dir\\b|files))?`,
+  "gi",
+);
+
+/** Then the place is where something is to be found or put, and not where the rule holds. */
+const locates =
+  /\b(?:go(?:es)?|lives?|belongs?|put|place[ds]?|keep|kept|defined?|declared?|stored?|found|located|exported|documented|described|listed|add(?:ed)?|except|only|outside|but|not|like|as|be|is|are)\b(?: [\w`'-]+){0,3} $/i;
+/** "Use the helper in lib/money.ts" names a thing by its place. "Use the helper in src/api/" may not. */
+const namesThing = /\b(?:use|call|import|see) (?:the|our) (?:\S+ ){1,3}$/i;
+
+const kinds: [RegExp, string[]][] = [
+  [
+    /\b(?:in|for) (?:our |the |all |unit )?(?:tests|specs|test (?:files|code))\b/i,
+    ["**/*.test.*", "**/*.spec.*", "**/*_test.*", "**/test_*", "**/{test,tests,spec,__tests__}/**"],
+  ],
+  [/\bin (?:our |the |all )?migrations\b/i, ["**/{migrations,migrate}/**"]],
+];
+
+/** The globs that a sentence limits itself to. `file` is the one that it was said on. Undefined means all files. */
+export function scopeOf(sentence: string, file?: string): string[] | undefined {
+  const named = [...sentence.matchAll(place)].flatMap(({ 1: names = "", 2: noun, index }) => {
+    const before = sentence.slice(0, index);
+    if (locates.test(before)) return [];
+    const globs = names.split(/,? (?:and|or) |, /).flatMap((name) => globOf(name, noun?.trim()) ?? []);
+    return namesThing.test(before) ? globs.filter((glob) => glob.includes("*")) : globs;
+  });
+  const ofKind = kinds.flatMap(([pattern, globs]) => {
+    const at = sentence.search(pattern);
+    return at >= 0 && !locates.test(sentence.slice(0, at)) ? globs : [];
+  });
+  const paths = [named, file ? nearby(sentence, file) : [], ofKind].find(({ length }) => length > 0);
+  return paths && [...new Set(paths)].slice(0, maxPaths);
+}
+
+function nearby(sentence: string, file: string): string[] {
+  const [, noun] = /\b(?:in|for|within|under) this (file|module|folder|directory|package)\b/i.exec(sentence) ?? [];
+  if (!noun) return [];
+  if (/file|module/i.test(noun)) return [literal(file)];
+  const [own] = (/package/i.test(noun) && /^(?:packages|apps|libs|crates|services)\/[^/]+(?=\/)/.exec(file)) || [];
+  const folder = own ?? posix.dirname(file);
+  return folder === "." ? [] : [`${literal(folder)}/**`];
+}
+
+const literal = (path: string) => path.replace(/[\\*?[\]{}()!]/g, "\\$&");
+
+/** A slash alone makes no path: "and/or" has one, and so has a route. */
+function globOf(written: string, noun: string | undefined): string | undefined {
+  const isCode = written.startsWith("`");
+  const name = written.replaceAll("`", "").replace(/^\.\//, "");
+  if (!/^[\w@.*][\w@.*/[\]{},-]*$/.test(name) || name.includes("..")) return undefined;
+  if (name.includes("*")) return name.includes("/") ? name : `**/${name}`;
+  if (/^\.\w+$/.test(name)) return noun === "files" ? `**/*${name}` : undefined;
+  if (/\w\.[a-z]{1,5}$/.test(name)) return name.includes("/") || isCode ? anywhere(name) : undefined;
+  const isFolder =
+    name.endsWith("/") ||
+    (name.includes("/") && (isCode || /^(?:src|lib|app|apps|packages|test|tests|server|client)\//.test(name))) ||
+    (noun !== undefined && noun !== "files" && !/^(?:this|that|same|root|own|a|one|each|every|parent)$/i.test(name));
+  return isFolder ? anywhere(`${name.replace(/\/$/, "")}/**`) : undefined;
+}
+
+/** People name a place by the end of its path. */
+const anywhere = (glob: string) => (/^[^/]+(?:\/\*\*)?$/.test(glob) ? `**/${glob}` : glob);
