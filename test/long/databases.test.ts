@@ -18,7 +18,7 @@ test("presets serve builds, jobs and seeds by name, and each workflow starts fro
   const services = {
     web: { build: `${postgres} "create table t as select 1 n"`, start: false, needs: ["db", "worker"] },
     worker: {
-      start: `sleep 0.3; ${redis} get n > started; sleep 600`,
+      start: `sleep 0.3; test -s started || ${redis} get n > started; sleep 600`,
       ready: { run: "test -s started" },
       needs: ["prepare"],
     },
