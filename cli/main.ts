@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
-import { agentOption, collect, localCommand, sideCount, wholeNumber } from "./options.ts";
+import { agentOption, collect, localCommand, memoryOption, sideCount, wholeNumber } from "./options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -47,6 +47,7 @@ const run: Command = localCommand(program, "run")
   .option("--telemetry <file or URL>", "production traffic: an export, or a Jaeger server; may be repeated", collect)
   .option("--description <file>", "what the change is for, as a pull request would say it; a model reads it")
   .option("--max-sides <number>", "how many copies of the app may run at once, with a model (default: 4)", sideCount)
+  .addOption(memoryOption())
   .option("--json", "print only the report, as JSON")
   .addOption(agentOption().conflicts("json"))
   .addOption(

@@ -24,3 +24,5 @@ export const localCommand = (program: Command, name: string): Command =>
   appCommand(program, name).option("--head <ref>", "the commit to try (default: the working tree)");
 
 export const agentOption = (): Option => new Option("--agent", "print only compact text for a coding agent");
+
+export const memoryOption = (): Option => new Option("--no-memory", "neither use nor add to this machine's memory");

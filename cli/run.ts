@@ -19,6 +19,7 @@ import { fileFeed } from "../runner/telemetry/feeds/files.ts";
 import { agentTextOf } from "./agent-output.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
+import { type Recollection, remembering } from "./memory/remembering.ts";
 import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 import { quietDisplay } from "./progress.ts";
 
@@ -37,7 +38,8 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   telemetry?: string[];
   description?: string;
   maxSides?: number;
-  /** What earlier commits of the same change broke. */
+  memory?: boolean;
+  /** What earlier commits of the same change broke, in place of what memory has. */
   earlier?: Reproduction[];
 }
 
@@ -80,15 +82,11 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       sources = await checkout.sources(options.head, options.base, out.ownFiles);
       const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
-      return runTrial(environment, {
-        sources,
-        evidence: out,
-        replacement,
-        feeds,
-        agents,
-        seed: options.seed,
-        earlier: options.earlier,
-      });
+      const trial = { sources, evidence: out, replacement, feeds, agents, seed: options.seed };
+      const run = async ({ memory, earlier }: Recollection) =>
+        redactor.redactValue(await runTrial(environment, { ...trial, memory, earlier: options.earlier ?? earlier }));
+      if (options.memory === false) return run({ earlier: [] });
+      return remembering({ dir, checkout, head: sources.head, read: out.read }, run);
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

@@ -18,7 +18,7 @@ try {
   await execa("git", ["checkout", "--quiet", pull.branch], { cwd: dir });
 
   console.log(`\nPull request #${pull.number} of the example store: ${pull.title}\n$ trialrun run --base main\n`);
-  const args = ["dist/cli/main.js", "run", dir, "--base", "main", "--out", "trialrun-out"];
+  const args = ["dist/cli/main.js", "run", dir, "--base", "main", "--no-memory", "--out", "trialrun-out"];
   const { exitCode } = await execa(process.execPath, args, { stdio: "inherit", reject: false });
   // A finding is what the demo is for, so only a run with no verdict on the change fails it.
   process.exitCode = exitCode === exitCodes.Passed || exitCode === exitCodes.Failed ? 0 : 1;

@@ -29,7 +29,7 @@ export async function tryChange(change: Change, { outDir, model, cancelSignal }:
     await createRepository(change, repository);
     const { stdout, stderr } = await execa(
       process.execPath,
-      [cli, "run", "--base", "main", "--json", "--out", reportDir],
+      [cli, "run", "--base", "main", "--json", "--no-memory", "--out", reportDir],
       {
         cwd: repository,
         // A model that the shell happens to name must neither be paid for nor enter the figures.

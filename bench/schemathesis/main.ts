@@ -72,7 +72,9 @@ async function runSchemathesis(dir: string, scratch: string): Promise<Result> {
 
 async function runTrialrun(dir: string, out: string) {
   const result = await timed(async () => {
-    await execa(process.execPath, [cliPath, "run", dir, "--base", "main", "--out", out], { reject: false });
+    await execa(process.execPath, [cliPath, "run", dir, "--base", "main", "--no-memory", "--out", out], {
+      reject: false,
+    });
     return readFile(join(out, evidenceFolder, "head.log"), "utf8");
   });
   return { ...result, report: reportSchema.parse(JSON.parse(await readFile(join(out, "report.json"), "utf8"))) };

@@ -47,7 +47,7 @@ export class Checkout {
   /** `ownFiles` are paths that an earlier run wrote, which are no part of the change. */
   async sources(headRef: string | undefined, baseRef: string | undefined, ownFiles: string[]): Promise<Sources> {
     const head = await this.head(headRef, ownFiles);
-    const label = baseRef ?? (await this.#defaultBranch());
+    const label = baseRef ?? (await this.defaultBranch());
     const sha = await gitOrNothing(["merge-base", head.commit.sha, await this.#resolve(label)], this.#options);
     if (!sha) {
       const isShallow = (await git(["rev-parse", "--is-shallow-repository"], this.#options)) === "true";
@@ -114,7 +114,7 @@ export class Checkout {
     return gitOrNothing(["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`], this.#options);
   }
 
-  async #defaultBranch(): Promise<string> {
+  async defaultBranch(): Promise<string> {
     for (const name of ["origin/HEAD", "main", "master", "origin/main", "origin/master"]) {
       if (await this.#lookUp(name)) return name;
     }

@@ -15,12 +15,15 @@ export async function temporaryFolder() {
   return dir;
 }
 
-/** Starts the built CLI with a temporary folder of its own, so that a test can see what it leaves behind. */
+/**
+ * Starts the built CLI with a temporary folder of its own, so that a test can see what it leaves behind. It remembers
+ * nothing of other calls, unless they are given the same XDG_DATA_HOME.
+ */
 export async function startCli(args, { env = {}, cwd = undefined } = {}) {
   const tmp = await temporaryFolder();
   const child = execa(process.execPath, [cliPath, ...args], {
     cwd,
-    env: { TMPDIR: tmp, TRIALRUN_MODEL: "", ...env },
+    env: { TMPDIR: tmp, XDG_DATA_HOME: await temporaryFolder(), TRIALRUN_MODEL: "", ...env },
     reject: false,
   });
   return { child, leftovers: () => readdir(tmp) };
