@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { declaredMocksSchema, hostPatternSchema } from "./mock.ts";
+import { maxRuleLength } from "./rule.ts";
 import { durationSchema, envSchema, stepSchema, variableNameSchema, waitSchema, workflowSchema } from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
@@ -156,6 +157,22 @@ const composeSchema = z.strictObject({
 });
 export type ComposeConfig = z.infer<typeof composeSchema>;
 
+const textsSchema = z.union([z.array(z.string().min(1).max(300)).max(100), z.string().min(1).max(300)]);
+const scopeSchema = textsSchema.optional().describe("Globs of the files that it holds for. Without them, all");
+const ruleTextSchema = z.string().trim().min(1).max(maxRuleLength);
+
+const declaredRuleSchema = z.union([
+  ruleTextSchema,
+  z.strictObject({
+    text: ruleTextSchema,
+    paths: scopeSchema,
+    forbid: textsSchema.optional().describe("Code that gets a note wherever it is added, with no model"),
+  }),
+]);
+
+const documentPathSchema = insideProject("file, folder or glob").min(1).max(300);
+const documentSchema = z.union([documentPathSchema, z.strictObject({ path: documentPathSchema, paths: scopeSchema })]);
+
 /** The shape of trialrun.yaml. Rules that span keys are in `config-rules.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1, "must be 1").optional(),
@@ -186,6 +203,8 @@ export const configSchema = z.strictObject({
       steps: z.int().min(1).optional().describe("Performed by all agents together"),
     })
     .optional(),
+  rules: z.array(declaredRuleSchema).max(500).optional().describe("The team's conventions. They shape notes only"),
+  docs: z.array(documentSchema).max(100).optional().describe("More files, folders or globs to take rules from"),
   telemetry: z
     .array(insideProject("file or folder").min(1))
     .max(100)

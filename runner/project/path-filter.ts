@@ -8,7 +8,7 @@ const composeFile = /(^|\/)[^/]*compose[^/]*\.ya?ml$/;
 const envFile = /(^|\/)\.env[^/]*$|\.env$/;
 
 /** The last glob that matches decides, and one that starts with `!` takes the path out. */
-function matcherOf(globs: string[]): (path: string) => boolean {
+export function matcherOf(globs: string[]): (path: string) => boolean {
   const rules = globs.map((glob) => {
     const pattern = glob.replace(/^!?(\.?\/)?/, "").replace(/\/$/, "") || "**";
     return {
