@@ -130,9 +130,16 @@ export const statusSchema = z.object({
     .describe("The first findings, blocking ones first, cut short. Their text comes from the branch."),
   reportUrl: z.string().optional().describe("Of report.json. Evidence paths are relative to it."),
   accessUrl: z.string().optional().describe("For trialrun logs, open and run --cluster. Whoever has it can use them."),
+  memoryUrl: z
+    .string()
+    .optional()
+    .describe("For trialrun rules --cluster. Whoever has it can read the repository's memory."),
   previewUrl: z.string().optional().describe("Of the kept head side, while it is up and previews have a domain."),
   advisory: z.boolean().optional().describe("Its WatchedRepository lets the check pass, whatever the verdict."),
-  dismissed: z.array(dismissalSchema).optional().describe("Findings that no longer fail the check. The verdict stays."),
+  dismissed: z
+    .array(dismissalSchema)
+    .optional()
+    .describe("Findings that no longer fail the check, and notes. The verdict stays."),
   conditions: conditionList(conditionSchema),
 });
 export type RunStatus = z.infer<typeof statusSchema>;

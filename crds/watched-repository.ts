@@ -40,6 +40,7 @@ export const watchSpecSchema = z
         .default("0s")
         .describe("For a finished run, once its pull request is closed."),
     }),
+    learn: z.boolean().optional().describe("With false, no comment or reaction is learned from. Commands still work."),
     suspend: z.boolean().optional().describe("No run is made, changed or removed."),
   })
   .meta(
@@ -53,6 +54,10 @@ export type WatchSpec = z.infer<typeof watchSpecSchema>;
 export const watchStatusSchema = z.object({
   observedGeneration: z.int().default(-1),
   openPullRequests: count.optional(),
+  memoryUrl: z
+    .string()
+    .optional()
+    .describe("For trialrun rules --cluster. Whoever has it can read the repository's memory."),
   conditions: conditionList(conditionOfType(["Ready", "Stalled"])),
 });
 export type WatchStatus = z.infer<typeof watchStatusSchema>;

@@ -21,6 +21,7 @@ import { accessServer, accessTunnels } from "./server/access.ts";
 import { createCanary } from "./server/canary.ts";
 import { DownloadRelay } from "./server/download-relay.ts";
 import { createEvidenceServer } from "./server/evidence.ts";
+import { memoryServer } from "./server/memory-routes.ts";
 import { createPullRelay } from "./server/pull-relay.ts";
 import { createRunApi } from "./server/run-api.ts";
 import { createWebhookServer } from "./server/webhooks.ts";
@@ -74,11 +75,12 @@ try {
   const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
   const controller = startController(deps);
   const serving = { ...deps, onChange: controller.enqueue };
-  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving));
+  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
   const webhooks = createWebhookServer({
     githubUrl: deps.settings.github.url,
     secret: () => deps.credentials.webhookSecret(),
     onPull: controller.notify,
+    onFeedback: controller.hear,
     onRerun: (press) => pressRerun(press, deps),
     log,
   });

@@ -12,7 +12,7 @@ const claimsSchema = z.object({
 });
 export type Claims = z.infer<typeof claimsSchema>;
 export type Role = Claims["role"];
-type Purpose = "evidence" | "access" | "preview" | "pull";
+type Purpose = "evidence" | "access" | "preview" | "pull" | "memory";
 
 /** Everything here derives from one stored key, so a restarted operator honours what it handed out before. */
 export class Signer {
@@ -46,12 +46,13 @@ export class Signer {
     return this.#derive(`preview-tunnel/${uid}/${attempt}`).toString("base64url");
   }
 
-  /** For a URL that opens one thing of one attempt. */
-  signature(purpose: Purpose, { uid, attempt }: AttemptId): string {
-    return this.#derive(`${purpose}/${uid}/${attempt}`).toString("hex").slice(0, 32);
+  /** For a URL that opens one thing of one attempt, or the one thing that a text names. */
+  signature(purpose: Purpose, id: AttemptId | string): string {
+    const subject = typeof id === "string" ? id : `${id.uid}/${id.attempt}`;
+    return this.#derive(`${purpose}/${subject}`).toString("hex").slice(0, 32);
   }
 
-  isSignature(purpose: Purpose, id: AttemptId, signature: string): boolean {
+  isSignature(purpose: Purpose, id: AttemptId | string, signature: string): boolean {
     const [presented, expected] = [Buffer.from(signature), Buffer.from(this.signature(purpose, id))];
     return presented.length === expected.length && timingSafeEqual(presented, expected);
   }

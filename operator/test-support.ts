@@ -94,6 +94,7 @@ export const somePull = (changes: Partial<Pull> = {}): Pull => ({
   base: { sha: baseSha, label: "main" },
   isFork: false,
   isOpen: true,
+  isMerged: false,
   isDraft: false,
   author: "ada",
   description: "Keep the cart",

@@ -60,7 +60,8 @@ const commands = folded(
   bullets([
     "`/trialrun` runs this commit again.",
     "`/trialrun keep 2h` leaves it up to be opened.",
-    "`/trialrun dismiss ID REASON` stops a finding from failing the check.",
+    "`/trialrun dismiss ID REASON` stops a finding from failing the check, or a note from coming back.",
+    "`/trialrun remember TEXT` adds a rule, `/trialrun rules` lists what was learned, and `/trialrun forget ID` removes it.",
   ]),
 );
 

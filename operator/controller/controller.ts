@@ -6,6 +6,7 @@ import { collectionPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { watch } from "../kube/watch.ts";
 import { labelKeys, runAnnotation } from "../manifests/sandbox.ts";
+import { Merges } from "../memory/merges.ts";
 import { Publisher } from "../publish/publisher.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import type { Deps } from "./deps.ts";
@@ -18,6 +19,7 @@ const sweepEveryMs = 3_600_000;
 export interface Controller {
   enqueue(runKey: string): void;
   notify: Watcher["notify"];
+  hear: Watcher["hear"];
   stop(): Promise<void>;
 }
 
@@ -37,8 +39,11 @@ export function startController(deps: Deps): Controller {
 
   const publisher = new Publisher(deps, enqueue);
   const watcher = new Watcher(deps, enqueue);
+  const merges = new Merges(deps);
   const sweep = () =>
-    Promise.all([publisher.sweep(), watcher.sweep()]).catch((err) => log.warn({ err }, "Could not sweep"));
+    Promise.all([publisher.sweep(), watcher.sweep(), merges.sweep()]).catch((err) =>
+      log.warn({ err }, "Could not sweep"),
+    );
   const sweeping = setInterval(sweep, sweepEveryMs);
   void sweep();
 
@@ -51,6 +56,7 @@ export function startController(deps: Deps): Controller {
       enqueue(keyOf(run));
       publisher.see(run);
       watcher.seeRun(run);
+      merges.see(run);
     },
   });
   void watch<WatchedRepository>(kube, {
@@ -71,10 +77,11 @@ export function startController(deps: Deps): Controller {
   return {
     enqueue,
     notify: (repository, number) => watcher.notify(repository, number),
+    hear: (repository) => watcher.hear(repository),
     async stop() {
       watching.abort();
       clearInterval(sweeping);
-      await Promise.all([reconciling.stop(), publisher.stop(), watcher.stop()]);
+      await Promise.all([reconciling.stop(), publisher.stop(), watcher.stop(), merges.stop()]);
       podWatches.stop();
     },
   };

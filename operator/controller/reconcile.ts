@@ -3,6 +3,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
 import { findRun, replaceStatus } from "../kube/runs.ts";
 import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
+import { memoryUrl } from "../server/memory-routes.ts";
 import { termsOf } from "../watcher/owned-run.ts";
 import { advance } from "./advance.ts";
 import { cleanUp, ensureFinalizer, isReleased } from "./clean-up.ts";
@@ -58,6 +59,7 @@ async function record({ run, id, files, pods, deps }: Pass, outcome: Outcome | u
     publication: await files.publication.read(),
     reportUrl: evidenceUrl(deps, id, reportFileName),
     accessUrl: signedUrl(deps, "access", id),
+    memoryUrl: memoryUrl(deps, run.metadata.namespace, run.spec.repository),
     previewUrl: await previewUrlOf(run, deps),
     terms: await termsOf(run, deps.store),
     now: deps.now(),

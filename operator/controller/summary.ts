@@ -23,6 +23,7 @@ export interface Facts extends ConditionFacts {
   mergeBaseSha?: string;
   reportUrl: string;
   accessUrl?: string;
+  memoryUrl?: string;
   previewUrl?: string;
   /** Absent when they are not known. */
   terms?: Terms;
@@ -37,10 +38,10 @@ export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor)
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
   const seen: Partial<Facts> & ConditionFacts = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };
-  const { accessUrl, previewUrl } = seen;
+  const { accessUrl, memoryUrl, previewUrl } = seen;
   // Through JSON, which drops undefined fields as the API server will.
   return JSON.parse(
-    JSON.stringify({ ...next, accessUrl, previewUrl, conditions: conditionsFor(run, next, seen, now) }),
+    JSON.stringify({ ...next, accessUrl, memoryUrl, previewUrl, conditions: conditionsFor(run, next, seen, now) }),
   );
 }
 

@@ -34,7 +34,7 @@ export class GitHubApi {
   }
 
   /** `url` is canonical. */
-  remote(url: string): Remote {
+  remote(url: string, { canWait = false } = {}): Remote {
     const credentials = this.#credentials;
     const { app, transport } = credentials;
     const name = credentials.nameOf(url);
@@ -46,6 +46,7 @@ export class GitHubApi {
     }
     const client = createClient(this.#settings.apiUrl, transport, {
       account: app ? name.owner.toLowerCase() : "",
+      canWait,
       token: () => credentials.tokenFor(url),
       forget: () => credentials.forget(url),
     });

@@ -5,6 +5,7 @@ export interface Comment {
   number: number;
   author: string;
   body: string;
+  url: string;
   createdAt: string;
   isEdited: boolean;
 }
@@ -12,17 +13,19 @@ export interface Comment {
 interface Listed {
   id: number;
   issue_url: string;
+  html_url: string;
   user: { login: string } | null;
   body?: string;
   created_at: string;
   updated_at: string;
 }
 
-const commentOf = ({ id, issue_url, user, body = "", created_at, updated_at }: Listed): Comment => ({
+const commentOf = ({ id, issue_url, html_url, user, body = "", created_at, updated_at }: Listed): Comment => ({
   id,
   number: Number(issue_url.split("/").at(-1)),
   author: user?.login ?? "",
   body,
+  url: html_url,
   createdAt: created_at,
   isEdited: updated_at !== created_at,
 });

@@ -19,6 +19,7 @@ export interface Pull {
   base: Pin & { label: string };
   isFork: boolean;
   isOpen: boolean;
+  isMerged: boolean;
   isDraft: boolean;
   author: string;
   /** Its title, and its text below that. */
@@ -45,6 +46,7 @@ function pullOf(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["response
     // A fork that was deleted has no repo.
     isFork: head.repo?.id !== base.repo.id,
     isOpen: pull.state === "open",
+    isMerged: Boolean(pull.merged_at),
     isDraft: pull.draft ?? false,
     author: pull.user?.login ?? "",
     description: truncate(`${pull.title}\n\n${pull.body ?? ""}`.replaceAll("\r\n", "\n").trim(), maxDescriptionLength),

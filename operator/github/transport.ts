@@ -12,6 +12,8 @@ const longestWaitMs = 3_600_000;
 export interface Caller {
   /** Callers with the same account share a rate limit. */
   account: string;
+  /** It is postponed while less than half of that limit is left. */
+  canWait?: boolean;
   token(): Promise<string | undefined>;
   /** GitHub no longer takes this token. Says whether there will be another. */
   forget?(): boolean;
@@ -28,6 +30,7 @@ export class Transport {
   readonly #origin: string;
   readonly #now: () => number;
   readonly #limitedUntil = new Map<string, number>();
+  readonly #scarceUntil = new Map<string, number>();
   readonly #cache = new LRUCache<string, Cached>({
     maxSize: maxCachedBytes,
     sizeCalculation: ({ body }) => body.length + 1000,
@@ -44,12 +47,15 @@ export class Transport {
     // Without a token the limit is far lower, and it is not the account's.
     const account = (await caller.token()) ? `@${caller.account}` : "nobody";
     this.#assertNotLimited(account);
+    const scarceMs = caller.canWait ? (this.#scarceUntil.get(account) ?? 0) - this.#now() : 0;
+    if (scarceMs > 0) throw new Postponed("The rest of GitHub's rate limit is left to runs.", scarceMs);
     const cached = init.method === "GET" ? this.#cache.get(url) : undefined;
     let response = await send(caller, url, init, cached);
     if (response.status === 401 && caller.forget?.()) {
       await response.body?.cancel();
       response = await send(caller, url, init, cached);
     }
+    this.#noteScarcity(account, response.headers);
     if (response.status === 304 && cached) return new Response(cached.body, { headers: cached.headers });
     if (response.status >= 300 && response.status < 400) {
       throw new GitHubRefusal(response.status, "The repository has moved. Name it by its new address.");
@@ -73,6 +79,12 @@ export class Transport {
   #assertNotLimited(account: string): void {
     const waitMs = (this.#limitedUntil.get(account) ?? 0) - this.#now();
     if (waitMs > 0) throw new Postponed("GitHub's rate limit is reached.", waitMs);
+  }
+
+  #noteScarcity(account: string, headers: Headers): void {
+    const count = (name: string) => Number(headers.get(`x-ratelimit-${name}`));
+    if (headers.get("x-ratelimit-resource") === "graphql" || count("remaining") >= count("limit") / 2) return;
+    this.#scarceUntil.set(account, Math.min(count("reset") * 1000, this.#now() + longestWaitMs));
   }
 
   #waitAskedBy({ status, headers }: Response, body: Uint8Array): number | undefined {

@@ -14,10 +14,12 @@ import { ensureComment } from "../github/comments.ts";
 import { ensureDeployment } from "../github/deployments.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { keyOf } from "../kube/runs.ts";
+import { rememberRun } from "../memory/runs.ts";
 import { evidenceUrl } from "../server/evidence.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
 import { externalIdOf, openFindings, verdictCheck, waiverOf } from "./check.ts";
+import { updateSubjects, withNotesDismissed } from "./dismissals.ts";
 import { updateHistory } from "./history.ts";
 import { ensureLineComments } from "./inline.ts";
 import { picturesOf, uploadScreenshots } from "./screenshots.ts";
@@ -84,9 +86,16 @@ export class Announcer {
     const files = store.attempt(id);
     const { head } = pinsOf(status);
     // The fallback serves when the volume was lost: status still knows the verdict.
-    const report = (await files.report.read()) ?? emptyReport(reason, status.message ?? "", { head });
+    const stored = await files.report.read();
+    const report = withNotesDismissed(stored ?? emptyReport(reason, status.message ?? "", { head }), status.dismissed);
     const history = await updateHistory(this.#record.findings, report, files.evidence);
-    await this.#remember({ findings: history });
+    const { subjects = [], remembered } = this.#record;
+    if (stored && remembered !== externalIdOf(run)) await rememberRun(run, stored, this.#deps);
+    await this.#remember({
+      findings: history,
+      subjects: updateSubjects(subjects, report),
+      remembered: externalIdOf(run),
+    });
 
     const link = settings.evidence.publicUrl ? (path: string) => evidenceUrl(this.#deps, id, path) : undefined;
     const uploaded = await this.#screenshots(run, report);
@@ -101,7 +110,7 @@ export class Announcer {
       takesCommands: watcherOf(run) !== undefined,
     };
     const { thread } = this.#record;
-    const review = { thread, sha: head.sha, report, open: openFindings(report, status), history, evidenceUrl: link };
+    const review = { ...options, thread, sha: head.sha, report, open: openFindings(report, status) };
     await each([
       () => this.#comment(renderComment(report, options)),
       () => this.#check(run, { ...verdictCheck(report, status), detailsUrl: link?.(pageFile) }),

@@ -30,11 +30,12 @@ type Signing = { settings: Settings; signer: Signer };
 
 export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
 
-export function signedUrl({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string {
-  const { service, namespace } = settings.operator;
-  const base = settings.evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`;
-  return `${base.replace(/\/$/, "")}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
+export function publicBase({ operator: { service, namespace }, evidence }: Settings): string {
+  return (evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`).replace(/\/$/, "");
 }
+
+export const signedUrl = ({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string =>
+  `${publicBase(settings)}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
 
 /** Whoever has an attempt's link can read all of its evidence, and nobody else any. */
 export function createEvidenceServer({ signer, store }: { signer: Signer; store: Store }): Hono {

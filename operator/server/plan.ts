@@ -1,5 +1,6 @@
 import type { Plan } from "../../crds/run-api.ts";
 import { digestOf } from "../../lib/token.ts";
+import { recallFor } from "../memory/runs.ts";
 import { modelFor, telemetryServicesFor } from "../policy.ts";
 import { allowsBuilds } from "./built-routes.ts";
 import type { Caller } from "./caller.ts";
@@ -25,6 +26,7 @@ export async function planFor(caller: Caller, deps: ServerDeps): Promise<Plan> {
     allows: { root: allowsRoot, builds: allowsBuilds(deps, grant), cache: deps.cache !== undefined },
     previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,
     earlier: await caller.files.earlier.read(),
+    memory: await recallFor(grant.repository, deps),
     model: model && { name: model.name, tokenLimitField: model.tokenLimitField, maxTokens: model.maxTokens },
     maxSides: settings.policy.maxSides,
     msLeft: deadline && Math.max(0, deadline - Date.now()),

@@ -18,6 +18,8 @@ export interface WebhookDeps {
   secret(): Promise<string | undefined>;
   /** Says whether anything watches the repository. */
   onPull(repository: string, number: number): boolean;
+  /** Says whether anything learns from the repository. */
+  onFeedback(repository: string): boolean;
   onRerun(press: Press): Promise<string>;
   log: Logger;
 }
@@ -35,7 +37,8 @@ const eventSchema = z.object({
   requested_action: z.object({ identifier: z.string() }).optional(),
 });
 
-const events = ["pull_request", "issue_comment", "check_run", "check_suite"];
+const reviewEvents = ["pull_request_review", "pull_request_review_comment"];
+const events = ["pull_request", "issue_comment", "check_run", "check_suite", ...reviewEvents];
 
 export function createWebhookServer(deps: WebhookDeps): Hono {
   const header = (c: Context, name: string) => shorten(c.req.header(`x-github-${name}`) ?? "", 64);
@@ -99,6 +102,8 @@ async function dispatch(
     name === "issue_comment" && action === "created" && issue?.pull_request && commandIn(comment?.body ?? "");
   const pull = name === "pull_request" ? event.pull_request : isCommand ? issue : undefined;
   if (pull) return deps.onPull(repository, pull.number) ? "Accepted." : `No WatchedRepository names ${repository}.`;
+  const isFeedback = reviewEvents.includes(name) || (name === "issue_comment" && issue?.pull_request);
+  if (isFeedback && deps.onFeedback(repository)) return "Accepted.";
 
   const sha = (check ?? suite)?.head_sha;
   const isPress = action === "rerequested" || event.requested_action?.identifier === rerunAction;

@@ -3,6 +3,7 @@ import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Known } from "../../report/markdown-history.ts";
+import type { Subject } from "../memory/feedback/subject.ts";
 import { ifMissing, JsonFile, namesIn } from "./files.ts";
 
 /** One comment and one check of a pull request. Several runs may have something to say there. */
@@ -22,6 +23,10 @@ export interface ThreadRecord {
   /** A deployment may still be active. */
   isDeployed?: boolean;
   findings: (Known & { reproduction?: string })[];
+  /** The findings and notes that can be dismissed. */
+  subjects?: Subject[];
+  /** The last attempt that memory was told of. */
+  remembered?: string;
   /** Where an attempt's screenshots are on the evidence branch. */
   images?: { attempt: string; urls: Record<string, string> };
 }
@@ -31,7 +36,10 @@ export interface WatchRecord {
   /** The run that this holds for. */
   run: { key: string; repository: string };
   advisory?: boolean;
+  /** By a command. */
   dismissed: Dismissal[];
+  /** By a reply or a reaction, as memory has it. */
+  turnedDown?: Dismissal[];
   /** Commands count when they are later than both. */
   seen: { since: string; commentId: number };
   /** A fork's commit that waits. It `hasMoved` when it took the place of another that was waiting. */

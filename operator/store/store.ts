@@ -3,23 +3,26 @@ import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { RunSpec } from "../../crds/pull-request-run.ts";
 import type { AttemptId } from "../attempt-id.ts";
+import { MemoryStore } from "../memory/store.ts";
 import { AttemptFiles } from "./attempt-files.ts";
 import { ifMissing, JsonFile, namesIn, writeAtomically } from "./files.ts";
 import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
 
 /**
- * The operator's volume: `signing-key`, `cache/`, records of pull requests in `threads/` and `watched/`, and in
- * `runs/UID` a run's uploads, its description and a folder for its latest attempt.
+ * The operator's volume: `signing-key`, `cache/`, `memory/`, records of pull requests in `threads/` and `watched/`, and
+ * in `runs/UID` a run's uploads, its description and a folder for its latest attempt.
  */
 export class Store {
   readonly threads: Records<ThreadRecord>;
   readonly watched: Records<WatchRecord>;
+  readonly memory: MemoryStore;
   readonly #dir: string;
 
   constructor(dir: string) {
     this.#dir = dir;
     this.threads = new Records(join(dir, "threads"));
     this.watched = new Records(join(dir, "watched"));
+    this.memory = new MemoryStore(join(dir, "memory"));
   }
 
   async signingKey(): Promise<Uint8Array> {

@@ -1,28 +1,12 @@
-import { longestKeep, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import { longestKeep } from "../../crds/pull-request-run.ts";
 import { durationPattern, parseDuration } from "../../lib/duration.ts";
 import { hint } from "../../lib/suggest.ts";
-import { oneLine, shorten } from "../../lib/text.ts";
-import type { Known } from "../../report/markdown-history.ts";
 import { code, codeBlock, prose } from "../../report/markdown-text.ts";
 import { sandboxExpiryOf } from "../controller/lifetime.ts";
-import type { Comment } from "../github/comments.ts";
 import type { Pull } from "../github/pulls.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
-
-const maxDismissals = 100;
-
-export interface Situation {
-  comment: Comment;
-  pull: Pull;
-  record: WatchRecord;
-  run: PullRequestRun | undefined;
-  findings: Known[];
-  now: number;
-}
-
-/** Changes to the record, or Markdown that says why there are none. */
-type Answer = Partial<WatchRecord> | string;
-type Command = (words: string[], situation: Situation) => Answer;
+import { dismiss, forget, remember, rules } from "./memory-commands.ts";
+import type { Answer, Command, Situation } from "./situation.ts";
 
 export const needsApproval = ({ isFork, head }: Pull, { approvedSha }: WatchRecord): boolean =>
   isFork && approvedSha !== head.sha;
@@ -60,20 +44,7 @@ const keep: Command = ([text = ""], { comment, pull, run, now }) => {
   return isUp || keepMs === 0 ? kept : { ...kept, ...wanted(pull), rerun: `comment-${comment.id}` };
 };
 
-const dismiss: Command = ([named = "", ...words], { comment, record, findings }) => {
-  const id = named.replaceAll("`", "").toLowerCase();
-  const reason = shorten(oneLine(words.join(" ")), 300);
-  if (!id || !reason) return "Give the finding's ID and a reason, as in `/trialrun dismiss 0123456789 It is meant`.";
-  const { kind } = findings.find((known) => known.id === id) ?? {};
-  if (!kind) return `No finding ${code(id, 40)} has blocked this pull request.`;
-  // Every failure of one stage has the same ID.
-  if (kind === "build-failure" || kind === "start-failure")
-    return "That cannot be dismissed: nothing is tried while the app does not start.";
-  const others = record.dismissed.filter((each) => each.id !== id);
-  return { dismissed: [...others, { id, by: comment.author, reason }].slice(-maxDismissals) };
-};
-
-const commands = new Map(Object.entries({ again, approve, keep, dismiss }));
+const commands = new Map(Object.entries({ again, approve, keep, dismiss, remember, forget, rules }));
 
 export function answer([verb = "again", ...words]: string[], situation: Situation): Answer {
   const command = commands.get(verb.toLowerCase());

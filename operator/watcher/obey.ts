@@ -4,8 +4,11 @@ import { acknowledge, commentsOn, ensureComment } from "../github/comments.ts";
 import { GitHubRefusal } from "../github/errors.ts";
 import { mayWrite } from "../github/pulls.ts";
 import { commandIn } from "../memory/feedback/command.ts";
+import { readMemory, updateMemory } from "../memory/runs.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
-import { answer, type Situation } from "./commands.ts";
+import { answer } from "./commands.ts";
+import { memoryIsOut } from "./memory-commands.ts";
+import type { Effects, Situation } from "./situation.ts";
 
 /**
  * Carries out the commands that the record has not seen, and resolves to the new record. The pull request must have
@@ -13,9 +16,10 @@ import { answer, type Situation } from "./commands.ts";
  */
 export async function obeyCommands(
   remote: Remote,
-  situation: Omit<Situation, "comment">,
-  { log }: Pick<Deps, "log">,
+  situation: Omit<Situation, "comment" | "memory">,
+  deps: Pick<Deps, "log" | "store">,
 ): Promise<WatchRecord> {
+  const { log } = deps;
   const { number } = situation.pull;
   let { record } = situation;
   const { since, commentId } = record.seen;
@@ -39,14 +43,19 @@ export async function obeyCommands(
     // GitHub does not say who edited it.
     const result = isEdited
       ? "An edited comment is no command. Write a new one."
-      : answer(words, { ...situation, record, comment });
+      : answer(words, { ...situation, record, comment, memory: await readMemory(remote.url, deps) });
     const isRefused = typeof result === "string";
     log.info({ ...about, command: words[0], refusal: isRefused ? result : undefined }, "Read a command");
-    if (!isRefused) record = { ...record, ...result };
-    const reply = isRefused
-      ? ensureComment(remote, number, `<!-- trialrun reply ${id} -->`, result)
+    const { teach, reply, ...changes }: Effects = isRefused ? { reply: result } : result;
+    record = { ...record, ...changes };
+    const isLost = teach && !(await updateMemory(remote.url, deps, teach));
+    const text = isLost
+      ? `${changes.dismissed ? "That holds for this pull request alone. " : ""}${memoryIsOut}`
+      : reply;
+    const answered = text
+      ? ensureComment(remote, number, `<!-- trialrun reply ${id} -->`, text)
       : acknowledge(remote, comment);
-    await reply.catch((err) => {
+    await answered.catch((err) => {
       if (!(err instanceof GitHubRefusal)) throw err;
       log.warn({ ...about, err }, "Could not answer a command");
     });

@@ -42,8 +42,7 @@ export async function termsOf(run: PullRequestRun, store: Store): Promise<Terms 
   // Without a record, as after the loss of the volume, status keeps what it has.
   if (!record) return watcher ? undefined : {};
   if (record.run.key !== keyOf(run) || record.run.repository !== repository) return {};
-  return {
-    advisory: record.advisory || undefined,
-    dismissed: record.dismissed.length > 0 ? record.dismissed : undefined,
-  };
+  const { advisory, dismissed: commanded, turnedDown = [] } = record;
+  const dismissed = [...commanded, ...turnedDown.filter(({ id }) => !commanded.some((other) => other.id === id))];
+  return { advisory: advisory || undefined, dismissed: dismissed.length > 0 ? dismissed : undefined };
 }

@@ -11,6 +11,7 @@ import { collectionPath, objectPath } from "../kube/paths.ts";
 import { commandIn } from "../memory/feedback/command.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
+import { memoryUrl } from "../server/memory-routes.ts";
 import { watcherLabel } from "./owned-run.ts";
 
 interface State {
@@ -92,9 +93,11 @@ async function report(watched: WatchedRepository, state: State & { isStalled?: b
     const lastTransitionTime = same?.lastTransitionTime ?? new Date(deps.now()).toISOString();
     return { type, status, reason, message, observedGeneration: metadata.generation, lastTransitionTime };
   };
+  const address = memoryUrl(deps, metadata.namespace, watched.spec.repository);
   const status: WatchStatus = {
     observedGeneration: metadata.generation,
     ...(open !== undefined && { openPullRequests: open }),
+    ...(address && { memoryUrl: address }),
     conditions: [condition("Ready", reason === "Watching"), ...(isStalled ? [condition("Stalled", true)] : [])],
   };
   if (isDeepStrictEqual(status, before)) return;

@@ -10,6 +10,8 @@ import { isFinal } from "../github/errors.ts";
 import { changedFiles, findPull, type Pull } from "../github/pulls.ts";
 import { collectionPath, objectPath } from "../kube/paths.ts";
 import { findRun } from "../kube/runs.ts";
+import { dismissedOn } from "../memory/feedback/ledger.ts";
+import { readMemory } from "../memory/runs.ts";
 import { markerOf, threadKey, threadName } from "../publish/thread.ts";
 import { canonicalRepository } from "../repository.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
@@ -52,8 +54,10 @@ export async function syncPull(
   let passesFilters = false;
   if (pull?.isOpen) {
     const thread = { repository: remote.url, number, name: threadName(spec.run) };
-    const findings = (await deps.store.threads.read(threadKey(thread)))?.findings ?? [];
-    record = await obeyCommands(remote, { pull, record, run, findings, now }, deps);
+    const { findings = [], subjects } = (await deps.store.threads.read(threadKey(thread))) ?? {};
+    record = await obeyCommands(remote, { pull, record, run, findings, subjects, now }, deps);
+    const memory = await readMemory(remote.url, deps);
+    if (memory) record.turnedDown = dismissedOn(memory, number);
     if (isWanted(pull, spec.filters)) {
       record.paths = await judgePaths(remote, watched, pull, record);
       passesFilters = record.paths?.match ?? true;

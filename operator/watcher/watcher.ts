@@ -5,6 +5,7 @@ import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { objectPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
+import { Learner } from "../memory/learner.ts";
 import { isSameRepository } from "../repository.ts";
 import { recordLifeMs } from "../store/pull-records.ts";
 import { watcherOf } from "./owned-run.ts";
@@ -15,6 +16,7 @@ interface Followed {
   uid: string;
   generation: number;
   repository: string;
+  learns?: boolean;
   /** What the last poll saw of each pull request. */
   marks: Map<number, string>;
 }
@@ -25,9 +27,11 @@ export class Watcher {
   readonly #followed = new Map<string, Followed>();
   readonly #polls: KeyedQueue;
   readonly #pulls: KeyedQueue;
+  readonly #learner: Learner;
 
   constructor(deps: Deps, onTermsChanged: (runKey: string) => void) {
     this.#deps = deps;
+    this.#learner = new Learner(deps, (repository, number) => this.notify(repository, number));
     const backoff = { firstMs: 1000, longestMs: 120_000 };
     this.#polls = new KeyedQueue({
       concurrency: 2,
@@ -68,9 +72,16 @@ export class Watcher {
 
   /** Says whether anything watches the repository. */
   notify(repository: string, number: number): boolean {
-    const watchers = [...this.#followed].filter(([, followed]) => isSameRepository(followed.repository, repository));
+    const watchers = this.#watching(repository);
     for (const [key] of watchers) this.#pulls.add(`${key}#${number}`);
     return watchers.length > 0;
+  }
+
+  /** Says whether anything learns from the repository. */
+  hear(repository: string): boolean {
+    const learns = this.#watching(repository).some(([, followed]) => followed.learns);
+    if (learns) this.#learner.look(repository);
+    return learns;
   }
 
   sweep(): Promise<void> {
@@ -78,7 +89,11 @@ export class Watcher {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#polls.stop(), this.#pulls.stop()]);
+    await Promise.all([this.#polls.stop(), this.#pulls.stop(), this.#learner.stop()]);
+  }
+
+  #watching(repository: string): [string, Followed][] {
+    return [...this.#followed].filter(([, followed]) => isSameRepository(followed.repository, repository));
   }
 
   async #poll(key: string): Promise<number | undefined> {
@@ -93,6 +108,8 @@ export class Watcher {
       if (marks.get(number) !== followed.marks.get(number)) this.#pulls.add(`${key}#${number}`);
     }
     followed.marks = marks;
+    followed.learns = watched.spec.learn !== false && !obstacleTo(watched, this.#deps);
+    if (followed.learns) this.#learner.look(followed.repository);
     return parseDuration(watched.spec.pollInterval);
   }
 

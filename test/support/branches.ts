@@ -5,6 +5,8 @@ import type { GitHub, NewPullRequest } from "./github/github.ts";
 
 type Files = Record<string, string>;
 
+const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+
 /** A clone from which a test pushes to the GitHub stand-in. */
 export class Branches {
   readonly dir: string;
@@ -47,13 +49,21 @@ export class Branches {
     return this.#github.openPullRequest(this.#name, { number, head, base: "main", title: "Change", ...fields });
   }
 
+  /** As a squash, so that the pull request's head is no ancestor of main. */
+  async merge(number: number): Promise<void> {
+    const { head = "" } = this.#github.repository(this.#name).pulls.get(number) ?? {};
+    await git(this.dir, "switch", "main");
+    await git(this.dir, ...author, "merge", "--squash", head);
+    await this.push("main");
+    await this.#github.editPullRequest(this.#name, number, { state: "closed", mergedAt: new Date().toISOString() });
+  }
+
   async #commit(files: Files): Promise<void> {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(this.dir, path)), { recursive: true });
       writeFileSync(join(this.dir, path), text);
     }
     await git(this.dir, "add", "--all");
-    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     await git(this.dir, ...author, "commit", "--allow-empty", `--message=${this.#name} ${++this.#commits}`);
   }
 }

@@ -355,6 +355,9 @@ spec:
                 accessUrl:
                   description: For trialrun logs, open and run --cluster. Whoever has it can use them.
                   type: string
+                memoryUrl:
+                  description: For trialrun rules --cluster. Whoever has it can read the repository's memory.
+                  type: string
                 previewUrl:
                   description: Of the kept head side, while it is up and previews have a domain.
                   type: string
@@ -362,7 +365,7 @@ spec:
                   description: Its WatchedRepository lets the check pass, whatever the verdict.
                   type: boolean
                 dismissed:
-                  description: Findings that no longer fail the check. The verdict stays.
+                  description: Findings that no longer fail the check, and notes. The verdict stays.
                   type: array
                   items:
                     type: object

@@ -195,6 +195,9 @@ spec:
                       x-kubernetes-validations:
                         - rule: self.matches(r'^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$') && duration(self) >= duration('0s') && duration(self) <= duration('8760h')
                           message: must be a duration from 0s to 8760h, such as 20m or 1h30m
+                learn:
+                  description: With false, no comment or reaction is learned from. Commands still work.
+                  type: boolean
                 suspend:
                   description: No run is made, changed or removed.
                   type: boolean
@@ -213,6 +216,9 @@ spec:
                   type: integer
                   minimum: 0
                   maximum: 2147483647
+                memoryUrl:
+                  description: For trialrun rules --cluster. Whoever has it can read the repository's memory.
+                  type: string
                 conditions:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:

@@ -1,4 +1,5 @@
 import type { Dismissed, Feedback, Memory } from "../../../crds/memory.ts";
+import type { Dismissal } from "../../../crds/pull-request-run.ts";
 import type { Origin, Rule } from "../../../crds/rule.ts";
 import { withDismissed, withoutRule, withRule } from "../lessons.ts";
 
@@ -75,3 +76,11 @@ export function withoutRejectedRules(memory: Memory): Memory {
   };
   return memory.rules.filter(isRejected).reduce((rest, { id }) => withoutRule(rest, id), memory);
 }
+
+/** What replies and reactions on one pull request have dismissed, and nobody has forgotten. */
+export const dismissedOn = ({ dismissed, feedback = [] }: Memory, pull: number): Dismissal[] => {
+  const ids = new Set(feedback.flatMap((entry) => (entry.pull === pull && entry.kind === "dismissal" ? entry.id : [])));
+  return dismissed
+    .filter(({ id }) => ids.has(id))
+    .map(({ id, reason, origin }) => ({ id, by: origin.by ?? "", reason }));
+};

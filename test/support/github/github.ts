@@ -10,6 +10,7 @@ import {
   type Comment,
   type CommitStatus,
   type NewPullRequest,
+  type NewReview,
   type PullRequest,
   type PullRequestEdit,
   type Repository,
@@ -37,6 +38,8 @@ export interface GitHub {
   /** Oldest first. */
   comments(repository: string, number: number): Comment[];
   addComment(repository: string, number: number, comment: { author: string; body: string }): Comment;
+  /** What it gives is live, so that a test can edit it or react to it. */
+  addReview(repository: string, number: number, review: NewReview): ReturnType<Site["addReview"]>;
   /** Oldest first, unlike the API. */
   statuses(repository: string, sha: string): CommitStatus[];
   requests: RecordedRequest[];
@@ -73,6 +76,7 @@ export async function startGitHub({ host = "127.0.0.1", token }: { host?: string
     openPullRequest: async (name, pull) => ({ ...(await site.openPullRequest(site.repository(name), pull)) }),
     push: async (name, localGitDir, branch) => site.push(site.repository(name), localGitDir, branch),
     addComment: (name, number, comment) => ({ ...site.addComment(site.repository(name), number, comment) }),
+    addReview: (name, number, review) => site.addReview(site.repository(name), number, review),
     comments: (name, number) =>
       structuredClone(site.repository(name).comments.filter((each) => each.number === number)),
     statuses: (name, sha) => structuredClone(site.repository(name).statuses.filter((each) => each.sha === sha)),

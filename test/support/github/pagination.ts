@@ -31,3 +31,14 @@ export function paginate<Item>(
 function positiveInteger(text: string | null): number | undefined {
   return /^[1-9]\d*$/.test(text ?? "") ? Number(text) : undefined;
 }
+
+/** `items` are in the order in which they were made. */
+export function sorted<Item extends { updatedAt: string }>({ query }: Incoming, items: Item[], direction: string) {
+  const byTime = (a: Item, b: Item) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt);
+  const ascending = query.get("sort") === "updated" ? items.toSorted(byTime) : items;
+  return direction === "desc" ? ascending.toReversed() : ascending;
+}
+
+/** A list of comments heeds `direction` only beside `sort`. */
+export const sortedComments = <Item extends { updatedAt: string }>(request: Incoming, items: Item[]) =>
+  sorted(request, items, (request.query.has("sort") && request.query.get("direction")) || "asc");

@@ -104,7 +104,7 @@ export function pullRequestJson(site: Site, repository: Repository, pull: PullRe
   return {
     ...Object.fromEntries(Object.entries(links).map(([name, href]) => [`${name}_url`, href])),
     ...filler("assignee auto_merge closed_at milestone", (name) => [name, null]),
-    ...filler("merge_commit_sha mergeable merged_at merged_by", (name) => [name, null]),
+    ...filler("merge_commit_sha mergeable merged_by", (name) => [name, null]),
     _links: Object.fromEntries(Object.entries({ self: url, ...links }).map(([name, href]) => [name, { href }])),
     id: pull.id,
     node_id: `PR_${pull.id}`,
@@ -127,7 +127,8 @@ export function pullRequestJson(site: Site, repository: Repository, pull: PullRe
     })),
     draft: pull.draft ?? false,
     locked: false,
-    merged: false,
+    merged: pull.mergedAt !== undefined,
+    merged_at: pull.mergedAt ?? null,
     mergeable_state: "unknown",
     maintainer_can_modify: false,
     commits: pull.commits,

@@ -17,7 +17,9 @@ export interface NewPullRequest {
   draft?: boolean;
 }
 
-export type PullRequestEdit = Partial<Pick<PullRequest, "base" | "labels" | "draft" | "state" | "updatedAt">>;
+export type PullRequestEdit = Partial<
+  Pick<PullRequest, "base" | "labels" | "draft" | "state" | "updatedAt" | "mergedAt">
+>;
 
 export interface LineComment {
   id: number;
@@ -28,7 +30,24 @@ export interface LineComment {
   author: string;
   body: string;
   isResolved: boolean;
+  reviewId: number;
+  replyTo?: number;
+  reactions: { author: string; content: string }[];
+  createdAt: string;
+  updatedAt: string;
 }
+
+export type NewLineComment = Pick<LineComment, "path" | "startLine" | "line" | "body" | "replyTo">;
+
+export interface Review {
+  id: number;
+  author: string;
+  body: string;
+  state: "COMMENTED" | "PENDING";
+}
+
+export type NewReview = Pick<Review, "author"> &
+  Partial<Pick<Review, "body" | "state">> & { comments?: NewLineComment[] };
 
 export interface CheckRun {
   id: number;
@@ -55,6 +74,8 @@ export interface Deployment {
 export interface PullRequest extends NewPullRequest, ChangeSize {
   id: number;
   state: "open" | "closed";
+  mergedAt?: string;
+  reviews: Review[];
   lineComments: LineComment[];
   headSha: string;
   baseSha: string;
@@ -167,7 +188,7 @@ export class Site {
 
   async openPullRequest(repository: Repository, pull: NewPullRequest): Promise<PullRequest> {
     if (repository.pulls.has(pull.number)) throw new Error(`Pull request ${pull.number} is already open.`);
-    const fresh = { id: ++this.#lastId, createdAt: now(), state: "open" as const, lineComments: [] };
+    const fresh = { id: ++this.#lastId, createdAt: now(), state: "open" as const, reviews: [], lineComments: [] };
     const opened = { ...pull, ...fresh, ...(await this.#synchronise(repository, pull)) };
     repository.pulls.set(pull.number, opened);
     return opened;
@@ -203,6 +224,21 @@ export class Site {
     const comment = { id: ++this.#lastId, number, author, body, createdAt, updatedAt: createdAt };
     repository.comments.push(comment);
     return comment;
+  }
+
+  /** A single line comment and a reply each come in a review of their own. */
+  addReview(repository: Repository, number: number, { author, body = "", state, comments = [] }: NewReview) {
+    const pull = repository.pulls.get(number);
+    if (!pull) throw new Error(`Pull request ${number} was never opened.`);
+    pull.updatedAt = now();
+    const review: Review = { id: ++this.#lastId, author, body, state: state ?? "COMMENTED" };
+    const shared = { author, reviewId: review.id, isResolved: false, createdAt: now(), updatedAt: now() };
+    const added = comments.map(
+      (comment): LineComment => ({ ...comment, ...shared, id: ++this.#lastId, reactions: [] }),
+    );
+    pull.reviews.push(review);
+    pull.lineComments.push(...added);
+    return { review, comments: added };
   }
 
   addStatus(repository: Repository, fields: Omit<CommitStatus, "id" | "createdAt">): CommitStatus {

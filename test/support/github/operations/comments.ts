@@ -1,5 +1,5 @@
 import { described } from "../described.ts";
-import { paginate } from "../pagination.ts";
+import { paginate, sortedComments } from "../pagination.ts";
 import { commentJson } from "../representations.ts";
 import { type Comment, now } from "../site.ts";
 import { byId, type Call, checkedBody, type Operations, ok, pullOf, repositoryOf } from "./call.ts";
@@ -11,8 +11,7 @@ function list(call: Call, all: Comment[]) {
   const { site, request } = call;
   const since = new Date(request.query.get("since") ?? 0);
   const listed = all.filter(({ updatedAt }) => new Date(updatedAt) >= since);
-  if (request.query.has("sort") && request.query.get("direction") === "desc") listed.reverse();
-  return paginate(request, site.apiUrl, listed, (comment) => json(call, comment));
+  return paginate(request, site.apiUrl, sortedComments(request, listed), (comment) => json(call, comment));
 }
 
 export const comments: Operations = {

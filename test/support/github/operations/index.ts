@@ -5,6 +5,15 @@ import { deployments } from "./deployments.ts";
 import { gitData } from "./git-data.ts";
 import { identity } from "./identity.ts";
 import { pulls } from "./pulls.ts";
+import { reviews } from "./reviews.ts";
 
 /** What the stand-in serves. */
-export const operations: Operations = { ...identity, ...pulls, ...comments, ...checks, ...deployments, ...gitData };
+export const operations: Operations = {
+  ...identity,
+  ...pulls,
+  ...reviews,
+  ...comments,
+  ...checks,
+  ...deployments,
+  ...gitData,
+};

@@ -1,0 +1,35 @@
+import { Hono } from "hono";
+import { recallOf } from "../memory/lessons.ts";
+import { UnreadableMemory } from "../memory/store.ts";
+import { refuseRepository } from "../policy.ts";
+import { canonicalRepository } from "../repository.ts";
+import { refusal } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
+import { answerErrors } from "./errors.ts";
+import { publicBase } from "./evidence.ts";
+
+type Signing = Pick<ServerDeps, "settings" | "signer">;
+
+/** For the status of a resource in `namespace`. Nothing unless policy lets that namespace run the repository. */
+export function memoryUrl({ settings, signer }: Signing, namespace: string, repository: string): string | undefined {
+  if (refuseRepository(settings.policy, namespace, repository)) return undefined;
+  const subject = `${namespace}/${Buffer.from(canonicalRepository(repository)).toString("base64url")}`;
+  return `${publicBase(settings)}/memory/${subject}/${signer.signature("memory", subject)}`;
+}
+
+/** What a run of the repository would be told. The address only reads, and ends with the namespace's access. */
+export function memoryServer({ settings, signer, store, log }: Signing & Pick<ServerDeps, "store" | "log">) {
+  return new Hono()
+    .get("/memory/:namespace/:name/:signature", async (c) => {
+      const { namespace, name, signature } = c.req.param();
+      const repository = Buffer.from(name, "base64url").toString();
+      const isSigned = signer.isSignature("memory", `${namespace}/${name}`, signature);
+      if (!isSigned || refuseRepository(settings.policy, namespace, repository))
+        throw refusal(404, { message: "No memory has this address." });
+      const memory = await store.memory.read(repository).catch((error) => {
+        throw error instanceof UnreadableMemory ? refusal(409, { message: error.message }) : error;
+      });
+      return c.json(recallOf(memory));
+    })
+    .onError(answerErrors(log));
+}
