@@ -8,9 +8,10 @@ const inStore = { repository: { full_name: "acme/store", html_url: "https://else
 const opened = () => delivery("pull_request.opened", { ...inStore, pull_request: { number: 7 } }, secret);
 
 let calls: unknown[];
+let heard: string[];
 let recorded: ReturnType<typeof recordedLog>;
 beforeEach(() => {
-  [calls, recorded] = [[], recordedLog()];
+  [calls, heard, recorded] = [[], [], recordedLog()];
 });
 
 const post = (init: RequestInit, known = secret) =>
@@ -18,6 +19,7 @@ const post = (init: RequestInit, known = secret) =>
     githubUrl: "https://git.example",
     secret: async () => known,
     onPull: (...call) => calls.push(call) > 0,
+    onFeedback: (repository) => heard.push(repository) > 0,
     onRerun: async (press) => String(calls.push(press)),
     log: recorded.log,
   }).request(webhookPath, init);
@@ -39,13 +41,19 @@ test("an event names a pull request on the configured host, as JSON or as a form
   expect(calls).toEqual([0, 1].map(() => ["https://git.example/acme/store", 7]));
 });
 
-test("of comments, only a command on a pull request counts", async () => {
+test.for(["pull_request_review", "pull_request_review_comment"])("every %s is a cue to learn", async (event) => {
+  const examples = examplesOf(event);
+  for (const example of examples) await post(signed(event, JSON.stringify({ ...example, ...inStore }), secret));
+  expect([calls, heard]).toEqual([[], examples.map(() => "https://git.example/acme/store")]);
+});
+
+test("of comments on a pull request, a command is obeyed and any other is a cue to learn", async () => {
   const comment = (body: string, pull_request?: object) =>
     post(
       delivery("issue_comment.created", { ...inStore, issue: { number: 7, pull_request }, comment: { body } }, secret),
     );
   await Promise.all([comment("/trialrun"), comment("> /trialrun", {}), comment("/trialrunner", {})]);
-  expect(calls).toEqual([]);
+  expect([calls.length, heard.length]).toEqual([0, 2]);
   await comment("/trialrun keep 2h\r\nThanks", {});
   expect(calls).toHaveLength(1);
 });

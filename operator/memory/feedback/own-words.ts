@@ -23,8 +23,11 @@ export function ownSentences(markdown: string): string[] {
   const spans: string[] = [];
   const masked = prose.replace(/(`{1,3})(?!`)([^\n]+?)\1/g, (span) => `\0${spans.push(span) - 1}\0`);
   const shown = foreign.reduce((text, pattern) => text.replace(pattern, ""), masked);
-  return ownLines(shown)
-    .flatMap((line) => plain(line).split(/(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|etc|vs|cf)\.|\.\.)\s+/i))
+  // Nor does a sentence end within quotation marks.
+  return ownLines(
+    shown.replace(/["“][^"“”\n\0]*(?:\0\d+\0[^"“”\n\0]*)*["”]/g, (words) => words.replaceAll(" ", "\u00a0")),
+  )
+    .flatMap((line) => plain(line).split(/(?<=[.!?]["')]?)(?<!\b(?:e\.g|i\.e|etc|vs|cf)\.|\.\.) +/i))
     .map((sentence) => oneLine(sentence.replace(/\0(\d+)\0/g, (_, index) => spans[Number(index)] ?? "")))
     .filter(Boolean);
 }

@@ -1,5 +1,5 @@
 const rejects = [
-  /\b(?:intended|intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|false (?:positive|alarm))\b/,
+  /\b(?<!the |an |its )(?:intended|intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|false (?:positive|alarm))\b/,
   /\b(?:this|that|it)(?:'s| is| was) (?:\w+ly |all |just )?(?:fine|ok|okay|expected|meant|harmless|acceptable|allowed|irrelevant|noise)\b/,
   /^(?:expected|fine|ok(?:ay)?|allowed)(?: behaviou?r| here| as (?:it )?is| in this \w+)\b|\b(?:works?|working) as (?:expected|designed)\b/,
   /\b(?:not|isn't|no) (?:really |actually )?(?:an? )?(?:real )?(?:issue|problem|bug|concern|relevant|applicable)\b/,
@@ -13,7 +13,7 @@ const agrees =
   /\b(?:good|nice|great|fair) (?:catch|point|find|spot|call)\b|\b(?:you're|you are) right\b|\b(?:will|i'll|let me|going to) (?:fix|change|update|address)\b|^(?:fixed|done|agreed?|addressed|updated|oops|whoops)\b|\bfixed (?:in|it|now)\b|^(?:👍|:\+1:)/u;
 
 /** These turn the words after them round, or leave them open. */
-const doubts = /\b(?:not|never|n't|if|whether|unless|doubt|maybe|perhaps|unsure|hardly)\b|n't\b/;
+const doubts = /\b(?:not|never|if|whether|unless|doubt|maybe|perhaps|unsure|hardly)\b|n't\b/;
 const presses = /\b(?:but|however|though)\b.*\b(?:should|need|must|fix|change)|\bplease (?:fix|change|address)\b/;
 
 /** What a reply says of the note above it. A mixed or open one says nothing, since a wrong dismissal hides a note. */

@@ -50,6 +50,8 @@ function nearby(sentence: string, file: string): string[] {
 
 const literal = (path: string) => path.replace(/[\\*?[\]{}()!]/g, "\\$&");
 
+const sourceFile = /\w\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|php|cs|sql|sh|vue|svelte|s?css|html|ya?ml|toml|md)$/;
+
 /** A slash alone makes no path: "and/or" has one, and so has a route. */
 function globOf(written: string, noun: string | undefined): string | undefined {
   const isCode = written.startsWith("`");
@@ -57,7 +59,7 @@ function globOf(written: string, noun: string | undefined): string | undefined {
   if (!/^[\w@.*][\w@.*/[\]{},-]*$/.test(name) || name.includes("..")) return undefined;
   if (name.includes("*")) return name.includes("/") ? name : `**/${name}`;
   if (/^\.\w+$/.test(name)) return noun === "files" ? `**/*${name}` : undefined;
-  if (/\w\.[a-z]{1,5}$/.test(name)) return name.includes("/") || isCode ? anywhere(name) : undefined;
+  if (/\/.*\.\w+$/.test(name) || (sourceFile.test(name) && (isCode || /^[a-z]/.test(name)))) return anywhere(name);
   const isFolder =
     name.endsWith("/") ||
     (name.includes("/") && (isCode || /^(?:src|lib|app|apps|packages|test|tests|server|client)\//.test(name))) ||
