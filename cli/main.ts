@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
-import { agentOption, collect, localCommand, memoryOption, sideCount, wholeNumber } from "./options.ts";
+import { agentOption, localCommand, trialCommand } from "./options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -37,19 +37,10 @@ const withClusterOnly = [
 ];
 
 // Each command is loaded when it is used, so that --help stays quick.
-const run: Command = localCommand(program, "run")
+const run: Command = trialCommand(program, "run")
   .description("Build and start head and base, drive both, and report what the change broke")
-  .argument("[dir]", "the project's folder", ".")
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
-  .option("--config <file>", "a config for both sides, in place of their trialrun.yaml")
-  .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
-  .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
-  .option("--telemetry <file or URL>", "production traffic: an export, or a Jaeger server; may be repeated", collect)
   .option("--description <file>", "what the change is for, as a pull request would say it; a model reads it")
-  .option("--max-sides <number>", "how many copies of the app may run at once, with a model (default: 4)", sideCount)
-  .addOption(memoryOption())
-  .option("--json", "print only the report, as JSON")
-  .addOption(agentOption().conflicts("json"))
   .addOption(
     new Option("--cluster", "run it on the cluster of kubectl's context").conflicts([
       "seed",
@@ -67,6 +58,14 @@ const run: Command = localCommand(program, "run")
     process.exitCode = await (await import("./run.ts")).runCommand(dir, options);
   });
 for (const option of withClusterOnly) run.addOption(option.helpGroup("With --cluster:"));
+
+trialCommand(program, "review")
+  .description("Build and start the app as it stands, drive it, and report what fails. It needs no change")
+  .requiredOption("--all", "review the whole repository; for a change, use trialrun run")
+  .addHelpText("after", "\nExit codes: 0 nothing failed, 1 a failure is confirmed, 2 inconclusive, 3 error.")
+  .action(async (dir, options) => {
+    process.exitCode = await (await import("./run.ts")).runCommand(dir, options);
+  });
 
 localCommand(program, "replay")
   .description("Replay a finding's reproduction, to see whether it is mended")

@@ -26,3 +26,16 @@ export const localCommand = (program: Command, name: string): Command =>
 export const agentOption = (): Option => new Option("--agent", "print only compact text for a coding agent");
 
 export const memoryOption = (): Option => new Option("--no-memory", "neither use nor add to this machine's memory");
+
+/** A command that ends in a report. */
+export const trialCommand = (program: Command, name: string): Command =>
+  localCommand(program, name)
+    .argument("[dir]", "the project's folder", ".")
+    .option("--config <file>", "a config in place of the project's trialrun.yaml")
+    .option("--out <dir>", "where the report and its evidence go (default: a new temporary folder)")
+    .option("--seed <number>", "the explorers' seed: another one tries other values (default: 1)", wholeNumber)
+    .option("--telemetry <file or URL>", "production traffic: an export, or a Jaeger server; may be repeated", collect)
+    .option("--max-sides <number>", "how many copies of the app may run at once, with a model (default: 4)", sideCount)
+    .addOption(memoryOption())
+    .option("--json", "print only the report, as JSON")
+    .addOption(agentOption().conflicts("json"));

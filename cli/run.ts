@@ -8,7 +8,9 @@ import { readPatches } from "../report/patches.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { AgentsChoice } from "../runner/agents/agents.ts";
 import { modelFromEnvironment } from "../runner/agents/model/access.ts";
+import { alone } from "../runner/engine/alone.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
+import { asReview } from "../runner/engine/review-report.ts";
 import { runTrial } from "../runner/engine/run.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { orThrow } from "../runner/project/configs.ts";
@@ -29,6 +31,8 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
   useLogins?: boolean;
   timeout?: string;
   keepFor?: string;
+  /** A review of the whole repository, with no base. */
+  all?: boolean;
   base?: string;
   config?: string;
   out?: string;
@@ -47,7 +51,8 @@ export interface RunOptions extends LocalOptions, ClusterOptions {
 export async function tryChange(dir: string, options: RunOptions): Promise<{ report: Report; out: OutputFolder }> {
   const out = new OutputFolder(options.out);
   const redactor = localRedactor();
-  const report = redactor.redactValue(await produceReport(dir, options, out, redactor));
+  const produced = redactor.redactValue(await produceReport(dir, options, out, redactor));
+  const report = options.all ? asReview(produced) : produced;
   if (out.isUsed) await out.putReport(report);
   return { report, out };
 }
@@ -80,13 +85,15 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     const agents = await chooseAgents(options);
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-      sources = await checkout.sources(options.head, options.base, out.ownFiles);
+      sources = options.all
+        ? alone(await checkout.head(options.head, out.ownFiles))
+        : await checkout.sources(options.head, options.base, out.ownFiles);
       const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
       const trial = { sources, evidence: out, replacement, feeds, agents, seed: options.seed };
       const run = async ({ memory, earlier }: Recollection) =>
         redactor.redactValue(await runTrial(environment, { ...trial, memory, earlier: options.earlier ?? earlier }));
       if (options.memory === false) return run({ earlier: [] });
-      return remembering({ dir, checkout, head: sources.head, read: out.read }, run);
+      return remembering({ dir, checkout, head: sources.head, read: out.read, isReview: options.all }, run);
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

@@ -276,6 +276,8 @@ export type Commit = z.infer<typeof commitSchema>;
 
 export const reportSchema = z.object({
   version: z.literal(1),
+  /** A review of a whole repository, which has no base. What replays confirm is `preexisting` there, and blocks. */
+  scope: z.literal("repository").optional(),
   verdict: verdictSchema,
   reason: reasonSchema,
   /** The reason in words. One line, except for config errors, which take a line each. */

@@ -32,8 +32,8 @@ const byReason: Partial<Record<Reason, string>> = {
 /** What a coding agent should do with a report. It holds no text from the branch. */
 export function adviceFor({ verdict, reason, findings, score }: Report): string {
   if (verdict === "Passed" && findings.some(needsJudging))
-    return "Nothing blocks. Judge the findings marked introduced, and mend those that the change does not mean.";
+    return "Nothing blocks. Judge each finding that is marked introduced or confirmed, and mend it unless it is meant.";
   if (verdict === "Passed" && score < 5)
-    return "Nothing blocks. The score is below 5 for a workflow that did not pass or was waived, a flaky finding, or a base that did not start.";
+    return "Nothing blocks. The score is below 5 for something above: a workflow that did not pass, a flaky finding, or a side that did not start.";
   return byReason[reason] ?? byVerdict[verdict];
 }

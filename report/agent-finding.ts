@@ -4,7 +4,7 @@ import type { Step } from "../crds/step.ts";
 import { asData, asInlineData, dataField } from "./agent-data.ts";
 import { fixDiff, type Patches } from "./patches.ts";
 import { checkedWords, settingsOf } from "./review-words.ts";
-import { investigationOf } from "./select.ts";
+import { investigationOf, isConfirmedAlone } from "./select.ts";
 import { locationMethodWords, locationWords, logEnd, replayWords, stepWords } from "./words.ts";
 
 /** Shell commands for the reader's working directory. Each takes a path of the report. */
@@ -33,7 +33,12 @@ export const logField = (log: string | undefined): string[] =>
 
 export function findingLines(finding: Finding, context: FindingContext): string[] {
   const { id, kind, attribution, blocking, location, remembered, dismissed, diagnosis, fix } = finding;
-  const standing = [blocking ? "blocking" : "not blocking", attribution, kind, replayWords(finding)];
+  const standing = [
+    blocking ? "blocking" : "not blocking",
+    isConfirmedAlone(finding) ? "confirmed" : attribution,
+    kind,
+    replayWords(finding),
+  ];
   const opening = [`FINDING ${id}: ${standing.join("; ")}`, `title: ${asInlineData(finding.title)}`];
   if (attribution === "fixed") return opening;
   const investigation = investigationOf(finding, context.report);

@@ -16,8 +16,8 @@ import {
   settingsOf,
   usageWords,
 } from "./review-words.ts";
-import { investigationOf, needsJudging, notesOn } from "./select.ts";
-import { blameWords, locationWords, logEnd, outcomeWords, replayCommand, replayWords, stepWords } from "./words.ts";
+import { investigationOf, isReview, needsJudging, notesOn } from "./select.ts";
+import { blameWords, locationWords, logEnd, outcomesWords, replayCommand, replayWords, stepWords } from "./words.ts";
 
 interface Case {
   group: string;
@@ -95,11 +95,13 @@ function reviewDetails(report: Report): string[] {
   ];
 }
 
-function workflowCase({ name, origin, waived, head, base }: WorkflowRun, findings: Finding[], report: Report): Case {
-  const outcomes = `head ${outcomeWords[head]}, base ${outcomeWords[base]}${waived ? ", expectations waived" : ""}`;
+function workflowCase(run: WorkflowRun, findings: Finding[], report: Report): Case {
+  const { name, origin, waived, head, base } = run;
+  const outcomes = `${outcomesWords(run, report).join(", ")}${waived ? ", expectations waived" : ""}`;
   const blocking = findings.find((finding) => finding.blocking);
   // A root cause is filed under one workflow, although it may break several.
-  const brokeByAnother = findings.length === 0 && head === "failed" && base === "passed" && !waived;
+  const brokeByAnother =
+    findings.length === 0 && head === "failed" && (base === "passed" || isReview(report)) && !waived;
   const details = findings.map((finding) => findingDetails(finding, report)).join("\n\n");
   const passed = { group: `trialrun.workflows.${origin}`, name, details };
   if (!passes(report.verdict) && (blocking || brokeByAnother))

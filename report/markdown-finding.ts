@@ -58,7 +58,7 @@ export function findingSection(finding: Finding, options: FindingOptions): strin
     folded("Repeat it", repetition(finding, evidenceUrl)),
   ]);
   if (dismissal) return folded("Dismissed (not blocking)", body);
-  return isWeighty(finding) ? body : folded(`${attributionWords[finding.attribution]} (not blocking)`, body);
+  return isWeighty(finding) ? body : folded(`${attributionWords(finding)} (not blocking)`, body);
 }
 
 function facts(finding: Finding, investigation: Investigation | undefined): string {
@@ -69,7 +69,7 @@ function facts(finding: Finding, investigation: Investigation | undefined): stri
     `**Actual:** ${code(finding.actual)}`,
     location && `**${location.method === "stack" ? "At" : "Likely at"}:** ${code(locationWords(location))}`,
     staging && `**With:** ${staging}`,
-    `${attributionWords[finding.attribution]}${byModel ? ` · ${byModelWords}` : ""} · ID ${code(finding.id)}`,
+    `${attributionWords(finding)}${byModel ? ` · ${byModelWords}` : ""} · ID ${code(finding.id)}`,
     caveat && `${needsJudging(finding) ? "**Why it does not block:** " : ""}${prose(caveat)}`,
     diagnosis && `**Likely cause:** ${prose(diagnosis.text, 500)}`,
     alsoSeen.length > 0 && `**Also seen in:** ${series(alsoSeen, 500, (place) => code(place, 100))}`,

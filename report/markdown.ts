@@ -24,9 +24,11 @@ import {
 } from "./markdown-text.ts";
 import {
   investigationOf,
+  isReview,
   isWeighty,
   notesOn,
   pageFile,
+  sidesOf,
   sortedDifferences,
   triedAnything,
   weightiestFirst,
@@ -167,8 +169,13 @@ function differences(report: Report): (string | false)[] {
 function whatRan(report: Report): string | undefined {
   const { ran, notReached } = report;
   const notes = rows(notesOn(report, undefined), { room: 2500 }, noteRow);
-  const row = ({ name, waived, head, base }: WorkflowRun) =>
-    `| ${prose(name, 80)}${waived ? " (expectations waived)" : ""} | ${outcomeWords[head]} | ${outcomeWords[base]} |`;
+  const outcomes = (run: WorkflowRun) =>
+    sidesOf(report)
+      .map((side) => outcomeWords[run[side]])
+      .join(" | ");
+  const row = (run: WorkflowRun) =>
+    `| ${prose(run.name, 80)}${run.waived ? " (expectations waived)" : ""} | ${outcomes(run)} |`;
+  const heading = isReview(report) ? "| Workflow | Result |\n|---|---|" : "| Workflow | Head | Base |\n|---|---|---|";
   const hosts = (label: string, list: Report["ran"]["mocks"]) =>
     list.length > 0 &&
     `${label}: ${series(list, 600, ({ host, calls }) => `${code(host, 80)} (${plural(calls, "call")})`)}`;
@@ -179,7 +186,7 @@ function whatRan(report: Report): string | undefined {
     ({ subject, detail }) => `- ${code(subject, 80)}: ${prose(detail, 150)}`,
   );
   const body = paragraphs([
-    workflows && `| Workflow | Head | Base |\n|---|---|---|\n${workflows}`,
+    workflows && `${heading}\n${workflows}`,
     hosts("Mocked", ran.mocks),
     hosts("Downloaded from", ran.downloads),
     telemetryLine(report),

@@ -5,8 +5,18 @@ export const pageFile = "index.html";
 
 export type ReadEvidence = (path: string) => Promise<Buffer | undefined>;
 
+export const isReview = ({ scope }: Report): boolean => scope === "repository";
+
+/** The sides that a report has anything to say of. */
+export const sidesOf = (report: Report): SideRole[] => (isReview(report) ? ["head"] : ["head", "base"]);
+
+/** A review confirmed it. Anywhere else, `preexisting` rests on replays of base. */
+export const isConfirmedAlone = ({ attribution, replays }: Finding): boolean =>
+  attribution === "preexisting" && replays.head.total > 0 && replays.base.total === 0;
+
 /** The change broke it, but the proof rests on a model's work. It does not block, so a person must judge it. */
-export const needsJudging = ({ attribution, blocking }: Finding): boolean => attribution === "introduced" && !blocking;
+export const needsJudging = (finding: Finding): boolean =>
+  (finding.attribution === "introduced" || isConfirmedAlone(finding)) && !finding.blocking;
 
 /** What a reviewer must not miss. */
 export const isWeighty = (finding: Finding): boolean => finding.blocking || needsJudging(finding);

@@ -4,7 +4,7 @@ import type { Verdict } from "../crds/verdict.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { oneLine, plural, printable } from "../lib/text.ts";
 import type { Patches } from "./patches.ts";
-import { investigationOf, isWeighty, sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
+import { investigationOf, isWeighty, sidesOf, sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
 import { briefLines, fullLines } from "./terminal-finding.ts";
 import { configLines, impactLines, investigationLines, noteLines, problemLines } from "./terminal-review.ts";
 import {
@@ -19,7 +19,7 @@ import {
   section,
   withoutCiCommands,
 } from "./terminal-text.ts";
-import { isolationWords, outcomeWords, shortSha, stepWords, verdictRider } from "./words.ts";
+import { isolationWords, outcomesWords, shortSha, stepWords, verdictRider } from "./words.ts";
 
 export interface TerminalOptions {
   colour: boolean;
@@ -45,9 +45,9 @@ const outcomeMarks: Record<Outcome, [Style, string]> = {
 export function renderTerminal(report: Report, { colour, pathOf, patches }: TerminalOptions): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
 
-  const workflows = report.ran.workflows.map(({ name, origin, steps, head, base, waived }) => {
-    const sides =
-      head === "passed" && base === "passed" ? [] : [`head ${outcomeWords[head]}`, `base ${outcomeWords[base]}`];
+  const workflows = report.ran.workflows.map((run) => {
+    const { name, origin, steps, head, waived } = run;
+    const sides = sidesOf(report).every((side) => run[side] === "passed") ? [] : outcomesWords(run, report);
     const remarks = [
       ...(origin === "explorer" && steps > 2 ? [plural(steps, "step")] : []),
       ...sides,

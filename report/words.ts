@@ -1,14 +1,14 @@
 // The phrases that every format shares. Some hold text from the branch, which each format escapes in its own way.
-import type { Finding, Location, Outcome, Place, Report } from "../crds/report.ts";
+import type { Finding, Location, Outcome, Place, Report, WorkflowRun } from "../crds/report.ts";
 import type { Step } from "../crds/step.ts";
 import { describeStep } from "../crds/step-text.ts";
 import { shellWord } from "../lib/shell.ts";
 import { plural } from "../lib/text.ts";
-import { needsJudging } from "./select.ts";
+import { isConfirmedAlone, isReview, needsJudging, sidesOf } from "./select.ts";
 
 export const shortSha = (sha: string): string => sha.slice(0, 7);
 
-export const attributionWords: Record<Finding["attribution"], string> = {
+const attributions: Record<Finding["attribution"], string> = {
   introduced: "Introduced by this change",
   preexisting: "Also fails on base",
   fixed: "Fixed by this change",
@@ -16,9 +16,12 @@ export const attributionWords: Record<Finding["attribution"], string> = {
   unattributed: "Not attributed",
 };
 
+export const attributionWords = (finding: Finding): string =>
+  isConfirmedAlone(finding) ? "Confirmed by replays" : attributions[finding.attribution];
+
 /** The attribution, and for an introduced finding that does not block, that it does not. */
 export const blameWords = (finding: Finding): string =>
-  attributionWords[finding.attribution] + (needsJudging(finding) ? ", not blocking" : "");
+  attributionWords(finding) + (needsJudging(finding) ? ", not blocking" : "");
 
 /** Follows the verdict, so that nobody stops reading at "Passed". Empty when there is no need. */
 export function verdictRider({ verdict, findings }: Report): string {
@@ -32,6 +35,10 @@ export const outcomeWords: Record<Outcome, string> = {
   blocked: "blocked",
   "not-run": "not run",
 };
+
+/** Such as ["head failed", "base passed"]. */
+export const outcomesWords = (run: WorkflowRun, report: Report): string[] =>
+  isReview(report) ? [outcomeWords[run.head]] : sidesOf(report).map((side) => `${side} ${outcomeWords[run[side]]}`);
 
 /** Such as "failed on head 5/5, base 0/5". A side that was not replayed has no count. */
 export function replayWords({ replays }: Finding): string {

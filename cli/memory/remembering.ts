@@ -28,10 +28,10 @@ interface Place {
 
 /** Lends a run the project's memory, and notes what it found. Trouble with memory costs a note, and never the run. */
 export async function remembering(
-  place: Place & { head: Source; read: ReadEvidence },
+  place: Place & { head: Source; read: ReadEvidence; isReview?: boolean },
   run: (recollection: Recollection) => Promise<Report>,
 ): Promise<Report> {
-  const { dir, head, read } = place;
+  const { dir, head, read, isReview } = place;
   const problems: string[] = [];
   const admit = (error: unknown) => {
     if (!(error instanceof RunError) || error.reason !== "BadUsage") throw error;
@@ -39,14 +39,15 @@ export async function remembering(
     return undefined;
   };
   const local = await LocalMemory.of(dir);
-  const change = await nameOfChange(dir, head);
+  // A review is of no change, so it has no earlier findings and leaves none.
+  const change = isReview ? "" : await nameOfChange(dir, head);
   const before = await withMerges(local, place).catch(admit);
   const report = await run(before ? recollect(before, change, local.folder) : { earlier: [] });
 
   const ids = await Promise.all(filesAtWork(report).map((path) => head.idOf(path)));
   const noted = { change, report, read, now: Date.now(), blobs: ids.flatMap((id) => id ?? []) };
   // Most runs leave nothing, and so need no file.
-  if (before && !isDeepStrictEqual(await withRun(before, noted), before))
+  if (before && !isReview && !isDeepStrictEqual(await withRun(before, noted), before))
     await local.update((memory) => withRun(memory, noted)).catch(admit);
   return { ...report, notes: [...report.notes, ...problems.map((text) => ({ text }))] };
 }

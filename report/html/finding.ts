@@ -23,7 +23,7 @@ import {
   screenshots,
   section,
   sideNames,
-  sides,
+  sidesIn,
   spaced,
   type Tone,
 } from "./parts.ts";
@@ -54,7 +54,7 @@ function card(finding: Finding, investigation: Investigation | undefined, record
     html`<p><code class="location">${locationWords(location)}</code> <span class="muted">${locationMethodWords[location.method]}</span></p>`;
   return html`<article class="card finding ${tone}" id="finding-${id}">
 <header>
-<p class="badges">${badge(tone, attributionWords[finding.attribution])}${badge("plain", finding.blocking ? "blocking" : "not blocking")}${badge("plain", spaced(finding.kind))}${byModel && badge("plain", byModelWords.toLowerCase())}<a class="id" href="#finding-${id}">${id}</a></p>
+<p class="badges">${badge(tone, attributionWords(finding))}${badge("plain", finding.blocking ? "blocking" : "not blocking")}${badge("plain", spaced(finding.kind))}${byModel && badge("plain", byModelWords.toLowerCase())}<a class="id" href="#finding-${id}">${id}</a></p>
 <h3>${finding.title}</h3>
 ${workflow && !finding.title.includes(workflow) && remark(html`In the workflow <bdi>“${workflow}”</bdi>`)}
 </header>
@@ -66,7 +66,7 @@ ${caveat && html`<p class="panel warn">${needsJudging(finding) && html`<b>Why it
 ${finding.diagnosis && diagnosis(finding.diagnosis)}
 <div class="pair">${steps(finding)}<div class="stack">
 ${investigation && staging(investigation)}
-${block("Replays from fresh data", html`<dl class="replays">${sides.map((side) => replays(side, finding))}</dl>`)}
+${block("Replays from fresh data", html`<dl class="replays">${sidesIn(evidence).map((side) => replays(side, finding))}</dl>`)}
 ${block(
   "Also seen in",
   bounded(alsoSeen, { room: 5000 }, (where) => html`<li>${truncate(where, 300)}</li>`, plainList),

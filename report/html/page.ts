@@ -3,7 +3,7 @@ import { raw } from "hono/html";
 import type { Report } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
 import { headline } from "../headline.ts";
-import { type ReadEvidence, triedAnything } from "../select.ts";
+import { isReview, type ReadEvidence, triedAnything } from "../select.ts";
 import { notesSection, notReachedSection, whatRanSection } from "./account.ts";
 import { configSection, investigationsSection, problemsPanel } from "./agents.ts";
 import { changeSection } from "./diff.ts";
@@ -58,7 +58,7 @@ ${investigationsSection(report, recordings)}
 ${differencesSection(report)}
 ${impactSection(report)}
 ${workflowsSection(report, recordings)}
-${triedAnything(report) && changeSection(report.reach, recordings)}
+${triedAnything(report) && !isReview(report) && changeSection(report.reach, recordings)}
 ${notReachedSection(report)}
 ${whatRanSection(report)}
 ${notesSection(report)}

@@ -8,6 +8,9 @@ export type Tone = "good" | "bad" | "warn" | "plain";
 
 /** Before, then after. */
 export const sides = ["base", "head"] as const;
+/** What has no file of base's, as in a review, gets no column for it. */
+export const sidesIn = (evidence: Evidence[]): readonly SideRole[] =>
+  evidence.some(({ side }) => side === "base") ? sides : ["head"];
 export const sideNames: Record<SideRole, string> = { base: "Base", head: "Head" };
 
 const outcomeTones: Record<Outcome, Tone> = { passed: "good", failed: "bad", blocked: "warn", "not-run": "plain" };
@@ -50,7 +53,7 @@ export function picture(path: string, caption: Content, description: string): Ht
 
 export function screenshots(evidence: Evidence[]): Html | undefined {
   if (!evidence.some(({ kind }) => kind === "screenshot")) return undefined;
-  const figures = sides.map((side) => {
+  const figures = sidesIn(evidence).map((side) => {
     const path = evidencePath(evidence, "screenshot", side);
     return path
       ? picture(path, sideNames[side], `Screenshot of the page on ${side}`)

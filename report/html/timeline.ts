@@ -5,7 +5,7 @@ import { plural, truncate } from "../../lib/text.ts";
 import { evidencePath } from "../select.ts";
 import { outcomeWords, stepWords } from "../words.ts";
 import { bounded, type Html, html, remark } from "./markup.ts";
-import { badge, outcomeMark, picture, sideNames, sides, spaced } from "./parts.ts";
+import { badge, outcomeMark, picture, sideNames, sides, sidesIn, spaced } from "./parts.ts";
 import type { Recordings } from "./recordings.ts";
 
 type TimelineStep = Timeline["steps"][number];
@@ -28,23 +28,24 @@ export function timeline(evidence: Evidence[], { timelines }: Recordings): Html 
       remark(html`The <a href="${path}">timeline of ${side}</a> is missing, broken or too large to show.`)
     );
   });
-  const heading = html`<div class="timeline-heading" aria-hidden="true"><span>Step</span><span>Base</span><span>Head</span></div>`;
+  const shown = sidesIn(evidence);
+  const heading = html`<div class="timeline-heading" aria-hidden="true"><span>Step</span>${shown.map((side) => html`<span>${sideNames[side]}</span>`)}</div>`;
   const wrap = (rows: Html[]) => html`<div class="timeline">${heading}${rows}</div>`;
-  return html`${bounded(pairs, { room: 300_000, isVital: wentWrong }, row, wrap)}${unread}`;
+  return html`${bounded(pairs, { room: 300_000, isVital: wentWrong }, (pair, index) => row(pair, index, shown), wrap)}${unread}`;
 }
 
 const wentWrong = (pair: Pair) => sides.some((side) => pair[side] && pair[side].outcome !== "passed");
 
 const title = (entry: TimelineStep | undefined) => (entry ? truncate(stepWords(entry.step), 500) : "");
 
-function row(pair: Pair, index: number): Html {
+function row(pair: Pair, index: number, shown: readonly SideRole[]): Html {
   const errors = pair.head?.events.filter(({ isError }) => isError).length ?? 0;
   // One scale for both sides, so that their bars can be compared.
   const scaleMs = Math.max(1, pair.base?.durationMs ?? 0, pair.head?.durationMs ?? 0);
   const words = title(pair.head ?? pair.base);
   return html`<details${wentWrong(pair) && html` open class="wrong"`}>
-<summary><span class="step"><span class="number">${index + 1}</span><span>${words} ${errors > 0 && badge("bad", plural(errors, "error"))}</span></span>${sides.map((side) => result(side, pair[side]))}</summary>
-<div class="pair">${sides.map((side) => sideOfStep(side, pair[side], scaleMs, words))}</div>
+<summary><span class="step"><span class="number">${index + 1}</span><span>${words} ${errors > 0 && badge("bad", plural(errors, "error"))}</span></span>${shown.map((side) => result(side, pair[side]))}</summary>
+<div class="pair">${shown.map((side) => sideOfStep(side, pair[side], scaleMs, words))}</div>
 </details>`;
 }
 

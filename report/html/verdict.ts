@@ -1,7 +1,7 @@
 import type { Commit, Report } from "../../crds/report.ts";
 import type { Verdict } from "../../crds/verdict.ts";
 import { formatDuration } from "../../lib/duration.ts";
-import { triedAnything } from "../select.ts";
+import { isReview, triedAnything } from "../select.ts";
 import { isolationWords, shortSha, verdictRider } from "../words.ts";
 import { lineCount } from "./diff.ts";
 import { type Content, type Html, html, remark } from "./markup.ts";
@@ -21,11 +21,17 @@ const meanings: Partial<Record<Verdict, string>> = {
   Error: "The run could not be completed. This says nothing about the change.",
 };
 
+const reviewMeanings: Partial<Record<Verdict, string>> = {
+  Inconclusive: "The review could not tell whether the app is sound.",
+  Error: "The review could not be completed. This says nothing about the app.",
+};
+
 export function verdictBanner(report: Report): Html {
   const { verdict, timings } = report;
   const [summary, ...details] = report.summary.split("\n");
   const fact = (name: string, value: Content) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`;
   const isolation = isolationWords(report);
+  const meaning = (isReview(report) ? reviewMeanings : meanings)[verdict];
   const rider = verdictRider(report);
   const facts = [
     fact("Head", commit(report.head)),
@@ -35,11 +41,11 @@ export function verdictBanner(report: Report): Html {
     fact("Sandbox", report.isolation?.isolated === false ? html`<b class="warn">${isolation}</b>` : isolation),
   ];
   return html`<header class="verdict ${tones[verdict]}"><div class="column">
-<p class="brand">Trialrun</p>
+<p class="brand">Trialrun${isReview(report) && ": a review of the whole repository"}</p>
 <h1>${mark(tones[verdict])} ${verdict}${rider && html`<a class="rider warn" href="#findings">${rider.replace(/^, /, " ")}</a>`}</h1>
 <p class="summary">${summary}</p>
 ${details.length > 0 && html`<pre>${details.join("\n")}</pre>`}
-${meanings[verdict] && remark(meanings[verdict])}
+${meaning && remark(meaning)}
 <dl class="facts">${facts}</dl>
 </div></header>`;
 }
@@ -62,15 +68,16 @@ export function overview(report: Report): Content {
   };
   return html`<nav aria-label="Sections"><ul class="overview">${[
     tile(findings.length > 0 && "findings", blocking, findingsLabel),
-    tile(
-      differences.length > 0 && "differences",
-      differences.length,
-      differences.length === 1 ? "difference" : "differences",
-    ),
+    !isReview(report) &&
+      tile(
+        differences.length > 0 && "differences",
+        differences.length,
+        differences.length === 1 ? "difference" : "differences",
+      ),
     ran.workflows.length > 0
       ? tile("workflows", `${passed}/${ran.workflows.length}`, "workflows passed")
       : tile(false, 0, "workflows ran"),
-    tile("change", ...reachFigure(reach)),
+    !isReview(report) && tile("change", ...reachFigure(reach)),
     tile("not-reached", notReached.length, "not reached"),
   ]}</ul></nav>`;
 }

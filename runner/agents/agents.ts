@@ -3,9 +3,11 @@ import type { AgentsAccount, Note, Report } from "../../crds/report.ts";
 import { defaultMaxSides } from "../../crds/run-api.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
-import { type RunContext, sideRoles } from "../engine/context.ts";
+import { isAlone, rolesOf } from "../engine/alone.ts";
+import type { RunContext } from "../engine/context.ts";
 import type { Docket } from "../engine/docket.ts";
 import type { Down } from "../engine/startup-trial.ts";
+import type { Graph } from "../graph/graph.ts";
 import type { Crew } from "./crew.ts";
 import { fixFindings } from "./fix/fix.ts";
 import type { ModelAccess } from "./model/access.ts";
@@ -16,6 +18,7 @@ import { review } from "./review/review.ts";
 import { needsRescue, type Rerun, rescue } from "./setup/rescue.ts";
 import { readDiff } from "./tools/briefing.ts";
 import { type AskGraph, readingTools } from "./tools/reading.ts";
+import { readWhole } from "./tools/whole-source.ts";
 
 const defaults = { tokens: 1_000_000, steps: 300 };
 /** Of the run's time, for a pass that is under way and for the report. */
@@ -34,6 +37,7 @@ export interface AgentsChoice {
 export interface Groundwork extends Pick<Background, "impact" | "production"> {
   specs: Crew["specs"];
   askGraph?: AskGraph;
+  graph?: Graph;
   down: Down;
   startupMs: number;
 }
@@ -67,7 +71,7 @@ export class Agents {
       ...{ context, specs: groundwork.specs, description, budget, account, admit },
       model: new Model(model, context.redactor),
       reading: readingTools(context.sources, groundwork.askGraph),
-      spareSides: maxSides - sideRoles.length,
+      spareSides: maxSides - rolesOf(context.sides).length,
       spare: (work) =>
         work().catch((error) => {
           context.signal.throwIfAborted();
@@ -84,8 +88,10 @@ export class Agents {
   /** Adds findings and fixes to the docket. Gives what was only read. */
   async review(docket: Docket): Promise<Note[]> {
     const crew = this.#crew;
-    const { down, startupMs, impact, production } = this.#groundwork;
-    const files = (await crew.spare(() => readDiff(crew.context.sources))) ?? [];
+    const { down, startupMs, impact, production, graph } = this.#groundwork;
+    const { sources } = crew.context;
+    const files =
+      (await crew.spare(() => (isAlone(sources) ? readWhole(sources.head, graph) : readDiff(sources)))) ?? [];
     const background = { files, impact, production, known: docket.introduced.map(({ finding }) => finding.title) };
     const reviews = this.#wants("review") && !down.head && !down.base;
     const notes = reviews ? await crew.spare(() => review(crew, docket, background, startupMs)) : [];

@@ -1,5 +1,6 @@
 import type { SideRole } from "../../crds/report.ts";
 import { startupFailure } from "../checks/startup.ts";
+import { alone, isAlone, onEach } from "../engine/alone.ts";
 import { bringUp } from "../engine/bring-up.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import { equalised } from "../engine/sides.ts";
@@ -28,8 +29,9 @@ export async function bringUpTwin(side: Side): Promise<Side> {
 
 /** The run as it would be on copies of both sides, for steps that must not touch the real ones. */
 export async function twinContext(crew: Crew, annex: Annex): Promise<RunContext> {
-  const sides = await onBothSides((role) => placeTwin(crew, annex, { role, name: role }));
+  const place = (role: SideRole) => placeTwin(crew, annex, { role, name: role });
+  const sides = isAlone(crew.context.sides) ? alone(await place("head")) : await onBothSides(place);
   const reach = await Reach.create(crew.context.sources, sides);
-  await onBothSides((role) => bringUpTwin(sides[role]));
+  await onEach(sides, bringUpTwin);
   return { ...crew.context, sides, reach };
 }

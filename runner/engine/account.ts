@@ -51,8 +51,8 @@ export function describeServices(specs: Record<SideRole, ServiceSpec[]>): Report
   );
 }
 
-export function sidesNotUp(down: Down): NotReached[] {
-  return sideRoles.flatMap((role) => {
+export function sidesNotUp(down: Down, roles: SideRole[]): NotReached[] {
+  return roles.flatMap((role) => {
     const failure = down[role];
     if (!failure) return [];
     const detail = [`"${failure.command}" ${failure.what}`, errorLine(failure.log)].filter(Boolean).join(": ");

@@ -2,13 +2,14 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
 import { isFilteredOut, isInNoService } from "../project/path-filter.ts";
 import type { Sources } from "../project/source.ts";
+import { isAlone } from "./alone.ts";
 import type { Project } from "./sides.ts";
 
 const ended = ({ head, base }: Sources, reason: Reason, summary: string) =>
   emptyReport(reason, summary, { head: head.commit, base: base.commit });
 
 export function hasNoChange(sources: Sources): Report | undefined {
-  if (sources.head.tree !== sources.base.tree) return undefined;
+  if (isAlone(sources) || sources.head.tree !== sources.base.tree) return undefined;
   const summary =
     sources.head.commit.sha === sources.base.commit.sha
       ? "Head is its own merge base, so there is no change to try. Is the base the branch that you meant?"
@@ -18,6 +19,7 @@ export function hasNoChange(sources: Sources): Report | undefined {
 
 /** The report of a run whose sides are not worth starting. */
 export async function endsAtOnce({ sources, configs, specs }: Project, notes: string[]): Promise<Report | undefined> {
+  if (isAlone(sources)) return undefined;
   if (await isFilteredOut(sources, specs.base, configs.trusted)) {
     return ended(sources, "FilteredOut", "The change touches no file under the paths of any service.");
   }

@@ -1,6 +1,7 @@
 import { type Attempt, failureIn, replayResult, type StepFailure } from "../confirm/attempt.ts";
 import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { isAlone } from "./alone.ts";
 import type { RunContext } from "./context.ts";
 import { type Discovery, locate } from "./discovery.ts";
 import { distil } from "./distil.ts";
@@ -36,7 +37,8 @@ export async function examine(
   const { head, base } = confirmation.replays;
   if (head.failed + base.failed === 0) return { ...asSeen, confirmation, location: undefined };
   if (confirmation.attribution !== "introduced") return { ...asSeen, confirmation };
-  const excuse = excuseFor(failure, seen.head, seen.base);
+  // With no base, only a refusal in the failing step excuses it.
+  const excuse = excuseFor(failure, seen.head, isAlone(context.sides) ? seen.head : seen.base);
   if (excuse) return { ...asSeen, confirmation, excuse };
   // The time for agents can end here, and what is confirmed stands.
   const distilled = await distil(context, workflow, confirmed, seen.head, seen.base).catch((error) =>

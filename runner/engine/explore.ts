@@ -10,6 +10,7 @@ import { Random } from "../explorers/random.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import type { History } from "../tour/history.ts";
 import { LockStepTour, TourOver } from "../tour/tour.ts";
+import { alone, isAlone } from "./alone.ts";
 import { budgetOf, type RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { tryFaults } from "./fault-trial.ts";
@@ -61,7 +62,7 @@ export async function explore(
   return together([
     { runs, notReached: tour.notReached },
     followed,
-    isSound() ? await compareTour(context, tour.history, mocks) : {},
+    isSound() && !isAlone(context.sides) ? await compareTour(context, tour.history, mocks) : {},
     explores(context, "faults") ? await tryFaults(context, allErrands, docket, msLeft) : {},
     explores(context, "tests") ? await trySuites(context, { ...ground, random: randomFor("tests") }, docket) : {},
   ]);
@@ -89,7 +90,8 @@ function createTour(context: RunContext, mocks: Mocks): LockStepTour {
     ...sessionOptions(context, role, true),
   });
   let isQuiet = () => false;
-  return new LockStepTour({ head: setup("head"), base: setup("base") }, ({ name }) => {
+  const setups = isAlone(context.sides) ? alone(setup("head")) : { head: setup("head"), base: setup("base") };
+  return new LockStepTour(setups, ({ name }) => {
     if (isQuiet()) return;
     // Where progress is a log, a line for each episode would bury the rest.
     isQuiet = budgetOf(3000);

@@ -1,15 +1,20 @@
 import { isOnBase } from "../confirm/attempt.ts";
 import { type Errand, faultsOf } from "../explorers/faults.ts";
 import { passesOnFault } from "../tour/leads.ts";
+import { isAlone } from "./alone.ts";
 import { budgetOf, type RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { prominentDifference } from "./prominent.ts";
-import { freshPass } from "./reproduce.ts";
+import { freshPass, type Reproduced } from "./reproduce.ts";
 import { together, type Yield } from "./yield.ts";
 
 const errandsPerHost = 2;
 
-/** Lets outside services fail, and reports only where base coped and head does not. */
+/** A failure of head in a step that base got through. */
+const copedWith = ({ head, base }: Reproduced["seen"]) =>
+  head.failures.find((one) => !base.blocked && !isOnBase(base, one) && base.steps[one.stepIndex]?.failed === false);
+
+/** Lets outside services fail, and reports only where base coped and head does not. With no base, only a crash counts. */
 export async function tryFaults(context: RunContext, errands: Errand[], docket: Docket, ms: number): Promise<Yield> {
   const result = together([]);
   const hasTimeLeft = budgetOf(ms);
@@ -31,11 +36,11 @@ export async function tryFaults(context: RunContext, errands: Errand[], docket: 
       context.progress({ state: "doing", message: `Exploring: ${workflow.name}` });
       const seen = await freshPass(context, workflow);
       steps += seen.head.steps.length;
-      const failure = seen.head.failures.find(
-        (one) => !isOnBase(seen.base, one) && seen.base.steps[one.stepIndex]?.failed === false,
-      );
+      const failure = isAlone(context.sides)
+        ? seen.head.failures.find(({ kind }) => kind === "crash")
+        : copedWith(seen);
       const observation = failure && seen.head.steps[failure.stepIndex]?.observation;
-      if (!failure || !observation || seen.base.blocked) continue;
+      if (!failure || !observation) continue;
       const intent = passesOnFault(observation, failure, errand.host);
       if (intent) result.differences.push(...(await prominentDifference(context, { workflow, seen, failure }, intent)));
       else hasFailed = (await docket.settle(workflow, failure, seen)).blocking || hasFailed;

@@ -10,6 +10,7 @@ import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { curlLine } from "../export/curl.ts";
 import { playwrightTest } from "../export/playwright-test.ts";
 import { decoyFile, standardDecoy } from "../side/decoys.ts";
+import { isAlone } from "./alone.ts";
 import { type RunContext, sideRoles } from "./context.ts";
 import { mocksFor } from "./needed-mocks.ts";
 
@@ -108,12 +109,15 @@ function reproductionOf({ sources, configs, sides }: RunContext, id: string, fou
       signature: idOf(failure),
       unsteady: failed < total || undefined,
     },
-    onBase: base && {
-      signatures: [...new Set(base.failures.map(idOf))],
-      status: typeof status === "number" ? status : undefined,
-    },
+    onBase:
+      !base || isAlone(sources)
+        ? undefined
+        : {
+            signatures: [...new Set(base.failures.map(idOf))],
+            status: typeof status === "number" ? status : undefined,
+          },
     head: sources.head.commit.sha,
-    base: sources.base.commit.sha,
+    base: isAlone(sources) ? undefined : sources.base.commit.sha,
     services: configs.headIsAsCommitted ? undefined : configs.head.services,
     compose: configs.headIsAsCommitted ? undefined : configs.head.compose,
     timeouts: configs.base.timeouts,

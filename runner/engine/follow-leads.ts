@@ -3,6 +3,7 @@ import type { Mocks } from "../../crds/mock.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { Lead } from "../tour/leads.ts";
 import type { LockStepTour } from "../tour/tour.ts";
+import { isAlone } from "./alone.ts";
 import { budgetOf, type RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { prominentDifference } from "./prominent.ts";
@@ -10,8 +11,9 @@ import { reproduce } from "./reproduce.ts";
 import type { Yield } from "./yield.ts";
 
 /** More would add minutes to a verdict that is already plain. */
-const enoughBlocking = 5;
-const maxFollowed = 12;
+const forChange = { blocking: 5, followed: 12 };
+/** A review is asked for a list, and not only for a verdict. */
+const forReview = { blocking: 25, followed: 40 };
 /** Failures that base has are no concern of the change, so few are confirmed, and only while there is time. */
 const maxOfBase = 2;
 const ofBaseMs = 20_000;
@@ -37,10 +39,11 @@ export async function followLeads(
   const blocking = () => docket.findings.filter((finding) => finding.blocking).length;
   const [vanished, untried, shared]: [Lead[], Lead[], Lead[]] = [[], [], []];
 
-  const hasTimeLeft = budgetOf(Math.max(context.timeouts.exploreMs, 60_000));
+  const most = isAlone(context.sides) ? forReview : forChange;
+  const hasTimeLeft = budgetOf(Math.max(context.timeouts.exploreMs, 60_000) * (most === forReview ? 4 : 1));
   for (const [index, lead] of leads.ofHead.entries()) {
     // The clock never stops the search for a first finding: a slow machine must not turn a failure into a pass.
-    if (index >= maxFollowed || blocking() >= enoughBlocking || (blocking() > 0 && !hasTimeLeft())) {
+    if (index >= most.followed || blocking() >= most.blocking || (blocking() > 0 && !hasTimeLeft())) {
       untried.push(lead);
       continue;
     }

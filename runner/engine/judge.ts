@@ -16,6 +16,8 @@ export interface Facts {
   unresolved: string[];
   /** Measured, not guessed. */
   noChangedCodeRan: boolean;
+  /** Of a whole repository, so there is no change and no base to speak of. */
+  isReview?: boolean;
   /** For a run that started nothing: what detection tried, and which key to set. */
   advice?: string;
 }
@@ -30,23 +32,24 @@ const blockingFindings: Rule = ({ findings }) => {
   return ["BlockingFindings", `${first.title}${more}.`];
 };
 
-const downloadRefused: Rule = ({ down: { head }, refusedDownload: host }) =>
+const downloadRefused: Rule = ({ down: { head }, refusedDownload: host, isReview }) =>
   head && host
     ? [
         "DownloadRefused",
-        `The ${head.service} service does not ${head.stage}, after a download from ${host} was refused. If it is sound, list it under downloads: on the base branch.`,
+        `The ${head.service} service does not ${head.stage}, after a download from ${host} was refused. If it is sound, list it under downloads: ${isReview ? "in trialrun.yaml" : "on the base branch"}.`,
       ]
     : undefined;
 
-const neitherStarts: Rule = ({ down: { head, base }, advice = "" }) =>
+const neitherStarts: Rule = ({ down: { head, base }, advice = "", isReview }) =>
   head &&
   base && [
     "NeitherSideStarts",
-    `Neither side starts. On head, "${shorten(head.command, 200)}" ${head.what}. ${advice}`,
+    `${isReview ? "The app does not start:" : "Neither side starts. On head,"} "${shorten(head.command, 200)}" ${head.what}. ${advice}`,
   ];
 
-const unresolvedFailure: Rule = ({ findings, unresolved, down }) => {
+const unresolvedFailure: Rule = ({ findings, unresolved, down, isReview }) => {
   const open = findings.find(isOpen);
+  if (open && isReview) return ["Unresolved", `A failure could not be confirmed, or ruled out: ${open.title}.`];
   if (open) return ["Unresolved", `A failure on head could not be pinned on the change, or ruled out: ${open.title}.`];
   if (down.head) return ["Unresolved", `Head does not start reliably: "${down.head.command}" ${down.head.what}.`];
   return unresolved[0] === undefined ? undefined : ["Unresolved", `Not everything was tried: ${unresolved[0]}.`];
@@ -72,7 +75,7 @@ const changeNotReached: Rule = ({ noChangedCodeRan }) =>
     ? ["NoChangedCodeRan", "Nothing broke, but none of the changed code ran. Add a workflow that reaches it."]
     : undefined;
 
-const passed = ({ workflows, findings, differences }: Facts): Ruling => {
+const passed = ({ workflows, findings, differences, isReview }: Facts): Ruling => {
   const count = (attribution: string) => findings.filter((finding) => finding.attribution === attribution).length;
   const prominent = differences.filter((difference) => difference.prominent).length;
   const steps = workflows.reduce((sum, workflow) => sum + workflow.steps, 0);
@@ -84,8 +87,8 @@ const passed = ({ workflows, findings, differences }: Facts): Ruling => {
     count("preexisting") > 0 && `Base has ${plural(count("preexisting"), "failure")} that head still has.`,
   ];
   const opening = doubtful
-    ? `Nothing blocks, but check ${plural(count("introduced"), "failure")} that a model found on head alone: ${doubtful.title}.`
-    : `Nothing broke in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`;
+    ? `Nothing blocks, but check ${plural(count("introduced"), "failure")} that a model found${isReview ? "" : " on head alone"}: ${doubtful.title}.`
+    : `Nothing ${isReview ? "failed" : "broke"} in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`;
   return ["NothingBroke", [opening, ...remarks].filter(Boolean).join(" ")];
 };
 

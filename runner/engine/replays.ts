@@ -5,6 +5,7 @@ import { type Attempt, type AttemptOptions, attempt } from "../confirm/attempt.t
 import { type Confirmation, type ConfirmOptions, confirm } from "../confirm/confirm.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Side } from "../side/side.ts";
+import { isAlone, noAttempt, rolesOf } from "./alone.ts";
 import { budgetOf, otherSide, type RunContext, type RunEnvironment } from "./context.ts";
 import type { Pacing } from "./pacing.ts";
 
@@ -33,6 +34,7 @@ export async function attemptOn(
   options: PassOptions,
 ): Promise<Attempt> {
   context.signal.throwIfAborted();
+  if (role === "base" && isAlone(context.sides)) return noAttempt();
   const { [role]: side, base } = context.sides;
   const settings: AttemptOptions = {
     ...options,
@@ -60,6 +62,12 @@ export function sessionOptions({ sandbox, redactor, reach }: Setting, role: Side
   };
 }
 
+/** Such as "head 5/5, base 0/5". */
+export const countsOn = (sides: RunContext["sides"], counts: Confirmation["replays"]): string =>
+  rolesOf(sides)
+    .map((role) => `${role} ${counts[role].failed}/${counts[role].total}`)
+    .join(", ");
+
 /** Confirms a failure with the other side stopped during each replay, so that neither can starve the other. */
 export function confirmOnSides(
   { sides, progress }: RunContext,
@@ -69,10 +77,9 @@ export function confirmOnSides(
   const say = (counts: string) => progress({ state: "doing", message: `Replaying${counts}: ${shorten(title, 80)}` });
   say("");
   return confirm({
-    baseMayBeBlocked,
+    baseMayBeBlocked: baseMayBeBlocked || isAlone(sides),
     hasTimeLeft: budgetOf(budgetMs),
-    onPair: ({ head, base }) =>
-      say(` (failed on head ${head.failed}/${head.total}, base ${base.failed}/${base.total})`),
+    onPair: (counts) => say(` (failed on ${countsOn(sides, counts)})`),
     replay: async (role) => {
       await sides[otherSide(role)].stop();
       return replay(role);

@@ -5,6 +5,7 @@ import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { doneSteps, type Episode } from "../tour/episode.ts";
 import type { History } from "../tour/history.ts";
 import type { Lead } from "../tour/leads.ts";
+import { isAlone } from "./alone.ts";
 import { budgetOf, onBothSides, type RunContext } from "./context.ts";
 import { firstPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
@@ -33,6 +34,7 @@ export async function reproduce(
   const after = async (scene: Episode[], withLogin = true) => {
     const before = history.withNeeds([...scene, lead.episode], { withLogin }).filter((one) => one !== lead.episode);
     const workflow = workflowOf(lead, before, mocks);
+    workflow.baseMayBeBlocked ||= isAlone(context.sides);
     return interpret(lead, workflow, await freshPass(context, workflow));
   };
   const isBehindLogin = history.withNeeds([lead.episode]).some((one) => one.isLogin && one !== lead.episode);

@@ -16,8 +16,9 @@ import { Reach } from "../reach/reach.ts";
 import type { Side } from "../side/side.ts";
 import type { Feed } from "../telemetry/recording.ts";
 import { accountForCalls, describeServices, sidesNotUp } from "./account.ts";
+import { isAlone, onEach, rolesOf } from "./alone.ts";
 import { surveyWhile } from "./code-survey.ts";
-import { onBothSides, type RunEnvironment } from "./context.ts";
+import type { RunEnvironment } from "./context.ts";
 import { detectionAdvice, detectionNotes } from "./detection-notes.ts";
 import { Docket } from "./docket.ts";
 import { endsAtOnce, hasNoChange } from "./early-end.ts";
@@ -29,6 +30,7 @@ import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
 
 export interface Trial extends ConfigChoice {
+  /** One commit `alone` makes it a review, whose report is for `asReview`. */
   sources: Sources;
   evidence: EvidenceSink;
   /** In place of the config's. */
@@ -61,7 +63,7 @@ export async function runTrial(
   const needless = await endsAtOnce({ sources, configs, specs }, ofCompose);
   if (needless) return needless;
 
-  const stages = new StageProgress(environment.progress);
+  const stages = new StageProgress(environment.progress, rolesOf(sources));
   const {
     sides,
     unbuilt,
@@ -88,20 +90,31 @@ export async function runTrial(
   const known = { services: specs, production: production.traffic, impact };
   const exercised = await (choice.drive ?? exercise)(context, docket, { down, known, seed, earlier });
   const exploredAt = Date.now();
-  const groundwork = { specs, down, startupMs: upAt - startedAt, production: production.notes, impact, askGraph };
+  const groundwork = {
+    specs,
+    down,
+    startupMs: upAt - startedAt,
+    production: production.notes,
+    impact,
+    askGraph,
+    graph: survey.found?.graph,
+  };
   // The SDK is slow to load, and most runs name no model.
   const agents = hired && new (await import("../agents/agents.ts")).Agents(context, hired, groundwork);
   const unaided = agents && (await reach.report());
   const read = (await agents?.review(docket)) ?? [];
-  await onBothSides(async (role) => {
-    await sides[role].stop();
-    await recorder.file(`${role}.log`, sides[role].log.toString());
-  });
+  await onEach(sides, (side) => side.stop());
+  for (const role of rolesOf(sides)) await recorder.file(`${role}.log`, sides[role].log.toString());
 
   const { findings } = docket;
   const { runs, differences, unresolved, rechecked } = exercised;
-  const calls = accountForCalls([sides.head, sides.base]);
-  const notReached = [sidesNotUp(down), exercised.notReached, calls.notReached, docket.notReached].flat();
+  const calls = accountForCalls(rolesOf(sides).map((role) => sides[role]));
+  const notReached = [
+    sidesNotUp(down, rolesOf(sides)),
+    exercised.notReached,
+    calls.notReached,
+    docket.notReached,
+  ].flat();
   const reached = await reach.report(survey.found);
   // A model's steps count only by running changed code, and not by what they do to the measuring.
   const noChangedCodeRan =
@@ -117,6 +130,7 @@ export async function runTrial(
       refusedDownload: down.refusedDownload,
       unresolved,
       noChangedCodeRan,
+      isReview: isAlone(sides),
       advice: detectionAdvice(specs.head),
     }),
     findings,
@@ -132,7 +146,7 @@ export async function runTrial(
     telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
     notReached: distinct(notReached, (item) => item),
-    reach: { ...reached.reach, diff: await recorder.file("change.diff", reached.diff) },
+    reach: { ...reached.reach, diff: isAlone(sides) ? undefined : await recorder.file("change.diff", reached.diff) },
     isolation: environment.sandbox.isolation,
     timings: {
       startup: upAt - startedAt,

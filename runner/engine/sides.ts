@@ -11,6 +11,7 @@ import { resolveServices } from "../project/stack.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 import { KeptBuild } from "../side/kept-build.ts";
 import { Side, type SideSetup, type Timeouts } from "../side/side.ts";
+import { alone, isAlone } from "./alone.ts";
 import { stockCdn } from "./cdn-stock.ts";
 import { onBothSides, type RunEnvironment, sideRoles } from "./context.ts";
 import { buildImages } from "./image-builds.ts";
@@ -57,6 +58,10 @@ export async function createSides(
     onStage: (stage: Stage) => onStage(role, stage),
     onOutput: (text: string) => environment.output?.(role, text),
   });
+  if (isAlone(sources)) {
+    const side = await placeAlone(sandbox, configs.head, specs.head, { ...setupOf("head"), name: "head" });
+    return { sides: alone(side), unbuilt: [], notes: () => [] };
+  }
   const builds = await buildImages(environment, project, setupOf);
   const { head: headBuilder, base: baseBuilder } = builds.standIns;
   const unbuilt = sideRoles.filter((role) => builds.standIns[role]);
@@ -104,19 +109,20 @@ export async function createLoneSide(
   setup: Pick<SideSetup, "name" | "source" | "mocks" | "timeouts">,
 ): Promise<Side> {
   const specs = await resolveServices(config, setup.source, sandbox.abilities);
+  return placeAlone(sandbox, config, specs, { ...setup, onStage: () => {} });
+}
+
+async function placeAlone(
+  sandbox: Sandbox,
+  config: Config,
+  specs: ServiceSpec[],
+  setup: Omit<SideSetup, "host" | "specs" | "downloads" | "isolated" | "decoys">,
+): Promise<Side> {
   const host = await sandbox.ensureSide(setup.name, specs);
   const downloads = await grantDownloads(sandbox, host, specs, config);
   await stockCdn(sandbox, host, { sources: [setup.source], specs, downloads });
   const { isolated } = sandbox.isolation;
-  return Side.create({
-    ...setup,
-    host,
-    specs,
-    downloads,
-    isolated,
-    decoys: decoysOf([config], specs),
-    onStage: () => {},
-  });
+  return Side.create({ ...setup, host, specs, downloads, isolated, decoys: decoysOf([config], specs) });
 }
 
 function decoysOf(configs: Pick<Config, "decoys">[], specs: ServiceSpec[]): string[] {

@@ -4,20 +4,23 @@ import { startupFailure } from "../checks/startup.ts";
 import { describeRefusal, excusingCall } from "../confirm/refused-calls.ts";
 import type { StageFailure } from "../side/service.ts";
 import type { Startup } from "../side/side.ts";
+import { alone, isAlone } from "./alone.ts";
 import { bringUp } from "./bring-up.ts";
 import { onBothSides, otherSide, type RunContext, sideRoles } from "./context.ts";
 import { versionMisfits } from "./detection-notes.ts";
 import type { Docket } from "./docket.ts";
 import { confirmOnSides, noReplays } from "./replays.ts";
-import { bringUpGuessing } from "./second-guess.ts";
+import { bringUpAlone, bringUpGuessing } from "./second-guess.ts";
 
 /** The sides that are not up. */
 export type Down = Partial<Record<SideRole, StageFailure>> & { refusedDownload?: string };
 
+const mayBeSetUp = "With no other commit to compare with, the cause may be the config or this machine.";
+
 /** Brings both sides up at once, and finds out whose fault it is when head does not come up. */
 export async function tryStartup(context: RunContext, docket: Docket): Promise<Down> {
   const { sides, reach } = context;
-  const startups = await bringUpGuessing(sides);
+  const startups = isAlone(sides) ? alone(await bringUpAlone(sides.head)) : await bringUpGuessing(sides);
   for (const role of sideRoles) {
     // When neither comes up in time, the timeout is too short or the config is wrong.
     if (!startups[otherSide(role)].failure) startups[role] = await secondChance(context, role, startups[role]);
@@ -32,7 +35,8 @@ export async function tryStartup(context: RunContext, docket: Docket): Promise<D
     diagnosis: diagnose(down.head, startups.head.calls),
     location: await reach.locate("head", { stacks: [log], ran: [] }),
   };
-  const excuse = excuseFor(startups) ?? newHandicap(context, service) ?? (await newMisfit(context));
+  const excuse =
+    (isAlone(sides) ? mayBeSetUp : excuseFor(startups)) ?? newHandicap(context, service) ?? (await newMisfit(context));
   if (excuse) {
     await docket.add({ ...facts, confirmation: noReplays, excuse });
     const refused = startups.head.calls.findLast(({ outcome }) => outcome === "download-refused");

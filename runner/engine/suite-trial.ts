@@ -5,8 +5,10 @@ import { type Bench, compareTests, untried } from "../suites/compare-tests.ts";
 import { altersOldTests, readTestEdits } from "../suites/edits.ts";
 import { obstacleTo, ranNoTest } from "../suites/obstacles.ts";
 import { type Pass, passOnBoth, runPass, workflowOf } from "../suites/pass.ts";
+import { reviewSuite } from "../suites/review-suite.ts";
 import { findSuites, type Suite } from "../suites/suite.ts";
 import { describeEdits, listTests } from "../suites/wording.ts";
+import { isAlone } from "./alone.ts";
 import { type RunContext, sideRoles } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { together, type Yield } from "./yield.ts";
@@ -41,6 +43,7 @@ async function trySuite(bench: Bench, suite: Suite, evidenceFolder: string): Pro
   const ran = { runs: [{ name, origin: "explorer" as const, waived: false, steps: 1, ...outcomes, evidence }] };
   const blocked = sideRoles.find((role) => obstacles[role]);
   if (blocked) return together([ran, untried(name, `"${steps[blocked]?.run}" on ${blocked}: ${obstacles[blocked]}`)]);
+  if (isAlone(context.sides)) return together([ran, await reviewSuite(bench, suite, head)]);
   if (!base) {
     const notes =
       head.failed.length > 0 ? [`The change adds "${steps.head.run}", which fails: ${listTests(head.failed)}.`] : [];
@@ -55,7 +58,8 @@ async function trySuite(bench: Bench, suite: Suite, evidenceFolder: string): Pro
 
 async function firstPasses(context: RunContext, suite: Suite): Promise<FirstPasses> {
   const head = workflowOf(context, suite, suite.steps.head);
-  if (!suite.steps.base) return { head: await runPass(context, "head", head, { metered: true }) };
+  if (!suite.steps.base || isAlone(context.sides))
+    return { head: await runPass(context, "head", head, { metered: true }) };
   return passOnBoth(context, { head, base: workflowOf(context, suite, suite.steps.base) });
 }
 

@@ -5,6 +5,7 @@ import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt
 import type { Errand } from "../explorers/faults.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { isMockable } from "../gateway/protocol.ts";
+import { isAlone } from "./alone.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
 import type { Discovery } from "./discovery.ts";
@@ -51,9 +52,10 @@ export async function tryWorkflow(
 
   // Base was never meant to get through head's new workflows, and a broken one has its finding.
   const isComparable = base && workflow.origin !== "head" && !settled.some(([, { blocking }]) => blocking);
-  const comparison = isComparable
-    ? await compareSides(context, workflow, { head, base })
-    : { differences: [], notReached: [] };
+  const comparison =
+    isComparable && !isAlone(context.sides)
+      ? await compareSides(context, workflow, { head, base })
+      : { differences: [], notReached: [] };
 
   const { name, origin, waived, steps } = declared;
   const outcomes =

@@ -1,4 +1,5 @@
 import parseDiff from "parse-diff";
+import { isAlone } from "../engine/alone.ts";
 import type { Sources } from "../project/source.ts";
 import { kindOf } from "../reach/change/file-kind.ts";
 
@@ -43,8 +44,23 @@ export class Change {
     });
   }
 
+  /** A commit that is alone adds all that it has. */
   static async between({ head, base }: Sources): Promise<Change> {
+    if (isAlone({ head, base })) return Change.#adding(await head.texts());
     return new Change(await head.diffSince(base, maxDiffBytes));
+  }
+
+  /** No file has a vicinity, since none is nearer than another. */
+  static #adding(texts: Map<string, string>): Change {
+    const change = new Change("");
+    let room = maxDiffBytes;
+    for (const [path, text] of texts) {
+      if (text.length > room) continue;
+      room -= text.length;
+      const added = text.split("\n").map((line, index) => ({ number: index + 1, text: line }));
+      change.files.push({ path, status: "added", isInert: kindOf(path) === "inert", added, removed: [], vicinity: "" });
+    }
+    return change;
   }
 
   /** Whether the change writes `text` more often than it removes it, so that a line which only moved does not count. */

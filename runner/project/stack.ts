@@ -2,6 +2,7 @@ import type { Config } from "../../crds/config.ts";
 import { nameIssues } from "../../crds/config-rules.ts";
 import type { SideRole } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { alone, isAlone } from "../engine/alone.ts";
 import type { Composed } from "./compose/compose.ts";
 import { configError } from "./configs.ts";
 import type { Abilities, DeclaredConfig } from "./declared.ts";
@@ -39,7 +40,7 @@ export async function resolveBothSides(
   for (const side of Object.values(specs)) refuseUnrunnable(side, abilities);
   const notes = head && !head.problems ? head.notes : [];
   return {
-    specs,
+    specs: isAlone(sources) ? alone(specs.head) : specs,
     notes: borrows
       ? ["Base has no compose file that can be used, so head's services run on both sides.", ...notes]
       : notes,

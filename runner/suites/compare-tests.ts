@@ -64,10 +64,14 @@ function isAdded(title: string, { files }: Change): boolean {
 const isNamed = (title: string, line: string) =>
   [`"${title}"`, `'${title}'`, `\`${title}\``, ` ${title}(`].some((form) => line.includes(form));
 
-async function settleBroken({ context, docket }: Bench, run: SuiteRun, broken: Failed[]): Promise<Partial<Yield>> {
-  // A test that ran out of time is the likeliest to have failed by chance.
+/** A test that ran out of time is the likeliest to have failed by chance. */
+export function surestFirst(failed: Failed[]): Failed[] {
   const isLate = ({ actual }: Failed) => Number(/timed? ?out/i.test(actual));
-  const [first, ...others] = broken.toSorted((a, b) => isLate(a) - isLate(b));
+  return failed.toSorted((a, b) => isLate(a) - isLate(b));
+}
+
+async function settleBroken({ context, docket }: Bench, run: SuiteRun, broken: Failed[]): Promise<Partial<Yield>> {
+  const [first, ...others] = surestFirst(broken);
   if (!first) return {};
   if (mayBeAboutStyle(first, run.suite.script, run.passes.head)) {
     const title = "The test command now fails, and names no test";

@@ -2,6 +2,7 @@ import type { Outcome, SideRole } from "../../crds/report.ts";
 import type { RunStep } from "../../crds/step.ts";
 import type { TestFailure } from "../checks/test-failure.ts";
 import type { Attempt, StepFailure } from "../confirm/attempt.ts";
+import { isAlone, noAttempt } from "../engine/alone.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import { firstPass } from "../engine/pacing.ts";
 import { attemptOn, type PassOptions } from "../engine/replays.ts";
@@ -26,6 +27,16 @@ export interface Pass {
 
 export type Passes = Record<SideRole, Pass>;
 
+/** Base's pass, where there is no base. It passes, so that head's failures are all its own. */
+export const noPass = (): Pass => ({
+  attempt: noAttempt(),
+  outcome: "passed",
+  failed: [],
+  output: "",
+  calls: [],
+  durationMs: 0,
+});
+
 export function workflowOf({ configs }: RunContext, { name }: Suite, step: RunStep): PlannedWorkflow {
   const mocks = layerMocks(configs.base.mocks, configs.head.mocks);
   return { name, origin: "explorer", steps: [step], mocks, waived: false };
@@ -37,6 +48,7 @@ export async function runPass(
   workflow: PlannedWorkflow,
   options: Pick<PassOptions, "metered" | "prepare"> = {},
 ): Promise<Pass> {
+  if (role === "base" && isAlone(context.sides)) return noPass();
   const startedAt = Date.now();
   const pacing = { ...firstPass(context.timeouts.stepMs), lingerMs: 0 };
   const attempt = await attemptOn(context, role, workflow, { ...pacing, record: "nothing", ...options });

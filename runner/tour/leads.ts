@@ -55,9 +55,11 @@ export class Leads {
     return this.#where("base");
   }
 
-  note(episode: Episode, { head, base }: Record<SideRole, Footstep>): void {
-    const isNewGround = episode.isHeadOnly || isAbsent(base.observation);
-    const unmocked = unmockedHosts(head.observation).filter((host) => unmockedHosts(base.observation).includes(host));
+  note(episode: Episode, { head, base }: { head: Footstep; base?: Footstep }): void {
+    const isNewGround = !base || episode.isHeadOnly || isAbsent(base.observation);
+    const unmocked = unmockedHosts(head.observation).filter(
+      (host) => base && unmockedHosts(base.observation).includes(host),
+    );
     const add = (failure: Failure, seenOn: Lead["seenOn"]) =>
       this.#add(`${seenOn} ${signatureOf(failure)}`, {
         ...{ title: failure.title, episode, steps: doneSteps(episode), failure, seenOn, isNewGround, unmocked },
@@ -67,9 +69,9 @@ export class Leads {
 
     for (const failure of head.failures) {
       if (isNewGround && isUnavailable(head.observation, failure)) continue;
-      add(failure, base.failures.some((other) => matches(failure, other)) ? "both" : "head");
+      add(failure, base?.failures.some((other) => matches(failure, other)) ? "both" : "head");
     }
-    for (const failure of base.failures) {
+    for (const failure of base?.failures ?? []) {
       this.#knownOnBase.add(signatureOf(failure));
       if (failure.error) this.#knownOnBase.add(normaliseError(failure.error));
       const isMended = head.failures.length === 0 && !head.observation.blocked && !isAbsent(head.observation);

@@ -4,7 +4,7 @@ import type { Step } from "../../crds/step.ts";
 import { savedBy, variablesIn } from "../../crds/variables.ts";
 import { isFatal } from "../checks/failure.ts";
 import { routeOf } from "../checks/normalise.ts";
-import { onBothSides } from "../engine/context.ts";
+import { isAlone, onEach } from "../engine/alone.ts";
 import type { Seen, Suspicion, Tour } from "../explorers/explorer.ts";
 import { isMockable } from "../gateway/protocol.ts";
 import type { Exchange } from "../session/observation.ts";
@@ -22,7 +22,10 @@ const maxTraffic = 1000;
 /** A side did not come up again after a restart. */
 export class TourOver extends Error {}
 
-/** Takes both sides through the steps that explorers choose, and keeps what a replay of any of them needs. */
+/**
+ * Takes both sides through the steps that explorers choose, and keeps what a replay of any of them needs. A side that
+ * is alone takes each step once, and explorers see it in both roles.
+ */
 export class LockStepTour implements Tour {
   readonly history = new History();
   readonly leads = new Leads();
@@ -78,7 +81,7 @@ export class LockStepTour implements Tour {
     const { head, base } = both;
     episode.durationMs += Date.now() - startedAt;
     this.#record(episode, both);
-    this.leads.note(episode, both);
+    this.leads.note(episode, isAlone(both) ? { head } : both);
 
     const known = this.#reached.size;
     for (const { file, line } of head.ran) this.#reached.add(`${file}:${line}`);
@@ -97,7 +100,7 @@ export class LockStepTour implements Tour {
 
   async inspect<T>(ask: (session: Session) => Promise<T>): Promise<Record<SideRole, T>> {
     const walkers = this.#walkers ?? (await this.#setOut());
-    return onBothSides((role) => ask(walkers[role].session));
+    return onEach(walkers, ({ session }) => ask(session));
   }
 
   keepAsLogin(): void {
@@ -113,7 +116,7 @@ export class LockStepTour implements Tour {
   }
 
   suspect(suspicion: Suspicion): void {
-    this.leads.suspect(this.#episode, suspicion);
+    if (!isAlone(this.#setups)) this.leads.suspect(this.#episode, suspicion);
   }
 
   missed(kind: NotReached["kind"], subject: string, detail: string): void {
@@ -123,7 +126,7 @@ export class LockStepTour implements Tour {
   async close(): Promise<void> {
     const walkers = this.#walkers;
     this.#walkers = undefined;
-    if (walkers) await onBothSides((role) => walkers[role].close());
+    if (walkers) await onEach(walkers, (walker) => walker.close());
   }
 
   #open(name: string, explorer: ExplorerName): void {
@@ -134,7 +137,7 @@ export class LockStepTour implements Tour {
 
   async #setOut(): Promise<Record<SideRole, Walker>> {
     await this.close();
-    const { head, base } = await onBothSides((role) => Walker.setOut(this.#setups[role]));
+    const { head, base } = await onEach(this.#setups, Walker.setOut);
     if (!head || !base) {
       await (head ?? base)?.close();
       throw new TourOver(`${head ? "base" : "head"} did not start again`);
@@ -162,7 +165,7 @@ export class LockStepTour implements Tour {
   async #take(step: Step): Promise<Record<SideRole, Footstep>> {
     const walkers = this.#walkers ?? (await this.#setOut());
     for (const name of savedBy(step)) this.#saved.add(name);
-    return onBothSides((role) => walkers[role].take(step));
+    return onEach(walkers, (walker) => walker.take(step));
   }
 
   #record(episode: Episode, { head, base }: Record<SideRole, Footstep>): void {

@@ -13,7 +13,7 @@ ins { background: var(--good-tint); color: var(--good); }
 
 .timeline, .file { overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .timeline { --result: 84px; }
-.timeline-heading, .timeline summary { display: grid; grid-template-columns: 1fr var(--result) var(--result);
+.timeline-heading, .timeline summary { display: grid; grid: auto / 1fr; grid-auto-flow: column; grid-auto-columns: var(--result);
   align-items: start; gap: 8px; padding: 6px 12px; }
 .timeline-heading { background: var(--sunken); color: var(--muted); font-size: 12px; font-weight: 600; white-space: nowrap; }
 .timeline details { border-top: 1px solid var(--line); }

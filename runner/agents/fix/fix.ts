@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import { z } from "zod";
 import type { Fix } from "../../../crds/report.ts";
 import { oneLine, shorten } from "../../../lib/text.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { Docket } from "../../engine/docket.ts";
 import type { Filed } from "../../engine/finding.ts";
 import { lostSecret } from "../../engine/replay.ts";
@@ -10,14 +11,14 @@ import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
 import { quoted, sections } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
-import { describeDiff, type FileDiff } from "../tools/briefing.ts";
+import { describeDiff, diffLabel, type FileDiff } from "../tools/briefing.ts";
 import { applyPatch, replacementsSchema } from "./patch.ts";
 import { Rejection, validate } from "./validate.ts";
 
 const maxFindings = 3;
 const maxTries = 2;
 
-const instructions = `A pull request broke something, and replays have proved it. Write the smallest patch that mends the cause and keeps what the author set out to do.
+const task = `Write the smallest patch that mends the cause and keeps what the author set out to do.
 Your patch is built and run against the reproduction, the declared workflows and the project's tests. Only a patch that passes is offered to the author. Do not special-case the failing input.`;
 
 const patchSchema = z.strictObject({
@@ -68,11 +69,11 @@ function writeFix(crew: Crew, filed: Filed, files: FileDiff[], down: Down): Prom
   });
   const { title, expected, actual, location, log, steps } = finding;
   return converse<Fix | undefined>(crew.model, crew.budget, {
-    instructions,
+    instructions: `${isAlone(sources) ? "The app has a fault" : "A pull request broke something"}, and replays have proved it. ${task}`,
     opening: sections([
       quoted("the failure", stringify({ title, expected, actual, location, log, steps }), 6000),
       crew.description && quoted("the pull request's description", crew.description, 1500),
-      quoted("diff, with head's line numbers", describeDiff(files, location?.file), 12_000),
+      quoted(diffLabel(sources), describeDiff(files, location?.file), 12_000),
     ]),
     tools: [...crew.reading, propose],
     closing: tool("give_up", "Ends without a patch.", z.strictObject({}), () => ({ done: undefined })),

@@ -1,14 +1,16 @@
 import type { LimitFunction } from "p-limit";
 import { z } from "zod";
 import { oneLine, shorten } from "../../../lib/text.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { Side } from "../../side/side.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
 import { quoted, sections } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
-import { describeDiff, describeImpact, describeServices } from "../tools/briefing.ts";
+import { describeDiff, describeImpact, describeServices, diffLabel } from "../tools/briefing.ts";
 import type { Background, Suspicion } from "./readers.ts";
 import { type Take, takesOf } from "./take.ts";
+import { wholeInvestigatorInstructions } from "./whole-instructions.ts";
 import { Workbench } from "./workbench.ts";
 import { workbenchTools } from "./workbench-tools.ts";
 
@@ -42,7 +44,7 @@ export async function investigate(
   const bench = new Workbench(crew, side);
   const conclusion = await crew.spare(() =>
     converse(crew.model, crew.budget, {
-      instructions,
+      instructions: isAlone(crew.context.sides) ? wholeInvestigatorInstructions : instructions,
       opening: openingOf(crew, suspicion, background),
       tools: [...crew.reading, ...workbenchTools(crew, bench, onBase)],
       closing: tool("conclude", "Ends the investigation.", conclusionSchema, (done) => ({ done })),
@@ -64,6 +66,6 @@ function openingOf(crew: Crew, { what, how = "", location }: Suspicion, { files,
     quoted("services", describeServices(crew.specs.head), 2000),
     users && quoted("the config's users", users, 500),
     impact?.entries[0] && quoted("impact", describeImpact(impact), 2000),
-    quoted("diff, with head's line numbers", describeDiff(files, location?.file), 6000),
+    quoted(diffLabel(crew.context.sources), describeDiff(files, location?.file), 6000),
   ]);
 }

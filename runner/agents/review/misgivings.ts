@@ -23,6 +23,8 @@ export interface Proposal {
   seen: Required<Discovery>;
   hasCode: boolean;
   change: Change;
+  /** Of a whole repository, where every line counts as new. */
+  isReview?: boolean;
   /** The line of the project that a stack trace names. */
   traced?: Place;
 }
@@ -52,7 +54,15 @@ function isExcused({ kind }: StepFailure, onBase?: Observation): boolean {
 }
 
 /** Why a failure that the change introduced must not block. */
-export function misgivingAbout({ take, failure, seen, hasCode, change, traced }: Proposal): string | undefined {
+export function misgivingAbout({
+  take,
+  failure,
+  seen,
+  hasCode,
+  change,
+  isReview,
+  traced,
+}: Proposal): string | undefined {
   const observations = seen.head.steps.slice(0, failure.stepIndex + 1).map(({ observation }) => observation);
   const onBase = seen.base.steps.map(({ observation }) => observation);
   const { step, exchanges = [], command } = observations.at(-1) ?? {};
@@ -65,7 +75,10 @@ export function misgivingAbout({ take, failure, seen, hasCode, change, traced }:
   const [variables, mocked] = [take.env, take.mocks].map((setting) => Object.keys(setting).join(", "));
   const [unmocked] = observations.flatMap(unmockedHosts);
   const reasons: [unknown, string][] = [
-    [failure.kind === "broken-expectation", "A model wrote the expectation, and the change may mean to break it."],
+    [
+      failure.kind === "broken-expectation",
+      `A model wrote the expectation, and ${isReview ? "the app may not mean to meet it" : "the change may mean to break it"}.`,
+    ],
     [variables, `A model set ${variables} for it.`],
     [hasCode, "It takes a script that a model wrote."],
     [mocked, `A model wrote the replies of ${mocked}.`],
@@ -79,8 +92,9 @@ export function misgivingAbout({ take, failure, seen, hasCode, change, traced }:
       failure.kind === "server-error" && isUnavailable && !isNewLine(change, traced),
       "501 and 503 are how an app says on purpose that it is not available.",
     ],
+    [isReview && !traced, "No stack trace leads to a line of the project."],
     [
-      isNewGround(seen.base, failure) ? !isNewLine(change, traced) : isSetUpOnHeadAlone && !traced,
+      !isReview && (isNewGround(seen.base, failure) ? !isNewLine(change, traced) : isSetUpOnHeadAlone && !traced),
       "Base cannot take these steps, and no stack trace leads to a line of the change.",
     ],
   ];

@@ -3,9 +3,11 @@ import { isPageCheck } from "../../../crds/step.ts";
 import { withLiteralsEscaped } from "../../../crds/variables.ts";
 import { oneLine, shorten } from "../../../lib/text.ts";
 import { type Attempt, isOnBase, type StepFailure } from "../../confirm/attempt.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { locate } from "../../engine/discovery.ts";
 import type { Docket } from "../../engine/docket.ts";
+import { countsOn } from "../../engine/replays.ts";
 import { freshPass } from "../../engine/reproduce.ts";
 import type { Change } from "../../explorers/change.ts";
 import type { PlannedWorkflow } from "../../explorers/workflow.ts";
@@ -98,7 +100,7 @@ async function ruleOnExpectation(hearing: Hearing, { conclusion }: Inquiry): Pro
   if (last && unmet?.stepIndex === take.steps.length - 1) {
     if (conclusion?.result !== "broken")
       return open(`The model does not call it broken, but its last expectation fails: ${unmet.actual}`);
-    const objection = objectionTo(unmet, last, seen.base, change);
+    const objection = isAlone(hearing.context.sides) ? undefined : objectionTo(unmet, last, seen.base, change);
     return objection ? open(objection) : propose(hearing, unmet);
   }
   const [first] = seen.head.failures;
@@ -120,11 +122,12 @@ async function propose(
     ...facts,
     failure,
     change,
+    isReview: isAlone(context.sides),
     traced: place?.method === "stack" ? place : undefined,
   });
   const found = await docket.propose(context, { workflow, failure, misgiving }, facts.seen);
   if ("id" in found) return { outcome: "found", finding: found.id };
-  const { head, base } = found.confirmation.replays;
-  const counts = `head ${head.failed}/${head.total}, base ${base.failed}/${base.total}`;
-  return open(found.excuse ?? `It failed once, but replays did not pin it on the change (${counts}).`);
+  const counts = countsOn(context.sides, found.confirmation.replays);
+  const aim = isAlone(context.sides) ? "confirm it" : "pin it on the change";
+  return open(found.excuse ?? `It failed once, but replays did not ${aim} (${counts}).`);
 }

@@ -1,15 +1,17 @@
 import { z } from "zod";
 import type { Impact, Note, Place } from "../../../crds/report.ts";
 import { oneLine, plural, shorten } from "../../../lib/text.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { Source } from "../../project/source.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
 import { quoted, sections } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
-import { describeDiff, describeImpact, describeServices, type FileDiff } from "../tools/briefing.ts";
+import { describeDiff, describeImpact, describeServices, diffLabel, type FileDiff } from "../tools/briefing.ts";
 import { textAt } from "../tools/reading.ts";
 import { isNear, type Remark, remarkSchema } from "./notes.ts";
 import { portionSize, portionsOf } from "./portions.ts";
+import { wholeReaderInstructions } from "./whole-instructions.ts";
 
 const maxSuspicions = 5;
 const conventionFiles = ["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md"];
@@ -53,17 +55,21 @@ export async function readChange(
   crew: Crew,
   background: Background,
 ): Promise<{ suspicions: Suspicion[]; remarks: Remark[] }> {
+  const { sources } = crew.context;
+  const subject = isAlone(sources) ? "repository" : "change";
   const { portions, unread } = portionsOf(background.files);
   if (unread.length > 0)
-    crew.admit(`The change is too large to read whole. Left out: ${plural(unread.length, "file")}, from ${unread[0]}.`);
+    crew.admit(
+      `The ${subject} is too large to read whole. Left out: ${plural(unread.length, "file")}, from ${unread[0]}.`,
+    );
   const common = await briefingOf(crew, background);
   const read = (portion: FileDiff[]) =>
     converse(crew.model, crew.budget, {
-      instructions,
+      instructions: isAlone(sources) ? wholeReaderInstructions : instructions,
       opening: sections([
         common,
-        portions.length > 1 && "Other readers have the rest of the diff.",
-        quoted("diff, with head's line numbers", describeDiff(portion), 2 * portionSize),
+        portions.length > 1 && `Other readers have the rest of the ${isAlone(sources) ? "code" : "diff"}.`,
+        quoted(diffLabel(sources), describeDiff(portion), 2 * portionSize),
       ]),
       tools: crew.reading,
       closing: tool("report", "Ends the review.", reportSchema, (done) => ({ done })),
@@ -74,7 +80,7 @@ export async function readChange(
   const suspicions: Suspicion[] = [];
   for (const { what, how, file, line } of inTurn(reports.map((report) => report?.suspicions ?? []))) {
     if (suspicions.length === maxSuspicions) break;
-    const location = await placeIn(crew.context.sources.head, file, line);
+    const location = await placeIn(sources.head, file, line);
     const suspicion = { what: shorten(oneLine(what), 300), how, location };
     const isRepeat = (other: Suspicion) =>
       other.what === suspicion.what || (portions.length > 1 && isNear(other.location, location));
@@ -92,7 +98,7 @@ async function briefingOf({ context, specs, description }: Crew, background: Bac
     part("the pull request's description", description, 4000),
     part("the team's conventions", conventions.filter(Boolean).join("\n"), 6000),
     part("services", describeServices(specs.head), 2000),
-    part("changed files", files.map(({ path }) => path).join("\n"), 3000),
+    part(isAlone(context.sources) ? "files" : "changed files", files.map(({ path }) => path).join("\n"), 3000),
     part("impact", impact && describeImpact(impact), 5000),
     part("failures of shipped code", production.map(({ text }) => text).join("\n"), 2000),
     part("already found, so not to be raised", known.join("\n"), 2000),

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { Investigation, Note } from "../../../crds/report.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
 import type { Docket } from "../../engine/docket.ts";
 import { Change } from "../../explorers/change.ts";
@@ -21,7 +22,7 @@ const shareForTalk = 0.6;
 export async function review(crew: Crew, docket: Docket, background: Background, startupMs: number): Promise<Note[]> {
   const { context, budget, account } = crew;
   const talkers = { ...crew, budget: budget.first(shareForTalk) };
-  context.progress({ state: "doing", message: "A model reads the change" });
+  context.progress({ state: "doing", message: `A model reads the ${isAlone(context.sources) ? "code" : "change"}` });
   const { suspicions, remarks } = await readChange(talkers, background);
   const copiesAreWorthIt = context.sandbox.isolation.isolated && startupMs < budget.allowance.ms / 4;
   const inquiries = await inquire(talkers, suspicions, background, copiesAreWorthIt ? crew.spareSides : 0);

@@ -1,6 +1,7 @@
 import type { LimitFunction } from "p-limit";
 import { z } from "zod";
 import { envSchema, type Step } from "../../../crds/step.ts";
+import { isAlone } from "../../engine/alone.ts";
 import { firstPass } from "../../engine/pacing.ts";
 import { attemptOn } from "../../engine/replays.ts";
 import type { Crew } from "../crew.ts";
@@ -21,7 +22,7 @@ export function workbenchTools(crew: Crew, bench: Workbench, onBase: LimitFuncti
   const tools = [
     performTool(crew, bench),
     restartTool(crew, bench),
-    baseTool(crew, bench, onBase),
+    ...(isAlone(crew.context.sides) ? [] : [baseTool(crew, bench, onBase)]),
     lookTool(bench),
     logs,
   ];

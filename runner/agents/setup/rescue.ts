@@ -4,6 +4,7 @@ import { merge } from "../../../crds/config-file.ts";
 import type { Finding, Report } from "../../../crds/report.ts";
 import { reasons } from "../../../crds/verdict.ts";
 import { plural } from "../../../lib/text.ts";
+import { isAlone } from "../../engine/alone.ts";
 import { onBothSides, type RunEnvironment } from "../../engine/context.ts";
 import type { Source } from "../../project/source.ts";
 import { Annex } from "../annex.ts";
@@ -42,10 +43,10 @@ export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]
   crew.account.config = { yaml, path: await recorder.file("trialrun.yaml", yaml) };
   const broken = report.findings.filter(({ attribution }) => attribution === "introduced");
   const seen = broken[0]
-    ? `With it, ${plural(broken.length, "failure")} showed on head alone: ${broken[0].title}.`
+    ? `With it, ${plural(broken.length, "failure")} showed${isAlone(sources) ? "" : " on head alone"}: ${broken[0].title}.`
     : `With it: ${report.summary}`;
   // A base that has a file of its own does not start by head's.
-  const where = (await configFileOf(sources.base)) === undefined ? "" : " on the base branch";
+  const where = isAlone(sources) || (await configFileOf(sources.base)) === undefined ? "" : " on the base branch";
   return {
     ...report,
     verdict: reasons.ConfigSuggested,

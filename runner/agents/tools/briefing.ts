@@ -1,6 +1,7 @@
 import parseDiff from "parse-diff";
 import type { Impact } from "../../../crds/report.ts";
 import { shorten } from "../../../lib/text.ts";
+import { isAlone } from "../../engine/alone.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import type { Sources } from "../../project/source.ts";
 import { isWrittenByHand } from "../../project/texts.ts";
@@ -33,6 +34,10 @@ export async function readDiff({ head, base }: Sources): Promise<FileDiff[]> {
     .filter(({ path, lines }) => lines.length > 0 && isWrittenByHand(path))
     .sort((a, b) => Number(a.isInert) - Number(b.isInert));
 }
+
+/** What a prompt calls the text of `describeDiff`. */
+export const diffLabel = (sources: Sources): string =>
+  isAlone(sources) ? "source, with line numbers" : "diff, with head's line numbers";
 
 /** With `first`, that file's part comes first, so that a cut does not lose it. */
 export const describeDiff = (files: FileDiff[], first?: string): string =>
