@@ -1,6 +1,7 @@
 import { maxRuleLength, type Origin, type Rule } from "../../../crds/rule.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { ruleOf } from "../lessons.ts";
+import { conventionsIn } from "./conventions.ts";
 import { scopeOf } from "./scope.ts";
 
 /** The words after `/trialrun`. Only a comment that starts with it is a command, so a quotation is none. */
@@ -15,5 +16,5 @@ export function ruleAskedFor(body: string, origin: Origin, file?: string): Rule 
   const text = oneLine(paragraph);
   if (!text) return "Give the rule, as in ``/trialrun remember Never use `console.log` in src/api/``.";
   if (text.length > maxRuleLength) return `A rule may have ${maxRuleLength} characters, and this has ${text.length}.`;
-  return ruleOf({ text, paths: scopeOf(text, file), origin });
+  return ruleOf({ text, quiets: conventionsIn([text])[0]?.quiets, paths: scopeOf(text, file), origin });
 }

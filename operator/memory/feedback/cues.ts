@@ -25,11 +25,12 @@ export const general = [
   `${start}we (?:don't|do not|no longer) (?:really )?(?:use|allow|commit|hard[- ]?code|mock)\\b`,
   `${start}we(?:'re| are) (?:moving away from|phasing out|trying to avoid)\\b`,
   `${start}(?:you (?:should|must) )?(?:always|never) ${act}\\b`,
-  `${start}(?:\\S+ ){1,4}(?:should|must) (?:always|never) (?:(?:use|import|contain|include|go through)\\b|be (?:used|imported|logged|committed|stored|validated|escaped|wrapped|awaited|named|hard-?coded)\\b)`,
-  `${start}(?:all|every|any new|new) (?!of |the |these |those |this )(?:\\S+ ){1,4}(?:must|should|needs? to|ha(?:s|ve) to) (?:not |always )?(?:${act}|${done}|have)\\b`,
+  `${start}(?:\\S+ ){1,3}(?:should|must) (?:always|never) (?:(?:use|import|contain|include|go through)\\b|be (?:used|imported|logged|committed|stored|validated|escaped|wrapped|awaited|named|hard-?coded)\\b)`,
+  `${start}(?:all|every) (?!of |the |these |those |this )(?:\\S+ ){1,4}(?:must ${done}|(?:must|should|needs? to) (?:${act}|have))\\b`,
+  `${start}(?:all |every |any )?new (?:\\S+ ){1,4}(?:must|should|needs? to|ha(?:s|ve) to) (?:not |always )?(?:${act}|${done}|have)\\b`,
   "^(?:\\S+ ){1,3}(?:is|are) (?:always|never) (?:stored|kept|written|logged|named|validated|escaped|wrapped|used)\\b",
   `${start}(?:our|the) (?:\\w+ )?(?:convention|policy|rule of thumb)(?: here| in \\S+ \\S+)? is\\b`,
-  `^(?:by convention|as a (?:general )?rule|(?:team |house |project )?(?:convention|rule|rule of thumb):)|\\bby convention\\.?$`,
+  `^(?:by convention|as a (?:general )?rule(?: of thumb)?\\b|(?:team |house |project )?(?:convention|rule|rule of thumb):)|\\bby convention\\.?$`,
 ].map(pattern);
 
 /** About one line, unless the sentence also has a `reach`. */
@@ -41,8 +42,9 @@ export const directive = pattern(
 
 export const reach = pattern(
   `\\b(?:in|across|throughout) (?:this|our|the(?: whole| entire)?) ${codebase}\\b|
-  \\b(?:anywhere(?! else|\\.?$)|in general|going forward|from now on|in new code|for future reference)\\b|
-  (?:^|(?:don't|do not|avoid|no|we|must) .* )(?:in|under) \`?(?:[\\w.-]+/)+(?:\\*|[\`,.\\s]|$)`,
+  \\b(?:going forward|from now on|in new code|for future reference)\\b|
+  ^in general\\b|
+  (?:^|(?:don't|do not|avoid|no|we|must|is|are) .* )(?:in|under) \`?(?:[\\w.-]+/)+(?:\\*|[\`,.\\s]|$)`,
 );
 
 /** It names both the code to use and the code to avoid. */
@@ -51,15 +53,24 @@ export const swap = pattern(
   ^(?:please )?(?:don't use|do not use|avoid(?: using)?) \`code\`.*\\buse (?:the |our |\`code\`|\\w+ instead)`,
 );
 
-const doubt = /\?|\b(?:maybe|perhaps|probably|might|could|would|wonder\w*|not sure|i think|i guess|imo|personally)\b/;
+/** It says what reviews should leave alone. */
+export const quieting = pattern(
+  `${start}(?:don't|do not|never|stop|no need to) (?:flag(?:ging)?|(?:warn|complain)(?:ing)? about|comment(?:ing)? on|nitpick)\\b|
+  ${start}we (?:don't|do not) (?:care about|mind)\\b`,
+);
+
+/** Quieting too, with a `reach`. */
+export const permits = /^(?:\S+ ){1,3}(?:is|are) (?:fine|ok|okay|allowed|acceptable) (?:in|under)\b/;
+
+const doubt = /\?|\b(?:maybe|perhaps|probably|might|could|would|wonder\w*|not sure|i(?!\.e)|imo|personally)\b/;
 const oneOff = pattern(
   `\\b(?:this|that) (?:pr|pull request|commit|change|case|line|one|test|function|method|variable|branch)\\b|
   \\b(?:for now|right now|currently|today|this time|above|below|follow-?up|yet|anyway|anymore|used to|never mind)\\b|
-  ^(?:if|since|because|so|or|otherwise|then|not|even|consequently)\\b|:$|^\\(`,
+  ^(?:if|since|because|so|or|otherwise|then|not|even|consequently)\\b|(?::|\\.\\.)$|^\\(`,
 );
 /** A rule is later read alone, without the line that it was said on. */
 const pointing = pattern(
-  `\\b(?:${act}|do|of) (?:it|them|that(?:[.,!]|$)|(?:this|these|those)\\b)(?!\\w)|^(?:it|this|that|these|those|they)\\b`,
+  `\\b(?:${act}|do|of|have|using|like|flag|about) (?:it|them|that(?:[.,!]|$)|(?:this|these|those)\\b)(?!\\w)|^(?:in general,? )?(?:it|this|that|these|those|they)\\b`,
 );
 const aboutProcess = /\b(?:prs?|pull requests?|commit messages?|squash|rebase|merge|cla|reviewers?)\b/;
 

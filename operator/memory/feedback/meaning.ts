@@ -24,8 +24,10 @@ export function lessonsInRemark(pull: number, remark: Remark, subject?: Subject)
   const origin = replyTo ? from("reply", "a reply") : from("comment", names[kind]);
   const sentences = ownSentences(body);
   const rules = conventionsIn(sentences)
+    // Said to a person, "we don't care about that" is seldom about reviews.
+    .filter(({ quiets }) => !quiets || subject)
     .slice(0, maxRulesPerRemark)
-    .map((text): Lesson => ({ kind: "rule", rule: ruleOf({ text, paths: scopeOf(text, path), origin }) }));
+    .map((said): Lesson => ({ kind: "rule", rule: ruleOf({ ...said, paths: scopeOf(said.text, path), origin }) }));
   const stance = subject && stanceOf(sentences);
   return stance ? [...rules, ...verdictOn(subject, stance === "agrees", sentences.join(" "), origin)] : rules;
 }

@@ -9,9 +9,15 @@ const place = new RegExp(
   "gi",
 );
 
-/** Then the place is where something is to be found or put, and not where the rule holds. */
-const locates =
-  /\b(?:go(?:es)?|lives?|belongs?|put|place[ds]?|keep|kept|defined?|declared?|stored?|found|located|exported|documented|described|listed|add(?:ed)?|except|only|outside|but|not|like|as|be|is|are)\b(?: [\w`'-]+){0,3} $/i;
+const puts =
+  /\b(?:go(?:es)?|lives?|belongs?|put|placed?|keep|kept|defined?|declared?|stored?|found|documented|listed|add(?:ed)?|be|is|are)(?: \S+){0,3} $/i;
+const judges = /\b(?:never|not|don't|no|avoid)\b[^,;.]*$|\b(?:fine|ok|okay|allowed|acceptable|banned|forbidden) $/i;
+const excepts = /\b(?:except|only|but|not|like|as|than)(?: for)? $/i;
+
+/** Whether, after these words, a place is an exception or where something is to be put, and so no scope. */
+const locates = (before: string) =>
+  excepts.test(before) || (puts.test(before) && !judges.test(before.replace(/\.(?=\w)/g, "")));
+
 /** "Use the helper in lib/money.ts" names a thing by its place. "Use the helper in src/api/" may not. */
 const namesThing = /\b(?:use|call|import|see) (?:the|our) (?:\S+ ){1,3}$/i;
 
@@ -27,13 +33,13 @@ const kinds: [RegExp, string[]][] = [
 export function scopeOf(sentence: string, file?: string): string[] | undefined {
   const named = [...sentence.matchAll(place)].flatMap(({ 1: names = "", 2: noun, index }) => {
     const before = sentence.slice(0, index);
-    if (locates.test(before)) return [];
+    if (locates(before)) return [];
     const globs = names.split(/,? (?:and|or) |, /).flatMap((name) => globOf(name, noun?.trim()) ?? []);
     return namesThing.test(before) ? globs.filter((glob) => glob.includes("*")) : globs;
   });
   const ofKind = kinds.flatMap(([pattern, globs]) => {
     const at = sentence.search(pattern);
-    return at >= 0 && !locates.test(sentence.slice(0, at)) ? globs : [];
+    return at >= 0 && !locates(sentence.slice(0, at)) ? globs : [];
   });
   const paths = [named, file ? nearby(sentence, file) : [], ofKind].find(({ length }) => length > 0);
   return paths && [...new Set(paths)].slice(0, maxPaths);

@@ -4,7 +4,7 @@ import { ownSentences } from "./own-words.ts";
 import { stanceOf } from "./replies.ts";
 import { scopeOf } from "./scope.ts";
 
-const learned = (body: string) => conventionsIn(ownSentences(body));
+const learned = (body: string) => conventionsIn(ownSentences(body)).map(({ text }) => text);
 const rule = "Never use `eval` on input.";
 
 test.for([
@@ -35,6 +35,9 @@ test.for([
   "Should we always validate the body?",
   "I think we should never use `any`.",
   "We never use this.",
+  "In general I avoid `reduce`.",
+  "`console.log` is fine in this case.",
+  "Don't flag this.",
   "Cache it, so that we never call the API twice.",
   "If we always use the default, the flag can go.",
   "This will never return.",
@@ -65,6 +68,14 @@ test.for([
 });
 
 test.for([
+  "Please don't flag missing comments.",
+  "We don't care about line length.",
+  "`console.log` is fine in scripts/.",
+])("%j quiets notes", (text) => {
+  expect(conventionsIn([text])).toEqual([{ text, quiets: true }]);
+});
+
+test.for([
   `> ${rule}\n\nNo.`,
   `> Somebody said\n${rule}`,
   `- > ${rule}`,
@@ -92,6 +103,9 @@ test.for([
   ["Never use `fs` in `server.js`.", ["**/server.js"]],
   ["We never use `fs` in this folder.", ["app/\\[id\\]/**"]],
   ["We don't use sleeps in tests.", expect.arrayContaining(["**/*.test.*"])],
+  ["We do not use `fs` in src/views/.", ["src/views/**"]],
+  ["Never store tokens in `src/client/`.", ["src/client/**"]],
+  ["`console.log` is fine in scripts/.", ["**/scripts/**"]],
   ["Always put helpers in `src/lib/`.", undefined],
   ["Always use the helper in `lib/money.ts`.", undefined],
   ["Never use `console.log` except in scripts/.", undefined],
