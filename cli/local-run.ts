@@ -37,9 +37,7 @@ export async function withLocalSandbox<T>(
   work: (environment: RunEnvironment) => Promise<T>,
 ): Promise<T> {
   const downloadHosts = options.allowDownload ?? [];
-  const wrong = downloadHosts.find((host) => !hostPatternSchema.safeParse(host).success);
-  if (wrong !== undefined)
-    throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
+  checkDownloadHosts(downloadHosts);
 
   const scratch = await makeScratchFolder();
   const { signal, release } = options.signal ? { signal: options.signal, release() {} } : watchForStop();
@@ -68,9 +66,15 @@ export async function withLocalSandbox<T>(
   }
 }
 
-/** The folder holds unix sockets, whose paths may have about 100 bytes. */
-export async function makeScratchFolder(): Promise<string> {
-  const parent = Buffer.byteLength(tmpdir()) <= 60 ? tmpdir() : "/tmp";
+export function checkDownloadHosts(hosts: string[] = []): void {
+  const wrong = hosts.find((host) => !hostPatternSchema.safeParse(host).success);
+  if (wrong !== undefined)
+    throw new RunError("BadUsage", `--allow-download takes a host such as files.example.com, not "${wrong}".`);
+}
+
+/** The folder holds unix sockets, whose paths may have about 100 bytes. With `holdsOthers`, it holds such folders. */
+export async function makeScratchFolder({ holdsOthers = false } = {}): Promise<string> {
+  const parent = Buffer.byteLength(tmpdir()) <= (holdsOthers ? 44 : 60) ? tmpdir() : "/tmp";
   return mkdtemp(join(parent, "trialrun-")).catch((error) => {
     throw new RunError("BadUsage", `No temporary folder can be made in ${parent}. Check TMPDIR: ${messageOf(error)}`);
   });

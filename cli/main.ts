@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
+import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
@@ -116,6 +117,8 @@ graphCommand("impact")
   .action(async (dir, options) => {
     process.exitCode = await (await import("./graph.ts")).impactCommand(dir, options);
   });
+
+addMcpCommand(program);
 
 clusterCommand("logs")
   .description("Follow a run on a cluster until its verdict: what it does, and what both sides print")

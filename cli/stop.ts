@@ -2,13 +2,13 @@ import { RunError } from "../crds/verdict.ts";
 
 const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Turns Ctrl-C, and an error that nothing caught, into a signal, so that a command can clean up. */
-export function watchForStop(): { signal: AbortSignal; release(): void } {
+/** Turns Ctrl-C into a signal, so that a command can clean up. So too an error that nothing caught, unless `onUncaught` takes it. */
+export function watchForStop(onUncaught?: (error: unknown) => void): { signal: AbortSignal; release(): void } {
   const stop = new AbortController();
   const interrupt = () => stop.abort(new RunError("Interrupted", "The run was stopped before it had a verdict."));
   for (const name of stopSignals) process.on(name, interrupt);
   // Node would exit with 1, which means a failed change, and leave the sides behind.
-  const breakOff = (error: unknown) => stop.abort(error);
+  const breakOff = onUncaught ?? ((error: unknown) => stop.abort(error));
   process.on("uncaughtException", breakOff);
   return {
     signal: stop.signal,

@@ -7,7 +7,7 @@ import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { reportSchema } from "../../crds/report.ts";
 
-const cliPath = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+export const cliPath = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 export async function temporaryFolder() {
   const dir = await mkdtemp(join(tmpdir(), "test-"));

@@ -23,7 +23,7 @@ export interface Court {
   change: Change;
 }
 
-type Ruling = Pick<Investigation, "outcome" | "finding" | "detail">;
+export type Ruling = Pick<Investigation, "outcome" | "finding" | "detail">;
 export type Proof = Omit<Investigation, "suspicion" | "location">;
 
 interface Hearing extends Court {
@@ -59,7 +59,7 @@ export async function prove(court: Court, inquiry: Inquiry, take: Take, evidence
 }
 
 /** A failure on the way that is already known, or that replays do not bear out, must not hide a later one. */
-async function rule(hearing: Hearing, inquiry: Inquiry): Promise<Ruling> {
+export async function rule(hearing: Hearing, inquiry: Pick<Inquiry, "conclusion">): Promise<Ruling> {
   const known = hearing.docket.findings.map(({ id }) => id);
   const rulings: Ruling[] = [];
   const hard = await withoutExpectations(hearing);
@@ -93,7 +93,7 @@ async function withoutExpectations(hearing: Hearing): Promise<Hearing> {
   return { ...hearing, workflow, seen: needsPass ? await freshPass(context, workflow) : seen };
 }
 
-async function ruleOnExpectation(hearing: Hearing, { conclusion }: Inquiry): Promise<Ruling> {
+async function ruleOnExpectation(hearing: Hearing, { conclusion }: Pick<Inquiry, "conclusion">): Promise<Ruling> {
   const { seen, take, change } = hearing;
   const unmet = seen.head.failures.find((failure) => !isHard(failure));
   const last = take.steps.at(-1);

@@ -15,13 +15,17 @@ export interface Sight extends StepRecord {
 const room = 6000;
 const tellingHeaders = ["location", "set-cookie", "content-type"];
 
-/** What steps showed, for a model. The last step says most, so earlier ones cannot crowd it out. */
-export function describeSights(sights: Sight[]): string {
+export const sightsRoom = 4 * room;
+
+export const describeSights = (sights: Sight[]): string => quoted("what the app did", tellSights(sights), sightsRoom);
+
+/** What steps showed, not yet marked as data. The last step says most, so earlier ones cannot crowd it out. */
+export function tellSights(sights: Sight[]): string {
   const page = sights.findLast(({ view }) => view);
   const share = Math.floor(room / sights.length);
   const parts = sights.map((sight) => truncate(describeSight(sight), sight === sights.at(-1) ? room : share));
   if (page) parts.push(`The page at ${page.observation.page?.url}:\n${truncate(contentOf(page), room)}`);
-  return quoted("what the app did", parts.join("\n"), 4 * room);
+  return parts.join("\n");
 }
 
 /** A step's page, replies or output, uncut. */

@@ -1,0 +1,75 @@
+import type { Report } from "../../../crds/report.ts";
+import { failureIn, type StepFailure } from "../../confirm/attempt.ts";
+import type { RunContext, RunEnvironment } from "../../engine/context.ts";
+import type { Discovery } from "../../engine/discovery.ts";
+import type { Docket } from "../../engine/docket.ts";
+import { examine } from "../../engine/examine.ts";
+import { freshPass } from "../../engine/reproduce.ts";
+import { runTrial, type Trial } from "../../engine/run.ts";
+import { Change } from "../../explorers/change.ts";
+import type { ServiceSpec } from "../../project/services.ts";
+import { isNewGround } from "./misgivings.ts";
+import { hasModelCode } from "./model-code.ts";
+import { open, type Ruling, rule } from "./prove.ts";
+import { isHard, type Take, workflowOf } from "./take.ts";
+
+/**
+ * Proves steps that a model recorded outside any run, on sides that exist for that alone. Only the report's findings
+ * count: its verdict is of a run that tried nothing else.
+ */
+export async function hearTake(
+  environment: RunEnvironment,
+  trial: Pick<Trial, "sources" | "evidence">,
+  take: Take,
+  name: string,
+): Promise<Ruling & { report: Report }> {
+  let ruling: Ruling | undefined;
+  const report = await runTrial(environment, {
+    ...trial,
+    async drive(context, docket, { down, known }) {
+      if (down.head || down.base) ruling = open(`${down.head ? "Head" : "Base"} does not come up.`);
+      else ruling = await hear(context, docket, known.services.head, take, name);
+      return {
+        runs: [],
+        differences: [],
+        notReached: [],
+        notes: [],
+        unresolved: [],
+        rechecked: [],
+        workflowsEndedAt: Date.now(),
+      };
+    },
+  });
+  return { ...(ruling ?? open(report.summary)), report };
+}
+
+async function hear(
+  context: RunContext,
+  docket: Docket,
+  specs: ServiceSpec[],
+  take: Take,
+  name: string,
+): Promise<Ruling> {
+  context.progress({ state: "doing", message: "Replaying the steps on head and base" });
+  const court = { context, docket, hasCode: hasModelCode(take, specs), change: await Change.between(context.sources) };
+  const workflow = workflowOf(take, context.configs, name);
+  const seen = await freshPass(context, workflow);
+  const result = seen.head.failures.length > 0 ? "broken" : "held";
+  const ruling = await rule({ ...court, take, workflow, seen }, { conclusion: { result } });
+
+  const old = ruling.finding ? undefined : oldFailure(seen);
+  if (!old) return ruling;
+  const found = await examine(context, workflow, old, seen);
+  const { attribution } = found.confirmation;
+  if (attribution !== "preexisting" && attribution !== "fixed") return ruling;
+  return { outcome: "found", finding: (await docket.add(found)).id };
+}
+
+/** A review has no use for a failure of base. Whoever mends one wants the counts, and a file that replays it. */
+function oldFailure({ head, base }: Required<Discovery>): StepFailure | undefined {
+  const last = (head.failures.at(-1) ?? base.failures.at(-1))?.stepIndex ?? -1;
+  const isTelling = (failure: StepFailure) =>
+    head.failures.length === 0 || (failureIn(head, failure) && !isNewGround(base, failure));
+  const failures = base.failures.filter((one) => one.stepIndex === last && last >= 0 && !one.blocked && isTelling(one));
+  return failures.find(isHard) ?? failures[0];
+}
