@@ -6,11 +6,12 @@ import { readPatches } from "../report/patches.ts";
 import { gitOrNothing } from "../runner/project/git.ts";
 import type { LocalOptions } from "./local-run.ts";
 import { nearPath, type OutputFolder, reportFiles } from "./output-folder.ts";
+import { spellPullName } from "./pull/pull-name.ts";
 
 export { asData, asInlineData, dataNotice } from "../report/agent-data.ts";
 
 /** What was tried, and how. */
-export type Target = { dir: string } & Pick<LocalOptions, "head" | "isolation" | "allowDownload">;
+export type Target = { dir: string } & Pick<LocalOptions, "head" | "pr" | "isolation" | "allowDownload">;
 
 const shellLine = (words: string[]) => words.map(shellWord).join(" ");
 
@@ -44,7 +45,7 @@ export async function agentTextOf(report: Report, out: OutputFolder, target: Tar
  * An agent mends the working tree, so that is what a replay should try. But a tree at another commit may never have
  * had the failure, and would call it gone.
  */
-async function commitFlags({ head: tried }: Report, { dir, head }: Target): Promise<string[]> {
-  if (head === undefined || (await gitOrNothing(["rev-parse", "HEAD"], { cwd: dir })) === tried.sha) return [];
-  return ["--head", head];
+async function commitFlags({ head: tried }: Report, { dir, head, pr }: Target): Promise<string[]> {
+  const flags = pr ? ["--pr", spellPullName(pr)] : head === undefined ? [] : ["--head", head];
+  return flags.length === 0 || (await gitOrNothing(["rev-parse", "HEAD"], { cwd: dir })) === tried.sha ? [] : flags;
 }

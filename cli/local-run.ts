@@ -11,10 +11,13 @@ import { bubblewrapProblem } from "../runner/sandbox/local/bubblewrap.ts";
 import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
 import { LocalSandbox } from "../runner/sandbox/local/local-sandbox.ts";
 import { createProgressDisplay, type ProgressDisplay } from "./progress.ts";
+import type { PullName } from "./pull/pull-name.ts";
 import { watchForStop } from "./stop.ts";
 
 export interface LocalOptions {
   head?: string;
+  /** In place of `head`. */
+  pr?: PullName;
   isolation: boolean;
   allowDownload?: string[];
   /** For a caller that outlives the run. In place of Ctrl-C. */
@@ -86,7 +89,8 @@ export function graphCacheDir(): string {
 }
 
 /** The working tree is the user's own code. Any other head may be a stranger's. */
-async function chooseIsolation({ isolation, head }: LocalOptions, display: ProgressDisplay): Promise<boolean> {
+async function chooseIsolation(options: LocalOptions, display: ProgressDisplay): Promise<boolean> {
+  const { isolation, pr, head = pr && `#${pr.number}` } = options;
   const problem = isolation ? await bubblewrapProblem() : "--no-isolation was given";
   if (!problem) return true;
   if (isolation && head !== undefined) {

@@ -5,6 +5,7 @@ import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
 import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
+import { pullOption } from "./pull/pull-name.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -40,6 +41,7 @@ const withClusterOnly = [
 // Each command is loaded when it is used, so that --help stays quick.
 const run: Command = trialCommand(program, "run")
   .description("Build and start head and base, drive both, and report what the change broke")
+  .addOption(pullOption())
   .option("--base <ref>", "the branch that the change would merge into (default: the default branch)")
   .option("--description <file>", "what the change is for, as a pull request would say it; a model reads it")
   .addOption(
@@ -72,6 +74,7 @@ localCommand(program, "replay")
   .description("Replay a finding's reproduction, to see whether it is mended")
   .argument("<file>", "the finding's reproduction.yaml")
   .argument("[dir]", "the project's folder", ".")
+  .addOption(pullOption())
   .addOption(agentOption())
   .addHelpText("after", "\nExit codes: 0 the failure is gone, 1 it stands, 2 an earlier step is blocked, 3 error.")
   .action(async (file, dir, options) => {

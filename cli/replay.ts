@@ -9,6 +9,7 @@ import { errorReport } from "../runner/engine/error-report.ts";
 import { type Replay, replayOn } from "../runner/engine/replay.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { configError } from "../runner/project/configs.ts";
+import { chosenSources } from "./chosen-sources.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { quietDisplay } from "./progress.ts";
 
@@ -29,12 +30,14 @@ export async function readReproduction(file: string): Promise<Reproduction> {
 export async function replayHere(reproduction: Reproduction, dir: string, options: LocalOptions): Promise<Replay> {
   const redactor = localRedactor();
   // An upgrade runs base too, which like any commit but the working tree may be a stranger's.
-  const head = options.head ?? (upgrades(reproduction.workflow?.steps ?? []) ? reproduction.base : undefined);
+  const head =
+    options.head ?? (!options.pr && upgrades(reproduction.workflow?.steps ?? []) ? reproduction.base : undefined);
   const replay = await withLocalSandbox({ ...options, head }, redactor, async (environment) => {
     const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-    return replayOn(environment, reproduction, await checkout.head(options.head, []), (commit) =>
-      checkout.head(commit, []),
-    );
+    const pull = options.pr && (await chosenSources(checkout, options, [])).sources;
+    const sourceAt = async (commit: string) =>
+      pull?.base.commit.sha === commit ? pull.base : checkout.head(commit, []);
+    return replayOn(environment, reproduction, pull?.head ?? (await checkout.head(options.head, [])), sourceAt);
   });
   return redactor.redactValue(replay);
 }

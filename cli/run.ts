@@ -8,7 +8,6 @@ import { readPatches } from "../report/patches.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { AgentsChoice } from "../runner/agents/agents.ts";
 import { modelFromEnvironment } from "../runner/agents/model/access.ts";
-import { alone } from "../runner/engine/alone.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { asReview } from "../runner/engine/review-report.ts";
 import { runTrial } from "../runner/engine/run.ts";
@@ -19,6 +18,7 @@ import { decodeText } from "../runner/project/texts.ts";
 import { endpointFeed, isAddress, tokenVariable } from "../runner/telemetry/feeds/endpoint.ts";
 import { fileFeed } from "../runner/telemetry/feeds/files.ts";
 import { agentTextOf } from "./agent-output.ts";
+import { chosenSources, withNotes } from "./chosen-sources.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { type Recollection, remembering } from "./memory/remembering.ts";
@@ -85,15 +85,17 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     const agents = await chooseAgents(options);
     return await withLocalSandbox(options, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-      sources = options.all
-        ? alone(await checkout.head(options.head, out.ownFiles))
-        : await checkout.sources(options.head, options.base, out.ownFiles);
+      if (options.pr) environment.progress({ state: "doing", message: `Fetching #${options.pr.number}` });
+      const chosen = await chosenSources(checkout, options, out.ownFiles);
+      sources = chosen.sources;
+      if (agents) agents.description ??= chosen.description;
       const feeds = (options.telemetry ?? []).map((place) => feedAt(place, environment.signal));
       const trial = { sources, evidence: out, replacement, feeds, agents, seed: options.seed };
       const run = async ({ memory, earlier }: Recollection) =>
         redactor.redactValue(await runTrial(environment, { ...trial, memory, earlier: options.earlier ?? earlier }));
-      if (options.memory === false) return run({ earlier: [] });
-      return remembering({ dir, checkout, head: sources.head, read: out.read, isReview: options.all }, run);
+      const place = { dir, checkout, head: sources.head, read: out.read, isReview: options.all };
+      const report = await (options.memory === false ? run({ earlier: [] }) : remembering(place, run));
+      return withNotes(report, checkout);
     });
   } catch (error) {
     if (process.env.TRIALRUN_LOG_LEVEL === "debug") console.error(error);

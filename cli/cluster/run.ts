@@ -8,6 +8,7 @@ import { slug } from "../../operator/manifests/sandbox.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { webUrlOf } from "../../runner/project/remotes.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
+import { chosenSources, withNotes } from "../chosen-sources.ts";
 import { makeScratchFolder } from "../local-run.ts";
 import type { OutputFolder } from "../output-folder.ts";
 import { createProgressDisplay, stateOfMark } from "../progress.ts";
@@ -24,7 +25,7 @@ export function runOnCluster(
 ): Promise<Report> {
   return withCluster(new Kubectl(options), async (cluster) => {
     const { kubectl, link, signal } = cluster;
-    const { sources, pack, repository } = await gather(dir, options, out, signal);
+    const { sources, pack, repository, notes } = await gather(dir, options, out, signal);
     const { head, base } = sources;
     const { timeout, keepFor } = options;
     const upload = { headTree: head.tree, baseTree: base.tree, ownCommits: options.useLogins };
@@ -34,7 +35,7 @@ export function runOnCluster(
       metadata: { generateName: `${slug(`cli-${basename(resolve(dir)).toLowerCase()}`, 22)}-` },
       spec: {
         repository,
-        head: options.head === undefined ? workingTreeRef : head.commit.sha,
+        head: options.head === undefined && !options.pr ? workingTreeRef : head.commit.sha,
         base: base.commit.sha,
         upload,
         config,
@@ -68,7 +69,7 @@ export function runOnCluster(
       });
       const report = await collect(cluster, status, out);
       isKept = keepFor !== undefined;
-      return { ...report, head: head.commit, base: base.commit };
+      return withNotes({ ...report, head: head.commit, base: base.commit }, { notes });
     } finally {
       display.stop();
       if (isKept)
@@ -91,14 +92,14 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
         "BadUsage",
         "The cluster's policy goes by repository, and this one has no origin on a host. Name it with --repository URL.",
       );
-    const sources = await checkout.sources(options.head, options.base, out.ownFiles);
+    const { sources } = await chosenSources(checkout, options, out.ownFiles);
     const pack = await checkout.pack(sources);
     if (pack.length > maxUploadBytes)
       throw new RunError(
         "BadUsage",
         `The project's files are larger than the limit of ${maxUploadBytes / 2 ** 20} MiB for --cluster.`,
       );
-    return { sources, pack, repository };
+    return { sources, pack, repository, notes: checkout.notes };
   } finally {
     await removeFolder(scratch);
   }

@@ -31,3 +31,9 @@ export function tokenFor(apiUrl: string, env: Variables): string | undefined {
   const ofEnterprise = apiUrl === publicApi ? [] : [env.GH_ENTERPRISE_TOKEN, env.GITHUB_ENTERPRISE_TOKEN];
   return [...ofEnterprise, env.GH_TOKEN, env.GITHUB_TOKEN].map((token) => token?.trim()).find(Boolean);
 }
+
+/** For git on a site. A proxy for the API says nothing of which site its token is for. */
+export function gitTokenFor(site: URL, env: Variables): string | undefined {
+  const isAlias = isPublic(site.hostname) && site.origin !== "https://github.com";
+  return isAlias ? undefined : tokenFor(usualApiOf(site), env);
+}

@@ -55,7 +55,10 @@ function pullOf(pull: Pulls["get"]["response"]["data"] | Pulls["list"]["response
   };
 }
 
-export async function findPull({ client, name }: Remote, number: number): Promise<Pull | undefined> {
+export async function findPull(
+  { client, name }: Pick<Remote, "client" | "name">,
+  number: number,
+): Promise<Pull | undefined> {
   const reply = await client.rest.pulls.get({ ...name, pull_number: number }).catch(ifNotFound);
   return reply && pullOf(reply.data);
 }

@@ -16,3 +16,7 @@ export function webUrlOf(remote: string): string | undefined {
   const { protocol, origin, hostname, pathname } = new URL(spelt);
   return hostname ? (protocol.startsWith("http") ? origin : `https://${hostname}`) + pathname : undefined;
 }
+
+/** It fetches files only when they are first read. */
+export const isPartial = async (options: GitOptions): Promise<boolean> =>
+  (await gitOrNothing(["config", "--get-regexp", "^remote[.].*[.]promisor$"], options)) !== undefined;

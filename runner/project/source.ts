@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Readable } from "node:stream";
 import type { Commit } from "../../crds/report.ts";
@@ -47,6 +47,7 @@ export interface Sources {
 
 const symbolicLink = "120000";
 const maxLinks = 8;
+const alternates = "objects/info/alternates";
 
 export const storeOptions = (dir: string): GitOptions => ({
   cwd: dir,
@@ -71,13 +72,22 @@ export class ObjectStore {
     return store;
   }
 
+  /** Makes another repository's objects readable here. */
+  borrow(objects: string): Promise<void> {
+    return appendFile(join(this.dir, alternates), `${objects}\n`);
+  }
+
+  stopBorrowing(): Promise<void> {
+    return writeFile(join(this.dir, alternates), "");
+  }
+
   /** Nothing when `folder` is not in that tree. */
   async source(commit: Commit, treeish: string, folder = ""): Promise<Source | undefined> {
     const tree = await gitOrNothing(["rev-parse", "--verify", "--quiet", `${treeish}:${folder}`], this.options);
-    return tree ? this.#sourceOf(commit, tree) : undefined;
+    return tree ? this.sourceOf(commit, tree) : undefined;
   }
 
-  #sourceOf(commit: Commit, tree: string): Source {
+  sourceOf(commit: Commit, tree: string): Source {
     let texts: Promise<Map<string, string>> | undefined;
     return {
       commit,
@@ -96,7 +106,7 @@ export class ObjectStore {
       diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
       // The prefix gives even an empty tree one entry, without which it is no archive.
       tarball: () => gitStream(["archive", "--format=tar", "--prefix=./", tree], this.options),
-      withFiles: async (files) => this.#sourceOf(commit, await this.#rewritten(tree, files)),
+      withFiles: async (files) => this.sourceOf(commit, await this.#rewritten(tree, files)),
     };
   }
 
