@@ -29,9 +29,13 @@ export async function openTestPull(
   settings = {},
   files: Record<string, string> = cartWithLine(5),
 ) {
+  return testPull(setup, auth, (await setup.branches.openPull(files)).number, settings);
+}
+
+/** A pull request that is open already. */
+export function testPull(setup: Setup, auth: "token" | "app", number: number, settings = {}) {
   const { server, branches, repository } = setup;
   const deps = { ...setup.connect(auth, settings), restart: vi.fn() };
-  const { number, head } = await branches.openPull(files);
   const site = server.repository("acme/store");
   const pull = site.pulls.get(number);
   const filesOf = (run: PullRequestRun) => deps.store.attempt(attemptIdOf(run));
@@ -56,7 +60,7 @@ export async function openTestPull(
   return {
     ...{ deps, number, pull, thread, runOf, finish, filesOf },
     publish: (...runs: PullRequestRun[]) => publishThread(runs[0] ? threadOf(runs[0]) : thread, runs, deps),
-    push: (changes?: Record<string, string>) => branches.push(head, changes),
+    push: (changes?: Record<string, string>) => branches.push(pull.head, changes),
     comments: () => server.comments("acme/store", number),
     checks: (sha = pull.headSha) => site.checkRuns.filter((check) => check.sha === sha),
     statuses: (sha = pull.headSha) => server.statuses("acme/store", sha),

@@ -8,7 +8,7 @@ const foreign = [
   /<!--.*?(?:-->|$)/gs,
   /<(details|blockquote|pre|del|s|strike|table)\b.*(?:<\/\1>)|<(?:details|blockquote|pre)\b.*/gis,
   /~~[^~\n]+~~/g,
-  /!\[[^\]\n]*\]\([^)\n]*\)/g,
+  /!\[[^[\]\n]*\]\([^()\n]*\)/g,
   /^ {0,3}\[[^\]\n]+\]:.*$/gm,
   /^(?:On .{10,200}wrote:|-- ?|-+ ?Original Message ?-+)$.*/gms,
 ];
@@ -61,7 +61,7 @@ function ownLines(text: string): string[] {
 
 const plain = (line: string) =>
   line
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
     .replace(/<\/?code>/gi, "`")
     .replace(/<\/?[a-z][^<>]*>/gi, "")
     .replace(/(?<![\w/*])(\*{1,3}|_{1,2})(?=[\w\0])([^*]+?)(?<=\S)\1(?![\w/])/g, "$2")

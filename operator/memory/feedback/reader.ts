@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Feedback } from "../../../crds/memory.ts";
 import type { Remote } from "../../github/api.ts";
 import { conversationOn, type Person, type Remark, thumbsOn } from "../../github/conversation.ts";
@@ -24,6 +25,7 @@ export class Reader {
     const heard: { author: Person; lessons: Lesson[] }[] = [];
     const subjects = new Map<number | undefined, Subject>();
     for (const remark of remarks) {
+      await letOthersRun();
       const hasFeedback = remark.hasThumbs || remarks.some(({ replyTo }) => replyTo === remark.id);
       const subject = hasFeedback ? await this.#subjectOf(remark) : undefined;
       heard.push({ author: remark.author, lessons: lessonsInRemark(pull, remark, subjects.get(remark.replyTo)) });

@@ -5,7 +5,7 @@ const maxPaths = 10;
 const path = /(?:`[^`\s]+`|[\w@.*][\w@.*/[\]-]*[\w*/])/.source;
 const list = `${path}(?:(?:,? (?:and|or) |, )${path})*`;
 const place = new RegExp(
-  `\\b(?:in|inside|under|within|throughout|across) (?:the |our |any |all )?(${list})( (?:folder|director|dir\\b|files))?`,
+  `\\b(?:in|inside|under|within|throughout|across) (?:the |our |any |all )?(${list})( (?:(?:sub)?(?:folder|director)|dir\\b|files))?`,
   "gi",
 );
 
