@@ -11,7 +11,8 @@ const place = new RegExp(
 
 const puts =
   /\b(?:go(?:es)?|lives?|belongs?|put|placed?|keep|kept|defined?|declared?|stored?|found|documented|listed|add(?:ed)?|be|is|are)(?: \S+){0,3} $/i;
-const judges = /\b(?:never|not|don't|no|avoid)\b[^,;.]*$|\b(?:fine|ok|okay|allowed|acceptable|banned|forbidden) $/i;
+const judges =
+  /\b(?:never|not|don't|no|avoid)\b[^,;.]*$|^(?:\S+ ){2,4}(?:fine|ok|okay|allowed|acceptable|banned|forbidden) $/i;
 const excepts = /\b(?:except|only|but|not|like|as|than)(?: for)? $/i;
 
 /** Whether, after these words, a place is an exception or where something is to be put, and so no scope. */

@@ -106,6 +106,7 @@ test.for([
   ["We do not use `fs` in src/views/.", ["src/views/**"]],
   ["Never store tokens in `src/client/`.", ["src/client/**"]],
   ["`console.log` is fine in scripts/.", ["**/scripts/**"]],
+  ["Never use `console.log`, though it is fine in scripts/.", undefined],
   ["Always put helpers in `src/lib/`.", undefined],
   ["Always use the helper in `lib/money.ts`.", undefined],
   ["Never use `console.log` except in scripts/.", undefined],
