@@ -31,15 +31,17 @@ export const dismissalWords = ({ reason, origin }: NonNullable<Finding["dismisse
 export const logField = (log: string | undefined): string[] =>
   dataField("log", log && logEnd(log.trimEnd().split("\n").slice(-maxLogLines).join("\n"), 1500));
 
-export function findingLines(finding: Finding, context: FindingContext): string[] {
-  const { id, kind, attribution, blocking, location, remembered, dismissed, diagnosis, fix } = finding;
-  const standing = [
-    blocking ? "blocking" : "not blocking",
-    isConfirmedAlone(finding) ? "confirmed" : attribution,
-    kind,
+export const standingOf = (finding: Finding): string =>
+  [
+    finding.blocking ? "blocking" : "not blocking",
+    isConfirmedAlone(finding) ? "confirmed" : finding.attribution,
+    finding.kind,
     replayWords(finding),
-  ];
-  const opening = [`FINDING ${id}: ${standing.join("; ")}`, `title: ${asInlineData(finding.title)}`];
+  ].join("; ");
+
+export function findingLines(finding: Finding, context: FindingContext): string[] {
+  const { id, attribution, location, remembered, dismissed, diagnosis, fix } = finding;
+  const opening = [`FINDING ${id}: ${standingOf(finding)}`, `title: ${asInlineData(finding.title)}`];
   if (attribution === "fixed") return opening;
   const investigation = investigationOf(finding, context.report);
   const place = location && [locationWords(location), finding.code?.trim()].filter(Boolean).join("  ");

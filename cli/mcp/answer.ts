@@ -33,7 +33,7 @@ export const factsSchema = z
     replay: z.enum(["passed", "failed", "blocked"]).describe("passed: the failure is gone"),
     session: z.string(),
     steps: z.array(z.object({ number: z.int(), blocked: z.boolean(), failures: z.array(findingKindSchema) })),
-    proof: z.enum(["introduced", "preexisting", "fixed", "held", "open"]),
+    proof: z.enum(["introduced", "preexisting", "fixed", "confirmed", "held", "open"]),
   })
   .partial();
 export type Facts = z.infer<typeof factsSchema>;

@@ -3,6 +3,7 @@ import type { Finding, Report } from "../../crds/report.ts";
 import { Misuse } from "../../runner/agents/model/tool.ts";
 import type { OutputFolder } from "../output-folder.ts";
 import type { Facts } from "./answer.ts";
+import type { Tried } from "./target.ts";
 
 const maxKept = 20;
 
@@ -10,8 +11,7 @@ const maxKept = 20;
 export interface Kept {
   report: Report;
   out: OutputFolder;
-  /** The commit that was tried, unless it was the working tree. */
-  head?: string;
+  tried: Tried;
 }
 
 /** The server's latest reports, with their evidence. */

@@ -17,6 +17,8 @@ test("a bad call gets an error that names its cause, and the server lives on", a
     ["run", { dir: ".." }, 'Unrecognized key: "dir"'],
     ["run", { base: "mian" }, 'Did you mean "main"?'],
     ["run", { head: "--all" }, "must be a branch, a tag or a commit"],
+    ["run", { head: "main", pr: 7 }, "Give either head or pr"],
+    ["run", { all: true, base: "main" }, "takes no base or pr"],
     ["list_findings", {}, "No run has finished yet"],
     ["get_finding", { id: "0123456789" }, "has the id 0123456789"],
     ["replay", {}, "Give either id or file"],

@@ -1,17 +1,18 @@
 import { expect, test } from "vitest";
 import { connect, notesApp, notesServer } from "../support/mcp.ts";
-import { createProject } from "../support/project.ts";
+import { createProject, temporaryFolder } from "../support/project.ts";
 
 const emptyNote = { request: "POST /notes", json: {} };
 const broken = { "server.js": notesServer("body.text.trim()") };
 
-test("a proof tells an old failure from a mended one, and from steps that hold", async () => {
+test("a proof confirms a failure with no change, and tells an old one from a mended one and from steps that hold", async () => {
   const project = await createProject({ ...notesApp(), ...broken });
   const { call } = await connect(project.dir);
   await call("open_session");
   await call("perform", { steps: [{ request: "GET /" }, emptyNote] });
   const name = "a note needs no text";
-  expect(await call("prove", { name })).toMatchObject({ proof: "open", text: expect.stringContaining("no change") });
+  const alone = await call("prove", { name });
+  expect(alone).toMatchObject({ proof: "confirmed", findings: [{ replays: { head: { failed: 5, total: 5 } } }] });
 
   await project.write({ "other.js": "" });
   const old = await call("prove", { name });
@@ -55,4 +56,23 @@ test("a finding of another commit is replayed there until it is checked out, and
   await project.commit({ ...notesApp([emptyNote]), "kept.yaml": file.replace(/^\| /gm, "") });
   expect(await call("replay", { id })).toMatchObject({ replay: "passed" });
   expect(await call("replay", { file: "kept.yaml", head: "HEAD~" })).toMatchObject({ replay: "failed" });
+});
+
+test("a pull request is run, replayed and opened without being checked out, and a project reviewed whole", async () => {
+  const origin = await createProject(notesApp([emptyNote]));
+  await origin.git("update-ref", "refs/pull/7/head", await origin.commit(broken));
+  await origin.git("checkout", "--quiet", "main");
+  const clone = await temporaryFolder();
+  await origin.git("clone", "--quiet", "--no-local", "--single-branch", ".", clone);
+  const { call } = await connect(clone);
+
+  const { verdict, findings } = await call("run", { pr: 7 });
+  expect(verdict).toBe("Failed");
+  expect(await call("replay", { id: findings[0].id })).toMatchObject({ replay: "failed" });
+  await call("open_session", { pr: 7 });
+  expect((await call("perform", { steps: [emptyNote] })).steps).toMatchObject([{ failures: ["server-error"] }]);
+
+  expect(await call("run", { all: true })).toMatchObject({ verdict: "Passed" });
+  const review = await (await connect(origin.dir)).call("run", { all: true, head: "change" });
+  expect(review).toMatchObject({ verdict: "Failed", findings: [{ blocking: true }] });
 });

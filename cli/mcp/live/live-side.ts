@@ -1,5 +1,4 @@
 import type { SideRole } from "../../../crds/report.ts";
-import { RunError } from "../../../crds/verdict.ts";
 import { dataField } from "../../../report/agent-data.ts";
 import { logField } from "../../../report/agent-finding.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
@@ -7,23 +6,25 @@ import { mocksWith } from "../../../runner/agents/review/take.ts";
 import type { BenchCrew } from "../../../runner/agents/review/workbench.ts";
 import { diagnose } from "../../../runner/checks/diagnose.ts";
 import { startupFailure } from "../../../runner/checks/startup.ts";
+import { alone } from "../../../runner/engine/alone.ts";
 import type { RunEnvironment } from "../../../runner/engine/context.ts";
 import { bringUpAlone } from "../../../runner/engine/second-guess.ts";
 import { createLoneSide, timeoutsOf } from "../../../runner/engine/sides.ts";
 import { Checkout } from "../../../runner/project/checkout.ts";
 import { loadConfigs } from "../../../runner/project/configs.ts";
-import type { Source, Sources } from "../../../runner/project/source.ts";
+import type { Source } from "../../../runner/project/source.ts";
 import { Reach } from "../../../runner/reach/reach.ts";
 import type { Side } from "../../../runner/side/side.ts";
+import { chosenSources } from "../../chosen-sources.ts";
 import { withLocalSandbox } from "../../local-run.ts";
 import { lines } from "../answer.ts";
 import type { Duty } from "../job.ts";
+import { sourcesOrAlone, type Target } from "../target.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** One side of a change. */
-export interface Choice {
+export interface Choice extends Target {
   side: SideRole;
-  head?: string;
   base?: string;
 }
 
@@ -34,7 +35,7 @@ export interface LiveSide {
   side: Side;
   source: Source;
   context: BenchCrew["context"];
-  /** Whether the files, or the branch, that it was built from have changed since. */
+  /** Whether the files, or the branch, that it was built from have changed since. A pull request is not fetched to see. */
   isStale(): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -52,7 +53,7 @@ export async function openLiveSide(
   signal.throwIfAborted();
   const life = new AbortController();
   const end = () => life.abort(new Misuse("The session was closed."));
-  const options = { ...project.grants, head: choice.head, signal: life.signal, display };
+  const options = { ...project.grants, head: choice.head, pr: choice.pr, signal: life.signal, display };
   signal.addEventListener("abort", end);
   return new Promise<LiveSide>((resolve, reject) => {
     const gone: Promise<void> = withLocalSandbox(options, project.redactor, async (environment) => {
@@ -78,7 +79,10 @@ async function bringUpLive(
   const role = choice.side;
   progress({ state: "doing", message: `Building and starting ${role}` });
   const checkout = await Checkout.open(dir, scratch, signal);
-  const sources = await sourcesOf(checkout, choice);
+  const sources =
+    role === "base"
+      ? (await chosenSources(checkout, choice, [])).sources
+      : await sourcesOrAlone(checkout, choice, () => {});
   const source = sources[role];
   const configs = await loadConfigs(sources, {});
   vet({ configs, sandbox });
@@ -100,23 +104,12 @@ async function bringUpLive(
       ),
     );
   }
-  const sides = { head: side, base: side };
-  const reach = await Reach.create({ head: source, base: source }, sides);
+  const sides = alone(side);
+  const reach = await Reach.create(alone(source), sides);
   return {
     side,
     source,
     context: { ...environment, configs, timeouts, sides, reach },
-    isStale: async () => role === "head" && (await checkout.head(choice.head, [])).tree !== source.tree,
+    isStale: async () => role === "head" && !choice.pr && (await checkout.head(choice.head, [])).tree !== source.tree,
   };
-}
-
-/** Head alone can be opened in a repository that has nothing to compare it with. */
-async function sourcesOf(checkout: Checkout, { side, head, base }: Choice): Promise<Sources> {
-  try {
-    return await checkout.sources(head, base, []);
-  } catch (error) {
-    if (side === "base" || base !== undefined || !(error instanceof RunError)) throw error;
-    const alone = await checkout.head(head, []);
-    return { head: alone, base: alone };
-  }
 }

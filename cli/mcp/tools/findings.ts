@@ -1,16 +1,13 @@
-import { join } from "node:path";
 import { z } from "zod";
-import { type Finding, sideRoleSchema } from "../../../crds/report.ts";
+import { sideRoleSchema } from "../../../crds/report.ts";
 import { plural } from "../../../lib/text.ts";
-import { findingLines } from "../../../report/agent-finding.ts";
 import { fit } from "../../../report/fit.ts";
-import { readPatches } from "../../../report/patches.ts";
 import { evidencePath, weightiestFirst } from "../../../report/select.ts";
-import { locationWords, replayWords } from "../../../report/words.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { asData, asInlineData } from "../../agent-output.ts";
+import { asData } from "../../agent-output.ts";
 import { lines } from "../answer.ts";
-import { findingFacts, type Kept } from "../reports.ts";
+import { briefLine, describeFinding } from "../finding-text.ts";
+import { findingFacts } from "../reports.ts";
 import { tool } from "../tool.ts";
 import { findingId } from "./inputs.ts";
 
@@ -24,16 +21,10 @@ const list = tool({
     if (!reports.findings) throw new Misuse("No run has finished yet. Call run, or wait for the one under way.");
     const findings = weightiestFirst(reports.findings.filter((one) => one.blocking === (blocking ?? one.blocking)));
     const { shown, omitted } = fit(findings, { room: 30_000 }, briefLine);
-    const text = lines(`${plural(findings.length, "finding")}`, ...shown, omitted > 0 && `and ${omitted} more`);
+    const text = lines(plural(findings.length, "finding"), ...shown, omitted > 0 && `and ${omitted} more`);
     return { text, findings: findingFacts(findings) };
   },
 });
-
-function briefLine(finding: Finding): string {
-  const { id, blocking, attribution, kind, title, location } = finding;
-  const standing = [blocking ? "blocking" : "not blocking", attribution, kind, replayWords(finding)].join("; ");
-  return `- ${id}: ${standing}: ${asInlineData(location ? `${title} (${locationWords(location)})` : title)}`;
-}
 
 const get = tool({
   name: "get_finding",
@@ -57,14 +48,5 @@ const get = tool({
     return { text, image: screenshot === undefined ? undefined : await out.read(screenshot) };
   },
 });
-
-export async function describeFinding(finding: Finding, { report, out }: Kept): Promise<string> {
-  const commands = {
-    replay: () => `call replay with the id ${finding.id}`,
-    apply: (patch: string) => `git apply the file ${join(out.dir, patch)}`,
-  };
-  const patches = await readPatches({ ...report, findings: [finding] }, out.read);
-  return lines(...findingLines(finding, { report, commands, patches }));
-}
 
 export const findingTools = [list, get];

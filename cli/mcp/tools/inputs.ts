@@ -4,6 +4,13 @@ const ref = z.string().max(250).regex(/^[^-]/, "must be a branch, a tag or a com
 
 export const head = ref.optional().describe("A branch, tag or commit. Leave it out for the working tree");
 
+export const pr = z
+  .int()
+  .min(1)
+  .max(999_999_999)
+  .optional()
+  .describe("The number of a pull request to fetch, in place of head");
+
 export const base = ref
   .optional()
   .describe("The branch that the change would merge into. By default the default branch");

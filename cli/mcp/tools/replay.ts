@@ -3,14 +3,14 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
 import { renderAgentReplay } from "../../../report/agent-replay.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { gitOrNothing } from "../../../runner/project/git.ts";
 import { asInlineData } from "../../agent-output.ts";
 import { readReproduction, replayHere } from "../../replay.ts";
 import { lines } from "../answer.ts";
 import { trialLane } from "../jobs.ts";
+import { isWorkingTree, type Tried, targetOf, whereToReplay } from "../target.ts";
 import { runsCode, tool, waitSeconds } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { findingId, head } from "./inputs.ts";
+import { findingId, head, pr } from "./inputs.ts";
 
 export const replayTool = tool({
   name: "replay",
@@ -26,45 +26,42 @@ export const replayTool = tool({
       .optional()
       .describe("A reproduction.yaml in the project's folder, or one that this server wrote"),
     head,
+    pr,
     waitSeconds,
   },
   facts: ["replay"],
   annotations: { ...runsCode, openWorldHint: true },
   async use(input, workspace, call) {
     const { dir, grants, redactor } = workspace;
+    const asked = targetOf(input);
     const { path, tried } = await locate(input, workspace);
     const reproduction = await readReproduction(path);
     return call.job(trialLane, async (duty) => {
-      const head = input.head ?? (await unlessCheckedOut(tried, dir));
-      const replay = await replayHere(reproduction, dir, { head, ...grants, ...duty });
+      const target = isWorkingTree(asked) ? await whereToReplay(tried, dir) : asked;
+      const replay = await replayHere(reproduction, dir, { ...target, ...grants, ...duty });
       const text = lines(
         renderAgentReplay(replay, redactor.redactValue(reproduction.finding)),
-        `tried: ${head === undefined ? "the working tree" : asInlineData(head)}`,
-        head !== input.head &&
-          "That is the commit of the finding. Check it out to mend it, and replays will try the working tree.",
+        `tried: ${isWorkingTree(target) ? "the working tree" : asInlineData(target.head ?? `#${target.pr?.number}`)}`,
+        isWorkingTree(asked) &&
+          !isWorkingTree(target) &&
+          "That is where it was found. Check it out to mend it, and replays will try the working tree.",
       );
       return { text, replay: replay.result };
     });
   },
 });
 
-/** A working tree that lacks the finding's commit may never have had the failure, and would call it gone. */
-async function unlessCheckedOut(commit: string | undefined, cwd: string): Promise<string | undefined> {
-  const isIn = commit && (await gitOrNothing(["merge-base", "--is-ancestor", commit, "HEAD"], { cwd })) !== undefined;
-  return isIn ? undefined : commit;
-}
-
 async function locate(
   { id, file }: { id?: string; file?: string },
   { dir, reports }: Workspace,
-): Promise<{ path: string; tried?: string }> {
+): Promise<{ path: string; tried?: Tried }> {
   if (id !== undefined && file === undefined) {
-    const { out, finding, head } = reports.find(id);
-    return { path: join(out.dir, finding.reproduction), tried: head };
+    const { out, finding, tried } = reports.find(id);
+    return { path: join(out.dir, finding.reproduction), tried };
   }
   if (id !== undefined || file === undefined) throw new Misuse("Give either id or file.");
   const own = reports.withReproduction(resolve(file));
-  if (own) return { path: resolve(file), tried: own.head };
+  if (own) return { path: resolve(file), tried: own.tried };
   // One answer for what is missing and what is outside, so that it tells nothing of other folders.
   const path = await realpath(resolve(dir, file)).catch(() => undefined);
   if (path && isInside(dir, path) && (await stat(path)).isFile()) return { path };

@@ -12,8 +12,9 @@ import { type Answer, lines } from "../answer.ts";
 import type { LiveSession } from "../live/live-session.ts";
 import { maxSessions } from "../live/sessions.ts";
 import { sightsAnswer } from "../live/sights.ts";
+import { targetOf } from "../target.ts";
 import { runsCode, tool, waitSeconds } from "../tool.ts";
-import { base, head, session } from "./inputs.ts";
+import { base, head, pr, session } from "./inputs.ts";
 
 const staging = {
   user: z.string().min(1).optional().describe("One of the users in trialrun.yaml, who is then logged in"),
@@ -28,15 +29,16 @@ const open = tool({
   input: {
     side: sideRoleSchema.optional().describe("head unless given. base is the merge base"),
     head,
+    pr,
     base,
     ...staging,
     waitSeconds,
   },
   facts: ["session", "steps"],
   annotations: { ...runsCode, openWorldHint: true },
-  use({ side = "head", head, base, user, env = {}, mocks }, workspace, call) {
+  use({ side = "head", base, user, env = {}, mocks, ...input }, workspace, call) {
     const { sessions, redactor } = workspace;
-    const opened = sessions.add(workspace, { side, head, base });
+    const opened = sessions.add(workspace, { side, base, ...targetOf(input) });
     const start = sessions.on(opened, async (duty) => {
       const { login } = await opened.start({ user, env, mocks: mocksOf(mocks) }, duty);
       const heading = lines(`OPEN: ${opened.id}`, ...describeSide(opened));
@@ -78,7 +80,10 @@ const restart = tool({
     ...staging,
     user: staging.user.nullable().describe(`${staging.user.description}. null for nobody`),
     repeat: z.boolean().optional().describe("Performs the steps of the old recording again"),
-    rebuild: z.boolean().optional().describe("Builds again even if no file has changed"),
+    rebuild: z
+      .boolean()
+      .optional()
+      .describe("Builds again even if no file has changed, and fetches a pull request anew"),
     waitSeconds,
   },
   facts: ["session", "steps"],

@@ -1,10 +1,12 @@
 import type { Report } from "../../../crds/report.ts";
 import { failureIn, type StepFailure } from "../../confirm/attempt.ts";
+import { alone, isAlone } from "../../engine/alone.ts";
 import type { RunContext, RunEnvironment } from "../../engine/context.ts";
 import type { Discovery } from "../../engine/discovery.ts";
 import type { Docket } from "../../engine/docket.ts";
 import { examine } from "../../engine/examine.ts";
 import { freshPass } from "../../engine/reproduce.ts";
+import { asReview } from "../../engine/review-report.ts";
 import { runTrial, type Trial } from "../../engine/run.ts";
 import { Change } from "../../explorers/change.ts";
 import type { ServiceSpec } from "../../project/services.ts";
@@ -14,8 +16,8 @@ import { open, type Ruling, rule } from "./prove.ts";
 import { isHard, type Take, workflowOf } from "./take.ts";
 
 /**
- * Proves steps that a model recorded outside any run, on sides that exist for that alone. Only the report's findings
- * count: its verdict is of a run that tried nothing else.
+ * Proves steps that a model recorded outside any run, on new sides, or on head alone where nothing has changed. Only
+ * the report's findings count: its verdict is of a run that tried nothing else.
  */
 export async function hearTake(
   environment: RunEnvironment,
@@ -23,9 +25,12 @@ export async function hearTake(
   take: Take,
   name: string,
 ): Promise<Ruling & { report: Report }> {
+  const { head, base } = trial.sources;
+  const sources = head.tree === base.tree ? alone(head) : trial.sources;
   let ruling: Ruling | undefined;
   const report = await runTrial(environment, {
     ...trial,
+    sources,
     async drive(context, docket, { down, known }) {
       if (down.head || down.base) ruling = open(`${down.head ? "Head" : "Base"} does not come up.`);
       else ruling = await hear(context, docket, known.services.head, take, name);
@@ -40,7 +45,7 @@ export async function hearTake(
       };
     },
   });
-  return { ...(ruling ?? open(report.summary)), report };
+  return { ...(ruling ?? open(report.summary)), report: isAlone(sources) ? asReview(report) : report };
 }
 
 async function hear(
