@@ -189,6 +189,20 @@ export type Reach = z.infer<typeof reachSchema>;
 const recheckSchema = z.object({ id: z.string(), result: z.enum(["passed", "failed", "blocked"]) });
 export type Recheck = z.infer<typeof recheckSchema>;
 
+/** What became of a mended bug whose code the change touches or leads to. */
+const guardRunSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  origin: originSchema,
+  /** `held`: it is still mended. `stale`: its steps can no longer tell. */
+  result: z.enum(["held", "back", "stale", "not-run"]),
+  /** The id of the finding, for one that is back. */
+  finding: z.string().optional(),
+  /** Why it is stale, or did not run. */
+  detail: z.string().optional(),
+});
+export type GuardRun = z.infer<typeof guardRunSchema>;
+
 const noteSchema = z.object({
   /** Of a note that was read, to dismiss it by. */
   id: z.string().optional(),
@@ -288,6 +302,8 @@ export const reportSchema = z.object({
   base: commitSchema,
   findings: z.array(findingSchema),
   rechecked: z.array(recheckSchema).optional(),
+  /** Absent when memory has none. `unrelated` counts those whose code the change leaves alone. */
+  guards: z.object({ entries: z.array(guardRunSchema), unrelated: count }).optional(),
   differences: z.array(differenceSchema),
   notes: z.array(noteSchema),
   /** Notes that are left out of `notes`, since the team has turned them down before. */

@@ -1,5 +1,5 @@
 import { type AgentName, defaultTimeouts } from "../../crds/config.ts";
-import type { AgentsAccount, Note, Report } from "../../crds/report.ts";
+import type { AgentsAccount, Report } from "../../crds/report.ts";
 import { defaultMaxSides } from "../../crds/run-api.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
@@ -8,6 +8,7 @@ import type { RunContext } from "../engine/context.ts";
 import type { Docket } from "../engine/docket.ts";
 import type { Down } from "../engine/startup-trial.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { WeighedNote } from "../memory/notes.ts";
 import type { Crew } from "./crew.ts";
 import { fixFindings } from "./fix/fix.ts";
 import type { ModelAccess } from "./model/access.ts";
@@ -15,7 +16,8 @@ import { Budget, Setback } from "./model/budget.ts";
 import { Model } from "./model/model.ts";
 import type { Background } from "./review/readers.ts";
 import { review } from "./review/review.ts";
-import { needsRescue, type Rerun, rescue } from "./setup/rescue.ts";
+import { needsRescue, type Rerun } from "./setup/need.ts";
+import { rescue } from "./setup/rescue.ts";
 import { readDiff } from "./tools/briefing.ts";
 import { type AskGraph, readingTools } from "./tools/reading.ts";
 import { readWhole } from "./tools/whole-source.ts";
@@ -34,7 +36,7 @@ export interface AgentsChoice {
 }
 
 /** What a run has learnt without a model. */
-export interface Groundwork extends Pick<Background, "impact" | "production"> {
+export interface Groundwork extends Pick<Background, "impact" | "production" | "teachings"> {
   specs: Crew["specs"];
   askGraph?: AskGraph;
   graph?: Graph;
@@ -86,13 +88,14 @@ export class Agents {
   }
 
   /** Adds findings and fixes to the docket. Gives what was only read. */
-  async review(docket: Docket): Promise<Note[]> {
+  async review(docket: Docket): Promise<WeighedNote[]> {
     const crew = this.#crew;
-    const { down, startupMs, impact, production, graph } = this.#groundwork;
+    const { down, startupMs, impact, production, graph, teachings } = this.#groundwork;
     const { sources } = crew.context;
     const files =
       (await crew.spare(() => (isAlone(sources) ? readWhole(sources.head, graph) : readDiff(sources)))) ?? [];
-    const background = { files, impact, production, known: docket.introduced.map(({ finding }) => finding.title) };
+    const known = docket.introduced.map(({ finding }) => finding.title);
+    const background = { files, impact, production, known, teachings };
     const reviews = this.#wants("review") && !down.head && !down.base;
     const notes = reviews ? await crew.spare(() => review(crew, docket, background, startupMs)) : [];
     if (this.#wants("fix")) await crew.spare(() => fixFindings(crew, docket, files, down));

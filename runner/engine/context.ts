@@ -1,3 +1,4 @@
+import type { Recall } from "../../crds/memory.ts";
 import type { SideRole } from "../../crds/report.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Recorder } from "../evidence/recorder.ts";
@@ -38,6 +39,7 @@ export interface RunContext extends RunEnvironment {
   sides: Record<SideRole, Side>;
   recorder: Recorder;
   reach: Reach;
+  memory?: Recall;
 }
 
 export const sideRoles = ["head", "base"] as const;

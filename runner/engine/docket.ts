@@ -3,6 +3,7 @@ import { idOf, isSameFailure } from "../checks/failure.ts";
 import { normaliseError } from "../checks/normalise.ts";
 import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { mayStandFor } from "../memory/dismissals.ts";
 import type { RunContext } from "./context.ts";
 import { type Discovery, locate } from "./discovery.ts";
 import { examine } from "./examine.ts";
@@ -96,6 +97,7 @@ export class Docket {
     return this.#entries.find(
       (entry) =>
         entry.finding.attribution === attribution &&
+        mayStandFor(entry.finding, failure) &&
         (isSameFailure(entry.failure, failure) || entry.causes.some((cause) => causes.includes(cause))),
     );
   }

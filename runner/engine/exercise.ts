@@ -7,6 +7,7 @@ import type { Ground } from "../explorers/explorer.ts";
 import { startPage } from "../explorers/start-page.ts";
 import { startupWatch, watchName } from "../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { tryGuards } from "../memory/guards/guards.ts";
 import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import { decoyFile } from "../side/decoys.ts";
@@ -33,10 +34,11 @@ interface Plan {
 interface Exercised extends Pick<Yield, "runs" | "differences" | "notReached" | "notes"> {
   unresolved: string[];
   rechecked: NonNullable<Report["rechecked"]>;
+  guards?: Report["guards"];
   workflowsEndedAt: number;
 }
 
-/** All that drives the sides without a model: workflows, upgrades, explorers and earlier findings. */
+/** All that drives the sides without a model: workflows, upgrades, explorers, guards and earlier findings. */
 export async function exercise(context: RunContext, docket: Docket, plan: Plan): Promise<Exercised> {
   const { down, known, seed, earlier } = plan;
   const bothAreUp = !down.head && !down.base;
@@ -52,6 +54,7 @@ export async function exercise(context: RunContext, docket: Docket, plan: Plan):
   );
   const workflowsEndedAt = Date.now();
   const explored = bothAreUp ? await exploreAfter(trials, context, known, docket, seed) : together([]);
+  const guards = await tryGuards(context, docket, { down, impact: known.impact });
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
 
   const untried = planned.filter((one) => !workflows.includes(one) && !upgrade?.workflows.includes(one)).map(notRun);
@@ -64,6 +67,7 @@ export async function exercise(context: RunContext, docket: Docket, plan: Plan):
     notes: explored.notes,
     unresolved: trials.flatMap((trial) => trial.unresolved ?? []),
     rechecked,
+    guards,
     workflowsEndedAt,
   };
 }

@@ -9,6 +9,9 @@ import { logPath, type Recordings } from "../evidence/recorder.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { curlLine } from "../export/curl.ts";
 import { playwrightTest } from "../export/playwright-test.ts";
+import { codeOf, withDismissal } from "../memory/dismissals.ts";
+import type { Source } from "../project/source.ts";
+import { textAt } from "../project/texts.ts";
 import { decoyFile, standardDecoy } from "../side/decoys.ts";
 import { isAlone } from "./alone.ts";
 import { type RunContext, sideRoles } from "./context.ts";
@@ -78,6 +81,7 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
     caveat: excuse ?? misgiving ?? (confirmation.stoppedBy && cutShort[confirmation.stoppedBy]),
     byModel: workflow?.byModel,
     location: found.location,
+    code: await codeAt(context.sources[attribution === "fixed" ? "base" : "head"], found.location),
     diagnosis: found.diagnosis,
     shrunkFrom: found.shrunkFrom,
     replays: confirmation.replays,
@@ -92,7 +96,12 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
       ...sideRoles.map((side) => ({ kind: "log" as const, side, path: logPath(side) })),
     ],
   };
-  return { finding, reproduction };
+  return { finding: withDismissal(finding, context.memory?.dismissed ?? []), reproduction };
+}
+
+async function codeAt(source: Source, place?: Location): Promise<string | undefined> {
+  const line = place && (await textAt(source, place.file))?.split("\n")[place.line - 1];
+  return line ? codeOf(line) : undefined;
 }
 
 function reproductionOf({ sources, configs, sides }: RunContext, id: string, found: Case): Reproduction {

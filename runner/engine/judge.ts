@@ -1,6 +1,7 @@
 import type { Difference, Finding, Report, SideRole, WorkflowRun } from "../../crds/report.ts";
 import { type Reason, reasons } from "../../crds/verdict.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
+import { isExcused } from "../memory/dismissals.ts";
 import type { StageFailure } from "../side/service.ts";
 import { suiteNames } from "../suites/suite.ts";
 
@@ -87,31 +88,36 @@ const passed = ({ workflows, findings, differences, isReview }: Facts): Ruling =
     count("preexisting") > 0 && `Base has ${plural(count("preexisting"), "failure")} that head still has.`,
   ];
   const opening = doubtful
-    ? `Nothing blocks, but check ${plural(count("introduced"), "failure")} that a model found${isReview ? "" : " on head alone"}: ${doubtful.title}.`
+    ? `Nothing blocks, but check ${plural(count("introduced"), "failure")} that ${doubtful.remembered ? "memory" : "a model"} found${isReview ? "" : " on head alone"}: ${doubtful.title}.`
     : `Nothing ${isReview ? "failed" : "broke"} in ${isExplored ? plural(steps, "step") : plural(workflows.length, "workflow")}.`;
   return ["NothingBroke", [opening, ...remarks].filter(Boolean).join(" ")];
 };
 
 const rules = [blockingFindings, downloadRefused, neitherStarts, unresolvedFailure, nothingExercised, changeNotReached];
 
-export function judge(facts: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
+export function judge(all: Facts): Pick<Report, "verdict" | "reason" | "summary" | "score"> {
+  const excused = all.findings.filter(isExcused).length;
+  const facts = { ...all, findings: all.findings.filter((finding) => !isExcused(finding)) };
   const [reason, sentence] = rules.map((rule) => rule(facts)).find(Boolean) ?? passed(facts);
   const waived = facts.workflows.filter(({ waived, origin }) => waived && origin !== "explorer").length;
   const waiver =
     waived > 0 ? ` The change edits or removes ${plural(waived, "workflow")}, whose old expectations were waived.` : "";
+  const dismissals = excused > 0 ? ` ${plural(excused, "dismissed finding")} did not count.` : "";
   return {
     verdict: reasons[reason],
     reason,
-    summary: shorten(oneLine(sentence), 600) + waiver,
-    score: score(reason, facts),
+    summary: shorten(oneLine(sentence), 600) + waiver + dismissals,
+    score: score(reason, facts, excused > 0),
   };
 }
 
-function score(reason: Reason, { findings, workflows, down }: Facts): number {
+function score(reason: Reason, { findings, workflows, down }: Facts, hasExcused: boolean): number {
   if (down.head || reason === "NothingExercised") return 0;
   if (reason === "BlockingFindings") return Math.max(0, 3 - findings.filter(({ blocking }) => blocking).length);
   if (reason !== "NothingBroke") return 3;
-  const isClean = workflows.every(({ head, waived }) => head === "passed" && !waived);
+  // Whatever else fails on head alone is a finding that still counts.
+  const isExplained = ({ head, base }: WorkflowRun) => hasExcused && head !== "not-run" && base !== "failed";
+  const isClean = workflows.every((run) => (run.head === "passed" || isExplained(run)) && !run.waived);
   const hasDoubts = findings.some(({ attribution }) => attribution === "flaky" || attribution === "introduced");
   return isClean && !down.base && !hasDoubts ? 5 : 4;
 }

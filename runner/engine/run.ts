@@ -9,6 +9,10 @@ import type { AgentsChoice } from "../agents/agents.ts";
 import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { layerMocks } from "../explorers/workflow.ts";
+import { recallLogins } from "../memory/logins/recall.ts";
+import { ruleNotes, sortNotes } from "../memory/notes.ts";
+import { withRememberedSetup } from "../memory/setup.ts";
+import { loadTeachings } from "../memory/teachings.ts";
 import { type ConfigChoice, loadConfigs } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
 import { resolveBothSides } from "../project/stack.ts";
@@ -50,10 +54,8 @@ export interface Trial extends ConfigChoice {
 }
 
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
-export async function runTrial(
-  environment: RunEnvironment,
-  { sources, evidence, seed, earlier = [], feeds = [], afterwards, agents: hired, ...choice }: Trial,
-): Promise<Report> {
+export async function runTrial(environment: RunEnvironment, trial: Trial): Promise<Report> {
+  const { sources, evidence, seed, earlier = [], feeds = [], memory, afterwards, agents: hired, ...choice } = trial;
   const startedAt = Date.now();
   const commits = { head: sources.head.commit, base: sources.base.commit };
   const configs = await loadConfigs(sources, choice);
@@ -71,7 +73,8 @@ export async function runTrial(
   } = await createSides(environment, { sources, configs, specs }, (role, stage) => stages.enter(role, stage));
   const recorder = new Recorder(redacting(evidence, environment.redactor));
   const reach = await Reach.create(sources, sides);
-  const context = { ...environment, sources, configs, sides, recorder, reach, timeouts: timeoutsOf(configs.base) };
+  const timeouts = timeoutsOf(configs.base);
+  const context = { ...environment, sources, configs, sides, recorder, reach, timeouts, memory };
   const docket = new Docket(context);
   const [down, { askGraph, ...survey }] = await surveyWhile(tryStartup(context, docket), context, specs);
   if (unbuilt.some((role) => !down[role]) && !down.head) {
@@ -87,8 +90,10 @@ export async function runTrial(
     survey.found,
   );
 
+  const teachings = await loadTeachings(sources.base, configs.trusted, memory);
+  const logins = await recallLogins(context, down);
   const known = { services: specs, production: production.traffic, impact };
-  const exercised = await (choice.drive ?? exercise)(context, docket, { down, known, seed, earlier });
+  const exercised = await (choice.drive ?? exercise)(logins.context, docket, { down, known, seed, earlier });
   const exploredAt = Date.now();
   const groundwork = {
     specs,
@@ -96,21 +101,24 @@ export async function runTrial(
     startupMs: upAt - startedAt,
     production: production.notes,
     impact,
+    teachings,
     askGraph,
     graph: survey.found?.graph,
   };
   // The SDK is slow to load, and most runs name no model.
-  const agents = hired && new (await import("../agents/agents.ts")).Agents(context, hired, groundwork);
+  const agents = hired && new (await import("../agents/agents.ts")).Agents(logins.context, hired, groundwork);
   const unaided = agents && (await reach.report());
-  const read = (await agents?.review(docket)) ?? [];
+  const remarks = (await agents?.review(docket)) ?? [];
+  const { notes: read, ...dismissedNotes } = sortNotes([...(await ruleNotes(teachings, sources)), ...remarks]);
   await onEach(sides, (side) => side.stop());
   for (const role of rolesOf(sides)) await recorder.file(`${role}.log`, sides[role].log.toString());
 
   const { findings } = docket;
-  const { runs, differences, unresolved, rechecked } = exercised;
+  const { runs, differences, unresolved, rechecked, guards } = exercised;
   const calls = accountForCalls(rolesOf(sides).map((role) => sides[role]));
   const notReached = [
     sidesNotUp(down, rolesOf(sides)),
+    logins.notReached,
     exercised.notReached,
     calls.notReached,
     docket.notReached,
@@ -135,13 +143,17 @@ export async function runTrial(
     }),
     findings,
     ...(rechecked.length > 0 && { rechecked }),
+    ...(guards && { guards }),
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
     notes: [
-      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...exercised.notes].map((text) => ({ text })),
+      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...exercised.notes, ...teachings.problems].map(
+        (text) => ({ text }),
+      ),
       ...survey.notes,
       ...production.notes,
       ...read,
     ],
+    ...dismissedNotes,
     impact,
     telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
@@ -155,12 +167,21 @@ export async function runTrial(
       total: Date.now() - startedAt,
     },
   };
-  if (!agents) return report;
-  const rescued = await agents.rescue(report, (elsewhere, config) =>
-    runTrial(elsewhere, { sources, evidence, seed, feeds, overlay: merge(choice.overlay, config) as Config }),
+  const again = { ...trial, afterwards: undefined, memory: memory && { ...memory, setup: undefined } };
+  const recalled = await withRememberedSetup(context, specs, report, (elsewhere, underlay) =>
+    runTrial(elsewhere, { ...again, underlay }),
   );
-  const timings = { ...(rescued ?? report).timings, agents: Date.now() - exploredAt, total: Date.now() - startedAt };
-  return { ...(rescued ?? report), agents: agents.account, timings };
+  if (!agents || recalled.agents) return recalled;
+  const overlaid = (config: Config) => ({ replacement: undefined, overlay: merge(choice.overlay, config) as Config });
+  // A remembered set-up that fails is for the run that tried it to replace.
+  const rescued = choice.underlay
+    ? undefined
+    : await agents.rescue(recalled, (elsewhere, config) =>
+        runTrial(elsewhere, { ...again, ...overlaid(config), earlier: [], agents: undefined }),
+      );
+  const final = rescued ?? recalled;
+  const timings = { ...final.timings, agents: Date.now() - exploredAt, total: Date.now() - startedAt };
+  return { ...final, agents: agents.account, timings };
 }
 
 /** The first of each. Workflows that share a login, say, would each report the same thing. */

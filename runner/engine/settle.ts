@@ -2,6 +2,7 @@ import type { Finding } from "../../crds/report.ts";
 import { isSameFailure } from "../checks/failure.ts";
 import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { mayStandFor } from "../memory/dismissals.ts";
 import type { Discovery } from "./discovery.ts";
 import type { Docket } from "./docket.ts";
 
@@ -19,7 +20,7 @@ export async function settleFailures(
     const known = settled.find(
       ([earlier, finding]) =>
         (isSameFailure(earlier, failure) && earlier.stepIndex === failure.stepIndex) ||
-        follows(failure, earlier, finding, seen),
+        (follows(failure, earlier, finding, seen) && mayStandFor(finding, failure)),
     );
     settled.push([failure, known?.[1] ?? (await docket.settle(workflow, failure, seen))]);
   }

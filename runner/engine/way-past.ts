@@ -1,22 +1,24 @@
-import type { Attribution } from "../../crds/report.ts";
+import type { Finding } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 import type { Attempt, StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
+import { isExcused } from "../memory/dismissals.ts";
 import type { Observation } from "../session/observation.ts";
 
 /**
- * A failure that is not the change's must not keep later steps from being tried. Gives the workflow for a pass that can
+ * A failure that is not the change's, or that was dismissed, must not keep later steps from being tried. Gives the workflow for a pass that can
  * get past `obstacle`, or nothing when there is no need or no way.
  */
 export function wayPast(
   workflow: PlannedWorkflow,
   head: Attempt,
   obstacle: StepFailure,
-  attribution: Attribution,
+  finding: Finding,
 ): PlannedWorkflow | undefined {
-  if (attribution === "flaky") return { ...workflow, isSlow: workflow.isSlow || obstacle.kind === "hang" };
+  if (finding.attribution === "flaky") return { ...workflow, isSlow: workflow.isSlow || obstacle.kind === "hang" };
   const observation = head.steps[obstacle.stepIndex]?.observation;
-  const isUnmet = attribution === "preexisting" && obstacle.kind === "broken-expectation" && !obstacle.blocked;
+  const isAccepted = finding.attribution === "preexisting" || isExcused(finding);
+  const isUnmet = isAccepted && obstacle.kind === "broken-expectation" && !obstacle.blocked;
   if (!observation || !isUnmet || head.steps.length === workflow.steps.length) return undefined;
   const step = withoutExpectation(observation);
   const isSame = JSON.stringify(step) === JSON.stringify(observation.step);

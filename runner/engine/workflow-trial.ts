@@ -5,6 +5,7 @@ import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt
 import type { Errand } from "../explorers/faults.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { isMockable } from "../gateway/protocol.ts";
+import { isExcused } from "../memory/dismissals.ts";
 import { isAlone } from "./alone.ts";
 import { type Comparison, compareSides } from "./compare.ts";
 import { onBothSides, type RunContext } from "./context.ts";
@@ -44,7 +45,7 @@ export async function tryWorkflow(
     const seen: Discovery = baseIsUp ? await onBothSides(pass) : { head: await pass("head") };
     await settleFailures(docket, workflow, seen, settled);
     const [obstacle, finding] = settled.find(([failure]) => isLastWord(failure, seen.head)) ?? [];
-    const next = passesLeft > 1 && obstacle && finding && wayPast(workflow, seen.head, obstacle, finding.attribution);
+    const next = passesLeft > 1 && obstacle && finding && wayPast(workflow, seen.head, obstacle, finding);
     return next ? passThrough(next, passesLeft - 1) : [workflow, seen];
   }
   const [workflow, seen] = await passThrough(declared, maxPasses);
@@ -61,7 +62,7 @@ export async function tryWorkflow(
   const outcomes =
     workflow.steps === steps
       ? { head: outcomeOf(head), base: outcomeOf(base) }
-      : ({ head: "failed", base: "failed" } as const);
+      : ({ head: "failed", base: settled.every(isOfChange) ? outcomeOf(base) : "failed" } as const);
   const evidence = await context.recorder.fileAttempts(`workflow-${number}`, seen);
   return {
     run: { name, origin, waived, steps: steps.length, ...outcomes, evidence },
@@ -80,6 +81,8 @@ function errandsOf(workflow: PlannedWorkflow, head: Attempt): Errand[] {
     return { workflow: { ...workflow, steps }, host };
   });
 }
+
+const isOfChange = ([, { attribution }]: Settled[number]) => attribution === "introduced";
 
 const isLastWord = (failure: StepFailure, head: Attempt) => endsWorkflow(failure) && failure === head.failures.at(-1);
 
@@ -117,5 +120,8 @@ function unresolvedBy(
     kind === "broken-expectation" && attribution === "preexisting";
   if (origin === "head" && settled.some(isShared)) return `the new workflow "${name}" fails on both sides`;
   const isUnfinished = head.blocked || head.steps.length < steps.length;
-  return isUnfinished && !waived ? `"${name}" stops at step ${head.steps.length} of ${steps.length}` : undefined;
+  const isDismissed = settled.some(([failure, finding]) => isLastWord(failure, head) && isExcused(finding));
+  return isUnfinished && !waived && !isDismissed
+    ? `"${name}" stops at step ${head.steps.length} of ${steps.length}`
+    : undefined;
 }

@@ -16,7 +16,12 @@ export const isGrave = ({ kind }: Pick<Finding, "kind">): boolean => graveKinds.
 /** It is shown, and counts for nothing. */
 export const isExcused = (finding: Finding): boolean => finding.dismissed !== undefined && !isGrave(finding);
 
-const dismissalOf = (entry?: Dismissed): Dismissal | undefined => entry && { reason: entry.reason, origin: entry.origin };
+/** A failure that shares a cause with a finding joins it, but a crash must not vanish into one that was turned down. */
+export const mayStandFor = (finding: Finding, failure: Pick<Finding, "kind">): boolean =>
+  !isExcused(finding) || !isGrave(failure);
+
+const dismissalOf = (entry?: Dismissed): Dismissal | undefined =>
+  entry && { reason: entry.reason, origin: entry.origin };
 
 /** An id names only the kind of failure and where it shows, so the same id at other code is another bug. */
 export function withDismissal(finding: Finding, all: Dismissed[]): Finding {

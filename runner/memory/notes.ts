@@ -22,7 +22,14 @@ export function readNote(text: string, location: Place, line: string, rule?: Rul
     .update(JSON.stringify([location.file, code, rule?.id]))
     .digest("hex")
     .slice(0, 10);
-  return { id, text, basis: "read", location, code, ...(rule && { rule: { id: rule.id, text: rule.text, origin: rule.origin } }) };
+  return {
+    id,
+    text,
+    basis: "read",
+    location,
+    code,
+    ...(rule && { rule: { id: rule.id, text: rule.text, origin: rule.origin } }),
+  };
 }
 
 /** What rules say of a change with no model: a note for each rule and file, at the first line that is not dismissed. */
@@ -47,14 +54,15 @@ export async function ruleNotes({ rules, dismissed: known }: Teachings, sources:
     else standing.push({ first: breach, more: 0 });
   }
   // Each rule is heard once before any is heard twice.
-  const isRepeat = ({ first }: (typeof standing)[number]) => standing.find((one) => one.first.rule === first.rule)?.first !== first;
+  const isRepeat = ({ first }: (typeof standing)[number]) =>
+    standing.find((one) => one.first.rule === first.rule)?.first !== first;
   const shown = standing.toSorted((a, b) => Number(isRepeat(a)) - Number(isRepeat(b))).slice(0, maxOfRules);
   return [...shown.map(({ first, more }) => noteOf(first, more)), ...turnedDown];
 }
 
 function noteOf({ rule, piece, file, line, code }: Breach, more: number): Note {
-  const others = more > 0 ? ` The change breaks it on ${plural(more, "more line")} of this file.` : "";
-  return readNote(`This line adds "${piece}", which a rule forbids.${others}`, { file, line }, code, rule);
+  const others = more > 0 ? ` It is broken on ${plural(more, "more line")} of this file.` : "";
+  return readNote(`This line uses "${piece}", which a rule forbids.${others}`, { file, line }, code, rule);
 }
 
 /** The notes that stand and those that were turned down. Of two about one line, the first is kept. */

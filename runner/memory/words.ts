@@ -5,8 +5,14 @@ const common = new Set(
 
 /** The words of a text that carry its meaning, with names taken apart and endings dropped. */
 export function wordsOf(text: string): Set<string> {
-  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/\p{L}{3,}/gu) ?? [];
-  return new Set(words.filter((word) => !common.has(word)).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s|ly)$/, "")));
+  const words =
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/\p{L}{3,}/gu) ?? [];
+  return new Set(
+    words.filter((word) => !common.has(word)).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s|ly)$/, "")),
+  );
 }
 
 /** From 0 to 1: how many of the shorter text's words the other has too. */

@@ -17,6 +17,8 @@ export interface ConfigChoice {
   replacement?: Config;
   /** Laid over each side's file. */
   overlay?: Config;
+  /** Laid under all else, so that it only fills gaps. */
+  underlay?: Config;
 }
 
 /** Its mocks name no file. */
@@ -37,7 +39,16 @@ export interface Configs {
   notes: string[];
 }
 
-export async function loadConfigs(sources: Sources, { replacement, overlay }: ConfigChoice): Promise<Configs> {
+export async function loadConfigs(sources: Sources, { underlay, ...choice }: ConfigChoice): Promise<Configs> {
+  const configs = await loadOwn(sources, choice);
+  if (!underlay) return configs;
+  const under = orThrow<LoadedConfig>(await withFiles(underlay, "the set-up", [sources.base, sources.head]));
+  const filled = (config: LoadedConfig) => orThrow(overlayConfig(under, config, "the set-up"));
+  const { head, base, trusted } = configs;
+  return { ...configs, head: filled(head), base: filled(base), trusted: filled(trusted), headIsAsCommitted: false };
+}
+
+async function loadOwn(sources: Sources, { replacement, overlay }: ConfigChoice): Promise<Configs> {
   // Base first, so that a change cannot rewrite the mocks of a config that is not its own.
   const either = [sources.base, sources.head];
   if (replacement) {

@@ -1,5 +1,6 @@
 import { listBlobs, readBlobs } from "./blobs.ts";
 import type { GitOptions } from "./git.ts";
+import type { Source } from "./source.ts";
 
 const maxFileBytes = 512 * 1024;
 const maxTotalBytes = 32 * 1024 * 1024;
@@ -26,6 +27,15 @@ export async function readTexts(tree: string, options: GitOptions): Promise<Map<
     if (isText(bytes)) texts.set(path, decodeText(bytes));
   }
   return texts;
+}
+
+export async function textAt(source: Source, path: string): Promise<string | undefined> {
+  const text = (await source.texts()).get(path);
+  // In a large project, the texts are only a part of it.
+  if (text !== undefined || /^(\/|\.\.(\/|$))|\0/.test(path)) return text;
+  const file = await source.file(path);
+  const bytes = file && file.size <= 512 * 1024 ? await file.read() : undefined;
+  return bytes?.includes(0) ? undefined : bytes?.toString().replaceAll("\r\n", "\n");
 }
 
 export const isText = (bytes: Buffer): boolean => isUtf16(bytes) || !bytes.includes(0);

@@ -7,6 +7,7 @@ import type { Docket } from "../../engine/docket.ts";
 import type { Filed } from "../../engine/finding.ts";
 import { lostSecret } from "../../engine/replay.ts";
 import type { Down } from "../../engine/startup-trial.ts";
+import { isExcused } from "../../memory/dismissals.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
 import { quoted, sections } from "../model/quoted.ts";
@@ -28,7 +29,9 @@ const patchSchema = z.strictObject({
 
 /** Gives the gravest findings a patch, where one passes. Nothing else about a finding changes. */
 export async function fixFindings(crew: Crew, docket: Docket, files: FileDiff[], down: Down): Promise<void> {
-  const wanted = docket.introduced.filter(({ reproduction }) => !lostSecret(reproduction)).slice(0, maxFindings);
+  const wanted = docket.introduced
+    .filter(({ finding, reproduction }) => !isExcused(finding) && !lostSecret(reproduction))
+    .slice(0, maxFindings);
   if (wanted.length === 0) return;
   const obstacle = obstacleTo(crew);
   if (obstacle) return crew.admit(`No patch was tried, since ${obstacle}.`);

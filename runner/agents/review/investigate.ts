@@ -9,7 +9,7 @@ import { quoted, sections } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
 import { describeDiff, describeImpact, describeServices, diffLabel } from "../tools/briefing.ts";
 import type { Background, Suspicion } from "./readers.ts";
-import { type Take, takesOf } from "./take.ts";
+import { type Recording, type Take, takesOf } from "./take.ts";
 import { wholeInvestigatorInstructions } from "./whole-instructions.ts";
 import { Workbench } from "./workbench.ts";
 import { workbenchTools } from "./workbench-tools.ts";
@@ -31,6 +31,7 @@ export interface Inquiry {
   /** Absent when the agent did not get to an end. */
   conclusion?: Conclusion;
   takes: Take[];
+  recordings: Recording[];
 }
 
 /** A sub-agent with a fresh context tries a suspicion. What it performed stands, however its talk ends. */
@@ -54,7 +55,7 @@ export async function investigate(
   await bench.close();
   const title = shorten(oneLine(conclusion?.title ?? ""), 200) || undefined;
   const takes = takesOf(bench.recordings, conclusion?.result === "broken");
-  return { suspicion, conclusion: conclusion && { ...conclusion, title }, takes };
+  return { suspicion, conclusion: conclusion && { ...conclusion, title }, takes, recordings: bench.recordings };
 }
 
 function openingOf(crew: Crew, { what, how = "", location }: Suspicion, { files, impact }: Background): string {

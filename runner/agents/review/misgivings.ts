@@ -1,12 +1,12 @@
 import type { FindingKind, Place } from "../../../crds/report.ts";
-import { isPageCheck, type Step } from "../../../crds/step.ts";
-import { mapTexts } from "../../../lib/json.ts";
+import type { Step } from "../../../crds/step.ts";
 import { isDeliberate, showsStack } from "../../checks/crash.ts";
 import { routeOf } from "../../checks/normalise.ts";
 import type { Attempt, StepFailure } from "../../confirm/attempt.ts";
 import type { Discovery } from "../../engine/discovery.ts";
 import { isNamedForTrouble } from "../../explorers/api/manners.ts";
 import type { Change } from "../../explorers/change.ts";
+import { signOfIntent } from "../../explorers/intent.ts";
 import type { Observation } from "../../session/observation.ts";
 import { isAbsent, unmockedHosts } from "../../tour/leads.ts";
 import type { Take } from "./take.ts";
@@ -105,12 +105,6 @@ export function misgivingAbout({
 export function objectionTo(failure: StepFailure, step: Step, base: Attempt, change: Change): string | undefined {
   if (!gotTo(base, failure) || base.failures.some(({ kind }) => kind === "broken-expectation"))
     return `Base does not meet the model's expectation either. On head: ${failure.actual}`;
-  const { noText, ...wanted } = "expect" in step ? { noText: undefined, ...step.expect } : { noText: undefined };
-  const texts: string[] = [];
-  mapTexts(failure.blocked && !isPageCheck(step) ? Object.values(step)[0] : wanted, (text) => texts.push(text));
-  const gone = texts.find((text) => text.length > 2 && change.withdraws(text));
-  if (gone) return `The model expected "${gone}", which the diff removes, so the difference looks meant.`;
-  if (noText && change.introduces(noText))
-    return `The model expected no "${noText}", which the diff adds, so the difference looks meant.`;
-  return undefined;
+  const sign = signOfIntent(failure, step, change);
+  return sign && `The model expected ${sign}, so the difference looks meant.`;
 }

@@ -2,19 +2,20 @@ import { z } from "zod";
 import type { Impact, Note, Place } from "../../../crds/report.ts";
 import { oneLine, plural, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
+import type { Teachings } from "../../memory/teachings.ts";
 import type { Source } from "../../project/source.ts";
+import { textAt } from "../../project/texts.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
 import { quoted, sections } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
 import { describeDiff, describeImpact, describeServices, diffLabel, type FileDiff } from "../tools/briefing.ts";
-import { textAt } from "../tools/reading.ts";
+import { describeTeachings } from "../tools/teachings.ts";
 import { isNear, type Remark, remarkSchema } from "./notes.ts";
 import { portionSize, portionsOf } from "./portions.ts";
 import { wholeReaderInstructions } from "./whole-instructions.ts";
 
 const maxSuspicions = 5;
-const conventionFiles = ["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md"];
 
 const instructions = `You review a pull request. Crashes and failing tests are found without you. Look for what breaks quietly: state that is lost, a wrong amount, a check that is skipped, a caller or another service that relied on the old behaviour. Follow the impact well beyond the changed lines.
 Raise a suspicion for what running the app could show. Another agent tries each on the real app. If the change adds something that users see, raise one that asks to reach it, through any login or flag, so that reviewers get a screenshot.
@@ -48,6 +49,7 @@ export interface Background {
   production: Note[];
   /** The titles of what has been found without a model. */
   known: string[];
+  teachings: Teachings;
 }
 
 /** Has the change read, by several readers at once if it is large. */
@@ -62,12 +64,13 @@ export async function readChange(
     crew.admit(
       `The ${subject} is too large to read whole. Left out: ${plural(unread.length, "file")}, from ${unread[0]}.`,
     );
-  const common = await briefingOf(crew, background);
+  const common = briefingOf(crew, background);
   const read = (portion: FileDiff[]) =>
     converse(crew.model, crew.budget, {
       instructions: isAlone(sources) ? wholeReaderInstructions : instructions,
       opening: sections([
         common,
+        describeTeachings(background.teachings, portion),
         portions.length > 1 && `Other readers have the rest of the ${isAlone(sources) ? "code" : "diff"}.`,
         quoted(diffLabel(sources), describeDiff(portion), 2 * portionSize),
       ]),
@@ -89,14 +92,11 @@ export async function readChange(
   return { suspicions, remarks: inTurn(reports.map((report) => report?.notes ?? [])) };
 }
 
-async function briefingOf({ context, specs, description }: Crew, background: Background): Promise<string> {
+function briefingOf({ context, specs, description }: Crew, background: Background): string {
   const { files, impact, production, known } = background;
-  // Base's, so that a change cannot write the rules that it is held to.
-  const conventions = await Promise.all(conventionFiles.map((path) => textAt(context.sources.base, path)));
   const part = (what: string, text: string | undefined, limit: number) => text && quoted(what, text, limit);
   return sections([
     part("the pull request's description", description, 4000),
-    part("the team's conventions", conventions.filter(Boolean).join("\n"), 6000),
     part("services", describeServices(specs.head), 2000),
     part(isAlone(context.sources) ? "files" : "changed files", files.map(({ path }) => path).join("\n"), 3000),
     part("impact", impact && describeImpact(impact), 5000),

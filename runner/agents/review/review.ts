@@ -1,9 +1,11 @@
 import pLimit from "p-limit";
-import type { Investigation, Note } from "../../../crds/report.ts";
+import type { Investigation } from "../../../crds/report.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
 import type { Docket } from "../../engine/docket.ts";
 import { Change } from "../../explorers/change.ts";
+import { learnLogins } from "../../memory/logins/learn.ts";
+import type { WeighedNote } from "../../memory/notes.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
 import { twinContext } from "../twins.ts";
@@ -19,7 +21,12 @@ import type { Take } from "./take.ts";
 const shareForTalk = 0.6;
 
 /** Reads the change, has each suspicion tried, and files what replays bear out. Gives what was only read. */
-export async function review(crew: Crew, docket: Docket, background: Background, startupMs: number): Promise<Note[]> {
+export async function review(
+  crew: Crew,
+  docket: Docket,
+  background: Background,
+  startupMs: number,
+): Promise<WeighedNote[]> {
   const { context, budget, account } = crew;
   const talkers = { ...crew, budget: budget.first(shareForTalk) };
   context.progress({ state: "doing", message: `A model reads the ${isAlone(context.sources) ? "code" : "change"}` });
@@ -27,12 +34,16 @@ export async function review(crew: Crew, docket: Docket, background: Background,
   const copiesAreWorthIt = context.sandbox.isolation.isolated && startupMs < budget.allowance.ms / 4;
   const inquiries = await inquire(talkers, suspicions, background, copiesAreWorthIt ? crew.spareSides : 0);
   account.investigations = await proveAll(crew, docket, inquiries);
+  const recordings = inquiries.flatMap((inquiry) => inquiry.recordings);
+  const logins = await crew.spare(() => learnLogins({ ...context, signal: budget.signal }, recordings));
+  if (logins?.length) account.logins = logins;
 
   const settled = [...account.investigations.filter(({ outcome }) => outcome !== "open"), ...docket.findings];
   return notesOf(
     remarks,
     context.sources.head,
     settled.flatMap(({ location }) => location ?? []),
+    background.teachings,
   );
 }
 
@@ -42,7 +53,9 @@ function inquire(crew: Crew, suspicions: Suspicion[], background: Background, co
     const tryOne = (suspicion: Suspicion) =>
       pool.lend((side) => investigate(crew, suspicion, background, { side, onBase }));
     return Promise.all(
-      suspicions.map(async (suspicion) => (await crew.spare(() => tryOne(suspicion))) ?? { suspicion, takes: [] }),
+      suspicions.map(
+        async (suspicion) => (await crew.spare(() => tryOne(suspicion))) ?? { suspicion, takes: [], recordings: [] },
+      ),
     );
   });
 }

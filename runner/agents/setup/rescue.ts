@@ -1,26 +1,14 @@
-import { parseDocument } from "yaml";
-import { type Config, configFileNames } from "../../../crds/config.ts";
-import { merge } from "../../../crds/config-file.ts";
+import type { Config } from "../../../crds/config.ts";
 import type { Finding, Report } from "../../../crds/report.ts";
 import { reasons } from "../../../crds/verdict.ts";
 import { plural } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
-import { onBothSides, type RunEnvironment } from "../../engine/context.ts";
-import type { Source } from "../../project/source.ts";
+import { onBothSides } from "../../engine/context.ts";
+import { configFileOf, layOver } from "../../project/config-text.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
-import { textAt } from "../tools/reading.ts";
+import { type Rerun, startedNothing } from "./need.ts";
 import { workOutConfig } from "./setup.ts";
-
-/** The whole run again, with no model. */
-export type Rerun = (environment: RunEnvironment, overlay: Config) => Promise<Report>;
-
-const startedNothing = ({ reason }: Report) => reason === "NeitherSideStarts" || reason === "NothingExercised";
-
-export const needsRescue = (report: Report, { specs }: Pick<Crew, "specs">): boolean =>
-  startedNothing(report) &&
-  specs.base.some(({ isMain, guessed }) => isMain && guessed) &&
-  report.findings.every(({ attribution }) => attribution !== "introduced");
 
 /** Runs the change with a config that a model works out. The verdict stays open, since nobody has vouched for it. */
 export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]): Promise<Report | undefined> {
@@ -55,20 +43,6 @@ export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]
     score: Math.min(report.score, 3),
     findings: report.findings.map(unblocked),
   };
-}
-
-async function configFileOf(source: Source): Promise<string | undefined> {
-  const texts = await Promise.all(configFileNames.map((name) => textAt(source, name)));
-  return texts.find((text) => text !== undefined);
-}
-
-/** The whole file, since it is offered in place of the one that the project may have. */
-function layOver(yaml: string, overlay: Config): string {
-  const file = parseDocument(yaml);
-  const before = file.toJS() ?? {};
-  for (const [key, value] of Object.entries(overlay))
-    file.set(key, file.createNode(merge(before[key], value), { aliasDuplicateObjects: false }));
-  return file.toString({ lineWidth: 0 });
 }
 
 const unblocked = (finding: Finding): Finding =>

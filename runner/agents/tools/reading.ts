@@ -5,6 +5,7 @@ import { suggest } from "../../../lib/suggest.ts";
 import { shorten } from "../../../lib/text.ts";
 import { withinMs } from "../../../lib/time-limit.ts";
 import type { Source, Sources } from "../../project/source.ts";
+import { textAt } from "../../project/texts.ts";
 import { quoted } from "../model/quoted.ts";
 import { Misuse, type Tool, tool } from "../model/tool.ts";
 
@@ -19,15 +20,6 @@ export type AskGraph = (question: "callers" | "callees" | "outline", subject: st
 
 export function readingTools(sources: Sources, askGraph?: AskGraph): Tool[] {
   return [readTool(sources), searchTool(sources.head), ...(askGraph ? [graphTool(askGraph)] : [])];
-}
-
-export async function textAt(source: Source, path: string): Promise<string | undefined> {
-  const text = (await source.texts()).get(path);
-  // In a large project, the texts are only a part of it.
-  if (text !== undefined || /^(\/|\.\.(\/|$))|\0/.test(path)) return text;
-  const file = await source.file(path);
-  const bytes = file && file.size <= 512 * 1024 ? await file.read() : undefined;
-  return bytes?.includes(0) ? undefined : bytes?.toString().replaceAll("\r\n", "\n");
 }
 
 export const numbered = (lines: string[], first: number): string =>

@@ -1,3 +1,4 @@
+import { savedBy } from "../../../crds/variables.ts";
 import { knownCredentials } from "../credentials.ts";
 import { accountCall, newAccount, submitAccount } from "./accounts.ts";
 import { bareCall, type Call, variable } from "./call.ts";
@@ -6,9 +7,8 @@ import { isLogin, isSignUp, opensSession } from "./manners.ts";
 import type { Outcome, Prober } from "./prober.ts";
 import { labelOf, type Route } from "./route.ts";
 import { suspectRefusal } from "./suspicions/refusal.ts";
-import { headersFor, standingAuth } from "./tokens.ts";
+import { headersFor, standingAuth, tokenKey } from "./tokens.ts";
 
-const tokenKey = /^((access|auth|id|session|api)?_?token|jwt|access|(api_?)?key|session(_?id)?)$/i;
 const csrfKey = /[cx]srf/i;
 
 /** Finds a way past a route that turns strangers away, and keeps it for all later calls. */
@@ -38,7 +38,7 @@ export class Doorman {
     await this.#fetchCsrfToken();
     if (await this.#logIn(denied)) return true;
     if (isLogin(denied.route)) return false;
-    if (await this.#useKey(denied)) return true;
+    if ((await this.#useKey(denied)) || (await this.#asDeclared(denied))) return true;
     this.#prober.tour.missed(
       "login-wall",
       labelOf(denied.route),
@@ -67,6 +67,22 @@ export class Doorman {
     const ways = await standingAuth(this.#routes, this.#prober.ground);
     this.#prober.begin("try the app's own keys");
     return this.#adopt([...ways, {}], denied);
+  }
+
+  /** As one of the config's users. Their steps leave a cookie, or save a token. */
+  async #asDeclared(denied: Call): Promise<boolean> {
+    const prober = this.#prober;
+    const before = prober.auth;
+    for (const [name, steps] of Object.entries(prober.ground.users)) {
+      if (!(await prober.enact(`log in as ${name}`, steps))) continue;
+      const tokens = steps.flatMap(savedBy).filter((saved) => tokenKey.test(saved));
+      if (await this.#adopt([...tokens.flatMap((token) => headersFor(variable(token), this.#routes)), {}], denied)) {
+        prober.tour.keepAsLogin();
+        return true;
+      }
+      prober.auth = before;
+    }
+    return false;
   }
 
   async #logIn(denied: Call): Promise<boolean> {

@@ -66,6 +66,18 @@ export class Prober {
     return this.of(route).strikes < maxStrikes && this.tour.hasTimeLeft();
   }
 
+  /** Opens an episode with steps that are no calls of ours. Says whether both sides got through them. */
+  async enact(name: string, steps: Step[]): Promise<boolean> {
+    this.begin(name);
+    this.#name = undefined;
+    this.tour.begin(name);
+    for (const step of steps) {
+      const { head, base, isFatal } = await this.tour.perform(step);
+      if (isFatal || head.blocked || base.blocked) return false;
+    }
+    return true;
+  }
+
   /** The episode opens with its first call, so that one with none leaves no trace. */
   begin(name: string): void {
     this.#name = name;

@@ -9,6 +9,8 @@ type Headers = Call["headers"];
 const maxWays = 30;
 const keyVariable = /(^|_)(API|ADMIN|AUTH|ACCESS|APP|WRITE|BEARER)_?(KEY|TOKEN|SECRET)S?$|^(TOKEN|KEY)$/;
 
+export const tokenKey = /^((access|auth|id|session|api)?_?token|jwt|access|(api_?)?key|session(_?id)?)$/i;
+
 export const isAuthHeader = (name: string) => /auth|token|api-?key|secret|session|^x-.*key$/.test(name);
 
 /** The ways in which an app may take a token, those that its code and docs name first. */

@@ -61,7 +61,8 @@ export async function breachesOf(rules: Rule[], change: Change, sources: Sources
 function bindingOf(rule: Rule, { texts, isLiteral }: Prohibition): (path: string) => boolean {
   const isInScope = scopeOf(rule);
   if (isLiteral) {
-    const statesRules = (path: string) => configFileNames.includes(path) || /\.(mdc?|mdx|rst|txt)$|cursorrules|greptile/.test(path);
+    const statesRules = (path: string) =>
+      configFileNames.includes(path) || /\.(mdc?|mdx|rst|txt)$|cursorrules|greptile/.test(path);
     return (path) => isInScope(path) && !statesRules(path);
   }
   const paths = rule.paths?.join(" ") ?? "";

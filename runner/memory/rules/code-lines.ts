@@ -17,7 +17,8 @@ const slashes = String.raw`(?<!:)//.*|/\*[\s\S]*?\*/`;
 const hash = String.raw`(?<!\S)#.*`;
 const markup = String.raw`<!--[\s\S]*?-->`;
 
-const lexer = (comments: string[], strings: string[]) => new RegExp(`(${comments.join("|")})|${strings.join("|")}`, "g");
+const lexer = (comments: string[], strings: string[]) =>
+  new RegExp(`(${comments.join("|")})|${strings.join("|")}`, "g");
 
 const lexers: [RegExp, RegExp][] = [
   [/^([cm]?[jt]s|[jt]sx)$/, lexer([slashes], [inLine, template, regexLiteral])],

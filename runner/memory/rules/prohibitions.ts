@@ -12,8 +12,10 @@ export interface Prohibition {
   isUnderTopic: boolean;
 }
 
-const span = /`([^`]+)`|(?<![\w/.@`-])([A-Za-z_$][\w$]+(?:\.[A-Za-z_$][\w$]+)+(?:\(\))?|[A-Za-z_$][\w$]+\(\))(?![\w/`-])/g;
-const fileOrHost = /\.([cm]?[jt]sx?|py|go|rb|md|ya?ml|toml|txt|lock|css|html|com|org|io|net|dev)$|^(?!res|response).*\.json$/i;
+const span =
+  /`([^`]+)`|(?<![\w/.@`-])([A-Za-z_$][\w$]+(?:\.[A-Za-z_$][\w$]+)+(?:\(\))?|[A-Za-z_$][\w$]+\(\))(?![\w/`-])/g;
+const fileOrHost =
+  /\.([cm]?[jt]sx?|py|go|rb|md|ya?ml|toml|txt|lock|css|html|com|org|io|net|dev)$|^(?!res|response).*\.json$/i;
 
 // In these patterns each piece of code is written as `§N`.
 const code = "§\\d+";
@@ -41,15 +43,22 @@ const hedges =
   /\b(except|exceptions?|unless|apart from|other than|outside|but|however|only|if|when(ever)?|where(ver)?|until|without|fine|ok(ay)?|(?<!not )allowed|acceptable|exempt|may|maybe|perhaps|usually|generally)\b|\?|(^|[.!:] )(in (?!this (repo|codebase|project))|inside |within |for |on |during |while )/i;
 
 /** Nothing for a rule with a condition or an exception, and for any wording that is not known to be plain. */
-export function prohibitionOf({ text, forbid, quiets }: Pick<Rule, "text" | "forbid" | "quiets">): Prohibition | undefined {
-  if (quiets) return undefined;
+export function prohibitionOf({
+  text,
+  paths = [],
+  forbid,
+  quiets,
+}: Omit<Rule, "id" | "origin">): Prohibition | undefined {
+  if (quiets || forbid?.length === 0) return undefined;
+  if (forbid) return { texts: forbid, isLiteral: true, replacements: [], isUnderTopic: false };
   const pieces: string[] = [];
-  const words = text
+  const words = withoutScope(text, paths)
     .replaceAll("’", "'")
-    .replace(span, (whole, quoted, bare) => (bare && fileOrHost.test(bare) ? whole : `§${pieces.push(quoted ?? bare) - 1}`))
+    .replace(span, (whole, quoted, bare) =>
+      bare && fileOrHost.test(bare) ? whole : `§${pieces.push(quoted ?? bare) - 1}`,
+    )
     .replace(/\*\*|__/g, "");
   const piecesIn = (part: string) => [...part.matchAll(/§(\d+)/g)].flatMap(([, index]) => pieces[Number(index)] ?? []);
-  if (forbid) return forbid.length > 0 ? { texts: forbid, isLiteral: true, replacements: [], isUnderTopic: false } : undefined;
   if (hedges.test(words)) return undefined;
 
   const listIn = (part: string) => wordings.map((wording) => wording.exec(part)?.[1]).find(Boolean);
@@ -66,4 +75,17 @@ export function prohibitionOf({ text, forbid, quiets }: Pick<Rule, "text" | "for
   }
   const replacements = pieces.filter((piece) => !texts.includes(piece));
   return texts.length > 0 ? { texts, isLiteral: false, replacements, isUnderTopic } : undefined;
+}
+
+const place =
+  /(^| )(?:in|under|inside|within) (?:the |our )?(this \w+|`[^`]+`|[\w.*/-]*[\w*/])(?: folder| directory| files)?,?/gi;
+
+/** A place that the rule's paths hold it to is no further condition. */
+function withoutScope(text: string, paths: string[]): string {
+  const parts = paths.map((glob) => `/${glob.replace(/[{},]/g, "/")}/`);
+  const isScope = (name: string) =>
+    /^this (file|folder|directory|module|package)$/i.test(name)
+      ? paths.length > 0
+      : parts.some((glob) => glob.includes(`/${name.replaceAll("`", "").replace(/^\.?\/|\/$/g, "")}/`));
+  return text.replace(place, (whole, _, name) => (isScope(name) ? "" : whole)).trim();
 }

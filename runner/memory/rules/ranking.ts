@@ -8,7 +8,9 @@ import { scopeOf } from "./scope.ts";
  */
 export function rulesFor(rules: Rule[], files: string[], diff: string, room: number): Rule[] {
   const inDiff = wordsOf(diff);
-  const holding = rules.filter((rule) => files.some(scopeOf(rule))).map((rule) => ({ rule, words: wordsOf(rule.text) }));
+  const holding = rules
+    .filter((rule) => files.some(scopeOf(rule)))
+    .map((rule) => ({ rule, words: wordsOf(rule.text) }));
   const counts = new Map<string, number>();
   for (const word of holding.flatMap(({ words }) => [...words])) counts.set(word, (counts.get(word) ?? 0) + 1);
 

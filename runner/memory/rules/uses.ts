@@ -43,7 +43,10 @@ export function usesOf(piece: string, path: string, isLiteral: boolean): (line: 
   if (!/^(@?[a-z][a-z\d/:-]*|_)$/.test(name)) return matching("bare", whole);
 
   // A plain word may be anybody's variable or method, so it counts only as a call or an import.
-  const isCalled = matching("bare", `(?<![\\w$.]|(function|def|func|fn|async) )${asPattern(name)}\\((?![^()]*\\)\\s*\\{)`);
+  const isCalled = matching(
+    "bare",
+    `(?<![\\w$.]|(function|def|func|fn|async) )${asPattern(name)}\\((?![^()]*\\)\\s*\\{)`,
+  );
   const isImported = matching(
     "code",
     `(\\b(from|import|require)[\\s(]*['"]${asPattern(name)}(/[^'"]*)?['"]|^\\s*(from|import) ${asPattern(name)}(\\.[\\w.]+)?( import | as |\\s*$))`,

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Guard } from "../../../crds/memory.ts";
+import type { Finding, GuardRun } from "../../../crds/report.ts";
+import { type Reproduction, reproductionSchema } from "../../../crds/reproduction.ts";
+import { formatProblems, parseYamlFile } from "../../../crds/yaml-file.ts";
+import { idOf } from "../../checks/failure.ts";
+import { type Attempt, isOnBase, type StepFailure } from "../../confirm/attempt.ts";
+import { isAlone } from "../../engine/alone.ts";
+import type { RunContext } from "../../engine/context.ts";
+import type { Docket } from "../../engine/docket.ts";
+import { lostSecret } from "../../engine/replay.ts";
+import { freshPass } from "../../engine/reproduce.ts";
+import type { Change } from "../../explorers/change.ts";
+import { declaredWorkflows } from "../../explorers/declared.ts";
+import { signOfIntent } from "../../explorers/intent.ts";
+import { layerMocks, type PlannedWorkflow } from "../../explorers/workflow.ts";
+
+export type Standing = Pick<GuardRun, "result" | "detail"> & { finding?: Finding };
+
+interface Court {
+  context: RunContext;
+  docket: Docket;
+  change: Change;
+}
+
+const passesWhenUnsteady = 5;
+
+const stale = (detail: string): Standing => ({ result: "stale", detail });
+
+/** Only what replays pin on the change is filed, so a guard that has aged cannot leave a verdict open. */
+export async function tryGuard(court: Court, guard: Guard): Promise<Standing> {
+  const { context } = court;
+  const { value: reproduction, problems } = parseYamlFile(Buffer.from(guard.reproduction), "file", reproductionSchema);
+  if (problems) return stale(`its reproduction cannot be read (${formatProblems(problems.slice(0, 1))})`);
+  // It was a failure to build or to start, and head is up.
+  if (!reproduction.workflow) return { result: "held" };
+  if (lostSecret(reproduction)) return stale("a secret was taken out of its steps");
+
+  const { base, head } = context.configs;
+  const { kind, title, unsteady } = reproduction.finding;
+  const workflow: PlannedWorkflow = {
+    ...reproduction.workflow,
+    origin: "explorer",
+    mocks: layerMocks(reproduction.mocks, layerMocks(base.mocks, head.mocks)),
+    // An expectation on the way to a crash may have aged, and must not keep the crash from showing.
+    waived: kind !== "broken-expectation",
+    title,
+  };
+  for (let pass = 1; ; pass += 1) {
+    const standing = await passThrough(court, { guard, reproduction, workflow });
+    if (standing.result !== "held" || !unsteady || pass === passesWhenUnsteady) return standing;
+  }
+}
+
+interface Subject {
+  guard: Guard;
+  reproduction: Reproduction;
+  workflow: PlannedWorkflow;
+}
+
+async function passThrough(court: Court, subject: Subject): Promise<Standing> {
+  const { context, docket } = court;
+  const { reproduction, workflow } = subject;
+  const { signature, kind } = reproduction.finding;
+  const last = workflow.steps.length - 1;
+  const seen = await freshPass(context, workflow);
+  const gotTo = ({ steps, blocked }: Attempt, index: number) => steps.length - Number(blocked) > index;
+  const isOwn = (failure: StepFailure) =>
+    !isOnBase(seen.base, failure) && (isAlone(context.sides) || gotTo(seen.base, failure.stepIndex));
+
+  const isSought = (one: StepFailure) => idOf(one) === signature && (!one.isPinned || one.stepIndex === last);
+  // The same step failing the same way is the same bug, though a name in its error has changed.
+  const isAlike = (one: StepFailure) => one.stepIndex === last && one.kind === kind && !one.blocked;
+  const sought = seen.head.failures.find(isSought) ?? seen.head.failures.filter(isOwn).find(isAlike);
+  const other = seen.head.failures.find((one) => one.kind !== "broken-expectation" && one.stepIndex >= 0 && isOwn(one));
+  const failure = sought && isOwn(sought) ? sought : other;
+  if (failure) {
+    const misgiving = misgivingAbout(court, subject, failure);
+    const found = await docket.propose(context, { workflow, failure, misgiving }, seen);
+    if (!("id" in found)) return stale(found.excuse ?? "it failed once, and replays did not pin it on the change");
+    return failure === sought ? { result: "back", finding: found } : stale(`its steps now end in finding ${found.id}`);
+  }
+  if (sought) return stale(isOnBase(seen.base, sought) ? "it fails on base too" : "base cannot take its steps");
+  if (!gotTo(seen.head, last)) return stale(`head stops at step ${seen.head.steps.length} of ${last + 1}`);
+  const status = seen.head.steps[last]?.observation.exchanges?.[0]?.result;
+  const isGone = (status === 404 || status === 405) && (reproduction.onBase?.status ?? 200) !== status;
+  return isGone && kind !== "broken-expectation" ? stale(`its route now answers ${status}`) : { result: "held" };
+}
+
+/** Why a bug that is back does not block. */
+function misgivingAbout({ context, change }: Court, subject: Subject, failure: StepFailure): string | undefined {
+  const { guard, reproduction, workflow } = subject;
+  const { configs } = context;
+  if (guard.advisory) return "It did not block when it was first found, since its proof rests on a model's work.";
+  const edited = Object.keys(reproduction.mocks ?? {}).find(
+    (host) => !isDeepStrictEqual(configs.head.mocks?.[host], configs.base.mocks?.[host]),
+  );
+  if (edited) return `Its steps use an old mock of ${edited}, and the change edits that mock.`;
+  if (isAlone(context.sides)) return undefined;
+  if (failure.kind === "test-failure" && change.files.some(({ isInert, removed }) => isInert && removed.length > 0))
+    return "The change edits tests, so it may mean to break this one.";
+  if (failure.kind !== "broken-expectation") return undefined;
+  if (declaredWorkflows(configs).some(({ name, waived }) => waived && name === workflow.name))
+    return "The change edits or removes the workflow that this expectation came from.";
+  const step = workflow.steps[failure.stepIndex];
+  const sign = step && signOfIntent(failure, step, change);
+  return sign && `It expects ${sign}, so the difference looks meant.`;
+}
