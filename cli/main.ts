@@ -6,6 +6,7 @@ import { printable } from "../lib/text.ts";
 import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
 import { pullOption } from "./pull/pull-name.ts";
+import { addRulesCommands } from "./rules/command.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -122,6 +123,7 @@ graphCommand("impact")
   });
 
 addMcpCommand(program);
+addRulesCommands(program);
 
 clusterCommand("logs")
   .description("Follow a run on a cluster until its verdict: what it does, and what both sides print")

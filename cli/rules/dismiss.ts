@@ -7,7 +7,7 @@ import { hint } from "../../lib/suggest.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
 import { withoutRejectedRules } from "../../operator/memory/feedback/ledger.ts";
 import { withDismissed } from "../../operator/memory/lessons.ts";
-import { alwaysBlocks } from "../../runner/memory/dismissals.ts";
+import { isGrave } from "../../runner/memory/dismissals.ts";
 import { decodeText } from "../../runner/project/texts.ts";
 import { readUserFile } from "../local-run.ts";
 import { reportFiles } from "../output-folder.ts";
@@ -27,9 +27,11 @@ export const dismissCommand = (id: string, dir: string, options: { report: strin
       throw new RunError("BadUsage", `The report has no finding or note "${shorten(id, 40)}". ${advice}`);
     }
     const origin = await ownOrigin(dir, "dismissal", "trialrun dismiss");
-    await local.update((old) => withoutRejectedRules(withDismissed(old, { ...subject, reason: options.reason, origin })));
+    await local.update((old) =>
+      withoutRejectedRules(withDismissed(old, { ...subject, reason: options.reason, origin })),
+    );
     console.log(`Dismissed: ${oneLine(subject.text)}`);
-    if (report.findings.some((finding) => finding.id === id && finding.blocking && alwaysBlocks(finding.kind)))
+    if (report.findings.some((finding) => finding.id === id && finding.blocking && isGrave(finding)))
       console.log("Reports will say so, but a failure of this kind still blocks.");
     console.log(`To take it back: trialrun rules remove ${oneLine(id)}`);
   });

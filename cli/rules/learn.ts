@@ -28,7 +28,8 @@ export const learnCommand = (dir: string, { pulls: maxPulls }: { pulls?: number 
       }
     } catch (error) {
       if (error instanceof RunError) throw error;
-      const kept = read > 0 ? ` What ${plural(read, "pull request")} taught is kept, and the next reading goes on.` : "";
+      const kept =
+        read > 0 ? ` What ${plural(read, "pull request")} taught is kept, and the next reading goes on.` : "";
       throw new RunError("BadUsage", `${remote.url} could not be read. ${messageOf(error)}${kept}`);
     } finally {
       display.stop();

@@ -1,7 +1,7 @@
 import type { Recall } from "../../crds/memory.ts";
 import { oneLine } from "../../lib/text.ts";
 import { recallOf } from "../../operator/memory/lessons.ts";
-import { holdsFor } from "../../runner/memory/rules/scope.ts";
+import { scopeOf } from "../../runner/memory/rules/scope.ts";
 import { withMerges } from "../memory/remembering.ts";
 import { listing } from "./listing.ts";
 import { rulesOn, withProject } from "./project.ts";
@@ -21,7 +21,7 @@ export const listCommand = (dir: string, options: ListOptions): Promise<void> =>
       (rule, index, all) =>
         all.findIndex(({ id }) => id === rule.id) === index &&
         !recall.removedRules.includes(rule.id) &&
-        (file === undefined || holdsFor(rule, file)),
+        (file === undefined || scopeOf(rule)(file)),
     );
     const shown: Recall = { ...recall, rules };
     for (const problem of declared.problems) console.error(`! ${oneLine(problem)}`);

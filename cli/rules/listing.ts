@@ -5,7 +5,12 @@ import { loginId, setupId } from "../../operator/memory/lessons.ts";
 
 const idWidth = 10;
 
-function entry(id: string, text: string, details: (string | false | undefined)[], { label, by, url }: Origin): string[] {
+function entry(
+  id: string,
+  text: string,
+  details: (string | false | undefined)[],
+  { label, by, url }: Origin,
+): string[] {
   const from = `from ${label}${by ? `, by ${by}` : ""}${url ? `: ${url}` : ""}`;
   return [
     `  ${oneLine(id).padEnd(idWidth)}  ${oneLine(text)}`,
