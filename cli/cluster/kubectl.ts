@@ -2,6 +2,7 @@ import { execa } from "execa";
 import which from "which";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { RunError } from "../../crds/verdict.ts";
+import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { lastLines } from "../../runner/checks/normalise.ts";
 
 export interface ClusterOptions {
@@ -29,6 +30,11 @@ export class Kubectl {
 
   async getRun(name: string): Promise<PullRequestRun> {
     return JSON.parse(await this.#run(["get", "--output=json", "--", resource, name.replace(/^prr\//, "")]));
+  }
+
+  async getWatched(name: string): Promise<WatchedRepository> {
+    const kind = "watchedrepositories.trialrun.dev";
+    return JSON.parse(await this.#run(["get", "--output=json", "--", kind, name.replace(/^wrepo\//, "")]));
   }
 
   async createRun(manifest: object): Promise<PullRequestRun> {

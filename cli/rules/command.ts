@@ -12,6 +12,9 @@ export function addRulesCommands(program: Command): void {
     .option(...baseOption)
     .option("--for <file>", "only the rules that hold for this file")
     .option("--json", "print them as JSON")
+    .option("--cluster <name>", "a cluster's memory instead, by a WatchedRepository or prr/RUN")
+    .option("-n, --namespace <name>", "with --cluster, its namespace (default: that of kubectl's context)")
+    .option("--context <name>", "with --cluster, kubectl's context (default: the current one)")
     .action(async (dir, options) => (await import("./list.ts")).listCommand(dir, options));
 
   withFolder(rules.command("add").argument("<text>", "the rule, in a sentence or two"))

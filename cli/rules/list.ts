@@ -1,33 +1,49 @@
 import type { Recall } from "../../crds/memory.ts";
+import { RunError } from "../../crds/verdict.ts";
 import { oneLine } from "../../lib/text.ts";
 import { recallOf } from "../../operator/memory/lessons.ts";
 import { scopeOf } from "../../runner/memory/rules/scope.ts";
+import type { ClusterOptions } from "../cluster/kubectl.ts";
+import { recallInCluster } from "../cluster/memory.ts";
 import { withMerges } from "../memory/remembering.ts";
 import { listing } from "./listing.ts";
 import { rulesOn, withProject } from "./project.ts";
 
-export interface ListOptions {
+export interface ListOptions extends ClusterOptions {
   base?: string;
   for?: string;
   json?: boolean;
+  cluster?: string;
 }
 
-export const listCommand = (dir: string, options: ListOptions): Promise<void> =>
-  withProject(dir, async (project) => {
-    const declared = await rulesOn(project, options.base);
+export async function listCommand(dir: string, options: ListOptions): Promise<void> {
+  const { cluster, base, namespace, context } = options;
+  if (cluster !== undefined) {
+    if (base)
+      throw new RunError("BadUsage", "--cluster lists only what the operator remembers, so it takes no --base.");
+    const recall = await recallInCluster(cluster, options);
+    return print(recall, options, "in the cluster's memory. Add one on a pull request with: /trialrun remember TEXT");
+  }
+  if (namespace ?? context) throw new RunError("BadUsage", "--namespace and --context work only with --cluster.");
+  await withProject(dir, async (project) => {
+    const declared = await rulesOn(project, base);
     const recall = recallOf(await withMerges(project.local, project));
-    const file = options.for?.replace(/^\.\//, "");
-    const rules = [...declared.rules, ...recall.rules].filter(
-      (rule, index, all) =>
-        all.findIndex(({ id }) => id === rule.id) === index &&
-        !recall.removedRules.includes(rule.id) &&
-        (file === undefined || scopeOf(rule)(file)),
-    );
-    const shown: Recall = { ...recall, rules };
     for (const problem of declared.problems) console.error(`! ${oneLine(problem)}`);
-    if (options.json) return console.log(JSON.stringify(shown, undefined, 2));
-    const lines = listing(shown);
-    const scope = file === undefined ? "" : ` for ${file}`;
-    const none = `There is no rule${scope}, on ${declared.ref} or in memory. Add one with: trialrun rules add "TEXT"`;
-    console.log(lines.length > 0 ? lines.join("\n") : oneLine(none));
+    const whereNot = `on ${declared.ref} or in memory. Add one with: trialrun rules add "TEXT"`;
+    print({ ...recall, rules: [...declared.rules, ...recall.rules] }, options, whereNot);
   });
+}
+
+function print(recall: Recall, options: ListOptions, whereNot: string): void {
+  const file = options.for?.replace(/^\.\//, "");
+  const rules = recall.rules.filter(
+    (rule, index, all) =>
+      all.findIndex(({ id }) => id === rule.id) === index &&
+      !recall.removedRules.includes(rule.id) &&
+      (file === undefined || scopeOf(rule)(file)),
+  );
+  const shown: Recall = { ...recall, rules };
+  const lines = options.json ? [JSON.stringify(shown, undefined, 2)] : listing(shown);
+  const scope = file === undefined ? "" : ` for ${file}`;
+  console.log(lines.length > 0 ? lines.join("\n") : oneLine(`There is no rule${scope}, ${whereNot}`));
+}
