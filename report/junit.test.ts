@@ -5,7 +5,7 @@ import { passes, type Reason, reasons } from "../crds/verdict.ts";
 import { launchOptions } from "../runner/browser/launch.ts";
 import { renderJunit } from "./junit.ts";
 import { controlCharacter, hostileTexts, plantedReport } from "./test-support/hostile.ts";
-import { passedWithFinding, reviewedReport } from "./test-support/review-samples.ts";
+import { passedWithFinding } from "./test-support/review-samples.ts";
 import { sampleFinding, sampleReport } from "./test-support/samples.ts";
 
 let browser: Browser;
@@ -70,7 +70,7 @@ test("is red exactly when the verdict does not pass, whatever else the report ho
 test.each(hostileTexts)("keeps $name in every field as text", async ({ text, shows }) => {
   const report = plantedReport((value) => `${value} ${text}`);
   const { elements, cases } = await parse(report);
-  expect(elements).toEqual((await parse(reviewedReport())).elements);
+  expect(elements).toEqual((await parse(plantedReport(String))).elements);
   expect(cases[1]).toMatchObject({ name: expect.stringContaining(shows), text: expect.stringContaining(shows) });
   expect(renderJunit(report)).not.toMatch(controlCharacter);
   expect(renderJunit(report)).not.toMatch(/\p{Cs}|\[\[ATTACHMENT/u);

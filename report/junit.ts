@@ -3,20 +3,10 @@ import type { Finding, Report, WorkflowRun } from "../crds/report.ts";
 import { passes } from "../crds/verdict.ts";
 import { oneLine, printable, truncate } from "../lib/text.ts";
 import { headline } from "./headline.ts";
-import {
-  applyCommand,
-  byModelWords,
-  checkedWords,
-  configAdvice,
-  fixStanding,
-  investigationTally,
-  noteSources,
-  noteTitles,
-  problemsTitle,
-  settingsOf,
-  usageWords,
-} from "./review-words.ts";
-import { investigationOf, isReview, needsJudging, notesOn } from "./select.ts";
+import { reviewDetails } from "./junit-review.ts";
+import { memoryLines } from "./memory-words.ts";
+import { applyCommand, byModelWords, checkedWords, fixStanding, settingsOf } from "./review-words.ts";
+import { investigationOf, isReview, needsJudging } from "./select.ts";
 import { blameWords, locationWords, logEnd, outcomesWords, replayCommand, replayWords, stepWords } from "./words.ts";
 
 interface Case {
@@ -78,23 +68,6 @@ function verdictCase(report: Report): Case {
   };
 }
 
-function reviewDetails(report: Report): string[] {
-  const { agents } = report;
-  const { config, problems = [] } = agents ?? {};
-  const notes = (["read", "production"] as const).flatMap((basis) =>
-    notesOn(report, basis).map(
-      ({ text, location }) =>
-        `${noteTitles[basis]} (${noteSources[basis]}): ${location ? `${locationWords(location)}: ` : ""}${text}`,
-    ),
-  );
-  return [
-    ...(config ? [`${configAdvice} Commit it as trialrun.yaml:`, config.yaml] : []),
-    ...problems.map((problem) => `${problemsTitle}: ${problem}`),
-    ...(agents ? [`A model's suspicions: ${investigationTally(agents)}. ${agents.model}: ${usageWords(agents)}.`] : []),
-    ...notes,
-  ];
-}
-
 function workflowCase(run: WorkflowRun, findings: Finding[], report: Report): Case {
   const { name, origin, waived, head, base } = run;
   const outcomes = `${outcomesWords(run, report).join(", ")}${waived ? ", expectations waived" : ""}`;
@@ -124,6 +97,7 @@ function findingDetails(finding: Finding, report: Report): string {
   return [
     finding.title,
     `${blameWords(finding)}: ${replayWords(finding)}`,
+    ...memoryLines(finding),
     finding.caveat,
     finding.byModel && `${byModelWords}.`,
     ...(investigation ? settingsOf(investigation) : []).map((setting) => `With: ${setting}`),

@@ -3,6 +3,7 @@ import type { Finding, Investigation } from "../crds/report.ts";
 import { plural } from "../lib/text.ts";
 import { stagingOf } from "./markdown-agents.ts";
 import { type FixOptions, fixSection } from "./markdown-fix.ts";
+import { memoryFacts } from "./markdown-memory.ts";
 import {
   bullets,
   code,
@@ -48,7 +49,7 @@ export function findingSection(finding: Finding, options: FindingOptions): strin
   const image = screenshot && imageUrl?.(screenshot);
   const body = paragraphs([
     `#### ${label && `${label}: `}${prose(finding.title)} (${replayWords(finding)})`,
-    dismissal && `Dismissed by ${code(dismissal.by, 50)}: ${prose(dismissal.reason)}`,
+    dismissal && !finding.dismissed && `Dismissed by ${code(dismissal.by, 50)}: ${prose(dismissal.reason)}`,
     facts(finding, investigation),
     diagnosis?.snippet && `For \`trialrun.yaml\`:\n\n${codeBlock(diagnosis.snippet, 1500, "yaml")}`,
     steps(finding),
@@ -57,7 +58,7 @@ export function findingSection(finding: Finding, options: FindingOptions): strin
     log && folded("What the app printed", codeBlock(logEnd(log, 2900))),
     folded("Repeat it", repetition(finding, evidenceUrl)),
   ]);
-  if (dismissal) return folded("Dismissed (not blocking)", body);
+  if (dismissal || (finding.dismissed && !finding.blocking)) return folded("Dismissed (not blocking)", body);
   return isWeighty(finding) ? body : folded(`${attributionWords(finding)} (not blocking)`, body);
 }
 
@@ -68,6 +69,7 @@ function facts(finding: Finding, investigation: Investigation | undefined): stri
     `**Expected:** ${code(finding.expected)}`,
     `**Actual:** ${code(finding.actual)}`,
     location && `**${location.method === "stack" ? "At" : "Likely at"}:** ${code(locationWords(location))}`,
+    ...memoryFacts(finding),
     staging && `**With:** ${staging}`,
     `${attributionWords(finding)}${byModel ? ` · ${byModelWords}` : ""} · ID ${code(finding.id)}`,
     caveat && `${needsJudging(finding) ? "**Why it does not block:** " : ""}${prose(caveat)}`,

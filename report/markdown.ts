@@ -9,7 +9,8 @@ import { findingSection } from "./markdown-finding.ts";
 import type { FixOptions } from "./markdown-fix.ts";
 import { earlierFindings, type Known, standingOf, tally } from "./markdown-history.ts";
 import { impactFold, telemetryLine } from "./markdown-impact.ts";
-import { noteRow, reviewerNotes } from "./markdown-notes.ts";
+import { guardsFold } from "./markdown-memory.ts";
+import { dismissedNotesFold, noteRow, reviewerNotes } from "./markdown-notes.ts";
 import {
   bullets,
   code,
@@ -81,6 +82,8 @@ export function renderComment(report: Report, options: CommentOptions = {}): str
     highlight(report, options),
     triedAnything(report) && `**Reach:** ${prose(report.reach.summary)}`,
     earlierFindings(report, history),
+    guardsFold(report),
+    dismissedNotesFold(report),
     investigationsFold(report, options),
     impactFold(report),
     ordinary,

@@ -16,7 +16,7 @@ export const configAdvice =
 
 export const noteTitles = { read: "Read, not run", production: "In production" } as const;
 export const noteSources = {
-  read: "a model's words, which nothing has confirmed",
+  read: "a rule's or a model's words, which nothing has confirmed",
   production: "about shipped code, not this change",
 } as const;
 

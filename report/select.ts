@@ -16,7 +16,7 @@ export const isConfirmedAlone = ({ attribution, replays }: Finding): boolean =>
 
 /** The change broke it, but the proof rests on a model's work. It does not block, so a person must judge it. */
 export const needsJudging = (finding: Finding): boolean =>
-  (finding.attribution === "introduced" || isConfirmedAlone(finding)) && !finding.blocking;
+  (finding.attribution === "introduced" || isConfirmedAlone(finding)) && !finding.blocking && !finding.dismissed;
 
 /** What a reviewer must not miss. */
 export const isWeighty = (finding: Finding): boolean => finding.blocking || needsJudging(finding);

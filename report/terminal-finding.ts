@@ -1,5 +1,6 @@
 import type { Finding, Fix, Investigation } from "../crds/report.ts";
 import { oneLine } from "../lib/text.ts";
+import { memoryLines } from "./memory-words.ts";
 import { fixDiff, type Patches } from "./patches.ts";
 import { applyCommand, byModelWords, checkedWords, fixStanding } from "./review-words.ts";
 import { stagingLines } from "./terminal-review.ts";
@@ -26,6 +27,13 @@ export interface FindingContext {
 const attributionLine = (finding: Finding, paint: Paint) =>
   `  ${blameWords(finding)}: ${replayWords(finding)} ${paint("dim", `[${finding.id}]`)}`;
 
+const memoryField = (finding: Finding, paint: Paint) =>
+  field(
+    paint,
+    "Memory",
+    memoryLines(finding).map((line) => brief(line, 900)),
+  );
+
 /** Even a brief finding has its diagnosis: when neither side starts, nothing blocks and it is all there is to act on. */
 const explanationLines = ({ caveat, diagnosis }: Finding, paint: Paint) => [
   ...field(paint, "Caveat", quoted(caveat)),
@@ -40,6 +48,7 @@ export function briefLines(finding: Finding, paint: Paint, pathOf: PathOf): stri
   return [
     `${isFixed ? paint("green", "✓") : paint("yellow", "•")} ${oneLine(finding.title)}`,
     attributionLine(finding, paint),
+    ...memoryField(finding, paint),
     ...field(paint, "At step", last ? [`${finding.steps.length}. ${oneLine(stepWords(last))}`] : []),
     ...field(paint, "Actual", isFixed ? [] : [brief(finding.actual)]),
     ...explanationLines(finding, paint),
@@ -64,6 +73,7 @@ export function fullLines(finding: Finding, paint: Paint, context: FindingContex
   return [
     `${finding.blocking ? paint("red", "✗") : paint("yellow", "!")} ${paint("bold", oneLine(finding.title))}`,
     attributionLine(finding, paint),
+    ...memoryField(finding, paint),
     ...(investigation ? stagingLines(investigation, paint) : []),
     ...field(paint, "Steps", remarks ? [...steps, paint("dim", `(${remarks})`)] : steps),
     ...field(paint, "Expected", quoted(finding.expected)),

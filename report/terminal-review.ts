@@ -1,12 +1,10 @@
 // What agents, the code graph and telemetry add to the terminal's text.
-import type { Impacted, Investigation, Note, Report } from "../crds/report.ts";
+import type { Impacted, Investigation, Report } from "../crds/report.ts";
 import {
   configAdvice,
   impactTally,
   investigationOutcomeWords,
   investigationTally,
-  noteSources,
-  noteTitles,
   problemsTitle,
   settingsOf,
   telemetryWords,
@@ -14,7 +12,7 @@ import {
   usageWords,
   viaWords,
 } from "./review-words.ts";
-import { entryPointsFirst, headScreenshot, notesOn, shownImpact } from "./select.ts";
+import { entryPointsFirst, headScreenshot, shownImpact } from "./select.ts";
 import {
   brief,
   field,
@@ -101,13 +99,6 @@ export function stagingLines(investigation: Investigation, paint: Paint): string
     ...field(paint, "With", inOneLine(settingsOf(investigation))),
     ...field(paint, "Its mocks", inOneLine(investigation.mocked)),
   ];
-}
-
-export function noteLines(report: Report, basis: Note["basis"], paint: Paint): string[] {
-  const texts = notesOn(report, basis).map(({ text, location }) =>
-    location ? `${locationWords(location)}: ${text}` : text,
-  );
-  return section(paint, basis ? `${noteTitles[basis]} (${noteSources[basis]})` : "Notes", listed(texts));
 }
 
 export const problemLines = ({ agents }: Report, paint: Paint): string[] =>

@@ -6,7 +6,8 @@ import { oneLine, plural, printable } from "../lib/text.ts";
 import type { Patches } from "./patches.ts";
 import { investigationOf, isWeighty, sidesOf, sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
 import { briefLines, fullLines } from "./terminal-finding.ts";
-import { configLines, impactLines, investigationLines, noteLines, problemLines } from "./terminal-review.ts";
+import { dismissedNoteLines, guardLines, noteLines } from "./terminal-notes.ts";
+import { configLines, impactLines, investigationLines, problemLines } from "./terminal-review.ts";
 import {
   brief,
   field,
@@ -61,6 +62,7 @@ export function renderTerminal(report: Report, { colour, pathOf, patches }: Term
   const blocks = [
     impactLines(report, paint),
     section(paint, "Workflows", workflows),
+    guardLines(report, paint),
     investigationLines(report, paint, pathOf),
     section(paint, "Differences from base", listed(ordinary.map(({ title, workflow }) => `${title} (${workflow})`))),
     section(
@@ -79,6 +81,7 @@ export function renderTerminal(report: Report, { colour, pathOf, patches }: Term
         fullLines(finding, paint, { pathOf, patches, investigation: investigationOf(finding, report) }),
       ),
     noteLines(report, "read", paint),
+    dismissedNoteLines(report, paint),
     noteLines(report, "production", paint),
     section(paint, "Reach", triedAnything(report) ? listed([report.reach.summary]) : []),
     section(paint, "Not reached", listed(report.notReached.map(({ subject, detail }) => `${subject}: ${detail}`))),

@@ -21,7 +21,9 @@ export const attributionWords = (finding: Finding): string =>
 
 /** The attribution, and for an introduced finding that does not block, that it does not. */
 export const blameWords = (finding: Finding): string =>
-  attributionWords(finding) + (needsJudging(finding) ? ", not blocking" : "");
+  attributionWords(finding) +
+  (needsJudging(finding) ? ", not blocking" : "") +
+  (finding.dismissed && !finding.blocking ? ", dismissed" : "");
 
 /** Follows the verdict, so that nobody stops reading at "Passed". Empty when there is no need. */
 export function verdictRider({ verdict, findings }: Report): string {

@@ -1,11 +1,13 @@
 import type { Note, Report } from "../../crds/report.ts";
 import { formatDuration } from "../../lib/duration.ts";
 import { plural } from "../../lib/text.ts";
+import { type Dismissal, dismissedNotesTitle } from "../memory-words.ts";
 import { noteSources, noteTitles } from "../review-words.ts";
 import { notesOn, triedAnything } from "../select.ts";
 import { locationWords } from "../words.ts";
 import { telemetryAccount } from "./impact.ts";
 import { bounded, type Content, type Html, html, remark } from "./markup.ts";
+import { dismissalText, ruleText } from "./memory.ts";
 import { badge, chips, plainList, section, spaced } from "./parts.ts";
 
 const list = <Item>(items: Item[], render: (item: Item) => Html) =>
@@ -49,14 +51,21 @@ const service = ({ name, side, commands }: Report["ran"]["services"][number]): H
   html`<div><b>${name}</b> <span class="muted">on ${side}</span>${chips(commands)}</div>`;
 
 export function notesSection(report: Report, basis?: Note["basis"]): Content {
-  const items = list(
-    notesOn(report, basis),
-    ({ text, location }) =>
-      html`<div>${location && html`<p><code class="location">${locationWords(location)}</code></p>`}${text}</div>`,
-  );
+  const items = list(notesOn(report, basis), noteItem);
   if (!items) return undefined;
   const card = html`<div class="card">${items}</div>`;
   return basis
     ? section(`notes-${basis}`, noteTitles[basis], [remark(`These are ${noteSources[basis]}.`), card])
     : section("notes", "Notes", card);
+}
+
+export function dismissedNotesSection({ dismissedNotes = [] }: Report): Content {
+  const items = list(dismissedNotes, noteItem);
+  return items && section("notes-dismissed", dismissedNotesTitle, html`<div class="card">${items}</div>`);
+}
+
+function noteItem({ id, text, location, code, rule, dismissed }: Note & { dismissed?: Dismissal }): Html {
+  const place = location && html`<p><code class="location">${locationWords(location)}</code></p>`;
+  return html`<div class="noted">${place}${code && html`<pre>${code}</pre>`}<p>${text}</p>
+${rule && remark(ruleText(rule))}${dismissed && remark(dismissalText(dismissed))}</div>${id && html`<code class="id">${id}</code>`}`;
 }

@@ -15,6 +15,7 @@ import { staging } from "./agents.ts";
 import { excerpt } from "./diff.ts";
 import { fixPanel } from "./fix.ts";
 import { bounded, type Content, type Html, html, remark } from "./markup.ts";
+import { memoryPanels } from "./memory.ts";
 import {
   badge,
   block,
@@ -39,8 +40,9 @@ export function findingsSection(report: Report, recordings: Recordings): Content
   return cards && section("findings", "Findings", cards);
 }
 
-function toneOf({ blocking, attribution }: Finding): Tone {
+function toneOf({ blocking, attribution, dismissed }: Finding): Tone {
   if (blocking) return "bad";
+  if (dismissed) return "plain";
   return attribution === "fixed" ? "good" : "warn";
 }
 
@@ -58,6 +60,7 @@ function card(finding: Finding, investigation: Investigation | undefined, record
 <h3>${finding.title}</h3>
 ${workflow && !finding.title.includes(workflow) && remark(html`In the workflow <bdi>“${workflow}”</bdi>`)}
 </header>
+${memoryPanels(finding)}
 <div class="pair">
 <div class="panel plain"><h4>Expected</h4><p class="output">${finding.expected}</p></div>
 <div class="panel ${tone}"><h4>Actual</h4><p class="output">${finding.actual}</p></div>

@@ -4,13 +4,14 @@ import type { Report } from "../../crds/report.ts";
 import { shorten } from "../../lib/text.ts";
 import { headline } from "../headline.ts";
 import { isReview, type ReadEvidence, triedAnything } from "../select.ts";
-import { notesSection, notReachedSection, whatRanSection } from "./account.ts";
+import { dismissedNotesSection, notesSection, notReachedSection, whatRanSection } from "./account.ts";
 import { configSection, investigationsSection, problemsPanel } from "./agents.ts";
 import { changeSection } from "./diff.ts";
 import { differencesSection } from "./differences.ts";
 import { findingsSection } from "./finding.ts";
 import { impactSection } from "./impact.ts";
 import { html } from "./markup.ts";
+import { guardsSection } from "./memory.ts";
 import { readRecordings } from "./recordings.ts";
 import { componentStyles } from "./styles/components.ts";
 import { evidenceStyles } from "./styles/evidence.ts";
@@ -53,11 +54,13 @@ ${problemsPanel(report)}
 ${configSection(report)}
 ${findingsSection(report, recordings)}
 ${notesSection(report, "read")}
+${dismissedNotesSection(report)}
 ${notesSection(report, "production")}
 ${investigationsSection(report, recordings)}
 ${differencesSection(report)}
 ${impactSection(report)}
 ${workflowsSection(report, recordings)}
+${guardsSection(report)}
 ${triedAnything(report) && !isReview(report) && changeSection(report.reach, recordings)}
 ${notReachedSection(report)}
 ${whatRanSection(report)}

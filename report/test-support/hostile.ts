@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type Report, reportSchema } from "../../crds/report.ts";
 import { timelineSchema } from "../../crds/timeline.ts";
+import { memoryParts } from "./memory-samples.ts";
 import { modelFinding, reviewedReport, sampleFix, samplePatch } from "./review-samples.ts";
 import { sampleFinding, sampleTimeline } from "./samples.ts";
 
@@ -57,7 +58,9 @@ function planter<T>(schema: z.ZodType<T>, sample: T): (rewrite: Rewrite) => T {
 
 // Without its file, a patch is shown from its edits.
 const lostPatch = sampleFinding({ fix: { ...sampleFix, patch: "evidence/lost.patch" } });
-const plantReport = planter(reportSchema, reviewedReport({ findings: [modelFinding(), lostPatch] }));
+const { findings: remembered, notes: ofRules, ...ofMemory } = memoryParts();
+const reviewed = reviewedReport({ findings: [modelFinding(), lostPatch, ...remembered], ...ofMemory });
+const plantReport = planter(reportSchema, { ...reviewed, notes: [...reviewed.notes, ...ofRules] });
 const plantHead = planter(timelineSchema, sampleTimeline("head"));
 const plantBase = planter(timelineSchema, sampleTimeline("base"));
 
@@ -99,6 +102,8 @@ export function hugeReport(filler: string): Report {
     findings: long(findings),
     differences: long(report.differences),
     notes: long(report.notes),
+    dismissedNotes: long(report.dismissedNotes),
+    guards: report.guards && { ...report.guards, entries: long(report.guards.entries) },
     impact: impact && {
       ...impact,
       entries: long(impact.entries.map((entry) => ({ ...entry, via: long(entry.via) }))),

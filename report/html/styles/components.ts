@@ -57,7 +57,9 @@ h1 .mark { width: 38px; height: 38px; font-size: 20px; background: var(--tone); 
 .rows li:last-child { padding-bottom: 0; }
 .rows li + li { border-top: 1px solid var(--line); }
 .rows .impacted { flex-wrap: wrap; gap: 4px 12px; }
-.rows .duration { flex: none; }
+.rows :is(.duration, .id) { flex: none; }
+.rows .id { max-width: 30%; }
+.noted { flex: 1; min-width: 0; display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
 .commands { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 4px; }
 .commands code { padding: 1px 7px; border-radius: 5px; background: var(--sunken); }
 .downloads { display: flex; flex-wrap: wrap; gap: 6px; }
