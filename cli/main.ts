@@ -3,10 +3,12 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
+import { addLoopCommand } from "./loop/command.ts";
 import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
 import { pullOption } from "./pull/pull-name.ts";
 import { addRulesCommands } from "./rules/command.ts";
+import { addSkillCommand } from "./skill/command.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
 
@@ -81,6 +83,9 @@ localCommand(program, "replay")
   .action(async (file, dir, options) => {
     process.exitCode = await (await import("./replay.ts")).replayCommand(file, dir, options);
   });
+
+addLoopCommand(program);
+addSkillCommand(program);
 
 program
   .command("init")

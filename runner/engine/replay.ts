@@ -16,6 +16,7 @@ import type { RunContext, RunEnvironment } from "./context.ts";
 import { seekingPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
 import { bringUpAlone } from "./second-guess.ts";
+import { type Seen, seenIn } from "./seen.ts";
 import { createLoneSide, timeoutsOf } from "./sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
@@ -30,6 +31,8 @@ export interface Replay {
   obstacle?: string;
   /** The step at which it did. */
   step?: string;
+  /** Of the last pass, when steps ran. */
+  seen?: Seen;
 }
 
 export const lostSecret = ({ workflow, mocks, services }: Reproduction): boolean =>
@@ -94,13 +97,12 @@ export async function replayPasses(
   const { progress, timeouts } = context;
   const options = { ...seekingPass(timeouts.stepMs, finding.kind, finding.signature), record: "nothing" as const };
   const passesNeeded = finding.unsteady ? passesWhenUnsteady : passesWhenSteady;
-  for (let pass = 1; pass <= passesNeeded; pass += 1) {
+  for (let pass = 1; ; pass += 1) {
     progress({ state: "doing", message: `Replaying (${pass} of ${passesNeeded}): ${finding.title}` });
     const attempt = await attemptOn(context, "head", workflow, { ...options, metered: metered && pass === 1 });
     const replay = interpret(attempt, reproduction);
-    if (replay.result !== "passed") return replay;
+    if (replay.result !== "passed" || pass === passesNeeded) return { ...replay, seen: seenIn(attempt, reproduction) };
   }
-  return { result: "passed" };
 }
 
 /** A step that now fails in a way that base did not is not mended, and nor is one whose route is gone. */

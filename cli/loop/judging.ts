@@ -1,0 +1,64 @@
+import type { Report } from "../../crds/report.ts";
+import { type Reason, RunError } from "../../crds/verdict.ts";
+import { plural } from "../../lib/text.ts";
+import type { OutputFolder } from "../output-folder.ts";
+import { tryChange } from "../run.ts";
+import type { Standing } from "./ledger.ts";
+import type { Ending } from "./result.ts";
+import type { Session } from "./session.ts";
+
+/** What a laptop lacks and a cluster may have. */
+const wantsCluster: Reason[] = ["NeedsCluster", "MissingTool", "PresetFailed", "NeitherSideStarts", "DownloadRefused"];
+
+export interface LocalRun {
+  report: Report;
+  out: OutputFolder;
+}
+
+/** Nothing when only the cluster can tell. */
+export async function runHere(session: Session, number: number): Promise<LocalRun | undefined> {
+  const { dir, base, folder, ledger, pull, signal } = session;
+  const { config, seed, telemetry, description, maxSides, memory, isolation, allowDownload } = session.options;
+  const run = await tryChange(dir, {
+    ...{ config, seed, telemetry, description, maxSides, memory, isolation, allowDownload, base, signal },
+    out: await folder.part("run", number),
+    // The first run takes what memory has of this branch.
+    earlier: number === 0 ? undefined : ledger.reproductions,
+  });
+  const { verdict, reason, summary } = run.report;
+  if (pull && wantsCluster.includes(reason)) return void session.say(`Only the cluster can tell. ${summary}`);
+  if (verdict === "Error") throw new RunError(reason, summary);
+  return run;
+}
+
+/** Ways to a pass that show only in the run after a round. */
+export function evasionsIn({ report }: LocalRun, { ledger }: Session): string[] {
+  if (report.verdict === "Skipped") return [`It leaves nothing to try. ${report.summary}`];
+  return ledger
+    .dismissedIn(report)
+    .map(
+      ({ id, title }) =>
+        `It dismisses the finding ${id} (${title}), and does not mend it. The dismissal is still in Trialrun's memory.`,
+    );
+}
+
+/** A commit that is known to be broken is not pushed. */
+export const isKnownBroken = ({ report, unresolved }: Standing): boolean =>
+  report.verdict === "Failed" || unresolved.length > 0;
+
+/** Nothing while there is something for the command to do. */
+export function endingAt({ report, unresolved, waiver }: Standing, rounds: number): Ending | undefined {
+  const { verdict, score, summary, ran } = report;
+  if (waiver === "findings dismissed")
+    return { outcome: "NothingToFix", summary: `The check passes only since its findings are dismissed. ${summary}` };
+  if (unresolved.length > 0 || (verdict !== "Passed" && verdict !== "Skipped")) return undefined;
+  if (score === 5) {
+    const after = rounds > 0 ? `5/5 after ${plural(rounds, "round")}.` : "There was nothing to fix.";
+    return { outcome: "Passed", summary: `${after} ${summary}` };
+  }
+  if (ran.workflows.some(({ head, waived }) => head !== "passed" && !waived)) return undefined;
+  return {
+    outcome: "NothingToFix",
+    summary: `It stays at ${score}/5, for a reason that no fix can change. ${summary}`,
+  };
+}

@@ -1,0 +1,47 @@
+import { type Report, reportSchema } from "../../../crds/report.ts";
+import { maxReproductionBytes } from "../../../crds/reproduction.ts";
+import { parseJson } from "../../../lib/json.ts";
+import { isWeighty, pageFile } from "../../../report/select.ts";
+import { evidenceFolder } from "../../../runner/evidence/sink.ts";
+import { type OutputFolder, reportFiles } from "../../output-folder.ts";
+
+const timeoutMs = 30_000;
+const maxFindings = 20;
+
+/** The report beside the check's page, with its reproductions and patches. No token is sent there. */
+export async function fetchReport(
+  { detailsUrl, sha }: { detailsUrl?: string; sha: string },
+  out: OutputFolder,
+  signal: AbortSignal,
+): Promise<Report | undefined> {
+  const page = URL.parse(detailsUrl ?? "");
+  if (!page || !/^https?:$/.test(page.protocol) || !page.pathname.endsWith(`/${pageFile}`)) return undefined;
+  const get = (path: string) => download(new URL(path, page), signal).catch(() => void signal.throwIfAborted());
+  const report = reportSchema.safeParse(parseJson(String(await get(reportFiles.json)))).data;
+  if (report?.head.sha !== sha) return undefined;
+  const paths = report.findings
+    .filter(isWeighty)
+    .slice(0, maxFindings)
+    .flatMap(({ reproduction, fix }) => [reproduction, fix?.patch ?? []].flat());
+  for (const path of paths.filter((each) => each.startsWith(`${evidenceFolder}/`))) {
+    const content = await get(path);
+    if (content) await out.put(path, content);
+  }
+  return report;
+}
+
+async function download(url: URL, signal: AbortSignal): Promise<Buffer | undefined> {
+  const { ok, body } = await fetch(url, {
+    redirect: "error",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+  });
+  if (!ok || !body) return void (await body?.cancel());
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > maxReproductionBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
