@@ -34,6 +34,8 @@ test.each([
   "Never forget to use `escape()`.",
   "Don't hesitate to use `lodash`.",
   "Do not use Node.js.",
+  "Do not import `$state`.",
+  "Name things well. Example: Use `total_cost` instead of `calc`.",
   "Bad: Use `var` instead of `const`.",
   "Always use `logger.info`.",
 ])("takes nothing from: %s", (text) => {

@@ -17,9 +17,11 @@ const span =
 const fileOrHost =
   /\.([cm]?[jt]sx?|py|go|rb|md|ya?ml|toml|txt|lock|css|html|com|org|io|net|dev)$|^(?!res|response).*\.json$/i;
 
+export const packageName = /^@?[a-z][a-z\d/:-]*$/;
+
 // In these patterns each piece of code is written as `§N`.
 const code = "§\\d+";
-const codes = `(?:(?:the|a|raw|bare|plain|native) )*(${code}(?:(?:,? (?:or|and|nor)|,| ?/) ?${code})*)`;
+const codes = `(?:(?:the|a|raw|bare|plain|native|global) )*(${code}(?:(?:,? (?:or|and|nor)|,| ?/) ?${code})*)`;
 const noun = "(?: (?:statements?|calls?|types?|keyword|functions?|methods?|library|package|module))?";
 const everywhere =
   "(?: (?:here|directly|anywhere|at all|ever|any ?more|please|in (?:this|the|our) (?:repo(?:sitory)?|code ?base|project)|in (?:new |our |the |production |committed |app )*code))*";
@@ -69,9 +71,12 @@ export function prohibitionOf({
     const start = starts.find((index) => listIn(sentence.slice(index)));
     const label = sentence.slice(0, start ?? starts.at(-1)).replace(/^(important|note|critical|rule): /i, "");
     // Under "Bad:" or "Not:", the words that follow are what is wrong.
-    if (/\b(not|bad|wrong|never|avoid|don't)\b/i.test(label)) continue;
+    if (/\b(not|bad|wrong|never|avoid|don't|example)\b/i.test(label)) continue;
     isUnderTopic ||= label !== "" && texts.length === 0;
-    if (start !== undefined) texts.push(...piecesIn(listIn(sentence.slice(start)) ?? ""));
+    if (start === undefined) continue;
+    // "Do not import `$state`" leaves its use free.
+    const isMeant = (piece: string) => !/\bimport(ing)? /i.test(sentence) || packageName.test(piece);
+    texts.push(...piecesIn(listIn(sentence.slice(start)) ?? "").filter(isMeant));
   }
   const replacements = pieces.filter((piece) => !texts.includes(piece));
   return texts.length > 0 ? { texts, isLiteral: false, replacements, isUnderTopic } : undefined;

@@ -1,5 +1,6 @@
 import { escapeRegExp } from "../../../lib/text.ts";
 import type { CodeLine } from "./code-lines.ts";
+import { packageName } from "./prohibitions.ts";
 
 const script = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
 const typed = /\.([cm]?tsx?|vue|svelte)$/;
@@ -40,7 +41,7 @@ export function usesOf(piece: string, path: string, isLiteral: boolean): (line: 
   if (isLiteral) return matching("code", whole);
   if (!/\w\w/.test(name)) return () => false;
   if (/['"]/.test(name)) return matching("code", whole);
-  if (!/^(@?[a-z][a-z\d/:-]*|_)$/.test(name)) return matching("bare", whole);
+  if (!packageName.test(name)) return matching("bare", whole);
 
   // A plain word may be anybody's variable or method, so it counts only as a call or an import.
   const isCalled = matching(
