@@ -1,5 +1,3 @@
-import type { Config } from "../../crds/config.ts";
-import { merge } from "../../crds/config-file.ts";
 import type { Recall } from "../../crds/memory.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
@@ -10,8 +8,7 @@ import { Recorder } from "../evidence/recorder.ts";
 import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import { recallLogins } from "../memory/logins/recall.ts";
-import { ruleNotes, sortNotes } from "../memory/notes.ts";
-import { withRememberedSetup } from "../memory/setup.ts";
+import { readNotes } from "../memory/notes.ts";
 import { loadTeachings } from "../memory/teachings.ts";
 import { type ConfigChoice, loadConfigs } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
@@ -29,6 +26,7 @@ import { endsAtOnce, hasNoChange } from "./early-end.ts";
 import { exercise } from "./exercise.ts";
 import { judge } from "./judge.ts";
 import { weighByProduction } from "./production.ts";
+import { withSecondRun } from "./second-run.ts";
 import { createSides, timeoutsOf } from "./sides.ts";
 import { StageProgress } from "./stage-progress.ts";
 import { tryStartup } from "./startup-trial.ts";
@@ -109,7 +107,7 @@ export async function runTrial(environment: RunEnvironment, trial: Trial): Promi
   const agents = hired && new (await import("../agents/agents.ts")).Agents(logins.context, hired, groundwork);
   const unaided = agents && (await reach.report());
   const remarks = (await agents?.review(docket)) ?? [];
-  const { notes: read, ...dismissedNotes } = sortNotes([...(await ruleNotes(teachings, sources)), ...remarks]);
+  const { notes: read, ...dismissedNotes } = await readNotes(teachings, sources, remarks);
   await onEach(sides, (side) => side.stop());
   for (const role of rolesOf(sides)) await recorder.file(`${role}.log`, sides[role].log.toString());
 
@@ -146,9 +144,7 @@ export async function runTrial(environment: RunEnvironment, trial: Trial): Promi
     ...(guards && { guards }),
     differences: distinct(differences, ({ kind, base, head }) => [kind, base, head]),
     notes: [
-      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...exercised.notes, ...teachings.problems].map(
-        (text) => ({ text }),
-      ),
+      ...[...configs.notes, ...ofCompose, ...ofSides(), ...detected, ...exercised.notes].map((text) => ({ text })),
       ...survey.notes,
       ...production.notes,
       ...read,
@@ -167,21 +163,10 @@ export async function runTrial(environment: RunEnvironment, trial: Trial): Promi
       total: Date.now() - startedAt,
     },
   };
-  const again = { ...trial, afterwards: undefined, memory: memory && { ...memory, setup: undefined } };
-  const recalled = await withRememberedSetup(context, specs, report, (elsewhere, underlay) =>
-    runTrial(elsewhere, { ...again, underlay }),
-  );
-  if (!agents || recalled.agents) return recalled;
-  const overlaid = (config: Config) => ({ replacement: undefined, overlay: merge(choice.overlay, config) as Config });
-  // A remembered set-up that fails is for the run that tried it to replace.
-  const rescued = choice.underlay
-    ? undefined
-    : await agents.rescue(recalled, (elsewhere, config) =>
-        runTrial(elsewhere, { ...again, ...overlaid(config), earlier: [], agents: undefined }),
-      );
-  const final = rescued ?? recalled;
-  const timings = { ...final.timings, agents: Date.now() - exploredAt, total: Date.now() - startedAt };
-  return { ...final, agents: agents.account, timings };
+  const final = await withSecondRun({ trial, context, specs, agents, report }, runTrial);
+  const total = Date.now() - startedAt;
+  if (!agents || final.agents) return { ...final, timings: { ...final.timings, total } };
+  return { ...final, agents: agents.account, timings: { ...final.timings, agents: Date.now() - exploredAt, total } };
 }
 
 /** The first of each. Workflows that share a login, say, would each report the same thing. */

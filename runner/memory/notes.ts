@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Note, Place, Report } from "../../crds/report.ts";
 import type { Rule } from "../../crds/rule.ts";
-import { mentions, plural } from "../../lib/text.ts";
+import { mentions, messageOf, plural } from "../../lib/text.ts";
 import { Change } from "../explorers/change.ts";
 import type { Sources } from "../project/source.ts";
 import { codeOf, type Dismissal, dismissalOfNote } from "./dismissals.ts";
@@ -11,6 +11,7 @@ import type { Teachings } from "./teachings.ts";
 
 const maxOfRules = 3;
 const maxDismissed = 20;
+const maxProblems = 10;
 
 /** A note, and whether the team has turned it down before. */
 export type WeighedNote = Note & { dismissed?: Dismissal };
@@ -57,7 +58,7 @@ export async function ruleNotes({ rules, dismissed: known }: Teachings, sources:
   const isRepeat = ({ first }: (typeof standing)[number]) =>
     standing.find((one) => one.first.rule === first.rule)?.first !== first;
   const shown = standing.toSorted((a, b) => Number(isRepeat(a)) - Number(isRepeat(b))).slice(0, maxOfRules);
-  return [...shown.map(({ first, more }) => noteOf(first, more)), ...turnedDown];
+  return [...shown.map(({ first, more }) => noteOf(first, more)), ...turnedDown.slice(0, maxDismissed)];
 }
 
 function noteOf({ rule, piece, file, line, code }: Breach, more: number): Note {
@@ -65,14 +66,30 @@ function noteOf({ rule, piece, file, line, code }: Breach, more: number): Note {
   return readNote(`This line uses "${piece}", which a rule forbids.${others}`, { file, line }, code, rule);
 }
 
-/** The notes that stand and those that were turned down. Of two about one line, the first is kept. */
-export function sortNotes(all: WeighedNote[]): Pick<Report, "notes" | "dismissedNotes"> {
+/**
+ * The notes of rules and then a model's `remarks`, apart from those that were turned down. Of two about one line, the
+ * first is kept. It never throws, since no rule may cost a run its verdict.
+ */
+export async function readNotes(
+  teachings: Teachings,
+  sources: Sources,
+  remarks: WeighedNote[],
+): Promise<Pick<Report, "notes" | "dismissedNotes">> {
+  const problems = [...teachings.problems];
+  const ofRules = await ruleNotes(teachings, sources).catch((error) => {
+    problems.push(`The change was not held to the rules: ${messageOf(error)}.`);
+    return [];
+  });
   const isSame = (a: Note, b: Note) =>
     a.id === b.id || (a.location?.file === b.location?.file && a.location?.line === b.location?.line);
+  const all = [...ofRules, ...remarks];
   const distinct = all.filter((note) => all.find((other) => isSame(note, other)) === note);
   const dismissedNotes = distinct.flatMap(({ dismissed, ...note }) => (dismissed ? [{ ...note, dismissed }] : []));
   return {
-    notes: distinct.filter(({ dismissed }) => !dismissed),
+    notes: [
+      ...problems.slice(0, maxProblems).map((text) => ({ text })),
+      ...distinct.filter(({ dismissed }) => !dismissed),
+    ],
     ...(dismissedNotes.length > 0 && { dismissedNotes: dismissedNotes.slice(0, maxDismissed) }),
   };
 }

@@ -50,9 +50,8 @@ export async function withRememberedSetup(
   if (gone) return unused(`it names ${gone}, which the change moves or removes`);
 
   const path = await context.recorder.file("trialrun.yaml", await fileWith(underlay, sources.head));
-  const advice = `Detection could not start the app, so it ran with the set-up that a model worked out in ${origin.label}. Read ${path} beside this report, and commit it.`;
-  const { total = 0 } = report.timings;
-  return { ...noting(report, advice), timings: { ...report.timings, total: total + (first.timings.total ?? 0) } };
+  const advice = `Detection could not start the app, so it ran with the set-up that a model worked out in ${origin.label}. Read ${path} of this report, and commit it.`;
+  return noting(report, advice);
 }
 
 /** What to commit: the project's own file, if it has one, with the set-up in its gaps. */

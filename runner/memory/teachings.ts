@@ -12,15 +12,12 @@ export interface Teachings {
   problems: string[];
 }
 
-export const untaught: Teachings = { rules: [], dismissed: [], problems: [] };
-
 /** `base` and `config` are the trusted side's, so that a change cannot write the rules that it is held to. */
 export async function loadTeachings(base: Source, config: Config, memory?: Recall): Promise<Teachings> {
   const { rules: learned = [], removedRules = [], dismissed = [] } = memory ?? {};
   const { rules: declared, problems } = await declaredRules(base, config);
-  const [stated, found] = [true, false].map((wanted) =>
-    declared.filter(({ origin }) => (origin.kind === "config") === wanted),
-  );
-  const rules = withoutRepeats([stated ?? [], learned.toReversed(), found ?? []].flat());
+  const isInConfig = ({ origin }: Rule) => origin.kind === "config";
+  // The order settles ties, and which origin a rule that is stated twice shows.
+  const rules = withoutRepeats([...declared.filter(isInConfig), ...learned.toReversed(), ...declared]);
   return { rules: rules.filter(({ id }) => !removedRules.includes(id)), dismissed, problems };
 }

@@ -14,7 +14,7 @@ test("a remembered set-up starts what detection cannot, for a real verdict and a
   const { report, read, out } = await runRemembering(project.dir, { setup });
   expect(report).toMatchObject({ verdict: "Failed", findings: [{ kind: "server-error", blocking: true }] });
   expect(report.notes[0].text).toMatch(/set-up that a model worked out in #12.*commit it/);
-  expect(parse(await read("trialrun.yaml"))).toEqual({ ...quick, ...parse(setup.yaml) });
+  expect(parse(await read("evidence/trialrun.yaml"))).toEqual({ ...quick, ...parse(setup.yaml) });
   expect(await cli(["replay", join(out, report.findings[0].reproduction), project.dir])).toMatchObject({ exitCode: 1 });
 
   await project.write({ ".ops/boot.cjs": null, ".ops/serve.cjs": serverSource({ "GET /": "html('Shop')" }) });

@@ -4,17 +4,19 @@ import { merged, runRemembering } from "../support/memory.ts";
 import { configWith, createProject, serverSource } from "../support/project.ts";
 
 const routes = { "GET /": "json({})", "GET /total": "json(total(state.cart))", "GET /label": "json(label)" };
-const shop = ({ total = "cart?.total ?? 0", label = '"Basket"', requests = ["GET /"] } = {}) => ({
-  "server.js": serverSource(
-    { ...routes, "GET /old": "json(state.a.b)" },
-    'const { total, label } = require("./cart.js");',
-  ),
+const shop = ({ total = "cart?.total ?? 0", label = '"Basket"', note = "json(1)", requests = ["GET /"] } = {}) => ({
+  "server.js": serverSource({ ...routes, "GET /note": note }, 'const { total, label } = require("./cart.js");'),
   "cart.js": `exports.total = (cart) => ${total};\nexports.label = ${label};\n`,
   "trialrun.yaml": configWith(requests.map((request) => ({ request }))),
 });
 
 const guard = (id, kind, steps, more = {}) => {
-  const reproduction = { version: 1, finding: { id, kind, title: id, signature: id }, workflow: { name: id, steps } };
+  const reproduction = {
+    version: 1,
+    onBase: { signatures: [], status: 200 },
+    finding: { id, kind, title: id, signature: id },
+    workflow: { name: id, steps },
+  };
   return { id, kind, title: id, files: ["cart.js"], reproduction: stringify(reproduction), origin: merged, ...more };
 };
 const resultsOf = ({ guards = undefined }) => Object.fromEntries(guards.entries.map(({ id, result }) => [id, result]));
@@ -55,15 +57,19 @@ test("a mended bug that comes back through code that leads to it is caught, and 
 test("a broken expectation blocks, unless its guard is advisory or the diff shows that it is meant", async () => {
   const expecting = (id, request, json, more = {}) =>
     guard(id, "broken-expectation", [{ request, expect: { json } }], more);
-  const project = await createProject(shop(), shop({ total: "cart?.total ?? 1", label: '"Bag"' }));
+  const project = await createProject(
+    shop(),
+    shop({ total: "cart?.total ?? 1", label: '"Bag"', note: 'json({ error: "a title is needed" }, 400)' }),
+  );
   const [total, label] = [expecting("total", "GET /total", 0), expecting("label", "GET /label", "Basket")];
 
-  const { report } = await runRemembering(project.dir, { guards: [label, total] });
+  const { report } = await runRemembering(project.dir, { guards: [expecting("note", "GET /note", 1), label, total] });
   expect(report).toMatchObject({
     verdict: "Failed",
     findings: [
       { title: "total", blocking: true, remembered: merged },
       { title: "label", blocking: false, caveat: expect.stringContaining('"Basket", which the diff removes') },
+      { title: "note", blocking: false, caveat: expect.stringContaining('"a title is needed", which the diff adds') },
     ],
   });
   const { report: advised } = await runRemembering(project.dir, { guards: [{ ...total, advisory: true }] });

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Guard } from "../../../crds/memory.ts";
 import type { Finding, GuardRun } from "../../../crds/report.ts";
 import { type Reproduction, reproductionSchema } from "../../../crds/reproduction.ts";
@@ -11,13 +10,12 @@ import type { Docket } from "../../engine/docket.ts";
 import { lostSecret } from "../../engine/replay.ts";
 import { freshPass } from "../../engine/reproduce.ts";
 import type { Change } from "../../explorers/change.ts";
-import { declaredWorkflows } from "../../explorers/declared.ts";
-import { signOfIntent } from "../../explorers/intent.ts";
 import { layerMocks, type PlannedWorkflow } from "../../explorers/workflow.ts";
+import { misgivingAbout } from "./misgivings.ts";
 
 export type Standing = Pick<GuardRun, "result" | "detail"> & { finding?: Finding };
 
-interface Court {
+export interface Court {
   context: RunContext;
   docket: Docket;
   change: Change;
@@ -52,7 +50,7 @@ export async function tryGuard(court: Court, guard: Guard): Promise<Standing> {
   }
 }
 
-interface Subject {
+export interface Subject {
   guard: Guard;
   reproduction: Reproduction;
   workflow: PlannedWorkflow;
@@ -75,7 +73,7 @@ async function passThrough(court: Court, subject: Subject): Promise<Standing> {
   const other = seen.head.failures.find((one) => one.kind !== "broken-expectation" && one.stepIndex >= 0 && isOwn(one));
   const failure = sought && isOwn(sought) ? sought : other;
   if (failure) {
-    const misgiving = misgivingAbout(court, subject, failure);
+    const misgiving = misgivingAbout(court, subject, failure, seen.head);
     const found = await docket.propose(context, { workflow, failure, misgiving }, seen);
     if (!("id" in found)) return stale(found.excuse ?? "it failed once, and replays did not pin it on the change");
     return failure === sought ? { result: "back", finding: found } : stale(`its steps now end in finding ${found.id}`);
@@ -83,26 +81,6 @@ async function passThrough(court: Court, subject: Subject): Promise<Standing> {
   if (sought) return stale(isOnBase(seen.base, sought) ? "it fails on base too" : "base cannot take its steps");
   if (!gotTo(seen.head, last)) return stale(`head stops at step ${seen.head.steps.length} of ${last + 1}`);
   const status = seen.head.steps[last]?.observation.exchanges?.[0]?.result;
-  const isGone = (status === 404 || status === 405) && (reproduction.onBase?.status ?? 200) !== status;
-  return isGone && kind !== "broken-expectation" ? stale(`its route now answers ${status}`) : { result: "held" };
-}
-
-/** Why a bug that is back does not block. */
-function misgivingAbout({ context, change }: Court, subject: Subject, failure: StepFailure): string | undefined {
-  const { guard, reproduction, workflow } = subject;
-  const { configs } = context;
-  if (guard.advisory) return "It did not block when it was first found, since its proof rests on a model's work.";
-  const edited = Object.keys(reproduction.mocks ?? {}).find(
-    (host) => !isDeepStrictEqual(configs.head.mocks?.[host], configs.base.mocks?.[host]),
-  );
-  if (edited) return `Its steps use an old mock of ${edited}, and the change edits that mock.`;
-  if (isAlone(context.sides)) return undefined;
-  if (failure.kind === "test-failure" && change.files.some(({ isInert, removed }) => isInert && removed.length > 0))
-    return "The change edits tests, so it may mean to break this one.";
-  if (failure.kind !== "broken-expectation") return undefined;
-  if (declaredWorkflows(configs).some(({ name, waived }) => waived && name === workflow.name))
-    return "The change edits or removes the workflow that this expectation came from.";
-  const step = workflow.steps[failure.stepIndex];
-  const sign = step && signOfIntent(failure, step, change);
-  return sign && `It expects ${sign}, so the difference looks meant.`;
+  const isGone = (status === 404 || status === 405) && (reproduction.onBase?.status ?? 500) < 400;
+  return isGone ? stale(`its route now answers ${status}`) : { result: "held" };
 }

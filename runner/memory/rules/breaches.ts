@@ -3,6 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { configFileNames } from "../../../crds/config.ts";
 import type { Rule } from "../../../crds/rule.ts";
 import { escapeRegExp, oneLine } from "../../../lib/text.ts";
+import { withinMs } from "../../../lib/time-limit.ts";
 import type { Change, ChangedFile } from "../../explorers/change.ts";
 import type { Source, Sources } from "../../project/source.ts";
 import { isWrittenByHand, textAt } from "../../project/texts.ts";
@@ -22,6 +23,7 @@ export interface Breach {
 }
 
 const maxFiles = 500;
+const maxMsPerFile = 3000;
 /** Nobody writes a longer line by hand. */
 const maxLineLength = 500;
 const excuse = /eslint-disable|biome-ignore|\bnoqa\b|nolint|rubocop:disable|pylint: ?disable/;
@@ -99,7 +101,9 @@ function newUses(
   const fresh = added.filter(({ number, text }) => isUse(lines[number - 1]) && !moved.has(oneLine(text)));
   if (fresh.length === 0) return [];
   const kept = new Set(added.map(({ text }) => oneLine(text)));
-  for (const { text } of removed.filter(({ text }) => !kept.has(oneLine(text)) && isUse(codeLinesOf(path, text)[0]))) {
+  for (const { text } of removed.filter(
+    ({ text }) => !kept.has(oneLine(text)) && isUse(codeLinesOf(path, text.slice(0, maxLineLength + 1))[0]),
+  )) {
     const distances = fresh.slice(0, 100).map((line) => distance(line.text, text));
     fresh.splice(distances.indexOf(Math.min(...distances)), 1);
   }
@@ -109,7 +113,9 @@ function newUses(
 function lineReader(source: Source): (path: string) => Promise<CodeLine[]> {
   const known = new Map<string, CodeLine[]>();
   return async (path) => {
-    const lines = known.get(path) ?? codeLinesOf(path, (await textAt(source, path)) ?? "");
+    const text = known.has(path) ? "" : ((await textAt(source, path)) ?? "");
+    // A branch can write a file on which the patterns take for ever.
+    const lines = known.get(path) ?? withinMs(maxMsPerFile, () => codeLinesOf(path, text));
     known.set(path, lines);
     return lines;
   };

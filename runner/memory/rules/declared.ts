@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Config, configFileNames, configSchema } from "../../../crds/config.ts";
 import { maxRuleLength, type Origin, type Rule, ruleIdOf } from "../../../crds/rule.ts";
 import { decodeText, maxYamlBytes, parseYamlFile } from "../../../crds/yaml-file.ts";
-import { grouped, oneLine, plural, shorten } from "../../../lib/text.ts";
+import { grouped, messageOf, oneLine, plural, shorten } from "../../../lib/text.ts";
+import { withinMs } from "../../../lib/time-limit.ts";
 import type { Source } from "../../project/source.ts";
 import { type Document, documentsAt, namedDocuments, usualDocuments } from "./documents.ts";
 import { splitFrontMatter } from "./front-matter.ts";
@@ -13,6 +14,7 @@ import { type Statement, statementsIn } from "./statements.ts";
 
 const maxDocuments = 200;
 const maxDocumentBytes = 256 * 1024;
+const maxMsPerDocument = 20_000;
 const maxRules = 2000;
 
 export interface DeclaredRules {
@@ -40,7 +42,11 @@ export async function declaredRules(source: Source, config: Pick<Config, "rules"
       break;
     }
     const { path, folder, paths } = document;
-    const { statements, more = [], problem } = await read(source, document, files);
+    const {
+      statements,
+      more = [],
+      problem,
+    } = await read(source, document, files).catch((error) => refuse(messageOf(error)));
     if (problem) problems.push(`Rules in ${path} were not read: ${problem}.`);
     queue.push(...more.filter((one) => !queue.some((known) => known.path === one.path)));
     for (const statement of statements) {
@@ -54,12 +60,16 @@ export async function declaredRules(source: Source, config: Pick<Config, "rules"
   return { rules: distinct.slice(0, maxRules), problems };
 }
 
-async function read(
-  source: Source,
-  { path, format, folder }: Document,
-  files: string[],
-): Promise<{ statements: Statement[]; more?: Document[]; problem?: string }> {
-  const refuse = (problem: string) => ({ statements: [], problem });
+interface Reading {
+  statements: Statement[];
+  /** Documents that it points to. */
+  more?: Document[];
+  problem?: string;
+}
+
+const refuse = (problem: string): Reading => ({ statements: [], problem });
+
+async function read(source: Source, { path, format, folder }: Document, files: string[]): Promise<Reading> {
   const file = await source.file(path);
   if (!file) return refuse("it is a link to no file of the project");
   if (file.size > maxDocumentBytes) return refuse(`it is larger than the limit of ${maxDocumentBytes / 1024} KiB`);
@@ -76,7 +86,9 @@ async function read(
     return { ...settings, more: more.map((one) => ({ ...one, folder, format: "guide" })) };
   }
   const { globs, body } = splitFrontMatter(text);
-  return { statements: statementsIn(body, format).map((statement) => ({ ...statement, paths: globs })) };
+  // Some Markdown, such as thousands of nested quotes, takes the parser very long.
+  const statements = withinMs(maxMsPerDocument, () => statementsIn(body, format));
+  return { statements: statements.map((statement) => ({ ...statement, paths: globs })) };
 }
 
 async function configRules(source: Source, { rules = [] }: Pick<Config, "rules">): Promise<Rule[]> {
