@@ -1,12 +1,9 @@
 // What a pull request says about giving feedback, and about what was learned from it.
+
 import type { Recall } from "../crds/memory.ts";
 import type { Origin, Rule } from "../crds/rule.ts";
+import { originLink } from "./markdown-memory.ts";
 import { code, paragraphs, prose, rows, series } from "./markdown-text.ts";
-
-export function originLink({ label, url = "", by }: Origin): string {
-  const address = /^https?:\/\//.test(url) && URL.canParse(url) && new URL(url).href.replace(/[()\\]/g, escape);
-  return `${address ? `[${prose(label, 100)}](${address})` : prose(label, 100)}${by ? ` by ${code(by, 50)}` : ""}`;
-}
 
 export const howToDismiss = (id: string): string =>
   `<sub>With write permission, a 👎 or a reply such as "this is intended" dismisses this, also for later pull requests. So does the comment ${code(`/trialrun dismiss ${id} REASON`)}.</sub>`;
@@ -18,7 +15,7 @@ export const rememberedNotice = (rule: Rule): string =>
 
 /** The newest first. Logins and the set-up are only named, since a pull request may be public. */
 export function memoryListing({ rules, dismissed, guards, logins, setup }: Recall): string {
-  const row = (id: string, text: string, origin: Origin) => `- ${code(id, 60)} ${text} (from ${originLink(origin)})`;
+  const row = (id: string, text: string, origin: Origin) => `- ${code(id, 60)} ${text} (${originLink(origin)})`;
   const section = (title: string, room: number, lines: string[]) =>
     lines.length > 0 && `**${title}**\n\n${rows(lines.toReversed(), { room }, String)}`;
   const sections = paragraphs([

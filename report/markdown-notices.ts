@@ -36,7 +36,7 @@ export const reviewSummary = (failures: number, suggestions: number, notes: numb
   [
     failures > 0 && `Trialrun traced ${plural(failures, "failure")} to this diff.`,
     suggestions > 0 && `Trialrun has ${plural(suggestions, "suggestion")}, from its own patches that passed.`,
-    notes > 0 && `A model left ${plural(notes, "note")} on what it only read.`,
+    notes > 0 && `Trialrun left ${plural(notes, "note")} on what it only read.`,
   ]
     .filter(Boolean)
     .join(" ");

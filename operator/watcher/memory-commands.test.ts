@@ -69,7 +69,7 @@ test("rules are added, listed and removed by maintainers alone", async () => {
   expect(await command("remember Never use `fs` in src/views/,\r\n@all\r\n\r\nThanks")).toContain("for `src/views/**`");
   const [{ id, text }] = (await memory()).rules;
   expect(text).toBe("Never use `fs` in src/views/, @all");
-  expect(await command("rules")).toMatch(new RegExp(`${id}.*@\u2060all.*#issuecomment-\\d+\\) by \`acme\``));
+  expect(await command("rules")).toMatch(new RegExp(`${id}.*@\u2060all.*#issuecomment-\\d+\\), by \`acme\``));
 
   await command(`forget ${id}`, "mallory");
   await command(`forget ${rule.id}`);
