@@ -3,7 +3,7 @@ import { findingKindSchema, loginSchema } from "./report.ts";
 import { originSchema, ruleSchema } from "./rule.ts";
 
 /** A finding or a note that somebody with write permission has turned down. */
-const dismissedSchema = z.object({
+export const dismissedSchema = z.object({
   id: z.string(),
   subject: z.enum(["finding", "note"]),
   /** The finding's title, or the note's text. */

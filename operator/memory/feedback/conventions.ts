@@ -5,6 +5,7 @@ const preamble =
   /^(?:(?:@[\w-]+|nit(?:pick)?|minor|fyi|btw|also|and|but|by the way)\b[\s,:!–—-]+|(?:note|style|reminder|suggestion|thanks|no|yes)\s*[,:!–—-]+\s+)+/i;
 const request = /(?:[,;:]| [-–—]) (?:so )?(?:can|could|would|will) (?:you|we)\b.*/i;
 const reason = /,? (?:because|since|as (?:it|they|this|that|we)|so that|otherwise)\b.*|[,;] (?:it|they|this|that)\b.*/;
+const ban = /^(?:please )?(?:don't|do not) use (?:`[^`]+`|\w+\.\w+(?:\(\))?)(?: here)?[.!]$/i;
 const remedy = /^(?:please )?use (?:the |our )?(?:`[^`]+`|[\w.()]+)(?: \w+)?(?: instead)?(?:,? please)?[.!]?$/i;
 
 /** In backticks, or with the dot or the brackets that no English word has. */
@@ -18,9 +19,10 @@ export function conventionsIn(sentences: string[]): Convention[] {
     const text = sentence.replace(preamble, "").replace(request, ".");
     const kind = kindOf(text);
     if (kind !== "demands") return kind ? { text, quiets: true } : [];
-    // What to do in its place often comes as a sentence of its own.
-    const next = sentences[index + 1] ?? "";
-    return { text: remedy.test(next) ? `${text.replace(/(?<![.!])$/, ".")} ${next}` : text };
+    // What to avoid, or what to use in its place, often comes as a sentence of its own.
+    const [previous = "", next = ""] = [sentences[index - 1], sentences[index + 1]];
+    const whole = remedy.test(next) ? `${text.replace(/(?<![.!])$/, ".")} ${next}` : text;
+    return { text: ban.test(previous) && /\buse\b/i.test(text) ? `${previous} ${whole}` : whole };
   });
 }
 

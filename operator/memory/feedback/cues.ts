@@ -28,6 +28,7 @@ export const general = [
   `${start}(?:\\S+ ){1,3}(?:should|must) (?:always|never) (?:(?:use|import|contain|include|go through)\\b|be (?:used|imported|logged|committed|stored|validated|escaped|wrapped|awaited|named|hard-?coded)\\b)`,
   `${start}(?:all|every) (?!of |the |these |those |this )(?:\\S+ ){1,4}(?:must ${done}|(?:must|should|needs? to) (?:${act}|have))\\b`,
   `${start}(?:all |every |any )?new (?:\\S+ ){1,4}(?:must|should|needs? to|ha(?:s|ve) to) (?:not |always )?(?:${act}|${done}|have)\\b`,
+  `^(?:\\S+ ){1,3}must (?:always|never) (?:${act}|be in)\\b`,
   "^(?:\\S+ ){1,3}(?:is|are) (?:always|never) (?:stored|kept|written|logged|named|validated|escaped|wrapped|used)\\b",
   `${start}(?:our|the) (?:\\w+ )?(?:convention|policy|rule of thumb)(?: here| in \\S+ \\S+)? is\\b`,
   `^(?:by convention|as a (?:general )?rule(?: of thumb)?\\b|(?:team |house |project )?(?:convention|rule|rule of thumb):)|\\bby convention\\.?$`,
@@ -42,7 +43,7 @@ export const directive = pattern(
 
 export const reach = pattern(
   `\\b(?:in|across|throughout) (?:this|our|the(?: whole| entire)?) ${codebase}\\b|
-  \\b(?:going forward|from now on|in new code|for future reference)\\b|
+  \\b(?:going forward|from now on|in (?:new|production) code|for future reference)\\b|
   ^in general\\b|
   (?:^|(?:don't|do not|avoid|no|we|must|is|are) .* )(?:in|under) \`?(?:[\\w.-]+/)+(?:\\*|[\`,.\\s]|$)`,
 );

@@ -1,10 +1,11 @@
-import { z } from "zod";
-import type { Dismissed } from "../../../crds/memory.ts";
+import type { z } from "zod";
+import { dismissedSchema } from "../../../crds/memory.ts";
 import type { Finding, Note } from "../../../crds/report.ts";
 import { shorten } from "../../../lib/text.ts";
 
 /** What can be dismissed. */
-export type Subject = Omit<Dismissed, "reason" | "origin">;
+const subjectSchema = dismissedSchema.omit({ reason: true, origin: true });
+export type Subject = z.infer<typeof subjectSchema>;
 
 const maxTextLength = 500;
 const maxPlaceLength = 1000;
@@ -28,15 +29,6 @@ export function noteSubject(note: Note): Subject | undefined {
   return { id, subject: "note", text: shorten(text, maxTextLength), ...placeOf(note), rule: whole(rule?.id) };
 }
 
-const tagSchema = z.object({
-  id: z.string(),
-  subject: z.enum(["finding", "note"]),
-  text: z.string(),
-  file: z.string().optional(),
-  code: z.string().optional(),
-  rule: z.string().optional(),
-});
-
 /** The hidden last line of a line comment, so that feedback can be understood from GitHub alone. */
 export const tagOf = (subject: Subject): string =>
   `\n\n<!-- trialrun about ${Buffer.from(JSON.stringify(subject)).toString("hex")} -->`;
@@ -48,7 +40,7 @@ export const looksOurs = (body: string): boolean => body.startsWith("<!-- trialr
 export function subjectIn(body: string): Subject | undefined {
   const [, hex] = (looksOurs(body) && /\n<!-- trialrun about ([a-f0-9]+) -->\s*$/.exec(body)) || [];
   try {
-    return hex ? tagSchema.parse(JSON.parse(Buffer.from(hex, "hex").toString())) : undefined;
+    return hex ? subjectSchema.parse(JSON.parse(Buffer.from(hex, "hex").toString())) : undefined;
   } catch {
     return undefined;
   }

@@ -26,12 +26,13 @@ const noun = "(?: (?:statements?|calls?|types?|keyword|functions?|methods?|libra
 const everywhere =
   "(?: (?:here|directly|anywhere|at all|ever|any ?more|please|in (?:this|the|our) (?:repo(?:sitory)?|code ?base|project)|in (?:new |our |the |production |committed |app )*code))*";
 const banned = `${codes}${noun}${everywhere}`;
-const courtesy = "(?:(?:please|we|you|always|should|must|just|nit:|as a rule,|in this (?:repo|codebase|project),?) )*";
+const courtesy =
+  "(?:(?:please|we|you|always|should|must|just|nit:|as a rule,|our convention is to|in this (?:repo|codebase|project),?) )*";
 const never = "(?:never|do not|don't|must not|should not|shouldn't|not|stop|no longer)";
 const verb = "(?:use|using|call|calling|import|importing|add|write|commit|leave)";
 const better = `(?:(?:the|our|a|an|shared) )*(?:${code}(?:(?:,? (?:or|and)|,| ?/) ?${code})*(?: (?:helper|function|from ${code}))*|[\\w-]+(?: (?:helper|module|logger))?)`;
 /** A reason or a way out may follow. Anything else could be a condition. */
-const ending = "(?:$|[;:]| [—–-] |—|,? (?:because|since|as it|it |use |and use )| \\(use )";
+const ending = "(?:$|[;:]| [—–-] |—|,? (?:because|since|as it|it |use |(?:and|we|we always) use )| \\(use )";
 
 const wordings = [
   `${courtesy}${never}(?: ever)?:? ${verb} ${banned}`,
