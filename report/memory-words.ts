@@ -7,7 +7,7 @@ export type Dismissal = NonNullable<Finding["dismissed"]>;
 const maxLinkLength = 500;
 
 /** Such as "a review comment on #42, by ada". */
-export const originWords = ({ label, by }: Origin): string => (by ? `${label}, by ${by}` : label);
+const originWords = ({ label, by }: Origin): string => (by ? `${label}, by ${by}` : label);
 
 /** Only an address on the web, with no credentials, and with no character that could end a link. */
 export function linkOf({ url = "" }: Origin): string | undefined {
@@ -21,8 +21,10 @@ export function linkOf({ url = "" }: Origin): string | undefined {
 }
 
 /** For formats that have no links of their own. */
-export const originWithLink = (origin: Origin): string =>
-  [originWords(origin), linkOf(origin)].filter(Boolean).join(" ");
+function originWithLink(origin: Origin): string {
+  const link = linkOf(origin);
+  return link ? `${originWords(origin)}, <${link}>` : originWords(origin);
+}
 
 /** `origin` is already in the format's own form. */
 export const comebackWords = (origin: string): string => `Mended in ${origin}, and back`;
