@@ -24,6 +24,7 @@ import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from
 import { type Recollection, remembering } from "./memory/remembering.ts";
 import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 import { quietDisplay } from "./progress.ts";
+import { spellPullName } from "./pull/pull-name.ts";
 
 export interface RunOptions extends LocalOptions, ClusterOptions {
   cluster?: boolean;
@@ -71,6 +72,10 @@ export async function runCommand(dir: string, options: RunOptions): Promise<numb
     const patches = await readPatches(report, out.read);
     stream.write(`\n${renderTerminal(report, { colour: stream.isTTY && stream.hasColors(), pathOf, patches })}\n`);
   }
+  if (options.pr && report.findings.length > 0)
+    process.stderr.write(
+      `A replay tries the working tree. For the pull request, add --pr ${spellPullName(options.pr)}.\n`,
+    );
   if (out.isUsed) process.stderr.write(`Report: ${pathOf(reportFiles.page)}\n`);
   return exitCodes[report.verdict];
 }

@@ -42,13 +42,14 @@ export const standingOf = (finding: Finding): string =>
 export function findingLines(finding: Finding, context: FindingContext): string[] {
   const { id, attribution, location, remembered, dismissed, diagnosis, fix } = finding;
   const opening = [`FINDING ${id}: ${standingOf(finding)}`, `title: ${asInlineData(finding.title)}`];
-  if (attribution === "fixed") return opening;
+  const dismissal = dataField("dismissed", dismissed && dismissalWords(dismissed), 400);
+  if (attribution === "fixed" || (dismissed && !finding.blocking)) return [...opening, ...dismissal];
   const investigation = investigationOf(finding, context.report);
   const place = location && [locationWords(location), finding.code?.trim()].filter(Boolean).join("  ");
   return [
     ...opening,
     ...dataField("remembered", remembered && `mended before: ${originWords(remembered)}`, 300),
-    ...dataField("dismissed", dismissed && dismissalWords(dismissed), 400),
+    ...dismissal,
     ...dataField("env", investigation && settingsOf(investigation).join(" "), 300),
     ...stepsField(finding.steps),
     ...dataField("input", inputOf(finding.steps), 1000),

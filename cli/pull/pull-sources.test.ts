@@ -1,3 +1,5 @@
+import { chmod } from "node:fs/promises";
+import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { cloneOf, filesOf, gitIn, openCheckout, stateOf } from "../../test/support/checkouts.ts";
 import { startGitHub } from "../../test/support/github/github.ts";
@@ -72,6 +74,16 @@ describe("from a plain remote", () => {
     await expect(fetchPull(clone, "7")).rejects.toThrow("The remote origin has no pull request #7");
     await gitIn(clone, "remote", "add", "upstream", dir);
     expect(await fetchPull(clone, "7")).toMatchObject({ head: "pull", label: "upstream/main" });
+  });
+
+  test("the user's ssh command is used, and told to ask nothing", async () => {
+    const { dir, git, write } = await createProject({});
+    await write({ ssh: '#!/bin/sh\necho "ssh $*" >&2\nexit 255\n' });
+    await chmod(join(dir, "ssh"), 0o755);
+    await git("config", "core.sshCommand", `${dir}/ssh -i key`);
+    await git("remote", "add", "origin", "git@localhost:store.git");
+    vi.stubEnv("GIT_SSH_COMMAND", undefined);
+    await expect(fetchPull(dir, "7")).rejects.toThrow("ssh -i key -o BatchMode=yes");
   });
 
   test("a remote that is absent, another's or unreadable is named", async () => {

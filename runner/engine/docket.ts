@@ -4,10 +4,12 @@ import { normaliseError } from "../checks/normalise.ts";
 import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { mayStandFor } from "../memory/dismissals.ts";
+import { isAlone } from "./alone.ts";
 import type { RunContext } from "./context.ts";
 import { type Discovery, locate } from "./discovery.ts";
 import { examine } from "./examine.ts";
 import { type Case, type Filed, fileFinding, titleOf } from "./finding.ts";
+import { foreignCauseOf } from "./foreign-cause.ts";
 
 interface Entry extends Filed {
   failure: Case["failure"];
@@ -41,7 +43,9 @@ export class Docket {
 
   /** The finding that a failure of a first pass belongs to, old or new. */
   async settle(workflow: PlannedWorkflow, failure: StepFailure, seen: Discovery): Promise<Finding> {
-    const causes = causeOf(failure, await locate(this.#context, failure, seen), seen);
+    const location = await locate(this.#context, failure, seen);
+    const causes =
+      location || !isAlone(this.#context.sides) ? causeOf(failure, location, seen) : foreignCauseOf(failure);
     const matching = (attribution: Attribution) => this.#matching(attribution, failure, causes);
 
     // The same failure can be old in one workflow and new in another, so a verdict carries over only where it fits.

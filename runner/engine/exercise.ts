@@ -12,7 +12,6 @@ import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import { decoyFile } from "../side/decoys.ts";
 import { notRun } from "./account.ts";
-import { isAlone } from "./alone.ts";
 import type { RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { explore, explores } from "./explore.ts";
@@ -47,8 +46,7 @@ export async function exercise(context: RunContext, docket: Docket, plan: Plan):
   const trials = await tryWorkflows(context, workflows, docket, { baseIsUp: !down.base, before: 0 });
   const passedOnBase = workflows.filter((_, index) => trials[index]?.run.base === "passed");
   const upgrading = planned.filter(({ steps }) => upgrades(steps));
-  const upgrade =
-    bothAreUp && !isAlone(context.sides) ? await planUpgrades(context, upgrading, passedOnBase) : undefined;
+  const upgrade = bothAreUp ? await planUpgrades(context, upgrading, passedOnBase) : undefined;
   trials.push(
     ...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials.length })),
   );

@@ -2,6 +2,7 @@ import type { NotReached } from "../../crds/report.ts";
 import { Change } from "../explorers/change.ts";
 import { changesSchema, migrates, upgradeObstacle, upgradeOfSeed, upgradesOf } from "../explorers/upgrade.ts";
 import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
+import { isAlone } from "./alone.ts";
 import type { RunContext } from "./context.ts";
 import { firstPass } from "./pacing.ts";
 import { attemptOn } from "./replays.ts";
@@ -25,6 +26,10 @@ export async function planUpgrades(
   passedOnBase: PlannedWorkflow[],
 ): Promise<Plan> {
   const { sides, sources, configs } = context;
+  if (isAlone(sides))
+    return declared.length > 0
+      ? missed("a review has no earlier commit to upgrade from")
+      : { workflows: [], notReached: [] };
   const specsOf = (role: "head" | "base") => sides[role].services.map(({ spec }) => spec);
   const services = { head: specsOf("head"), base: specsOf("base") };
   const isCalledFor =

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { copyFile, stat, utimes } from "node:fs/promises";
+import { copyFile, rm, stat, utimes } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { RunError } from "../../crds/verdict.ts";
 import { GitError, type GitOptions, git, gitOrNothing } from "./git.ts";
@@ -33,7 +33,7 @@ export async function recordWorkingTree(
   await git([...quietly, "add", ...flags, "--", ".", ":(exclude,glob)**/node_modules/**"], options).catch(refuseUnread);
   const inside = ownFiles.map((path) => relative(cwd, path)).filter((path) => !path.startsWith(".."));
   if (inside.length > 0) await git([...quietly, "--literal-pathspecs", "reset", "--quiet", "--", ...inside], options);
-  return git([...quietly, "write-tree"], options);
+  return git([...quietly, "write-tree"], options).finally(() => rm(index, { force: true }));
 }
 
 /** Conflict markers would be taken for the change's own syntax errors. */

@@ -93,8 +93,10 @@ test("where bubblewrap is missing, the working tree runs with a warning and anot
     stderr: expect.stringContaining("Not isolated"),
     report: { isolation: { isolated: false } },
   });
-  const other = await project.run(["--head", "change"], { env: { PATH: bin } });
-  expect(other).toMatchObject({ exitCode: 3, report: { reason: "IsolationRequired" } });
+  for (const flag of ["--head=change", "--pr=7"]) {
+    const other = await project.run([flag], { env: { PATH: bin } });
+    expect(other).toMatchObject({ exitCode: 3, report: { reason: "IsolationRequired" } });
+  }
 });
 
 test("a toolchain that is kept under /tmp can be run, and is left out of resets", async () => {
