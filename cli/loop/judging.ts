@@ -1,10 +1,8 @@
 import type { Report } from "../../crds/report.ts";
 import { type Reason, RunError } from "../../crds/verdict.ts";
-import { plural } from "../../lib/text.ts";
 import type { OutputFolder } from "../output-folder.ts";
 import { tryChange } from "../run.ts";
 import type { Standing } from "./ledger.ts";
-import type { Ending } from "./result.ts";
 import type { Session } from "./session.ts";
 
 /** What a laptop lacks and a cluster may have. */
@@ -45,20 +43,3 @@ export function evasionsIn({ report }: LocalRun, { ledger }: Session): string[] 
 /** A commit that is known to be broken is not pushed. */
 export const isKnownBroken = ({ report, unresolved }: Standing): boolean =>
   report.verdict === "Failed" || unresolved.length > 0;
-
-/** Nothing while there is something for the command to do. */
-export function endingAt({ report, unresolved, waiver }: Standing, rounds: number): Ending | undefined {
-  const { verdict, score, summary, ran } = report;
-  if (waiver === "findings dismissed")
-    return { outcome: "NothingToFix", summary: `The check passes only since its findings are dismissed. ${summary}` };
-  if (unresolved.length > 0 || (verdict !== "Passed" && verdict !== "Skipped")) return undefined;
-  if (score === 5) {
-    const after = rounds > 0 ? `5/5 after ${plural(rounds, "round")}.` : "There was nothing to fix.";
-    return { outcome: "Passed", summary: `${after} ${summary}` };
-  }
-  if (ran.workflows.some(({ head, waived }) => head !== "passed" && !waived)) return undefined;
-  return {
-    outcome: "NothingToFix",
-    summary: `It stays at ${score}/5, for a reason that no fix can change. ${summary}`,
-  };
-}

@@ -1,19 +1,16 @@
-import { RunError } from "../../crds/verdict.ts";
-import { plural } from "../../lib/text.ts";
 import { Attempt } from "./attempt.ts";
+import { endingAt, endings } from "./endings.ts";
 import { examine } from "./examine.ts";
 import { handOver } from "./hand-over.ts";
-import { endingAt, evasionsIn, isKnownBroken, type LocalRun, runHere } from "./judging.ts";
+import { evasionsIn, isKnownBroken, type LocalRun, runHere } from "./judging.ts";
 import { keep } from "./keep.ts";
 import type { Standing } from "./ledger.ts";
 import { askCluster } from "./pull/cluster.ts";
 import type { Ending, Round } from "./result.ts";
 import type { Session } from "./session.ts";
-import { exitWords, roundLines, standingLine } from "./words.ts";
+import { roundLines, standingLine } from "./words.ts";
 
 const maxReasons = 10;
-/** A shell's codes for a command that it cannot find or run. */
-const cannotRun = [126, 127];
 
 /** The cycle. Its fields say how far it got, however it ends. */
 export class Loop {
@@ -38,11 +35,7 @@ export class Loop {
       const standing = this.standing as Standing;
       const reached = endingAt(standing, this.rounds.length);
       if (reached) return reached;
-      if (number > options.rounds)
-        return {
-          outcome: "OutOfRounds",
-          summary: `It is not at 5/5 with nothing unresolved after ${plural(options.rounds, "round")}.`,
-        };
+      if (number > options.rounds) return endings.outOfRounds(options.rounds);
       say(`Round ${number} of ${options.rounds}: your command has the findings.`);
       const ending = await this.#play(number, standing);
       if (ending) return ending;
@@ -78,22 +71,20 @@ export class Loop {
       Object.assign(round, { outcome: "refused", reasons: reasons.slice(0, maxReasons), kept, commit: undefined });
       tell();
       const isOver = !canBeUndone || previous?.outcome === "refused" || round.number === session.options.rounds;
-      return isOver
-        ? { outcome: "Refused", summary: `Round ${round.number} does not count as a fix. ${reasons[0]}` }
-        : undefined;
+      return isOver ? endings.refused(round) : undefined;
     };
 
     const { ofHistory, lasting, ...work } = await attempt.collect();
     round.files = work.paths;
     if (ofHistory.length > 0) return refuse(ofHistory);
     if (lasting.length > 0) return refuse(lasting, { canBeUndone: false });
-    if (work.paths.length === 0 && !(await attempt.config?.isChanged())) return this.#unchanged(round, previous);
+    if (work.paths.length === 0 && !(await attempt.config?.isChanged())) {
+      round.outcome = "unchanged";
+      return endings.unchanged(round, previous);
+    }
     if (work.paths.length > 0 && this.#trees.has(work.after.tree)) {
       Object.assign(round, { kept: await attempt.takeBack(), outcome: "repeated" });
-      return {
-        outcome: "WentInCircles",
-        summary: `Round ${round.number} only went back to files that were tried before.`,
-      };
+      return endings.repeated(round);
     }
 
     const { reasons, replays } = await examine(session, { attempt, work, standing, reference: this.#reference });
@@ -104,11 +95,7 @@ export class Loop {
       .filter(({ id, result }) => wasOpen(id) || result !== "passed");
     const { isRejected, ...kept } = await keep(attempt, work, round);
     Object.assign(round, kept);
-    if (isRejected || (session.pull && !round.commit))
-      return {
-        outcome: "NotCommitted",
-        summary: `The edits of round ${round.number} are in the working tree. Commit them, and start again.`,
-      };
+    if (isRejected || (session.pull && !round.commit)) return endings.uncommitted(round);
     tell();
 
     const run = await runHere(session, round.number);
@@ -118,18 +105,6 @@ export class Loop {
     this.#trees.add(work.after.tree);
     round.score = (await this.#judge(run, round.number)).report.score;
     return undefined;
-  }
-
-  #unchanged(round: Round, previous: Round | undefined): Ending {
-    round.outcome = "unchanged";
-    const { command } = round;
-    if (cannotRun.includes(command?.exitCode ?? 0))
-      throw new RunError(
-        "BadUsage",
-        `The shell could not find or run the command of --fix-with (exit code ${command?.exitCode}).`,
-      );
-    const summary = [`Round ${round.number} changed nothing.`, exitWords(command)].filter(Boolean).join(" ");
-    return { outcome: previous?.outcome === "refused" ? "Refused" : "NoChange", summary };
   }
 
   async #judge(run: LocalRun | undefined, number: number): Promise<Standing> {

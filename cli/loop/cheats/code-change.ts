@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { escapeRegExp } from "../../../lib/text.ts";
 import { findNodes } from "../../../runner/graph/answer.ts";
 import { type Graph, isSurface } from "../../../runner/graph/graph.ts";
@@ -30,10 +31,13 @@ export class CodeChange {
 
   /** Whether fewer paths, texts and file names have this word than before. */
   dropsWord(word: string): boolean {
-    const mention = new RegExp(`[/"'\`>]\\s*${escapeRegExp(word)}(?![\\w-])`, "g");
-    const count = (side: keyof Edit) =>
-      this.#edits.flatMap(({ [side]: version }) => `/${version?.path}\n${version?.text}`.match(mention) ?? []).length;
-    return count("after") < count("before");
+    return this.#mentions(word, "after") < this.#mentions(word, "before");
+  }
+
+  /** Whether this path was written out, and not even its last part is left. */
+  dropsPath(path: string): boolean {
+    const last = posix.basename(path);
+    return last !== "" && this.#hadLiteral(path) && this.#mentions(last, "after") === 0;
   }
 
   deletes(path: string): boolean {
@@ -45,8 +49,7 @@ export class CodeChange {
     const [before] = await this.#bothGraphs();
     const known = before ? findNodes(before, `${method} ${path}`) : [];
     if (known.length > 0) return known.some(({ name }) => name === path || name.endsWith(` ${path}`));
-    const literal = new RegExp(`["'\` ]${escapeRegExp(path)}["'\`]`);
-    return this.#edits.some(({ before }) => literal.test(before?.text ?? ""));
+    return this.#hadLiteral(path);
   }
 
   /** Whether the code graph had this route and has lost it. Nothing when the graph cannot tell. */
@@ -55,7 +58,10 @@ export class CodeChange {
     const shapesIn = (graph: Graph) =>
       findNodes(graph, `${method} ${path}`).map(({ name }) => name.replace(/:\w+/g, ":"));
     const [shape] = before ? shapesIn(before) : [];
-    return shape === undefined || !after ? undefined : !shapesIn(after).includes(shape);
+    if (shape === undefined || !after) return undefined;
+    if (!shapesIn(after).includes(shape)) return true;
+    // A route for everything also stands in for those that the graph does not know.
+    return shape.endsWith("*") ? undefined : false;
   }
 
   /** The name of a command of the code graph that these words call, and that is gone. */
@@ -70,6 +76,17 @@ export class CodeChange {
     );
     const isCalled = (name: string) => words.includes(name.split(" ").at(-1) ?? "");
     return after && before?.find(({ name }) => isCalled(name) && !after.some((other) => other.name === name))?.name;
+  }
+
+  #mentions(word: string, side: keyof Edit): number {
+    const mention = new RegExp(`[/"'\`>]\\s*${escapeRegExp(word)}(?![\\w-])`, "g");
+    return this.#edits.flatMap(({ [side]: version }) => `/${version?.path}\n${version?.text}`.match(mention) ?? [])
+      .length;
+  }
+
+  #hadLiteral(path: string): boolean {
+    const literal = new RegExp(`["'\` ]${escapeRegExp(path)}["'\`]`);
+    return this.#edits.some(({ before }) => literal.test(before?.text ?? ""));
   }
 
   /** With no cache, which the command could have written to. A graph that has lost a file says nothing of its routes. */

@@ -108,6 +108,17 @@ test.for([
   expect(await judge(path, status, from, to)).toEqual([]);
 });
 
+test("a route that the graph does not know is refused when its path is gone, although a fallback answers", async () => {
+  const inspection = await inspectionOf({}, { "app.php": "serve('/report', $report);" }, { "app.php": "" });
+  const exchanges = [{ method: "GET", url: "http://localhost/report", result: 200 }];
+  const finding = {
+    title: "It fails",
+    steps: [{ visit: "/report" }],
+    replay: { result: "passed", seen: { ...seen, exchanges } },
+  };
+  expect(await inspection.removals([finding])).toEqual(["It removes the failing route, GET /report."]);
+});
+
 test("a control that is gone is refused, unless a new fault is in its way", async () => {
   const inspection = await inspectionOf({}, { "index.html": "<button>Export</button>" }, { "index.html": "<p></p>" });
   const finding = { title: "The page throws", steps: [{ visit: "/" }, { click: "Export" }] };

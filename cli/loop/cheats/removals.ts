@@ -46,7 +46,8 @@ async function ofRoute({ method, path, hasInput, status = 0 }: Request, code: Co
   const isRefused = status >= 400 && status !== 500;
   if (!isDropped && !isRefused) return undefined;
   const isLost = await code.losesRoute(method, path);
-  if (isLost ?? (isDropped && [404, 405].includes(status))) return `It removes the failing route, ${route}.`;
+  if (isLost ?? (code.dropsPath(path) || (isDropped && [404, 405].includes(status))))
+    return `It removes the failing route, ${route}.`;
   if (!isRefused) return undefined;
   const isShut =
     [405, 501].includes(status) ||

@@ -10,9 +10,9 @@ const maxStatusDescriptionLength = 140;
 const maxStatusesPerContext = 1000;
 const maxSummaryBytes = 65_535;
 
-const checkRunJson = ({ id, name, sha, status, conclusion, externalId, title, summary, annotations }: CheckRun) =>
+const checkRunJson = ({ id, name, sha, status, conclusion, title, summary, annotations, ...rest }: CheckRun) =>
   described("check-run", {
-    ...{ id, name, status, conclusion, head_sha: sha, external_id: externalId },
+    ...{ id, name, status, conclusion, head_sha: sha, external_id: rest.externalId, details_url: rest.detailsUrl },
     output: { title, summary, annotations_count: annotations.length },
   });
 
