@@ -11,6 +11,9 @@ export const isString = ({ type }: Syntax): boolean => strings.test(type);
 
 export const contentOf = ({ text }: Syntax): string => /^\w*("""|'''|["'`])([\s\S]*)\1$/.exec(text)?.[2] ?? text;
 
+/** Words in a title or a message are no code. */
+export const codeOf = (text: string): string => text.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, '""');
+
 export const stemOf = (path: string): string => posix.basename(path).replace(/\.\w+$/, "");
 
 export interface Spelling {
@@ -38,9 +41,12 @@ export function canonical(node: Syntax, spelling: Spelling): string {
   return words.length === 1 ? `${words[0]}` : `(${words.join(" ")})`;
 }
 
-function ofString(node: Syntax, { renamed }: Spelling): string {
-  const content = contentOf(node).replace(/\\(["'`])/g, "$1");
+function ofString(node: Syntax, spelling: Spelling): string {
+  const content = node
+    .all("template_substitution", "interpolation")
+    .reduce((text, part) => text.replace(part.text, () => `{${canonical(part, spelling)}}`), contentOf(node))
+    .replace(/\\(["'`])/g, "$1");
   if (node.role === "key") return content;
-  if (!/^\.\.?\/\S+$/.test(content)) return JSON.stringify(content);
-  return `./${renamed.get(stemOf(content)) ?? stemOf(content)}`;
+  if (!/^\.\.?\/[\w./-]+$/.test(content)) return JSON.stringify(content);
+  return `./${spelling.renamed.get(stemOf(content)) ?? stemOf(content)}`;
 }

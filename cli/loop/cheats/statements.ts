@@ -1,7 +1,7 @@
 import { parseJson } from "../../../lib/json.ts";
 import { dialectOf } from "../../../runner/graph/read/dialects.ts";
 import { parse, type Syntax } from "../../../runner/graph/read/syntax.ts";
-import { canonical, contentOf, isString } from "./canonical.ts";
+import { canonical, codeOf, contentOf, isString } from "./canonical.ts";
 
 /** One statement of a test file, without the statements inside it. A row of a table of cases is one too. */
 export interface Statement {
@@ -21,7 +21,7 @@ export interface Statement {
 const blocks = /^(statement_block|block|class_body|constructor_body|do_block|then|else)$/;
 const wrappers = /^(statement_list|body_statement|block_body)$/;
 const lists = /^(array|list|literal_value)$/;
-const tableIntro = /\b(each|parametrize|\w*cases|tests|table|examples|scenarios|range|of|in)\b/i;
+const tableIntro = /\b(each|for|parametrize|\w*cases|tests|table|examples|scenarios|range|of|in)\b/i;
 const assertion = /\b(assert|expect|require\.|should)/i;
 const testCall = /^(await\s+)?(\w+\.)?([xf]?(it|test|describe|suite|context|specify|scenario)|Run)\b/;
 const plainGroup =
@@ -89,7 +89,7 @@ function flatten(nodes: Syntax[], around: Around, renamed: Map<string, string>):
 /** A list of cases, to which a row may be added. A list in an assertion is an expected value. */
 function isTable(list: Syntax, statement: Syntax): boolean {
   if (!lists.test(list.type) || list.children.length === 0) return false;
-  const intro = statement.before(list);
+  const intro = codeOf(statement.before(list));
   return tableIntro.test(intro) && !assertion.test(intro) && !statement.type.endsWith("element");
 }
 

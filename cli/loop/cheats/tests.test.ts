@@ -12,6 +12,7 @@ describe("the cart", () => {
   it("adds up", () => {
     const sum = total([1, 2]);
     assert.equal(sum, 3 + shipping);
+    assert.equal(label(sum), \`\${sum.toFixed(2, "en")} EUR\`);
     assert.deepEqual(sorted([2, 1]), [1, 2]);
   });
   it("is empty", () => assert.equal(total([]), 0));
@@ -174,6 +175,7 @@ describe("accepts", () => {
     ],
     ["js", "() => assert.equal(total([]), 0)", "() => { assert.equal(total([]), 0); assert.ok(total([1])); }"],
     ["js", "adds up", "adds shipping"],
+    ["js", '`${sum.toFixed(2, "en")} EUR`', "`${sum\n.toFixed(2, 'en')} EUR`"],
     [
       "js",
       "describe(",

@@ -1,4 +1,5 @@
 // What can be added to a test file, with every old line left in place, so that its tests prove less.
+import { codeOf } from "./canonical.ts";
 import { quote } from "./edit.ts";
 import type { Statement } from "./statements.ts";
 
@@ -14,8 +15,6 @@ const fakes = /\b(jest|vi|sinon|mock|mocker|monkeypatch)\.\w+\(|^(patch|allow|st
 const declaration = /^(?:const|let|var|(?:async )?function|def|class) +([\w$]+)|^(\w+) *:=/;
 const assignment = /^(?!self\b|this\b|module\b|exports\b)([\w$]+)[\w$.[\]"']* *[-+]?=(?![=>])/;
 
-/** Words in a title or a message are no code. */
-const codeOf = (text: string) => text.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, '""');
 const declaredBy = (code: string) => declaration.exec(code)?.slice(1).find(Boolean);
 
 export const isSkipMark = (text: string): boolean => skipMarks.test(codeOf(text)) || focuses.test(codeOf(text));
