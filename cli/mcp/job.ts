@@ -53,8 +53,8 @@ export class Job {
     return this.#isOver;
   }
 
-  cancel(): void {
-    this.#stop.abort(new Misuse(`${this.id} was cancelled.`));
+  cancel(why = "was cancelled"): void {
+    this.#stop.abort(new Misuse(`${this.id} ${why}.`));
   }
 
   /** The work's answer, or else word that it is still running. It throws what the work threw. */

@@ -49,7 +49,7 @@ export class Jobs {
   async close(): Promise<void> {
     this.#isClosed = true;
     const jobs = this.#unfinished;
-    for (const job of jobs) job.cancel();
+    for (const job of jobs) job.cancel("was stopped, since the server is shutting down");
     await Promise.all(jobs.map(({ ended }) => ended));
   }
 

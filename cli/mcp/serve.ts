@@ -66,8 +66,8 @@ export async function serve(named: string, { version, idleTimeout, ...grants }: 
       (signal.aborted ? Promise.resolve() : once(signal, "abort")).then(end);
       mcp.connect(new StdioServerTransport()).catch(fail);
     });
+    // The transport stays open, so that calls under way are still answered.
     await Promise.all([jobs.close(), sessions.closeAll()]);
-    await mcp.close();
   }).finally(release);
   process.stdin.destroy();
 }

@@ -2,7 +2,7 @@ import { readFile, symlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { connect, notesApp } from "../support/mcp.ts";
-import { cli, createProject, temporaryFolder } from "../support/project.ts";
+import { cli, createProject, startCli, temporaryFolder } from "../support/project.ts";
 
 test("a bad call gets an error that names its cause, and the server lives on", async () => {
   const project = await createProject(notesApp(), { "sum.js": "function sum() {}\nfunction total() { sum(); }\n" });
@@ -48,4 +48,13 @@ test.each([
 ])("the server does not start with %j", async (args, cause) => {
   const result = await cli(["mcp", ...args]);
   expect(result).toEqual({ exitCode: 3, stdout: "", stderr: expect.stringContaining(cause), leftovers: [] });
+});
+
+test("a client that leaves during a call is told why it ended, and nothing is left", async () => {
+  const { child, leftovers } = await startCli(["mcp", (await createProject(notesApp())).dir]);
+  const params = { name: "graph", arguments: { question: "impact" } };
+  child.stdin.end(`no JSON\n${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`);
+  const { exitCode, stdout } = await child;
+  expect(JSON.parse(stdout).result).toMatchObject({ content: [{ text: expect.stringContaining("shutting down") }] });
+  expect([exitCode, await leftovers()]).toEqual([0, []]);
 });

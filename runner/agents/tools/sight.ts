@@ -24,7 +24,8 @@ export function tellSights(sights: Sight[]): string {
   const page = sights.findLast(({ view }) => view);
   const share = Math.floor(room / sights.length);
   const parts = sights.map((sight) => truncate(describeSight(sight), sight === sights.at(-1) ? room : share));
-  if (page) parts.push(`The page at ${page.observation.page?.url}:\n${truncate(contentOf(page), room)}`);
+  const url = page?.observation.page?.url;
+  if (page) parts.push(`The page${url ? ` at ${url}` : ""}:\n${truncate(contentOf(page), room)}`);
   return parts.join("\n");
 }
 
