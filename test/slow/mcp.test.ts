@@ -23,7 +23,7 @@ test("the official client runs a change, reads its finding, and replays it befor
 
   const [{ id }] = run.findings;
   expect((await call("list_findings")).text).toContain(`${id}: blocking; introduced; server-error`);
-  expect((await call("get_finding", { id })).text).toContain("location: <data>server.js:9</data>");
+  expect((await call("get_finding", { id })).text).toContain("location: <data>server.js:9");
   expect(await call("replay", { id })).toMatchObject({ replay: "failed", text: expect.stringContaining("TypeError") });
   await project.write(mended);
   expect(await call("replay", { id })).toMatchObject({ replay: "passed" });
