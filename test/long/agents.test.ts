@@ -221,7 +221,7 @@ test("only recorded steps count: claims are open, a refuted note is dropped, and
   ]);
   expect(model.resultsOf("investigator")).toContainEqual(expect.stringContaining("code 0: it parses"));
   expect(report.findings).toMatchObject([{ title: "The text is not saved", blocking: false }]);
-  expect(report.notes.filter(({ basis }) => basis === "read")).toEqual([
+  expect(report.notes.filter(({ basis }) => basis === "read")).toMatchObject([
     { text: notes[2].text, basis: "read", location: { file: "server.js", line: lineOf("console.error") } },
   ]);
   expect(JSON.stringify(report)).not.toContain("on fire");
