@@ -25,6 +25,7 @@ async function leadsAfter(base: string, ...edits: [from: string, to: string][]) 
   await probeApi(tour, {
     sources: { head: sourceOf(head), base: sourceOf(base) },
     services: { head: services, base: services },
+    users: {},
     change: new Change(createTwoFilesPatch("server.js", "server.js", base, head)),
     random: new Random("1"),
   });
