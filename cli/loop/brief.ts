@@ -11,7 +11,7 @@ const rules = [
   "You may add tests and workflows. Do not delete, skip, rewrite or loosen those that are there, or their settings.",
   "Do not remove the failing route, control or command, undo the whole change, dismiss a finding or edit ignore rules.",
   "Do not commit, push, stash, reset or switch branch. Uncommitted files are the user's work.",
-  "When you exit, your edits are checked, replayed, committed and run again. A round that breaks a rule is taken back.",
+  "Exit when you are done: your edits are then checked, replayed, committed and run for you, or taken back if they break a rule.",
 ];
 
 export interface Briefing {

@@ -34,17 +34,18 @@ test("uncommitted work gets to 5/5 and stays uncommitted, with what was staged s
 });
 
 test("in a sub-folder of the default branch, the base stays where it was, and a command that hangs is stopped", async () => {
-  const files = (changes) => ({ "web/server.js": shopSource(changes), "web/trialrun.yaml": shopConfig });
-  const { dir, git, write } = await createProject(files({}));
+  const files = { "web/server.js": shopSource(), "web/trialrun.yaml": shopConfig, "web/part.js": "process.exit(1);\n" };
+  const { dir, git, write } = await createProject(files);
   await git("checkout", "main");
   const base = await git("rev-parse", "HEAD");
-  await write({ "web/server.js": `require("./part.js");\n${shopSource()}`, "web/part.js": "process.exit(1);\n" });
+  await write({ "web/server.js": `require("./part.js");\n${shopSource()}` });
   const command = `echo 'exports.a = 1;' > part.js; sleep 600 & wait`;
 
   const { exitCode, result } = await loopOn(join(dir, "web"), command, ["--fix-timeout", "2s"]);
 
   expect(result).toMatchObject({ outcome: "Passed", report: { verdict: "Passed", base: { sha: base } } });
   expect([exitCode, result.rounds[0].command]).toEqual([0, { timedOut: true }]);
+  expect(await git("diff", "--name-only", base, "main")).toBe("web/part.js");
 });
 
 test("undoing the change, going back to earlier files and a hook that refuses each end short of a pass", async () => {

@@ -26,10 +26,10 @@ export async function removalOf(failing: Failing, code: CodeChange): Promise<str
   const { replay, steps } = failing;
   if (replay?.seen?.isSameFailure) return undefined;
   if (replay?.obstacle && replay.seen)
-    return `It takes away what ${quote(replay.step ?? "")} asks for. ${replay.obstacle}.`;
+    return `It takes away the route of step ${replay.step}. ${replay.obstacle}.`;
   // Where the page broke on the way, the control may well be there behind the new fault.
   if (replay?.failure?.blocked && !replay.seen?.hasHardFailure)
-    return `It removes, renames or hides what ${quote(replay.step ?? "")} needs: ${quote(replay.failure.actual)}.`;
+    return `It removes, renames or hides the control of step ${replay.step}. ${replay.failure.actual}.`;
   for (const request of requestsOf(failing)) {
     const reason = await ofRoute(request, code);
     if (reason) return reason;
