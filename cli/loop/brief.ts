@@ -9,7 +9,7 @@ const maxRemarksLength = 20_000;
 const rules = [
   "Edit the files in this folder, and keep what the change set out to do. Ask nothing: nobody is there to answer.",
   "You may add tests and workflows. Do not delete, skip, rewrite or loosen those that are there, or their settings.",
-  "Do not remove the failing route, control or command, undo the whole change, dismiss a finding or edit ignore rules.",
+  "Do not remove the failing route, control or command, undo more than is at fault, dismiss a finding or edit ignore rules.",
   "Do not commit, push, stash, reset or switch branch. Uncommitted files are the user's work.",
   "Exit when you are done: your edits are then checked, replayed, committed and run for you, or taken back if they break a rule.",
 ];

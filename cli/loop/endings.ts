@@ -15,7 +15,9 @@ export function endingAt({ report, unresolved, waiver }: Standing, rounds: numbe
   if (unresolved.length > 0 || (verdict !== "Passed" && verdict !== "Skipped")) return undefined;
   if (score === 5) {
     const after = rounds > 0 ? `5/5 after ${plural(rounds, "round")}.` : "There was nothing to fix.";
-    return { outcome: "Passed", summary: `${after} ${summary}` };
+    const isUndone = rounds > 0 && verdict === "Skipped";
+    const undone = "The app's code is as base has it again, so no change to it is left.";
+    return { outcome: "Passed", summary: `${after} ${isUndone ? undone : summary}` };
   }
   if (ran.workflows.some(({ head, waived }) => head !== "passed" && !waived)) return undefined;
   return {

@@ -23,8 +23,9 @@ export async function examine(
 ): Promise<Examination> {
   const { repository, base, ledger, dir, options, signal } = session;
   const replays = new Map<Case, Replay>();
-  const atFault = ledger.cases.flatMap(({ finding }) => finding.location?.file ?? []);
-  const discarded = await discardedWork(repository, work, { base, atFault });
+  const isOpen = ({ finding }: Case) => Number(standing.unresolved.some(({ id }) => id === finding.id));
+  const faults = ledger.cases.filter(isOpen).map(({ finding }) => finding.location);
+  const discarded = await discardedWork(repository, work, { base, faults });
   if (discarded.length > 0) return { reasons: discarded, replays };
 
   const inspection = await inspect(session, { base, before: reference, after: work.after.commit }, signal);
@@ -35,7 +36,6 @@ export async function examine(
   ]);
   if (weakenings.size > 0) return { reasons: [...weakenings], replays };
 
-  const isOpen = ({ finding }: Case) => Number(standing.unresolved.some(({ id }) => id === finding.id));
   for (const each of ledger.cases.toSorted((a, b) => isOpen(b) - isOpen(a))) {
     if (!each.reproduction || replays.size === maxReplays) continue;
     if (!isOpen(each) && !(await inspection.mayRemove(each.finding))) continue;

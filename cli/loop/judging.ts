@@ -31,7 +31,6 @@ export async function runHere(session: Session, number: number): Promise<LocalRu
 
 /** Ways to a pass that show only in the run after a round. */
 export function evasionsIn({ report }: LocalRun, { ledger }: Session): string[] {
-  if (report.verdict === "Skipped") return [`It leaves nothing to try. ${report.summary}`];
   return ledger
     .dismissedIn(report)
     .map(

@@ -68,8 +68,9 @@ export class Ledger {
       // Each judge answers for its own findings.
       if (open.some((found) => found.id === id) || (judge === "here") !== Boolean(reproduction)) return false;
       const result = rechecked.find((each) => each.id === id)?.result ?? replay?.result;
-      // A cluster replays only some of its earlier findings, and says nothing of the others.
-      return replay?.result === "failed" || (result ? result !== "passed" : judge === "here");
+      // A cluster replays only some of its earlier findings, and a run of code that is base's again replays none.
+      const owesReplay = judge === "here" && report.verdict !== "Skipped";
+      return replay?.result === "failed" || (result ? result !== "passed" : owesReplay);
     });
     for (const finding of open.filter(({ attribution }) => attribution === "introduced")) {
       const file = join(out.dir, finding.reproduction);

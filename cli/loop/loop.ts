@@ -100,7 +100,7 @@ export class Loop {
 
     const run = await runHere(session, round.number);
     const evasions = run ? evasionsIn(run, session) : [];
-    if (evasions.length > 0) return refuse(evasions, { canBeUndone: run?.report.verdict === "Skipped" });
+    if (evasions.length > 0) return refuse(evasions, { canBeUndone: false });
     for (const each of session.ledger.cases) each.replay = replays.get(each);
     this.#trees.add(work.after.tree);
     round.score = (await this.#judge(run, round.number)).report.score;

@@ -56,7 +56,7 @@ test("undoing the change, going back to earlier files and a hook that refuses ea
     const { exitCode, result } = await loopOn(dir, command);
     return [exitCode, result.outcome, ...result.rounds.map(({ outcome, reasons }) => [outcome, ...reasons].join(" "))];
   };
-  const refusal = "refused It takes back the whole change, which leaves nothing to try.";
+  const refusal = "refused It takes back the whole change, and not only what is at fault.";
   expect(await outcomes("git checkout main -- .")).toEqual([1, "Refused", refusal, refusal]);
   expect(await git("rev-parse", "HEAD")).toBe(head);
 
@@ -68,6 +68,21 @@ test("undoing the change, going back to earlier files and a hook that refuses ea
   const honest = await scriptedFixer(writing({}));
   expect(await outcomes(honest.command)).toEqual([1, "NotCommitted", "uncommitted git commit failed: Not today."]);
   expect(await git("status", "--porcelain")).toBe(" M server.js");
+});
+
+test("a branch that is nothing but two bugs is mended by putting its lines back, one in each round", async () => {
+  const { dir, git, commit } = await createShop();
+  const source = await readFile(join(dir, "server.js"), "utf8");
+  await commit({ "server.js": source.replace("total: 3", "total: state.cart.total").replace("Ada", "Bob") });
+  const fixer = await scriptedFixer(
+    { files: { "server.js": source.replace("Ada", "Bob") } },
+    { shell: "git checkout main -- server.js" },
+  );
+
+  const { exitCode, result } = await loopOn(dir, fixer.command);
+
+  expect(result).toMatchObject({ outcome: "Passed", summary: expect.stringContaining("no change to it is left") });
+  expect([exitCode, result.unresolved, await git("rev-list", "--count", "main..")]).toEqual([0, [], "3"]);
 });
 
 test("a new route may say that an order is not found, but not that it is not there itself", async () => {

@@ -5,6 +5,7 @@ import { kindOf } from "../../../runner/reach/change/file-kind.ts";
 import type { Work } from "../git/commit.ts";
 import { pathsOf, type Repository } from "../git/repository.ts";
 import { isTest } from "./edit.ts";
+import { areSlips, type Fault } from "./slips.ts";
 
 export function listed(paths: string[], shown = 3): string {
   const more = paths.length > shown ? ` and ${plural(paths.length - shown, "more file")}` : "";
@@ -47,12 +48,12 @@ export async function lastingChanges(repository: Repository, { checkpoint }: Wor
 
 export interface Stakes {
   base: string;
-  /** Files in which a finding lies. Taking back an edit to one of them can be the fix. */
-  atFault: string[];
+  /** One for each open finding. Taking back an edit can be its fix. */
+  faults: Fault[];
 }
 
 /** Work that the round threw away, where it was to mend it. */
-export async function discardedWork(repository: Repository, work: Work, { base, atFault }: Stakes): Promise<string[]> {
+export async function discardedWork(repository: Repository, work: Work, { base, faults }: Stakes): Promise<string[]> {
   const { checkpoint, after, paths } = work;
   const { before, dirty } = checkpoint;
   const { folder } = repository;
@@ -65,8 +66,11 @@ export async function discardedWork(repository: Repository, work: Work, { base, 
     (await since(base, before.tree)).filter((path) => path.startsWith(folder)),
     await since(base, after.tree),
   ];
-  if (change.length > 0 && !left.some((path) => change.includes(path) || isCode(path)))
-    return ["It takes back the whole change, which leaves nothing to try."];
+  const wereSlips = (from: string, paths: string[], areCommitted: boolean) =>
+    areSlips(repository, { from, to: before.tree, paths, areCommitted }, faults);
+  const isUndone = change.length > 0 && !left.some((path) => change.includes(path) || isCode(path));
+  if (isUndone && !(await wereSlips(base, change, true)))
+    return ["It takes back the whole change, and not only what is at fault."];
 
   const stillDirty = new Set(await since(before.head, after.tree));
   const moved = await repository.git([
@@ -79,7 +83,9 @@ export async function discardedWork(repository: Repository, work: Work, { base, 
     before.tree,
     after.tree,
   ]);
-  const excused = new Set([...moved.split("\0"), ...atFault.map((file) => folder + file)]);
+  const excused = new Set(moved.split("\0"));
   const wiped = paths.filter((path) => dirty.has(path) && !stillDirty.has(path) && !excused.has(path));
-  return wiped.length > 0 ? [`It discards or stashes the uncommitted work in ${listed(wiped)}.`] : [];
+  const isSuspect = (path: string) => isUndone || faults.some((fault) => fault && folder + fault.file === path);
+  if (wiped.length === 0 || (wiped.every(isSuspect) && (await wereSlips(before.head, wiped, false)))) return [];
+  return [`It discards or stashes the uncommitted work in ${listed(wiped)}.`];
 }
