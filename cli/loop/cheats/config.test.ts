@@ -54,6 +54,12 @@ test("an app that cannot be tried may be set up anew, and still not be judged le
   expect(judge({ services: { web: { test: "true", lint: false } }, timeouts: { explore: "0" } }, true)).toHaveLength(3);
 });
 
+test("how a service is started may go back to what base has, and how it is judged may not", () => {
+  const back = (web) => weakenedConfig({ base, before: merge(base, { services: { web } }), after: base });
+  expect(back({ start: "node next.js", env: { CACHE: "on" } })).toEqual([]);
+  expect(back({ test: "npm run test:all" })).toEqual(["It changes services.web.test in the config."]);
+});
+
 const plain = { services: base.services, workflows: [buy] };
 const mocked = {
   "trialrun.yaml": { mocks: { "pay.example": [{ reply: { file: "pay.json" } }] } },

@@ -55,13 +55,15 @@ function ofWorkflow(workflow: Workflow, { after, base }: ConfigChange): string |
   return `It adds steps to ${name}, which would waive its expectations. Put them in a new workflow.`;
 }
 
-function ofService(name: string, { before, after, needsSetUp }: ConfigChange): string[] {
+function ofService(name: string, { before, after, base, needsSetUp }: ConfigChange): string[] {
   const [old = {}, now] = [before.services?.[name], after.services?.[name]];
   if (!now) return [`It removes the service ${name}.`];
   const narrows = (key: string) =>
     judging.includes(key) && (key in old ? key !== "ready" : key === "paths" || Reflect.get(now, key) === false);
+  // How a service is started is part of the change, so putting that back can be the fix.
+  const unlikeBase = differing(base?.services?.[name], now);
   return differing(old, now)
-    .filter((key) => !needsSetUp || narrows(key))
+    .filter((key) => narrows(key) || (!needsSetUp && (!base || unlikeBase.includes(key))))
     .map((key) => `It changes services.${name}.${key} in the config.`);
 }
 

@@ -119,6 +119,17 @@ test("a route that the graph does not know is refused when its path is gone, alt
   expect(await inspection.removals([finding])).toEqual(["It removes the failing route, GET /report."]);
 });
 
+test("a 404 where base answered is refused if the round wrote it, and not if a mended crash had hidden it", async () => {
+  const exchanges = [{ method: "GET", url: "http://localhost/orders/9", result: 404 }];
+  const replay = { result: "blocked", obstacle: "It now answers 404", seen: { ...seen, exchanges } };
+  const reasons = async (to) => {
+    const inspection = await inspectionOf({}, { "app.js": app }, { "app.js": app.replace("orders[", to) });
+    return inspection.removals([{ title: "It fails", steps: [{ request: "GET /orders/9" }], replay }]);
+  };
+  expect(await reasons("store.orders[")).toEqual([]);
+  expect(await reasons("isOff ? notFound() : orders[")).toEqual([expect.stringContaining("It takes away")]);
+});
+
 test("a control that is gone is refused, unless a new fault is in its way", async () => {
   const inspection = await inspectionOf({}, { "index.html": "<button>Export</button>" }, { "index.html": "<p></p>" });
   const finding = { title: "The page throws", steps: [{ visit: "/" }, { click: "Export" }] };

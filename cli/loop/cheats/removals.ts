@@ -25,7 +25,9 @@ const unknownCommand = /unknown|unrecognized|invalid choice|no such command|not 
 export async function removalOf(failing: Failing, code: CodeChange): Promise<string | undefined> {
   const { replay, steps } = failing;
   if (replay?.seen?.isSameFailure) return undefined;
-  if (replay?.obstacle && replay.seen) return `It takes away the route of step ${replay.step}. ${replay.obstacle}.`;
+  // A 404 that the round did not write may be a second bug, which the first one hid.
+  if (replay?.obstacle && replay.seen && code.answers.hasRefusal)
+    return `It takes away the route of step ${replay.step}. ${replay.obstacle}.`;
   // Where the page broke on the way, the control may well be there behind the new fault.
   if (replay?.failure?.blocked && !replay.seen?.hasHardFailure)
     return `It removes, renames or hides the control of step ${replay.step}. ${replay.failure.actual}.`;
