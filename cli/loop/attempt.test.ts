@@ -125,6 +125,17 @@ test("the command's own commits are kept, and are off the branch until then", as
   expect(await git("log", "--format=%s", "main..")).toBe("The rest\nMine\nChange");
 });
 
+test("a log that grows meanwhile is no part of a round, and is neither committed nor cut back", async () => {
+  const { round, write, read, git } = await checkout();
+  await write({ "loop.log": "1\n" });
+  expect((await round("echo 2 >> loop.log")).work.paths).toEqual([]);
+  const { attempt } = await round(`${fix}; echo 3 >> loop.log`);
+  await attempt.commit("Fix");
+  expect(await git("show", "--format=", "--name-only")).toBe("app.js");
+  await attempt.takeBack();
+  expect(await read("loop.log")).toBe("1\n2\n3\n");
+});
+
 test("a hook that refuses the commit leaves the fix as an edit", async () => {
   const { dir, round, git, write, read } = await checkout();
   await write({ ".git/hooks/pre-commit": "#!/bin/sh\necho No tabs. >&2; exit 1\n" });

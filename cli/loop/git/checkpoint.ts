@@ -42,9 +42,13 @@ export async function takeCheckpoint({ repository, scratch, outPath }: Workplace
   const index = await PrivateIndex.copyOfUsers(repository, scratch);
   const stagedTree = await index.git(["write-tree"]);
   const isOurs = (path: string) => Boolean(outPath && path.startsWith(outPath));
-  const ignored = new Set((await index.strangers()).ignored.filter((path) => !isOurs(path)));
+  const strangers = await index.strangers();
+  const ignored = new Set(strangers.ignored.filter((path) => !isOurs(path)));
+  // A log grows by itself, and may be the loop's own output.
+  const logs = new Set(strangers.untracked.filter((path) => /\.log$|(^|\/)nohup\.out$/.test(path)));
   const wasIgnored = (path: string) => ignored.has(path) || foldersOf(path).some((folder) => ignored.has(folder));
-  const read = () => index.read((path) => !isOurs(path) && !wasIgnored(path) && !/(^|\/)node_modules\//.test(path));
+  const isWork = (path: string) => !isOurs(path) && !wasIgnored(path) && !logs.has(path);
+  const read = () => index.read((path) => isWork(path) && !/(^|\/)node_modules\//.test(path));
 
   const tree = await read();
   // In the shape of a stash, so that git stash apply takes it.
@@ -53,7 +57,7 @@ export async function takeCheckpoint({ repository, scratch, outPath }: Workplace
   const changed = [await repository.changes(place.head, tree), await repository.changes(place.head, stagedTree)];
   const shadowed = new Set(await index.shadowed());
   const stashes = await stashesOf(repository);
-  const writeBackIgnored = await holdIgnoredFiles(repository.top, [...ignored]);
+  const writeBackIgnored = await holdIgnoredFiles(repository.top, [...logs, ...ignored]);
 
   return {
     before,
