@@ -75,6 +75,14 @@ test.each([
   expect(await sidesOf(clone, undefined, base)).toEqual(change);
 });
 
+test("a shallow clone that takes its only branch for the default one is told how to get the others", async () => {
+  const project = await origin();
+  await project.git("checkout", "--quiet", "change");
+  const checkout = await openCheckout(await cloneOf(project.dir, "--depth=1"));
+  await checkout.sources(undefined, undefined, []);
+  expect([...checkout.notes]).toEqual([expect.stringContaining("git fetch --unshallow")]);
+});
+
 test("a linked worktree works, with its edits, and nothing is written", async () => {
   const project = await origin();
   const linked = join(await temporaryFolder(), "linked");

@@ -65,7 +65,12 @@ export class Checkout {
       const cure = (await fetchAdvice(this.options)) || " Name the branch that it came from with --base.";
       throw new RunError("NoMergeBase", `${headRef ?? "HEAD"} and ${label} have no commit in common.${cure}`);
     }
-    return this.#pair(head, files, { sha, label }, await this.#filesAt({ sha, label }));
+    const sources = await this.#pair(head, files, { sha, label }, await this.#filesAt({ sha, label }));
+    // A clone of one branch can take that branch for the default one.
+    const isOwnBase = baseRef === undefined && sources.head.tree === sources.base.tree;
+    const advice = isOwnBase ? await fetchAdvice(this.options) : "";
+    if (advice) this.notes.add(`The base that you meant may be missing.${advice} Then name it with --base.`);
+    return sources;
   }
 
   /** A working tree needs no commit. */
