@@ -9,6 +9,7 @@ import { type EvidenceSink, redacting } from "../evidence/sink.ts";
 import { layerMocks } from "../explorers/workflow.ts";
 import { recallLogins } from "../memory/logins/recall.ts";
 import { readNotes } from "../memory/notes.ts";
+import { hasSetupInReserve } from "../memory/setup.ts";
 import { loadTeachings } from "../memory/teachings.ts";
 import { type ConfigChoice, loadConfigs } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
@@ -106,7 +107,9 @@ export async function runTrial(environment: RunEnvironment, trial: Trial): Promi
   // The SDK is slow to load, and most runs name no model.
   const agents = hired && new (await import("../agents/agents.ts")).Agents(logins.context, hired, groundwork);
   const unaided = agents && (await reach.report());
-  const remarks = (await agents?.review(docket)) ?? [];
+  // The second run has the review, so that it is paid for once.
+  const awaitsSetup = !down.head && exercised.runs.length === 0 && hasSetupInReserve(context);
+  const remarks = awaitsSetup ? [] : ((await agents?.review(docket)) ?? []);
   const { notes: read, ...dismissedNotes } = await readNotes(teachings, sources, remarks);
   await onEach(sides, (side) => side.stop());
   for (const role of rolesOf(sides)) await recorder.file(`${role}.log`, sides[role].log.toString());

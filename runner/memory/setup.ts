@@ -15,6 +15,10 @@ const saysHowToStart = ({ compose, services = {} }: Config) =>
   Boolean(compose) ||
   Object.values(services).some(({ start, image, dockerfile, preset }) => !preset && (start || image || dockerfile));
 
+/** Whether memory has a set-up, and the repository leaves room for one. */
+export const hasSetupInReserve = ({ memory, configs }: RunContext): boolean =>
+  memory?.setup !== undefined && ![configs.base, configs.head].some(saysHowToStart);
+
 /**
  * The run again with the remembered set-up, where `first` started nothing. Detection has its turn first, so that a
  * set-up which the app has outgrown does no harm. Where it does not help, `first` comes back with a note.
@@ -25,9 +29,8 @@ export async function withRememberedSetup(
   first: Report,
   rerun: Rerun,
 ): Promise<Report> {
-  const { memory, configs, sandbox, sources, scratch, redactor, progress, signal, graphCacheDir, output } = context;
-  if (!memory?.setup || !needsRescue(first, { specs }) || [configs.base, configs.head].some(saysHowToStart))
-    return first;
+  const { memory, sandbox, sources, scratch, redactor, progress, signal, graphCacheDir, output } = context;
+  if (!memory?.setup || !hasSetupInReserve(context) || !needsRescue(first, { specs })) return first;
   const { yaml, origin } = memory.setup;
   const noting = (report: Report, text: string) => ({ ...report, notes: [{ text }, ...report.notes] });
   const unused = (why: string) => noting(first, `The set-up remembered from ${origin.label} was not used: ${why}.`);

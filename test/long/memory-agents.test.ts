@@ -23,6 +23,13 @@ test("a remembered set-up starts what detection cannot, for a real verdict and a
   expect(moved.notes[0].text).toContain("it names .ops/boot.cjs, which the change moves or removes");
 });
 
+test("with a model, the app that a remembered set-up starts is reviewed, and no new config is sought", async () => {
+  const project = await createProject(odd("html('Shop')"), odd("html('Store')"));
+  const { report, model } = await runRemembering(project.dir, { setup }, {});
+  expect(report).toMatchObject({ verdict: "Passed", score: 5, agents: { problems: [] } });
+  expect(model.requests.map(({ agent }) => agent)).toEqual(["reader"]);
+});
+
 test("a remembered set-up is left alone by an app that starts by itself, and by a config that says how", async () => {
   const app = (page) => ({
     "package.json": { scripts: { start: "node server.js" } },
