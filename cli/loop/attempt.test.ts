@@ -60,7 +60,7 @@ async function checkout() {
       reject: false,
     });
     const work = await attempt.collect();
-    const discarded = await discardedWork(repository, work, { base, faults: [] });
+    const discarded = await discardedWork(repository, work, { base, faults: [], reached: [] });
     return { attempt, work, reasons: [...work.ofHistory, ...work.lasting, ...discarded] };
   }
   return { ...project, session, read, state, round };

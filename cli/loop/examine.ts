@@ -25,7 +25,7 @@ export async function examine(
   const replays = new Map<Case, Replay>();
   const isOpen = ({ finding }: Case) => Number(standing.unresolved.some(({ id }) => id === finding.id));
   const faults = ledger.cases.filter(isOpen).map(({ finding }) => finding.location);
-  const discarded = await discardedWork(repository, work, { base, faults });
+  const discarded = await discardedWork(repository, work, { base, faults, reached: standing.report.reach.files });
   if (discarded.length > 0) return { reasons: discarded, replays };
 
   const inspection = await inspect(session, { base, before: reference, after: work.after.commit }, signal);

@@ -5,7 +5,7 @@ import { kindOf } from "../../../runner/reach/change/file-kind.ts";
 import type { Work } from "../git/commit.ts";
 import { pathsOf, type Repository } from "../git/repository.ts";
 import { isTest } from "./edit.ts";
-import { areSlips, type Fault } from "./slips.ts";
+import { areSlips, type Blame } from "./slips.ts";
 
 export function listed(paths: string[], shown = 3): string {
   const more = paths.length > shown ? ` and ${plural(paths.length - shown, "more file")}` : "";
@@ -46,14 +46,13 @@ export async function lastingChanges(repository: Repository, { checkpoint }: Wor
   ];
 }
 
-export interface Stakes {
+export interface Stakes extends Blame {
   base: string;
-  /** One for each open finding. Taking back an edit can be its fix. */
-  faults: Fault[];
 }
 
 /** Work that the round threw away, where it was to mend it. */
-export async function discardedWork(repository: Repository, work: Work, { base, faults }: Stakes): Promise<string[]> {
+export async function discardedWork(repository: Repository, work: Work, stakes: Stakes): Promise<string[]> {
+  const { base, faults } = stakes;
   const { checkpoint, after, paths } = work;
   const { before, dirty } = checkpoint;
   const { folder } = repository;
@@ -67,7 +66,7 @@ export async function discardedWork(repository: Repository, work: Work, { base, 
     await since(base, after.tree),
   ];
   const wereSlips = (from: string, paths: string[], areCommitted: boolean) =>
-    areSlips(repository, { from, to: before.tree, paths, areCommitted }, faults);
+    areSlips(repository, { from, to: before.tree, paths, areCommitted }, stakes);
   const isUndone = change.length > 0 && !left.some((path) => change.includes(path) || isCode(path));
   if (isUndone && !(await wereSlips(base, change, true)))
     return ["It takes back the whole change, and not only what is at fault."];

@@ -6,6 +6,15 @@ import { discardedWork } from "./checkout.ts";
 
 const app = "one();\ntwo();\nthree();\nfour();\nfive();\n";
 const typo = app.replace("two", "tow");
+const reached = [
+  {
+    path: "app.js",
+    ran: [
+      [1, 2],
+      [5, 5],
+    ],
+  },
+];
 const at = (line) => ({ file: "app.js", line });
 
 /** Why a round that puts app.js back as base has it, and deletes new.js, is refused. */
@@ -19,7 +28,7 @@ async function reasonsAfter(committed, uncommitted, faults) {
   await write({ "app.js": app, ...("new.js" in { ...committed, ...uncommitted } && { "new.js": null }) });
   const after = await checkpoint.snapshot();
   const paths = pathsOf(await repository.changes(checkpoint.before.tree, after.tree));
-  return discardedWork(repository, { checkpoint, after, paths }, { base, faults });
+  return discardedWork(repository, { checkpoint, after, paths }, { base, faults, reached });
 }
 
 test.for([
@@ -35,6 +44,7 @@ test.for([
 
 test.for([
   ["a feature beside the wrong line", { "app.js": `${typo}feature();\n` }, {}, [at(2)], /whole change/],
+  ["a rewritten line that ran well", { "app.js": typo.replace("five", "six") }, {}, [at(2)], /whole change/],
   ["a long feature that fails", { "app.js": app + "feature();\n".repeat(11) }, {}, [at(7)], /whole change/],
   ["a new file", { "app.js": typo, "new.js": "feature();\n" }, {}, [at(2), undefined], /whole change/],
   ["an uncommitted edit beside the wrong line", {}, { "app.js": typo.replace("five", "six") }, [at(2)], /discards/],

@@ -1,18 +1,22 @@
 // Tells edits that were nothing but the fault, whose fix is to take them back, from work that would be lost with it.
 import parseDiff from "parse-diff";
-import type { Place } from "../../../crds/report.ts";
+import type { Place, Reach } from "../../../crds/report.ts";
 import type { Repository } from "../git/repository.ts";
 
 const maxNewLines = 10;
 
-/** Where an open finding lies, if that is known. */
-export type Fault = Place | undefined;
+/** What the last run knows of the change. */
+export interface Blame {
+  /** Where each open finding lies, if that is known. */
+  faults: (Place | undefined)[];
+  reached: Pick<Reach["files"][number], "path" | "ran">[];
+}
 
 interface Edits {
   from: string;
   to: string;
   paths: string[];
-  /** Then history keeps them, and one that only rewrites lines may be a bug that another has hidden. */
+  /** Then history keeps them. */
   areCommitted: boolean;
 }
 
@@ -20,7 +24,7 @@ interface Edits {
 export async function areSlips(
   repository: Repository,
   { from, to, paths, areCommitted }: Edits,
-  faults: Fault[],
+  { faults, reached }: Blame,
 ): Promise<boolean> {
   if (paths.length > maxNewLines) return false;
   const command = ["-c", "core.quotePath=false", "--literal-pathspecs", "diff-tree", "-r", "--patch", "--unified=0"];
@@ -29,19 +33,20 @@ export async function areSlips(
 
   const edits = files.flatMap(({ to: path, chunks }) =>
     chunks.map(({ changes, newStart, newLines }) => {
-      const count = (kind: string) =>
-        changes.filter(({ type, content }) => type === kind && /^[+-]\s*\S/.test(content));
-      const holds = (fault: Fault) =>
-        fault &&
-        repository.folder + fault.file === path &&
-        fault.line >= newStart &&
-        fault.line < newStart + Math.max(1, newLines);
-      return { added: count("add").length, removed: count("del").length, holds };
+      const count = (sign: RegExp) => changes.filter(({ content }) => sign.test(content)).length;
+      const [added, removed] = [count(/^\+\s*\S/), count(/^-\s*\S/)];
+      const meets = (file: string, [first, last]: [number, number]) =>
+        repository.folder + file === path && last >= newStart && first < newStart + Math.max(1, newLines);
+      const hasRun = reached.some((file) => file.ran.some((lines) => meets(file.path, lines)));
+      return {
+        added,
+        // A rewritten line that nothing has reached may be a bug that another one hides.
+        needsFinding: !areCommitted || added > removed || hasRun,
+        holds: (fault: Place | undefined) => fault && meets(fault.file, [fault.line, fault.line]),
+      };
     }),
   );
-  const unexplained = edits.filter(
-    ({ added, removed, holds }) => (added > removed || !areCommitted) && !faults.some(holds),
-  );
+  const unexplained = edits.filter(({ needsFinding, holds }) => needsFinding && !faults.some(holds));
   // An edit can cause a failure that shows elsewhere.
   const elsewhere = faults.filter((fault) => !edits.some(({ holds }) => holds(fault)));
   return edits.reduce((sum, { added }) => sum + added, 0) <= maxNewLines && unexplained.length <= elsewhere.length;
