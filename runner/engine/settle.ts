@@ -2,7 +2,7 @@ import type { Finding } from "../../crds/report.ts";
 import { isSameFailure } from "../checks/failure.ts";
 import { failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
-import { mayStandFor } from "../memory/dismissals.ts";
+import { isExcused, mayStandFor } from "../memory/dismissals.ts";
 import type { Discovery } from "./discovery.ts";
 import type { Docket } from "./docket.ts";
 
@@ -27,12 +27,10 @@ export async function settleFailures(
 }
 
 /** An unmet expectation after a hard failure is its effect, and so is another kind of failure in the same step. */
-function follows(
-  failure: StepFailure,
-  earlier: StepFailure,
-  { attribution }: Finding,
-  { head, base }: Discovery,
-): boolean {
+function follows(failure: StepFailure, earlier: StepFailure, finding: Finding, { head, base }: Discovery): boolean {
+  // Whoever dismissed it has not seen what later steps do.
+  if (isExcused(finding) && failure.stepIndex !== earlier.stepIndex) return false;
+  const { attribution } = finding;
   const isExpectation = failure.kind === "broken-expectation";
   if (isExpectation && attribution === "introduced") return true;
   const sidesOf = (one: StepFailure) => `${Boolean(failureIn(head, one))} ${isOnBase(base, one)}`;

@@ -71,7 +71,10 @@ test("readers get the rules in scope and what was turned down, and a citation is
 });
 
 test("a dismissed expectation stays visible, counts for nothing, and does not stop its workflow", async () => {
-  const steps = [{ request: "GET /name", expect: { json: "Shop" } }, { request: "GET /total" }];
+  const steps = [
+    { request: "GET /name", expect: { json: "Shop" } },
+    { request: "GET /total", expect: { json: 1 } },
+  ];
   const app = (name, total) => ({
     "server.js": serverSource({ "GET /name": `json("${name}")`, "GET /total": total }),
     "trialrun.yaml": configWith(steps),
@@ -85,6 +88,12 @@ test("a dismissed expectation stays visible, counts for nothing, and does not st
     verdict: "Passed",
     score: 5,
     findings: [{ attribution: "introduced", blocking: false, dismissed: { reason: "It is meant", origin: said } }],
+  });
+
+  await project.write(app("Store", "json(2)"));
+  expect((await runRemembering(project.dir, memory)).report).toMatchObject({
+    verdict: "Failed",
+    findings: [{ kind: "broken-expectation", blocking: true, code: "json(2)" }, { blocking: false }],
   });
 
   await project.write(app("Store", "json(state.cart.total)"));
