@@ -103,3 +103,12 @@ test("each change of note is one event, and progress is none", () => {
     "Warning BlockingFindings",
   ]);
 });
+
+test("a finding that has come to block is dismissed by a command, and no longer by a reaction", () => {
+  const dismissal = { id: someFinding().id, by: "ada", reason: "A thumbs-down" };
+  const dismissedWith = (terms: Facts["terms"], blocking: boolean) =>
+    after(running(), { kind: "ended", report: failedReport([someFinding({ blocking })]) }, { terms }).status.dismissed;
+  expect(dismissedWith({ turnedDown: [dismissal] }, false)).toEqual([dismissal]);
+  expect(dismissedWith({ turnedDown: [dismissal] }, true)).toBeUndefined();
+  expect(dismissedWith({ dismissed: [dismissal], turnedDown: [dismissal] }, true)).toEqual([dismissal]);
+});

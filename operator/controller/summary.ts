@@ -10,7 +10,7 @@ import type { Redactor } from "../../lib/redact.ts";
 import { oneLine, printable, shorten } from "../../lib/text.ts";
 import { weightiestFirst } from "../../report/select.ts";
 import { namespaceName } from "../manifests/sandbox.ts";
-import type { Terms } from "../watcher/owned-run.ts";
+import { dismissedBy, type Terms } from "../watcher/owned-run.ts";
 import { type ConditionFacts, conditionsFor } from "./conditions.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -33,8 +33,10 @@ export interface Facts extends ConditionFacts {
 /** The one place where status is made. The same facts give the same status, so an idle run causes no write. */
 export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor): RunStatus {
   const now = new Date(facts.now).toISOString();
-  const { advisory, dismissed } = facts.terms ?? run.status;
-  const next = { ...applyOutcome(run, facts, now), advisory, dismissed, observedGeneration: run.metadata.generation };
+  const terms = facts.terms ?? run.status;
+  const applied = applyOutcome(run, facts, now);
+  const dismissed = dismissedBy(terms, applied.findings);
+  const next = { ...applied, advisory: terms.advisory, dismissed, observedGeneration: run.metadata.generation };
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
   const seen: Partial<Facts> & ConditionFacts = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };

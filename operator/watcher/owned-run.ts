@@ -32,7 +32,17 @@ export function newRun(watched: WatchedRepository, spec: RunSpec & { pullRequest
   };
 }
 
-export type Terms = Pick<RunStatus, "advisory" | "dismissed">;
+export interface Terms extends Pick<RunStatus, "advisory" | "dismissed"> {
+  /** By replies and reactions. */
+  turnedDown?: RunStatus["dismissed"];
+}
+
+/** A reaction is too slight to make a check pass, also when its finding has only since come to block. */
+export function dismissedBy({ dismissed = [], turnedDown = [] }: Terms, findings: RunStatus["findings"] = []) {
+  const taken = [...dismissed, ...findings.filter(({ blocking }) => blocking)].map(({ id }) => id);
+  const all = [...dismissed, ...turnedDown.filter(({ id }) => !taken.includes(id))];
+  return all.length > 0 ? all : undefined;
+}
 
 /** These can make a check pass, so they come from the watcher's own record and never from a run's spec. */
 export async function termsOf(run: PullRequestRun, store: Store): Promise<Terms | undefined> {
@@ -42,7 +52,6 @@ export async function termsOf(run: PullRequestRun, store: Store): Promise<Terms 
   // Without a record, as after the loss of the volume, status keeps what it has.
   if (!record) return watcher ? undefined : {};
   if (record.run.key !== keyOf(run) || record.run.repository !== repository) return {};
-  const { advisory, dismissed: commanded, turnedDown = [] } = record;
-  const dismissed = [...commanded, ...turnedDown.filter(({ id }) => !commanded.some((other) => other.id === id))];
-  return { advisory: advisory || undefined, dismissed: dismissed.length > 0 ? dismissed : undefined };
+  const { advisory, dismissed, turnedDown } = record;
+  return { advisory: advisory || undefined, dismissed, turnedDown };
 }
