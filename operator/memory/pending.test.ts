@@ -53,6 +53,21 @@ test("one that did not block never will", async () => {
   expect(guards).toMatchObject([{ advisory: true }]);
 });
 
+test("a guard that blocks is not replaced by one that does not", async () => {
+  const memory = await merged([found, replayed("passed")]);
+  const again = await merged([{ findings: [{ ...bug, blocking: false }] }, replayed("passed")], { memory });
+  expect(again.guards).toEqual(memory.guards);
+});
+
+test.each([
+  ["is dismissed, and blocks all the same", { dismissed: { reason: "It is meant", origin } }],
+  ["shows only now and then", { attribution: "flaky", blocking: false }],
+  ["base could not be tried for", { attribution: "unattributed", blocking: false }],
+])("a 5xx that %s stays open for later runs", async (_, more) => {
+  const { pending } = await after([found, { findings: [{ ...bug, ...more }] }]);
+  expect(pending).toMatchObject([{ guards: [{ id: bug.id, advisory: undefined, mendedIn: undefined }] }]);
+});
+
 const declared = { ran: { workflows: [{ name: bug.workflow, origin: "base" }] } };
 test.each([
   ["is never mended", [found, {}]],

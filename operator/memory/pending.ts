@@ -32,9 +32,7 @@ export async function withRun(memory: Memory, { change, report, read, now, blobs
     const reproduction = await read(finding.reproduction);
     if (reproduction && reproduction.length <= maxGuardBytes) found.push(candidateOf(finding, reproduction, report));
   }
-  // Among them one that is now dismissed, or that base has too.
-  const isFoundAgain = ({ id }: Candidate) => report.findings.some((finding) => finding.id === id);
-  const earlier = (before?.guards ?? []).filter((one) => !isFoundAgain(one)).map((one) => rechecked(one, report));
+  const earlier = (before?.guards ?? []).flatMap((candidate) => carriedOver(candidate, report));
   const { config, logins = [] } = report.agents ?? {};
   const pending: Pending = {
     change,
@@ -56,8 +54,11 @@ export function withMerge(memory: Memory, change: string, { head, origin }: { he
   const pending = memory.pending.find((one) => one.change === change);
   if (!pending) return memory;
   let { guards, logins, setup } = memory;
-  for (const { mendedIn, ...guard } of pending.guards)
-    if (mendedIn) guards = withNewest(guards, { ...guard, origin }, ({ id }) => id, memoryLimits.guards);
+  for (const { mendedIn, ...guard } of pending.guards) {
+    const wouldWeaken = guard.advisory && guards.some(({ id, advisory }) => id === guard.id && !advisory);
+    if (mendedIn && !wouldWeaken)
+      guards = withNewest(guards, { ...guard, origin }, ({ id }) => id, memoryLimits.guards);
+  }
   if (pending.head === head) {
     for (const login of pending.logins)
       logins = withNewest(logins, { ...login, origin }, ({ name }) => name, memoryLimits.logins);
@@ -78,8 +79,9 @@ export function filesAtWork({ reach }: Report): string[] {
 }
 
 /** A start, a test and a declared expectation are tried in every run anyway, and an upgrade is tied to its base. */
-function isWorthGuarding({ kind, attribution, workflow, steps, dismissed }: Finding, { ran }: Report): boolean {
-  if (dismissed || (attribution !== "introduced" && attribution !== "fixed")) return false;
+function isWorthGuarding(finding: Finding, { ran }: Report): boolean {
+  const { kind, attribution, workflow, steps, dismissed, blocking } = finding;
+  if ((dismissed && !blocking) || (attribution !== "introduced" && attribution !== "fixed")) return false;
   const isDeclared = ran.workflows.some(({ name, origin }) => name === workflow && origin !== "explorer");
   if (kind === "test-failure" || (kind === "broken-expectation" && isDeclared)) return false;
   return steps.length > 0 && !upgrades(steps);
@@ -99,7 +101,11 @@ function candidateOf(finding: Finding, reproduction: Buffer, report: Report): Ca
   };
 }
 
-function rechecked(candidate: Candidate, report: Report): Candidate {
+/** One that is found again gives way, also where base now has it too. It stays open if that run could not tell. */
+function carriedOver(candidate: Candidate, report: Report): Candidate | [] {
+  const { attribution } = report.findings.find(({ id }) => id === candidate.id) ?? {};
+  if (attribution === "flaky" || attribution === "unattributed") return { ...candidate, mendedIn: undefined };
+  if (attribution) return [];
   const { result } = report.rechecked?.find(({ id }) => id === candidate.id) ?? {};
   if (!result) return candidate;
   if (result !== "passed") return { ...candidate, mendedIn: undefined };
