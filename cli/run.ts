@@ -98,7 +98,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
       const trial = { sources, evidence: out, replacement, feeds, agents, seed: options.seed };
       const run = async ({ memory, earlier }: Recollection) =>
         redactor.redactValue(await runTrial(environment, { ...trial, memory, earlier: options.earlier ?? earlier }));
-      const place = { dir, checkout, head: sources.head, read: out.read, isReview: options.all };
+      const place = { dir, checkout, sources, read: out.read, isReview: options.all };
       const report = await (options.memory === false ? run({ earlier: [] }) : remembering(place, run));
       return withNotes(report, checkout);
     });

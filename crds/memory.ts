@@ -37,7 +37,7 @@ export type Guard = z.infer<typeof guardSchema>;
 /** What a run is told of a repository's past. In each list the newest is last. */
 export const recallSchema = z.object({
   rules: z.array(ruleSchema),
-  /** The ids of rules that somebody has removed. None is learned again, nor taken from a document. */
+  /** The ids of rules of the config or a document that somebody has removed. None is learned either. */
   removedRules: z.array(z.string()),
   dismissed: z.array(dismissedSchema),
   guards: z.array(guardSchema),
@@ -54,8 +54,8 @@ const pendingSchema = z.object({
   /** The commit that was last run. */
   head: z.string(),
   base: z.string(),
-  /** On a laptop, git's ids of the changed files. The change is merged once the default branch has had them all. */
-  blobs: z.array(z.string()).optional(),
+  /** On a laptop, git's ids of changed files, by path. It is merged once the default branch has had them all. */
+  blobs: z.record(z.string(), z.string()).optional(),
   updatedAt: z.string(),
   /** One with `mendedIn` passed on that commit, and has not failed since. */
   guards: z.array(guardSchema.omit({ origin: true }).extend({ mendedIn: z.string().optional() })),
@@ -82,6 +82,8 @@ export const memorySchema = recallSchema.extend({
   /** How far each kind of feedback has been read. */
   cursors: z.record(z.string(), z.string()),
   feedback: z.array(feedbackSchema).optional(),
+  /** The ids of memory's own rules that were removed or retired. None is learned again. */
+  unlearned: z.array(z.string()).optional(),
 });
 export type Memory = z.infer<typeof memorySchema>;
 

@@ -1,6 +1,11 @@
+import { configFileNames } from "../../crds/config.ts";
 import type { Pending } from "../../crds/memory.ts";
+import type { Commit, Report } from "../../crds/report.ts";
 import type { Origin } from "../../crds/rule.ts";
+import { filesAtWork } from "../../operator/memory/pending.ts";
+import { workingTreeLabel } from "../../runner/project/checkout.ts";
 import { type GitOptions, gitOrNothing } from "../../runner/project/git.ts";
+import type { Sources } from "../../runner/project/source.ts";
 
 const maxCommits = 5000;
 
@@ -9,22 +14,51 @@ const maxCommits = 5000;
  * tree, and a squash or a rebase keeps no commit of it anyway.
  */
 export async function mergeOf(
-  { change, base, blobs = [] }: Pending,
+  { change, base, blobs = {} }: Pending,
   branches: string[],
   options: GitOptions,
 ): Promise<Origin | undefined> {
-  if (blobs.length === 0 || !/^\w+$/.test(base)) return undefined;
+  const paths = Object.keys(blobs);
+  if (paths.length === 0 || !/^\w+$/.test(base)) return undefined;
+  const format = [
+    "--format=%h",
+    "--raw",
+    "-z",
+    "-m",
+    "--relative",
+    "--no-abbrev",
+    "--no-renames",
+    "--no-show-signature",
+  ];
+  const choice = [`--max-count=${maxCommits}`, "--full-history", "--no-follow", "--reverse", "--end-of-options"];
   for (const branch of branches) {
-    const format = ["--format=%h", "--raw", "-m", "--no-abbrev", "--no-renames", "--no-show-signature"];
-    const range = [`--max-count=${maxCommits}`, "--reverse", "--end-of-options", `${base}..${branch}`, "--"];
-    const log = await gitOrNothing(["-c", "diff.relative=false", "log", ...format, ...range], options);
-    const missing = new Set(blobs);
+    const args = ["--literal-pathspecs", "log", ...format, ...choice, `${base}..${branch}`, "--", ...paths];
+    const log = (await gitOrNothing(args, options)) ?? "";
+    const missing = new Map(Object.entries(blobs));
     let commit = "";
-    for (const line of log?.split("\n") ?? []) {
-      if (line.startsWith(":")) missing.delete(line.split(" ")[3] ?? "");
-      else commit = line || commit;
+    for (const [, id, path = "", sha] of log.matchAll(/:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)|(\w+)\0/g)) {
+      if (sha) commit = sha;
+      else if (missing.get(path) === id) missing.delete(path);
       if (missing.size === 0) return { kind: "merge", label: `${change} (${commit.slice(0, 7)})` };
     }
   }
   return undefined;
+}
+
+/** What the default branch must come to have: the changed files that ran, and a changed config, which gives steps. */
+export async function blobsOf(report: Report, { head, base }: Sources): Promise<Pending["blobs"]> {
+  const blobs: [string, string][] = [];
+  for (const path of [...filesAtWork(report), ...configFileNames]) {
+    const id = await head.idOf(path);
+    if (id && id !== (await base.idOf(path))) blobs.push([path, id]);
+  }
+  return Object.fromEntries(blobs);
+}
+
+/** A branch or a pull request. Any other head goes by its commit, or all that CI checks out would be one change. */
+export async function nameOfChange({ label = "", sha }: Commit, options: GitOptions): Promise<string> {
+  if (/^#\d+$/.test(label)) return label;
+  const named = label === workingTreeLabel ? "HEAD" : label;
+  const ref = await gitOrNothing(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", named], options);
+  return /^refs\/\w+\/(.+)/.exec(ref ?? "")?.[1] ?? `commit ${sha.slice(0, 7)}`;
 }

@@ -5,13 +5,13 @@ import { type Reproduction, reproductionSchema } from "../../crds/reproduction.t
 import { RunError } from "../../crds/verdict.ts";
 import { parseYamlFile } from "../../crds/yaml-file.ts";
 import { recallOf } from "../../operator/memory/lessons.ts";
-import { filesAtWork, withMerge, withRun } from "../../operator/memory/pending.ts";
+import { withMerge, withRun } from "../../operator/memory/pending.ts";
 import type { ReadEvidence } from "../../report/select.ts";
-import { type Checkout, workingTreeLabel } from "../../runner/project/checkout.ts";
+import type { Checkout } from "../../runner/project/checkout.ts";
 import { gitOrNothing } from "../../runner/project/git.ts";
-import type { Source } from "../../runner/project/source.ts";
+import type { Sources } from "../../runner/project/source.ts";
 import { LocalMemory } from "./local-memory.ts";
-import { mergeOf } from "./merged.ts";
+import { blobsOf, mergeOf, nameOfChange } from "./merged.ts";
 
 const maxReplayed = 10;
 
@@ -28,10 +28,10 @@ interface Place {
 
 /** Lends a run the project's memory, and notes what it found. Trouble with memory costs a note, and never the run. */
 export async function remembering(
-  place: Place & { head: Source; read: ReadEvidence; isReview?: boolean },
+  place: Place & { sources: Sources; read: ReadEvidence; isReview?: boolean },
   run: (recollection: Recollection) => Promise<Report>,
 ): Promise<Report> {
-  const { dir, head, read, isReview } = place;
+  const { dir, sources, read, isReview } = place;
   const problems: string[] = [];
   const admit = (error: unknown) => {
     if (!(error instanceof RunError) || error.reason !== "BadUsage") throw error;
@@ -40,12 +40,11 @@ export async function remembering(
   };
   const local = await LocalMemory.of(dir);
   // A review is of no change, so it has no earlier findings and leaves none.
-  const change = isReview ? "" : await nameOfChange(dir, head);
+  const change = isReview ? "" : await nameOfChange(sources.head.commit, { cwd: dir });
   const before = await withMerges(local, place).catch(admit);
   const report = await run(before ? recollect(before, change, local.folder) : { earlier: [] });
 
-  const ids = await Promise.all(filesAtWork(report).map((path) => head.idOf(path)));
-  const noted = { change, report, read, now: Date.now(), blobs: ids.flatMap((id) => id ?? []) };
+  const noted = { change, report, read, now: Date.now(), blobs: await blobsOf(report, sources) };
   // Most runs leave nothing, and so need no file.
   if (before && !isReview && !isDeepStrictEqual(await withRun(before, noted), before))
     await local.update((memory) => withRun(memory, noted)).catch(admit);
@@ -68,11 +67,6 @@ async function defaultBranches(checkout: Checkout, cwd: string): Promise<string[
   const name = await checkout.defaultBranch().catch(() => undefined);
   const ref = name && (await gitOrNothing(["rev-parse", "--symbolic-full-name", name], { cwd }));
   return ref ? [...new Set([ref, ref.replace(/^refs\/remotes\/[^/]+\//, "refs/heads/")])] : [];
-}
-
-async function nameOfChange(cwd: string, { commit: { label, sha } }: Source): Promise<string> {
-  if (label !== workingTreeLabel && label !== "HEAD") return label ?? sha;
-  return (await gitOrNothing(["symbolic-ref", "--quiet", "--short", "HEAD"], { cwd })) ?? "a detached head";
 }
 
 function recollect(memory: Memory, change: string, folder: string): Recollection {
