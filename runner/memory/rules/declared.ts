@@ -78,17 +78,18 @@ async function read(source: Source, { path, format, folder }: Document, files: s
     .replaceAll("\u00A0", " ");
   if (text.includes("\0")) return refuse("it is not a text file");
   if (format === "greptile") {
-    const { files: pointedTo, ...settings } = readGreptile(text);
+    const { files: pointedTo, ...settings } = withinMs(maxMsPerDocument, () => readGreptile(text));
     const more = pointedTo
       .flatMap(({ path: name, scope }) => documentsAt(posix.join(folder, name), files, scope))
       .filter((one) => /\.(mdx?|txt)$/i.test(one.path));
     // They are there as background, so only their wording makes a rule.
     return { ...settings, more: more.map((one) => ({ ...one, folder, format: "guide" })) };
   }
-  const { globs, body } = splitFrontMatter(text);
   // Some Markdown, such as thousands of nested quotes, takes the parser very long.
-  const statements = withinMs(maxMsPerDocument, () => statementsIn(body, format));
-  return { statements: statements.map((statement) => ({ ...statement, paths: globs })) };
+  return withinMs(maxMsPerDocument, () => {
+    const { globs, body } = splitFrontMatter(text);
+    return { statements: statementsIn(body, format).map((statement) => ({ ...statement, paths: globs })) };
+  });
 }
 
 async function configRules(source: Source, { rules = [] }: Pick<Config, "rules">): Promise<Rule[]> {

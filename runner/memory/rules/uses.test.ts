@@ -55,6 +55,19 @@ test.each([
   [["src/**", "!*.test.ts"], "src/a.test.ts", false],
   [["app/(shop)/[id]/**"], "app/(shop)/[id]/page.tsx", true],
   [["app/\\(shop\\)/\\[id\\]/**"], "app/(shop)/[id]/page.tsx", true],
+  [["app/[[...slug]]/**"], "app/[[...slug]]/page.tsx", true],
+  [["app/[...slug]"], "app/[...slug]/page.tsx", true],
+  [["pages/[user-id].tsx"], "web/pages/[user-id].tsx", false],
+  [["[user-id].tsx"], "pages/[user-id].tsx", true],
+  [["src/[a-z].ts"], "src/b.ts", true],
 ])("the paths %j and the file %s", (paths, file, holds) => {
   expect(scopeOf({ paths })(file)).toBe(holds);
+});
+
+test.each([
+  ["is too long", "a".repeat(70_000)],
+  ["has too many stars", "*a".repeat(20)],
+])("a glob that %s matches nothing, and costs its rule no other", (_, glob) => {
+  const file = `src/${"a".repeat(200)}.ts`;
+  expect([scopeOf({ paths: [glob] })(file), scopeOf({ paths: [glob, "src"] })(file)]).toEqual([false, true]);
 });
