@@ -1,7 +1,8 @@
 import { maxRuleLength } from "../../crds/rule.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
-import { forgetting, ruleOf, withoutRule, withRule } from "../../operator/memory/lessons.ts";
+import { forgetting, ruleOf, withoutDeclaredRule, withRule } from "../../operator/memory/lessons.ts";
+import { isUsableGlob } from "../../runner/memory/rules/scope.ts";
 import { ruleLines } from "./listing.ts";
 import { ownOrigin, rulesOn, withProject } from "./project.ts";
 
@@ -14,6 +15,8 @@ export const addCommand = (text: string, dir: string, options: { path?: string[]
     if (length === 0 || length > maxRuleLength)
       throw new RunError("BadUsage", `A rule has from 1 to ${maxRuleLength} characters, and this one has ${length}.`);
     const [paths, forbid] = [checked("--path", options.path), checked("--forbid", options.forbid)];
+    const unusable = paths?.find((glob) => !isUsableGlob(glob));
+    if (unusable) throw new RunError("BadUsage", `--path ${oneLine(unusable)} has more than 4 stars in one name.`);
     const rule = ruleOf({ text, paths, forbid, origin: await ownOrigin(dir, "command", "trialrun rules add") });
     await local.update((memory) => withRule(memory, rule));
     console.log(["Added, for runs on this machine:", ...ruleLines(rule)].join("\n"));
@@ -35,6 +38,6 @@ export const removeCommand = (id: string, dir: string, options: { base?: string 
     const declared = (await rulesOn(project, options.base)).rules.find((rule) => rule.id === id);
     if (!declared)
       throw new RunError("BadUsage", `Nothing has the id "${shorten(id, 40)}". trialrun rules lists what there is.`);
-    await local.update((memory) => withoutRule(memory, id));
+    await local.update((memory) => withoutDeclaredRule(memory, id));
     console.log(`Removed ${id} for runs on this machine. For everybody, edit ${oneLine(declared.origin.label)}.`);
   });

@@ -16,11 +16,14 @@ export function ruleOf(draft: Omit<Rule, "id">): Rule {
   return { ...rule, id: ruleIdOf(rule) };
 }
 
+export const isRemoved = ({ removedRules, unlearned = [] }: Memory, id: string): boolean =>
+  removedRules.includes(id) || unlearned.includes(id);
+
 /** A rule that is said again counts as new, and keeps its first origin. Only a command brings a removed one back. */
 export function withRule(memory: Memory, draft: Omit<Rule, "id">): Memory {
   const rule = ruleOf(draft);
   const isAskedFor = rule.origin.kind === "command";
-  if (!isAskedFor && memory.removedRules.includes(rule.id)) return memory;
+  if (!isAskedFor && isRemoved(memory, rule.id)) return memory;
   const known = isAskedFor ? undefined : memory.rules.find(({ id }) => id === rule.id);
   const rules = withNewest(memory.rules, known ?? rule, idOf, Infinity);
   // What was only overheard gives way before what somebody asked for.
@@ -30,13 +33,19 @@ export function withRule(memory: Memory, draft: Omit<Rule, "id">): Memory {
     ...memory,
     rules: rules.filter((one) => one !== spare),
     removedRules: memory.removedRules.filter((id) => id !== rule.id),
+    unlearned: memory.unlearned?.filter((id) => id !== rule.id),
   };
 }
 
-/** It works for a document's rule too. */
+/** Only from memory: the same words in the config or a document hold, as when a learned rule is moved there. */
 export const withoutRule = (memory: Memory, id: string): Memory => ({
   ...memory,
   rules: memory.rules.filter((rule) => rule.id !== id),
+  unlearned: withNewest(memory.unlearned ?? [], id, String, memoryLimits.removedRules),
+});
+
+export const withoutDeclaredRule = (memory: Memory, id: string): Memory => ({
+  ...memory,
   removedRules: withNewest(memory.removedRules, id, String, memoryLimits.removedRules),
 });
 

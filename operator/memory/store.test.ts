@@ -58,7 +58,7 @@ test("a removed rule is not learned again, and a command brings it back", async 
   const learned = teach("Use  cents.")(await new MemoryStore("/nowhere").read(repository));
   const removed = withoutRule(learned, learned.rules[0].id);
   expect(textsOf(teach("use cents.")(removed))).toEqual([]);
-  expect(teach("Use cents.", "command")(removed)).toMatchObject({ rules: [{ text: "Use cents." }], removedRules: [] });
+  expect(teach("Use cents.", "command")(removed)).toMatchObject({ rules: [{ text: "Use cents." }], unlearned: [] });
 });
 
 test("at the limit, a rule that was overheard gives way before one that was asked for", async () => {

@@ -3,7 +3,7 @@ import { memoryListing, rememberedNotice } from "../../report/markdown-feedback.
 import { code } from "../../report/markdown-text.ts";
 import { ruleAskedFor } from "../memory/feedback/command.ts";
 import { withoutRejectedRules } from "../memory/feedback/ledger.ts";
-import { forgetting, withDismissed, withoutRule, withRule } from "../memory/lessons.ts";
+import { forgetting, withDismissed, withoutDeclaredRule, withRule } from "../memory/lessons.ts";
 import type { Command, Situation } from "./situation.ts";
 
 const maxDismissals = 100;
@@ -54,7 +54,7 @@ export const forget: Command = ([named = ""], { record, memory, subjects = [] })
   if (forgetting(memory, id) || dismissed.length < record.dismissed.length)
     return { dismissed, teach: (old) => forgetting(old, id) ?? old };
   // A document's rule is known only from the notes that cite it.
-  if (subjects.some(({ rule }) => rule === id)) return { teach: (old) => withoutRule(old, id) };
+  if (subjects.some(({ rule }) => rule === id)) return { teach: (old) => withoutDeclaredRule(old, id) };
   return `Nothing is remembered as ${code(id, 40)}. \`/trialrun rules\` lists what is.`;
 };
 

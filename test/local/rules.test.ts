@@ -43,6 +43,14 @@ test("rules are listed with their origins, added and removed, and the checkout s
   expect(await git("status", "--porcelain", "--ignored")).toBe("");
 });
 
+test("a rule that has moved into the config holds when memory's copy is removed", async () => {
+  const { call, list } = await setUp();
+  await call(["rules", "add", "Prices are whole cents."]);
+  const before = (await list()).rules;
+  await call(["rules", "remove", before[0].id]);
+  expect((await list()).rules).toEqual(before);
+});
+
 test("the clones of a repository share a memory that holds no login, and another repository has its own", async () => {
   const { call, texts, git, data } = await setUp({ "a.js": "" });
   const [clone, other] = [await createProject({}), await createProject({})];
@@ -75,6 +83,7 @@ test("a finding is dismissed from its report, and bad input names its cause", as
     [dismiss("b68c7cd8d8", out), 'Did you mean "b68c7cd8d7"?'],
     [dismiss("b68c7cd8d7", "trialrun.yaml"), "trialrun.yaml is not a report"],
     [["rules", "add", "x".repeat(601)], "from 1 to 600 characters"],
+    [["rules", "add", "Be brief.", "--path", "*a*a*a*a*"], "more than 4 stars"],
     [["rules", "remove", "nothing"], 'Nothing has the id "nothing"'],
     [["rules", "learn"], "no remote on GitHub"],
   ]) {

@@ -127,7 +127,7 @@ test("a rule is retired at three more dismissals than signs of support, and is n
   await learn();
   say("acme", never("a"));
   await learn();
-  expect([texts(), memory.removedRules]).toEqual([[], [id]]);
+  expect([texts(), memory.unlearned, memory.removedRules]).toEqual([[], [id], []]);
 });
 
 test("a backfill is bounded and goes on where it broke off, and then a poll is three free requests", async () => {

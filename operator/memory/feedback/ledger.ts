@@ -1,7 +1,7 @@
 import type { Dismissed, Feedback, Memory } from "../../../crds/memory.ts";
 import type { Dismissal } from "../../../crds/pull-request-run.ts";
 import type { Origin, Rule } from "../../../crds/rule.ts";
-import { withDismissed, withoutRule, withRule } from "../lessons.ts";
+import { isRemoved, withDismissed, withoutRule, withRule } from "../lessons.ts";
 
 const maxFeedback = 5000;
 /** A learned rule is retired once it has this many more dismissals than signs of support. */
@@ -51,7 +51,7 @@ function withLesson(memory: Memory, lesson: Lesson): Memory {
   }
   const rule = lesson.kind === "rule" ? lesson.rule : memory.rules.find(({ id }) => id === lesson.id);
   // An old command that is read late must not undo a newer removal.
-  return rule && !memory.removedRules.includes(rule.id) ? withRule(memory, rule) : memory;
+  return rule && !isRemoved(memory, rule.id) ? withRule(memory, rule) : memory;
 }
 
 /** What others have said too stays, and cites one of them. */
