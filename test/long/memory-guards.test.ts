@@ -1,7 +1,8 @@
+import { readdir } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { merged, runRemembering } from "../support/memory.ts";
-import { configWith, createProject, serverSource } from "../support/project.ts";
+import { configWith, createProject, serverSource, temporaryFolder } from "../support/project.ts";
 
 const routes = { "GET /": "json({})", "GET /total": "json(total(state.cart))", "GET /label": "json(label)" };
 const shop = ({ total = "cart?.total ?? 0", label = '"Basket"', note = "json(1)", requests = ["GET /"] } = {}) => ({
@@ -74,4 +75,15 @@ test("a broken expectation blocks, unless its guard is advisory or the diff show
   });
   const { report: advised } = await runRemembering(project.dir, { guards: [{ ...total, advisory: true }] });
   expect(advised).toMatchObject({ verdict: "Passed", findings: [{ blocking: false, remembered: merged }] });
+});
+
+test("without isolation, a guard's requests are replayed and its commands are not", async () => {
+  const project = await createProject(shop(), shop({ label: '"Bag"' }));
+  const outside = await temporaryFolder();
+  const guards = [
+    guard("command", "crash", [{ run: `touch ${outside}/ran` }]),
+    guard("request", "server-error", [{ request: "GET /total" }]),
+  ];
+  const { report } = await runRemembering(project.dir, { guards }, undefined, { isolation: false });
+  expect([resultsOf(report), await readdir(outside)]).toEqual([{ command: "not-run", request: "held" }, []]);
 });

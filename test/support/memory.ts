@@ -24,7 +24,7 @@ export const dismissing = ({ id, title, text, location, code, rule }) => ({
 });
 
 /** A run of the working tree against main that is told of exactly this memory. With `scripts` it has a model. */
-export async function runRemembering(dir, known, scripts = undefined) {
+export async function runRemembering(dir, known, scripts = undefined, { isolation = true } = {}) {
   const memory = recallSchema.parse({ rules: [], removedRules: [], dismissed: [], guards: [], logins: [], ...known });
   const out = await temporaryFolder();
   const model = scripts && (await startModel(scripts));
@@ -32,7 +32,7 @@ export async function runRemembering(dir, known, scripts = undefined) {
   const agents = model && {
     model: { name: modelName, baseUrl: model.baseUrl, key: modelKey, tokenLimitField: "max_tokens" as const },
   };
-  const report = await withLocalSandbox({ isolation: true }, new Redactor(), async (environment) => {
+  const report = await withLocalSandbox({ isolation }, new Redactor(), async (environment) => {
     const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
     const sources = await checkout.sources(undefined, "main", []);
     return runTrial({ ...environment, progress() {} }, { sources, evidence: new OutputFolder(out), memory, agents });
