@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Memory, Recall } from "../../crds/memory.ts";
 import type { Report } from "../../crds/report.ts";
 import { type Reproduction, reproductionSchema } from "../../crds/reproduction.ts";
+import type { Origin } from "../../crds/rule.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { parseYamlFile } from "../../crds/yaml-file.ts";
 import { recallOf } from "../../operator/memory/lessons.ts";
@@ -81,11 +82,11 @@ function recollect(memory: Memory, change: string, folder: string): Recollection
 }
 
 /** What was learned from GitHub names files from the repository's root. */
-function seenFrom(folder: string, recall: Recall): Recall {
-  const within = (path: string) => (path.startsWith(folder) ? path.slice(folder.length) : path);
+export function seenFrom(folder: string, recall: Recall): Recall {
+  const within = (path: string, { url }: Origin) => (url && path.startsWith(folder) ? path.slice(folder.length) : path);
   return {
     ...recall,
-    rules: recall.rules.map((rule) => ({ ...rule, paths: rule.paths?.map(within) })),
-    dismissed: recall.dismissed.map((one) => ({ ...one, file: one.file && within(one.file) })),
+    rules: recall.rules.map((rule) => ({ ...rule, paths: rule.paths?.map((path) => within(path, rule.origin)) })),
+    dismissed: recall.dismissed.map((one) => ({ ...one, file: one.file && within(one.file, one.origin) })),
   };
 }

@@ -5,7 +5,7 @@ import { recallOf } from "../../operator/memory/lessons.ts";
 import { scopeOf } from "../../runner/memory/rules/scope.ts";
 import type { ClusterOptions } from "../cluster/kubectl.ts";
 import { recallInCluster } from "../cluster/memory.ts";
-import { withMerges } from "../memory/remembering.ts";
+import { seenFrom, withMerges } from "../memory/remembering.ts";
 import { listing } from "./listing.ts";
 import { rulesOn, withProject } from "./project.ts";
 
@@ -27,7 +27,7 @@ export async function listCommand(dir: string, options: ListOptions): Promise<vo
   if (namespace ?? context) throw new RunError("BadUsage", "--namespace and --context work only with --cluster.");
   await withProject(dir, async (project) => {
     const declared = await rulesOn(project, base);
-    const recall = recallOf(await withMerges(project.local, project));
+    const recall = seenFrom(project.local.folder, recallOf(await withMerges(project.local, project)));
     for (const problem of declared.problems) console.error(`! ${oneLine(problem)}`);
     const whereNot = `on ${declared.ref} or in memory. Add one with: trialrun rules add "TEXT"`;
     print({ ...recall, rules: [...declared.rules, ...recall.rules] }, options, whereNot);

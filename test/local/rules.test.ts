@@ -107,3 +107,19 @@ test("a maintainer's comment is learned with a token, and a stranger's is not", 
   ]);
   expect(server.violations).toEqual([]);
 });
+
+test("in a project's folder, paths from GitHub and from a command both hold from that folder", async () => {
+  const { server, branches, repository, close } = await setUpGitHub();
+  onTestFinished(close);
+  await branches.openPull();
+  const [learned, added] = ["Never use `print` in `shop/shop/`.", "Keep views thin."];
+  server.addComment("acme/store", 1, { author: "acme", body: learned });
+
+  const variables = { GITHUB_API_URL: server.apiUrl, GH_TOKEN: token };
+  const { call, texts, git } = await setUp({ "shop/shop/views.py": "" }, variables);
+  await git("remote", "add", "origin", repository);
+  await call(["rules", "learn", "shop"]);
+  await call(["rules", "add", added, "shop", "--path", "shop/*.py"]);
+  expect(await texts(["shop", "--for", "shop/views.py"])).toEqual([learned, added]);
+  expect(await texts(["shop", "--for", "manage.py"])).toEqual([]);
+});
