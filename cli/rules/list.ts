@@ -1,3 +1,4 @@
+import { isAbsolute, normalize, relative } from "node:path";
 import type { Recall } from "../../crds/memory.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { oneLine } from "../../lib/text.ts";
@@ -16,7 +17,8 @@ export interface ListOptions extends ClusterOptions {
   cluster?: string;
 }
 
-export async function listCommand(dir: string, options: ListOptions): Promise<void> {
+export async function listCommand(dir: string, { for: named, ...rest }: ListOptions): Promise<void> {
+  const options = { ...rest, for: named && (isAbsolute(named) ? relative(dir, named) : normalize(named)) };
   const { cluster, base, namespace, context } = options;
   if (cluster !== undefined) {
     if (base)
@@ -35,7 +37,7 @@ export async function listCommand(dir: string, options: ListOptions): Promise<vo
 }
 
 function print(recall: Recall, options: ListOptions, whereNot: string): void {
-  const file = options.for?.replace(/^\.\//, "");
+  const file = options.for;
   const rules = recall.rules.filter(
     (rule, index, all) =>
       all.findIndex(({ id }) => id === rule.id) === index &&

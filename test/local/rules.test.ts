@@ -116,10 +116,11 @@ test("in a project's folder, paths from GitHub and from a command both hold from
   server.addComment("acme/store", 1, { author: "acme", body: learned });
 
   const variables = { GITHUB_API_URL: server.apiUrl, GH_TOKEN: token };
-  const { call, texts, git } = await setUp({ "shop/shop/views.py": "" }, variables);
+  const { call, texts, git, dir } = await setUp({ "shop/shop/views.py": "" }, variables);
   await git("remote", "add", "origin", repository);
   await call(["rules", "learn", "shop"]);
-  await call(["rules", "add", added, "shop", "--path", "shop/*.py"]);
-  expect(await texts(["shop", "--for", "shop/views.py"])).toEqual([learned, added]);
+  expect((await call(["rules", "add", added, "shop", "--path", "shop/*.py"])).stdout).toContain("runs of shop/ alone");
+  for (const file of ["shop/views.py", join(dir, "shop/shop/views.py")])
+    expect(await texts(["shop", "--for", file])).toEqual([learned, added]);
   expect(await texts(["shop", "--for", "manage.py"])).toEqual([]);
 });
