@@ -37,7 +37,7 @@ interface Exercised extends Pick<Yield, "runs" | "differences" | "notReached" | 
   workflowsEndedAt: number;
 }
 
-/** All that drives the sides without a model: workflows, upgrades, explorers, guards and earlier findings. */
+/** All that drives the sides without a model: workflows, upgrades, explorers, earlier findings and guards. */
 export async function exercise(context: RunContext, docket: Docket, plan: Plan): Promise<Exercised> {
   const { down, known, seed, earlier } = plan;
   const bothAreUp = !down.head && !down.base;
@@ -52,8 +52,9 @@ export async function exercise(context: RunContext, docket: Docket, plan: Plan):
   );
   const workflowsEndedAt = Date.now();
   const explored = bothAreUp ? await exploreAfter(trials, context, known, docket, seed) : together([]);
-  const guards = await tryGuards(context, docket, { down, impact: known.impact });
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
+  // Last, since one cause is one finding and some guards cannot block.
+  const guards = await tryGuards(context, docket, { down, impact: known.impact });
 
   const untried = planned.filter((one) => !workflows.includes(one) && !upgrade?.workflows.includes(one)).map(notRun);
   return {
