@@ -47,7 +47,7 @@ test.for([
   ["a rewritten line that ran well", { "app.js": typo.replace("five", "six") }, {}, [at(2)], /whole change/],
   ["a long feature that fails", { "app.js": app + "feature();\n".repeat(11) }, {}, [at(7)], /whole change/],
   ["a new file", { "app.js": typo, "new.js": "feature();\n" }, {}, [at(2), undefined], /whole change/],
-  ["an uncommitted edit beside the wrong line", {}, { "app.js": typo.replace("five", "six") }, [at(2)], /discards/],
+  ["an uncommitted edit beside the wrong line", {}, { "app.js": typo.replace("four", "six") }, [at(2)], /discards/],
   [
     "an uncommitted feature in the file that fails",
     { "other.js": "feature();\n" },
