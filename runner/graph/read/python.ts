@@ -146,6 +146,7 @@ export const pythonRules: Rules = {
   ...each("future_import_statement dotted_name", ignored),
   identifier: reference,
   true: () => text("True"),
+  false: () => text("False"),
   call: readCall,
   boolean_operator: binary,
   return_statement: returned,

@@ -34,11 +34,13 @@ export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts)
     const listed = methodsIn(optionOf(call, "methods", "method"));
     const implied = named ?? (httpMethod.test(verb) ? verb : anyMethod);
     const span = { start: call.opens, end: call.end };
+    // A router's own "/" is its prefix, with no slash after it.
+    const ending = /.\/$/.test(path) ? "/" : "";
     return mounts
       .placesOf(call, path)
       .flatMap((place) =>
         (listed.length > 0 ? listed : [implied]).map((method) =>
-          route(method, place.path, unit, span, place.middleware),
+          route(method, place.path + ending, unit, span, place.middleware),
         ),
       );
   });

@@ -29,7 +29,7 @@ export function route(
   { start, end }: Span,
   handlers?: Expression[],
 ): Surface {
-  return { kind: "route", name: `${method.toUpperCase()} ${joinPaths(path)}`, unit, start, end, handlers };
+  return { kind: "route", name: `${method.toUpperCase()} ${joinAsWritten(path)}`, unit, start, end, handlers };
 }
 
 export function page(path: string, unit: Unit, { start, end }: Span, handlers?: Expression[]): Surface {
@@ -47,5 +47,8 @@ export const program = (name: string, unit: Unit, handlers: Expression[] = [file
 export const encloses = (outer: Span, inner: Span): boolean =>
   outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
 
-export const joinPaths = (...parts: string[]): string =>
-  `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/").replace(/(?<=.)\/$/, "");
+/** Keeps a last slash. Routes are probed by name, and some frameworks refuse or throw when it is left out. */
+export const joinAsWritten = (...parts: string[]): string =>
+  `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/");
+
+export const joinPaths = (...parts: string[]): string => joinAsWritten(...parts).replace(/(?<=.)\/$/, "");

@@ -38,7 +38,7 @@ func serve() {
   })
 }`,
     );
-    expect(surfaces).toEqual(["DELETE /v1/orders/{id}", "GET /v1/admin/stats", "GET /v1/orders"]);
+    expect(surfaces).toEqual(["DELETE /v1/orders/{id}", "GET /v1/admin/stats", "GET /v1/orders/"]);
     expect(surfacesLeadingTo("guard")).toEqual(["DELETE /v1/orders/{id}"]);
   });
 

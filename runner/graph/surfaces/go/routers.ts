@@ -16,6 +16,7 @@ import {
   anyMethod,
   encloses,
   httpMethod,
+  joinAsWritten,
   joinPaths,
   maxPlaces,
   type Place,
@@ -90,7 +91,7 @@ export class Routers {
       const whole = isStandard && /.\/$/.test(path) ? `${path}*` : path.replace("{$}", "");
       return this.#placesOf(call, 0).flatMap(({ prefix, middleware }) =>
         (methods.length > 0 ? methods : [named]).map((method) =>
-          route(method, joinPaths(prefix, whole), call.within.unit, span, [...handlers, ...middleware]),
+          route(method, joinAsWritten(prefix, whole), call.within.unit, span, [...handlers, ...middleware]),
         ),
       );
     });

@@ -1,7 +1,7 @@
 import { type Definition, type Expression, literalOf, receiverOf, type Unit, verbOf } from "../../facts.ts";
 import { Multimap } from "../../multimap.ts";
 import type { Probe } from "../probe.ts";
-import { anyMethod, command, httpMethod, joinPaths, program, route, type Surface } from "../surface.ts";
+import { anyMethod, command, httpMethod, joinAsWritten, program, route, type Surface } from "../surface.ts";
 import { annotationOf, mappingOf } from "./annotations.ts";
 
 const server = /^(io\.javalin|spark\.|io\.vertx|Javalin|org\.springframework\.web\.\w+\.function\.server)/;
@@ -33,7 +33,7 @@ export function javaSurfaces(units: Unit[], probe: Probe): (unit: Unit) => Surfa
     });
     const application = applications.find(({ within }) => moduleOf(within.unit) === moduleOf(owner.unit));
     const base = annotationOf(owner, /^Path$/) ? probe.text(application?.named?.get("value")) : "";
-    return (paths.length > 0 ? paths : [own]).flatMap(textsOf).map((path) => joinPaths(base ?? "", path));
+    return (paths.length > 0 ? paths : [own]).flatMap(textsOf).map((path) => joinAsWritten(base ?? "", path));
   }
 
   function annotated(method: Definition): Surface[] {
@@ -45,7 +45,7 @@ export function javaSurfaces(units: Unit[], probe: Probe): (unit: Unit) => Surfa
     const handlers = [method, parent, ...controllers.get(parent), ...views];
     return prefixesOf(parent, mapping.prefix).flatMap((prefix) =>
       textsOf(mapping.path).flatMap((path) =>
-        mapping.methods.map((verb) => route(verb, joinPaths(prefix, path), unit, mapping.annotation, handlers)),
+        mapping.methods.map((verb) => route(verb, joinAsWritten(prefix, path), unit, mapping.annotation, handlers)),
       ),
     );
   }

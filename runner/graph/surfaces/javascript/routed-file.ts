@@ -3,7 +3,7 @@ import { type Expression, fileOf, memberOf, type Span, type Unit } from "../../f
 import type { Evaluator } from "../../resolve/evaluator.ts";
 import { foldersAbove, type NodeModules } from "../../resolve/node-modules.ts";
 import { definitionsIn } from "../../resolve/values.ts";
-import { anyMethod, httpMethod, page, route, type Surface } from "../surface.ts";
+import { anyMethod, httpMethod, joinPaths, page, route, type Surface } from "../surface.ts";
 
 /** A file of a framework in which a path or a table says what a file serves. */
 export class RoutedFile {
@@ -43,7 +43,7 @@ export class RoutedFile {
   /** A route that one export serves. */
   route(method: string, path: string, name: string, others: Expression[]): Surface {
     const file = fileOf(this.unit);
-    return route(method, path, this.unit, this.#placeOf(name), [memberOf(file, name), file, ...others]);
+    return route(method, joinPaths(path), this.unit, this.#placeOf(name), [memberOf(file, name), file, ...others]);
   }
 
   /** One for each export that is named after a method. */

@@ -119,10 +119,11 @@ export class Django {
         const methods = methodsIn(action.named?.get("methods"));
         return (methods.length > 0 ? methods : ["GET"]).map((method) => ({ method, handlers: [member], path }));
       });
+    const ending = /^(False|)$/.test(literalOf(router.named?.get("trailing_slash")) ?? "True") ? "" : "/";
     const includers = this.#includers.get(router);
     return this.#pathsOf(call, 0, includers.length > 0 ? includers : undefined).flatMap((prefix) =>
       [...usual, ...extra].map(({ method, path, handlers }) =>
-        route(method, joinPaths(prefix, path), call.within.unit, call, [...handlers, ...lineage]),
+        route(method, joinPaths(prefix, path) + ending, call.within.unit, call, [...handlers, ...lineage]),
       ),
     );
   }

@@ -73,14 +73,14 @@ class Orders(viewsets.ReadOnlyModelViewSet):
     def cancel(self, request): pass`,
     });
     expect(surfaces).toEqual([
-      "GET /shop/api/orders",
-      "GET /shop/api/orders/<pk>",
-      "GET /shop/tea",
-      "POST /shop/api/orders/<pk>/cancel",
-      "POST /shop/pay/<id>",
+      "GET /shop/api/orders/",
+      "GET /shop/api/orders/<pk>/",
+      "GET /shop/tea/",
+      "POST /shop/api/orders/<pk>/cancel/",
+      "POST /shop/pay/<id>/",
     ]);
-    expect(surfacesLeadingTo("get_queryset")).toEqual(["GET /shop/tea"]);
-    expect(surfacesLeadingTo("cancel")).toEqual(["POST /shop/api/orders/<pk>/cancel"]);
+    expect(surfacesLeadingTo("get_queryset")).toEqual(["GET /shop/tea/"]);
+    expect(surfacesLeadingTo("cancel")).toEqual(["POST /shop/api/orders/<pk>/cancel/"]);
   });
 
   it("has those of http.server", async () => {

@@ -2,7 +2,7 @@ import { type Call, type Expression, receiverOf, spelling, type Unit, unknown, v
 import { Multimap } from "../../multimap.ts";
 import { makersOf, type Probe } from "../probe.ts";
 import { methodsIn } from "../routers.ts";
-import { httpMethod, joinPaths, maxPlaces, type Place, root, route, type Surface } from "../surface.ts";
+import { httpMethod, joinAsWritten, joinPaths, maxPlaces, type Place, root, route, type Surface } from "../surface.ts";
 import { classIn, viewMethods } from "./views.ts";
 
 const decorating = /^(route|api_route|websocket|view)$/;
@@ -70,7 +70,7 @@ export class Routers {
     const routers = receiverOf(call) ? this.#routersIn(receiverOf(call)) : [call];
     return this.#placesOf(routers, 0).flatMap(({ prefix, middleware }) =>
       served.map(({ method, handlers }) =>
-        route(method, joinPaths(prefix, path), call.within.unit, call, [
+        route(method, joinAsWritten(prefix, path), call.within.unit, call, [
           ...handlers,
           ...dependenciesOf(call),
           ...middleware,
