@@ -103,6 +103,7 @@ export const statusSchema = z.object({
   verdict: verdictSchema.optional().describe("Set once the run has finished."),
   reason: reasonSchema.optional().describe("Why the run has its verdict."),
   message: z.string().optional().describe("What the run is doing, or the reason in words."),
+  queuePosition: count.optional().describe("While the run waits for a place: 1 is next."),
   score: count.max(5).optional(),
   attempt: count.optional().describe("Rises with each change of inputs, each rerun and each lost sandbox."),
   restarts: count.optional().describe("How many attempts with the present inputs lost their sandbox."),

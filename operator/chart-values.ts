@@ -31,6 +31,7 @@ export const chartValuesSchema = z.strictObject({
   }),
   webhooks: z.strictObject({ secret: secretKey, ingress: z.strictObject({ host: z.string(), ...ingress }) }),
   policy: policySchema,
+  queue: settingsSchema.shape.queue,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
   builds: buildsSchema,

@@ -13,6 +13,8 @@ export const operatorPorts = {
   pull: 8083,
   preview: 8084,
   webhook: 8085,
+  /** Health and metrics, which each replica answers for itself. */
+  metrics: 8086,
 } as const;
 
 const httpUrl = z.url({ protocol: /^https?$/ });
@@ -38,6 +40,17 @@ export type Policy = z.infer<typeof policySchema>;
 export const sandboxSettingsSchema = z.strictObject({
   toolchainImage: imageSchema,
   runtimeClassName: z.string(),
+  nodeSelector: z.record(z.string(), z.string()),
+  tolerations: z.array(
+    z.strictObject({
+      key: z.string().optional(),
+      operator: z.enum(["Equal", "Exists"]).optional(),
+      value: z.string().optional(),
+      effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]).optional(),
+      tolerationSeconds: z.int().optional(),
+    }),
+  ),
+  priorityClassName: z.string(),
   resources: z.strictObject({
     service: limitsSchema,
     gateway: limitsSchema,
@@ -129,6 +142,7 @@ export const settingsSchema = z.strictObject({
       .optional(),
   }),
   policy: policySchema,
+  queue: z.strictObject({ maxRuns: z.int().min(1), maxRunsPerRepository: z.int().min(1), stuckAfter: duration }),
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema,
   builds: buildsSchema,

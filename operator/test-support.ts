@@ -32,6 +32,7 @@ export function someSettings(changes: Partial<Omit<Settings, "policy">> & { poli
     },
     github: { url: "https://git.example", apiUrl: "https://api.git.example" },
     evidence: {},
+    queue: chartValues.queue,
     sandbox: chartValues.sandbox,
     registries: { images: [], packages: [], pullHost: "" },
     builds: chartValues.builds,

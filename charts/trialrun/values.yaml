@@ -53,11 +53,26 @@ policy:
   maxDownloadSize: 4Gi
   maxEvidenceSize: 512Mi
 
+# A run takes a place from its admission until its namespace is gone, so kept and terminating ones count.
+queue:
+  # How many places there are.
+  maxRuns: 20
+  # How many of them one repository may hold.
+  maxRunsPerRepository: 10
+  # A namespace that has been terminating for this long is stuck. It gives up its place, and status says what blocks it.
+  stuckAfter: 2m
+
 sandbox:
   # Runs the services that name no image.
   toolchainImage: node:24-bookworm
   # For every pod of a sandbox, such as gvisor. Without one, branch code shares its node's kernel.
   runtimeClassName: ""
+  # The pool of nodes for sandboxes.
+  nodeSelector: {}
+  # For the taints that keep other pods off that pool.
+  tolerations: []
+  # An existing PriorityClass. A pod that is preempted voids its attempt.
+  priorityClassName: ""
   # Limits. A service reserves all of its memory, the others up to 256Mi, and each up to 100m of CPU.
   resources:
     # For a service that names none.

@@ -28,6 +28,7 @@ interface PodOptions {
 /** What every pod of a sandbox has in common. Unless `spec` says otherwise, it fits Pod Security `restricted`. */
 export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
   const { name, role, labels, nameserver = "127.0.0.1", spec } = options;
+  const { nodeSelector, tolerations, priorityClassName, runtimeClassName } = sandbox.settings.sandbox;
   return {
     apiVersion: "v1",
     kind: "Pod",
@@ -35,13 +36,15 @@ export function sandboxPod(sandbox: Sandbox, options: PodOptions): PodManifest {
     spec: {
       ...spec,
       // Images are pinned for the operator's own.
-      nodeSelector: { "kubernetes.io/arch": architecture },
+      nodeSelector: { ...nodeSelector, "kubernetes.io/arch": architecture },
+      tolerations,
+      priorityClassName: priorityClassName || undefined,
       restartPolicy: "Never",
       terminationGracePeriodSeconds: 1,
       serviceAccountName,
       automountServiceAccountToken: false,
       enableServiceLinks: false,
-      runtimeClassName: sandbox.settings.sandbox.runtimeClassName || undefined,
+      runtimeClassName: runtimeClassName || undefined,
       dnsPolicy: "None",
       dnsConfig: { nameservers: [nameserver] },
       securityContext: {

@@ -5,14 +5,17 @@ import type { RunSpec } from "../../crds/pull-request-run.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { MemoryStore } from "../memory/store.ts";
 import { AttemptFiles } from "./attempt-files.ts";
+import type { Blobs } from "./blobs.ts";
 import { ifMissing, JsonFile, namesIn, writeAtomically } from "./files.ts";
 import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
+import { VolumeBlobs } from "./volume-blobs.ts";
 
 /**
  * The operator's volume: `signing-key`, `cache/`, `memory/`, records of pull requests in `threads/` and `watched/`, and
  * in `runs/UID` a run's uploads, its description and a folder for its latest attempt.
  */
 export class Store {
+  readonly blobs: Blobs;
   readonly threads: Records<ThreadRecord>;
   readonly watched: Records<WatchRecord>;
   readonly memory: MemoryStore;
@@ -20,6 +23,7 @@ export class Store {
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.blobs = new VolumeBlobs(dir);
     this.threads = new Records(join(dir, "threads"));
     this.watched = new Records(join(dir, "watched"));
     this.memory = new MemoryStore(join(dir, "memory"));

@@ -219,6 +219,11 @@ spec:
                 message:
                   description: What the run is doing, or the reason in words.
                   type: string
+                queuePosition:
+                  description: "While the run waits for a place: 1 is next."
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
                 score:
                   type: integer
                   minimum: 0

@@ -49,6 +49,7 @@ github:
   {{- end }}
 evidence: {{ ternary .Values.evidence (omit .Values.evidence "publicUrl") (ne .Values.evidence.publicUrl "") | toJson }}
 policy: {{ set (deepCopy .Values.policy) "access" (.Values.policy.access | default $ownNamespaceOnly) | toJson }}
+queue: {{ toJson .Values.queue }}
 sandbox: {{ toJson .Values.sandbox }}
 {{- $port := int .Values.registries.pullNodePort }}
 registries:
