@@ -147,6 +147,8 @@ export const settingsSchema = z.strictObject({
   registries: registriesSchema,
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
+  /** Whether the cluster vouches for the annotation that says who changed a resource. */
+  audit: z.strictObject({ trustsStamp: z.boolean() }).optional(),
   previews: previewsSchema,
   model: modelSchema.optional(),
   telemetry: telemetrySchema.optional(),

@@ -168,6 +168,11 @@ persistence:
   # A claim to use instead of making one.
   existingClaim: ""
 
+# Admission policies, for what RBAC cannot say. They need Kubernetes 1.30, and are left out on 1.29.
+admissionPolicy:
+  # Confines the operator to its own namespaces and, where the cluster can, stamps who changed a resource.
+  enabled: true
+
 # Set to false where the two resource definitions are applied by other means.
 installCRD: true
 

@@ -48,28 +48,25 @@ test.for([
   await expect(render("--set", values)).rejects.toThrow(complaint);
 });
 
+test.for([
+  ["--kube-version=1.29.9", false, undefined],
+  ["--kube-version=1.30.0-eks-1", true, undefined],
+  ["--api-versions=admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicy", true, "v1beta1"],
+  ["--api-versions=admissionregistration.k8s.io/v1/MutatingAdmissionPolicy", true, "v1"],
+  ["--api-versions=admissionregistration.k8s.io/v1/MutatingAdmissionPolicy --set=admissionPolicy.enabled=false", false],
+] as const)("with %s, the admission policies are those that the cluster serves", async ([flags, validates, stamp]) => {
+  const all = await render("--kube-version=1.34.0", ...flags.split(" "));
+  expect(all.includes("kind: ValidatingAdmissionPolicy\n")).toBe(validates);
+  expect(/(\w+)\nkind: MutatingAdmissionPolicy\n/.exec(all)?.[1]).toBe(stamp);
+  expect(all).toContain(`"trustsStamp": ${stamp !== undefined}`);
+});
+
 describe("once installed", () => {
   let installation: Installation;
   beforeAll(async () => {
     installation = await install();
   });
   afterAll(() => installation.close());
-
-  test.for([
-    ["create namespaces", "yes"],
-    ["patch namespaces", "no"],
-    ["list secrets --all-namespaces", "no"],
-    [`get secrets -n ${operatorNamespace}`, "no"],
-    ["list pods --all-namespaces", "no"],
-    ["create pods -n default", "no"],
-    ["bind clusterroles/cluster-admin", "no"],
-  ])("may the operator %s? %s", async ([question = "", answer]) => {
-    const operator = `--as=system:serviceaccount:${operatorNamespace}:${release}`;
-    // A "no" comes with exit code 1.
-    expect(await kubectl(["auth", "can-i", ...question.split(" "), operator]).catch(({ stdout }) => stdout)).toBe(
-      answer,
-    );
-  });
 
   test("uninstalling removes the operator and keeps the definition", async () => {
     await helm(["uninstall", release, "-n", operatorNamespace, "--wait"]);

@@ -58,6 +58,7 @@ registries:
   pullHost: {{ .Values.registries.pullHost | default (ternary (printf "localhost:%d" $port) "" (gt $port 0)) | quote }}
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
+audit: { trustsStamp: {{ ne (include "trialrun.stampApiVersion" .) "" }} }
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
 {{- with .Values.model }}
 {{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}

@@ -7,6 +7,7 @@ metadata:
   labels: {{- include "trialrun.labels" . | nindent 4 }}
 ---
 # Across the cluster: nothing on pods or Secrets, and no way to change a namespace's labels.
+# The admission policies narrow what it may create and delete.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -53,6 +54,11 @@ metadata:
   labels: {{- include "trialrun.labels" . | nindent 4 }}
 rules:
   - { apiGroups: [""], resources: [services], resourceNames: [{{ $name }}], verbs: [get] }
+  {{- if dig "storage" "s3" "bucket" "" .Values.AsMap }}
+  # Replicas elect their leader. RBAC cannot limit create by name.
+  - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}], verbs: [get, update] }
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -80,6 +80,7 @@ start_control_plane() {
     --advertise-address "$NODE_ADDRESS" --service-cluster-ip-range "$SERVICE_RANGE" \
     --tls-cert-file $pki/apiserver.crt --tls-private-key-file $pki/apiserver.key \
     --client-ca-file $pki/ca.crt --authorization-mode Node,RBAC --allow-privileged \
+    --feature-gates MutatingAdmissionPolicy=true --runtime-config admissionregistration.k8s.io/v1beta1=true \
     --service-account-issuer https://kubernetes.default.svc.cluster.local \
     --service-account-signing-key-file $pki/sa.key --service-account-key-file $pki/sa.pub \
     --kubelet-client-certificate $pki/apiserver-kubelet-client.crt \
