@@ -5,13 +5,16 @@ import type { ClientErrorStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import type { Refusal } from "../../crds/run-api.ts";
 import { shorten } from "../../lib/text.ts";
-import type { Claims, Role, Signer } from "../signer.ts";
+import type { Claims, Role } from "../signer.ts";
 import type { AttemptFiles, Grant } from "../store/attempt-files.ts";
-import type { Store } from "../store/store.ts";
+import type { ServerDeps } from "./deps.ts";
+import { grantIfOpen } from "./open-attempt.ts";
 
 export interface Caller extends Claims {
   grant: Grant;
   files: AttemptFiles;
+  /** For after a wait that the caller can draw out, as for its body. */
+  assertOpen(): Promise<unknown>;
 }
 
 export type WithCaller = { Variables: { caller: Caller } };
@@ -23,16 +26,20 @@ export const keptKey = (kind: "build" | "image", { grant }: Caller, key: string)
 export const refusal = (status: ClientErrorStatusCode, body: Refusal) =>
   new HTTPException(status, { message: body.message, res: Response.json(body) });
 
-/** Admits the one role, and only while its attempt is open: granted, and with no report handed in. */
-export function allow(role: Role, { signer, store }: { signer: Signer; store: Store }): MiddlewareHandler<WithCaller> {
+/** Admits the one role, and only while its attempt is open. */
+export function allow(role: Role, deps: Pick<ServerDeps, "signer" | "store" | "runs">): MiddlewareHandler<WithCaller> {
+  const { signer, store } = deps;
   return async (c, next) => {
     const claims = await signer.verifyRunApiToken(c.req.header("authorization")?.replace(/^Bearer /, "") ?? "");
     if (!claims) throw refusal(401, { message: "The token is missing or invalid." });
-    const files = store.attempt(claims);
-    const grant = await files.grant.read();
-    if (!grant || (await files.submission.exists())) throw refusal(401, { message: "The token's attempt has ended." });
+    const assertOpen = async () => {
+      const grant = await grantIfOpen(deps, claims);
+      if (!grant) throw refusal(401, { message: "The token's attempt has ended." });
+      return grant;
+    };
+    const grant = await assertOpen();
     if (claims.role !== role) throw refusal(403, { message: `Only the ${role} may do this.` });
-    c.set("caller", { ...claims, grant, files });
+    c.set("caller", { ...claims, grant, files: store.attempt(claims), assertOpen });
     await next();
   };
 }
@@ -43,7 +50,11 @@ export function validated<T>(schema: z.ZodType<T>, value: unknown): T {
   return parsed.data;
 }
 
-export const bodyOf = (c: Context) => (c.req.raw.body ?? new Blob().stream()) as unknown as AsyncIterable<Uint8Array>;
+/** It fails at its end if the caller's attempt is over by then. */
+export async function* bodyOf(c: Context): AsyncIterable<Uint8Array> {
+  yield* (c.req.raw.body ?? []) as AsyncIterable<Uint8Array>;
+  await c.get("caller")?.assertOpen();
+}
 
 export const webStream = (content: Readable) => Readable.toWeb(content) as ReadableStream;
 
@@ -51,5 +62,6 @@ export async function jsonBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> 
   const body = await c.req.json().catch((error) => {
     throw error instanceof SyntaxError ? refusal(400, { message: "The body is not JSON." }) : error;
   });
+  await c.get("caller")?.assertOpen();
   return validated(schema, body);
 }

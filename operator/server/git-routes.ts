@@ -1,7 +1,8 @@
+import { buffer } from "node:stream/consumers";
 import { type Context, Hono } from "hono";
 import { RunError } from "../../crds/verdict.ts";
 import { advertisement, type GitRemote } from "../github/git-remote.ts";
-import { refusal, type WithCaller, webStream } from "./caller.ts";
+import { bodyOf, refusal, type WithCaller, webStream } from "./caller.ts";
 
 const relayedRequestHeaders = ["accept", "content-encoding", "content-type", "git-protocol"];
 
@@ -29,7 +30,7 @@ export function gitRoutes(git: GitRemote) {
       if (c.req.query("service") !== "git-upload-pack") throw readOnly();
       return relay(c, advertisement);
     })
-    .post("/git-upload-pack", async (c) => relay(c, "git-upload-pack", new Uint8Array(await c.req.arrayBuffer())))
+    .post("/git-upload-pack", async (c) => relay(c, "git-upload-pack", await buffer(bodyOf(c))))
     .all("*", () => {
       throw readOnly();
     });

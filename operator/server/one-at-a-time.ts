@@ -5,8 +5,8 @@ import type { WithCaller } from "./caller.ts";
 export function oneAtATime(): MiddlewareHandler<WithCaller> {
   const lastInLine = new Map<string, Promise<void>>();
   return async (c, next) => {
-    const { uid } = c.var.caller;
-    const turn = (lastInLine.get(uid) ?? Promise.resolve()).then(next, next);
+    const { uid, assertOpen } = c.var.caller;
+    const turn = lastInLine.get(uid)?.then(assertOpen, assertOpen).then(next) ?? next();
     lastInLine.set(uid, turn);
     try {
       await turn;

@@ -7,6 +7,7 @@ import type { PinnedImages } from "../store/attempt-files.ts";
 import { webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
+import { grantIfOpen } from "./open-attempt.ts";
 
 /** A port's colon cannot stand in an image's path. */
 function pathOf(reference: string): string {
@@ -31,15 +32,15 @@ export function imageForPod(
 const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
 
 /** A read-only registry for nodes. It shows each open attempt's pinned images, so that no pull secret is needed. */
-export function createPullRelay({ signer, store, registries, log }: ServerDeps): Hono {
+export function createPullRelay(deps: ServerDeps): Hono {
+  const { signer, store, registries, log } = deps;
   return new Hono()
     .get("/v2/", (c) => c.json({}))
     .get("*", async (c) => {
       const [, uid = "", attempt, signature = "", path, kind, digest = ""] = route.exec(c.req.path) ?? [];
       const id = { uid, attempt: Number(attempt) };
       if (!signer.isSignature("pull", id, signature)) return c.notFound();
-      const files = store.attempt(id);
-      const [grant, pinned = {}] = await Promise.all([files.grant.read(), files.images.read()]);
+      const [grant, pinned = {}] = await Promise.all([grantIfOpen(deps, id), store.attempt(id).images.read()]);
       const image = parseImage(
         Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "",
       );

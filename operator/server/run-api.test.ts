@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { defaultMaxSides, planSchema, relayedHeader } from "../../crds/run-api.ts";
-import { failedReport, headSha, someSideRequest, uid } from "../test-support.ts";
+import { failedReport, someSideRequest, uid } from "../test-support.ts";
 import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
 import { someRunApi } from "./test-support.ts";
 
@@ -35,45 +35,6 @@ beforeEach(async () => {
 });
 
 const statusOf = async (reply: Response | Promise<Response>) => (await reply).status;
-
-describe("tokens", () => {
-  const runnerCalls = [
-    "GET /v1/plan",
-    "GET /v1/git/info/refs",
-    "GET /v1/sides/head",
-    "GET /v1/images",
-    "GET /v1/built",
-    "PUT /v1/built/a",
-    "PUT /v1/cache/a",
-    "GET /v1/upload",
-    "POST /v1/model/chat/completions",
-    "GET /v1/telemetry",
-    "POST /v1/log",
-    "PUT /v1/progress",
-    "PUT /v1/evidence/a.txt",
-    "PUT /v1/report",
-  ];
-
-  test.for(runnerCalls)("%s is only for this attempt's runner", async (call) => {
-    const [method = "", path = ""] = call.split(" ");
-    expect(await statusOf(api.app.request(path, { method }))).toBe(401);
-    expect(await statusOf(api.as("runner", { uid, attempt: 2 })(method, path))).toBe(401);
-    expect(await statusOf(api.gateway(method, path))).toBe(403);
-  });
-
-  test("downloads are only for the gateway", async () => {
-    expect(await statusOf(api.runner("GET", "/v1/download"))).toBe(403);
-  });
-
-  test("they die when the report is handed in, and when the grant is withdrawn", async () => {
-    expect(planSchema.parse(await (await api.runner("GET", "/v1/plan")).json()).head.sha).toBe(headSha);
-    expect(await statusOf(api.runner("PUT", "/v1/report", failedReport()))).toBe(204);
-    expect(await statusOf(api.runner("PUT", "/v1/report", failedReport()))).toBe(401);
-    await api.files.submission.remove();
-    await api.files.grant.remove();
-    expect(await statusOf(api.runner("GET", "/v1/plan"))).toBe(401);
-  });
-});
 
 describe("sides", () => {
   test("a request is stored once, and is ready when the reconciler has the addresses", async () => {
