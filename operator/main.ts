@@ -5,6 +5,8 @@ import { KubeConfig, type V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
+import { AuditLog } from "./audit/log.ts";
+import { recordSettings } from "./audit/settings.ts";
 import { startController } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
@@ -13,6 +15,7 @@ import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
 import { objectPath } from "./kube/paths.ts";
+import { RunIndex } from "./kube/run-index.ts";
 import { createPreviewServer } from "./preview/server.ts";
 import { bytesOf } from "./quantity.ts";
 import { Logins } from "./registry/logins.ts";
@@ -34,7 +37,7 @@ import { pressRerun } from "./watcher/rerun-button.ts";
 const redactor = new Redactor();
 const log = createLogger("operator", redactor);
 
-async function assemble(settings: Settings): Promise<Deps> {
+async function assemble(settings: Settings): Promise<Deps & { audit: AuditLog }> {
   const kubeConfig = new KubeConfig();
   kubeConfig.loadFromCluster();
   const kube = await KubeClient.connect(kubeConfig);
@@ -65,6 +68,8 @@ async function assemble(settings: Settings): Promise<Deps> {
     logins,
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings.policy, logins, cache),
+    runs: new RunIndex(),
+    audit: new AuditLog({ blobs: store.blobs, redactor, log }),
     redactor,
     log,
     now: Date.now,
@@ -73,6 +78,9 @@ async function assemble(settings: Settings): Promise<Deps> {
 
 try {
   const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
+  void recordSettings(deps.settings, deps.audit, deps.store.blobs).catch((err) =>
+    log.error({ err }, "Could not record the settings"),
+  );
   const controller = startController(deps);
   const serving = { ...deps, onChange: controller.enqueue };
   const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
@@ -98,6 +106,7 @@ try {
   await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   // Calls in flight are not awaited: all that they store is written atomically, and their callers try again.
   await controller.stop();
+  await deps.audit.close();
   process.exit(0);
 } catch (error) {
   log.fatal({ err: error }, "The operator cannot run");

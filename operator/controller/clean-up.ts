@@ -1,6 +1,7 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
 import { attemptIdOf } from "../attempt-id.ts";
+import { runDeleted } from "../audit/resources.ts";
 import { collectionPath, objectPath } from "../kube/paths.ts";
 import { setFinalizers } from "../kube/runs.ts";
 import { buildNamespaceOf, labelKeys } from "../manifests/sandbox.ts";
@@ -47,5 +48,6 @@ export async function cleanUp(run: PullRequestRun, deps: Deps): Promise<number |
   if (namespaces.length > 0) return recheckMs;
   await store.removeRun(id.uid);
   await setFinalizers(kube, run, run.metadata.finalizers?.filter((name) => name !== finalizer) ?? []);
+  deps.audit.record(runDeleted(run));
   return undefined;
 }

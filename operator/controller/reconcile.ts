@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
+import { runEntries } from "../audit/resources.ts";
 import { findRun, replaceStatus } from "../kube/runs.ts";
 import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
 import { memoryUrl } from "../server/memory-routes.ts";
@@ -67,6 +68,7 @@ async function record({ run, id, files, pods, deps }: Pass, outcome: Outcome | u
   const status = summarize(run, facts, deps.redactor);
   if (isDeepStrictEqual(status, run.status)) return run;
   const updated = await replaceStatus(deps.kube, run, status);
+  for (const entry of runEntries(updated, run.status, deps.settings)) deps.audit.record(entry);
   await recordEvents(updated, run.status, deps);
   return updated;
 }

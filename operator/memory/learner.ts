@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { canonicalRepository } from "../repository.ts";
+import { changeMemory } from "./change.ts";
 import { learnFromGitHub } from "./feedback/learn.ts";
 import { dismissedOn } from "./feedback/ledger.ts";
 
-export type MemoryDeps = Pick<Deps, "store" | "github" | "log" | "now">;
+export type MemoryDeps = Pick<Deps, "store" | "github" | "log" | "audit" | "now">;
 
 type OnDismissals = (repository: string, pull: number) => void;
 
@@ -35,14 +36,14 @@ export class Learner {
 
 export async function learn(
   repository: string,
-  { store, github, log, now }: MemoryDeps,
+  { store, github, log, audit, now }: MemoryDeps,
   onDismissals: OnDismissals,
   signal?: AbortSignal,
 ): Promise<undefined> {
   const remote = github.remote(repository, { canWait: true });
   let before = await store.memory.read(repository);
   for await (const { pull, change } of learnFromGitHub(remote, before, { now: now() })) {
-    const after = await store.memory.update(repository, change);
+    const after = await changeMemory(repository, { store, audit }, change);
     const [had, has] = [before, after].map(({ rules, dismissed }) => [...rules, ...dismissed].map(({ id }) => id));
     const [learned, dropped] = [has?.filter((id) => !had?.includes(id)), had?.filter((id) => !has?.includes(id))];
     if (learned?.length || dropped?.length) log.info({ repository, pull, learned, dropped }, "Learned from feedback");

@@ -2,6 +2,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { findPull, openPulls } from "../github/pulls.ts";
 import { threadKey, threadOf } from "../publish/thread.ts";
+import { changeMemory } from "./change.ts";
 import type { MemoryDeps } from "./learner.ts";
 import { withMerge, withoutChange } from "./pending.ts";
 
@@ -48,7 +49,7 @@ export class Merges {
 }
 
 /** Only GitHub's word promotes what is pending. Resolves to the number of changes that still are. */
-export async function settleMerges(repository: string, { store, github, log }: MemoryDeps): Promise<number> {
+export async function settleMerges(repository: string, { store, github, log, audit }: MemoryDeps): Promise<number> {
   let { pending } = await store.memory.read(repository);
   if (pending.length === 0) return 0;
   const remote = github.remote(repository, { canWait: true });
@@ -61,7 +62,7 @@ export async function settleMerges(repository: string, { store, github, log }: M
     // The run of the merged commit has yet to say whether the fix holds.
     if (pull?.isMerged && record?.openSha === pull.head.sha) continue;
     const origin = { kind: "merge", label: change, url: `${repository}/pull/${number}` } as const;
-    ({ pending } = await store.memory.update(repository, (memory) =>
+    ({ pending } = await changeMemory(repository, { store, audit }, (memory) =>
       pull?.isMerged ? withMerge(memory, change, { head: pull.head.sha, origin }) : withoutChange(memory, change),
     ));
     log.info({ repository, number, isMerged: Boolean(pull?.isMerged) }, "Settled what a pull request had left");

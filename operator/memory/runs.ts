@@ -3,14 +3,16 @@ import type { Memory, Recall } from "../../crds/memory.ts";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
 import { attemptIdOf } from "../attempt-id.ts";
+import type { AuditEntry } from "../audit/entry.ts";
 import { threadOf } from "../publish/thread.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
+import { changeMemory } from "./change.ts";
 import type { MemoryDeps } from "./learner.ts";
 import { recallOf } from "./lessons.ts";
 import { changeOf } from "./merges.ts";
 import { maxGuardBytes, withRun } from "./pending.ts";
 
-type Deps = Pick<MemoryDeps, "store" | "log">;
+type Deps = Pick<MemoryDeps, "store" | "log" | "audit">;
 
 /** Of reproductions in one plan. */
 export const maxRecalledBytes = 4 * 1024 * 1024;
@@ -21,10 +23,13 @@ export const readMemory = (repository: string, { store, log }: Deps): Promise<Me
 /** Nothing when it could not be written. */
 export const updateMemory = (
   repository: string,
-  { store, log }: Deps,
+  deps: Deps,
   change: (memory: Memory) => Memory | Promise<Memory>,
+  actor?: AuditEntry["actor"],
 ): Promise<Memory | undefined> =>
-  store.memory.update(repository, change).catch((err) => void log.error({ repository, err }, "Could not write memory"));
+  changeMemory(repository, deps, change, actor).catch(
+    (err) => void deps.log.error({ repository, err }, "Could not write memory"),
+  );
 
 /** With the newest guards that fit. */
 export async function recallFor(repository: string, deps: Deps): Promise<Recall | undefined> {

@@ -25,7 +25,7 @@ import { ensureLineComments } from "./inline.ts";
 import { picturesOf, uploadScreenshots } from "./screenshots.ts";
 import { markerOf, threadKey } from "./thread.ts";
 
-export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & {
+export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log" | "audit"> & {
   restart(run: PullRequestRun): Promise<void>;
 };
 

@@ -1,6 +1,8 @@
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
+import type { Audit } from "../audit/entry.ts";
 import type { GitRemote } from "../github/git-remote.ts";
+import type { RunIndex } from "../kube/run-index.ts";
 import type { Logins } from "../registry/logins.ts";
 import type { Registries } from "../registry/registries.ts";
 import type { Settings } from "../settings.ts";
@@ -20,6 +22,8 @@ export interface ServerDeps {
   logins: Logins;
   registries: Registries;
   downloads: DownloadRelay;
+  runs: RunIndex;
+  audit: Audit;
   redactor: Redactor;
   log: Logger;
   /** Something was stored that the reconciler should see. */

@@ -65,6 +65,30 @@ test("the SDK's call reaches the server with the administrator's key, model and 
   expect(logged).toMatchObject([{ run: "team/store", status: 200, inputTokens: 40, outputTokens: 20 }]);
 });
 
+test("every call is in the audit log, a refused one and one that the ledger fails on too, and no prompt is", async () => {
+  const { ask, audit, store, id } = await setUp(async () => {
+    if (audit.entries.length === 2) await store.blobs.put(`runs/${id.uid}/1/model-tokens.json`, "damaged");
+    return completion("The reply");
+  });
+  const statuses = [];
+  for (const request of [{}, { stream: true }, {}]) statuses.push((await ask(request)).status);
+  expect(statuses).toEqual([200, 400, 500]);
+  const made = {
+    model: "the-model",
+    status: 200,
+    inputTokens: 40,
+    outputTokens: 20,
+    estimated: false,
+    ms: expect.any(Number),
+  };
+  expect(audit.entries.map(({ details }) => details)).toEqual([
+    made,
+    expect.objectContaining({ status: 400, code: "invalid_request", inputTokens: 0 }),
+    made,
+  ]);
+  expect(audit.entries[0]).toMatchObject({ action: "model-call", run: "team/store", attempt: 1 });
+});
+
 test("a rotated key is used at once, and a server that needs none is sent none", async () => {
   const { ask, keyFile, upstream } = await setUp();
   await writeFile(keyFile, "the-next-key");

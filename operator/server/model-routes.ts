@@ -3,6 +3,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { parseJson } from "../../lib/json.ts";
 import { shorten } from "../../lib/text.ts";
+import { modelCallEntry } from "../audit/model-call.ts";
 import { chatCall, chatRequestSchema } from "../model/chat-request.ts";
 import { TokenLedger } from "../model/ledger.ts";
 import { type Answer, askModel, failure } from "../model/server.ts";
@@ -15,10 +16,10 @@ import type { ServerDeps } from "./deps.ts";
 const maxRequestBytes = 2 * 2 ** 20;
 
 /** OpenAI's chat API, for one model and within an attempt's budget. */
-export function modelRoutes({ settings, store, redactor, log }: ServerDeps) {
+export function modelRoutes({ settings, store, redactor, log, audit }: ServerDeps) {
   const ledger = new TokenLedger(store);
 
-  async function relay(c: Context<WithCaller>): Promise<Answer> {
+  async function relay(c: Context<WithCaller>, onAnswer: (answer: Answer) => void): Promise<Answer> {
     const { caller } = c.var;
     const left = c.req.raw.signal;
     const { model, whyNot } = modelFor(settings, caller.grant);
@@ -28,18 +29,29 @@ export function modelRoutes({ settings, store, redactor, log }: ServerDeps) {
 
     const call = chatCall(model, request.data);
     const limits = { budget: model.maxTokens, atMost: fullUsage(call) };
-    const answer = await ledger.spend(caller, limits, () => askModel(model, call, { redactor, left }));
+    const answer = await ledger.spend(caller, limits, async () => {
+      const answer = await askModel(model, call, { redactor, left });
+      onAnswer(answer);
+      return answer;
+    });
     const spent = `The run has used the ${model.maxTokens} tokens of the Helm value model.maxTokens.`;
     return answer ?? failure(402, "budget_spent", spent);
   }
 
   return new Hono<WithCaller>().post("/chat/completions", async (c) => {
     const startedAt = Date.now();
-    const answer = await relay(c).catch((error) => {
+    let isRecorded = false;
+    // As soon as the model has answered, since the ledger may yet fail.
+    const record = (answer: Answer) => {
+      if (!isRecorded) audit.record(modelCallEntry(c.var.caller, settings.model?.name, answer, Date.now() - startedAt));
+      isRecorded = true;
+    };
+    const answer = await relay(c, record).catch((error) => {
       if (error instanceof TooLarge)
         return failure(413, "request_too_large", `The body may have ${maxRequestBytes} bytes.`);
       throw error;
     });
+    record(answer);
     const { status, usage } = answer;
     const { run, attempt, grant } = c.var.caller;
     const error = "error" in answer ? answer.error : undefined;

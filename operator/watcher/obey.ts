@@ -1,3 +1,4 @@
+import { commandEntries } from "../audit/commands.ts";
 import type { Deps } from "../controller/deps.ts";
 import type { Remote } from "../github/api.ts";
 import { acknowledge, commentsOn, ensureComment } from "../github/comments.ts";
@@ -8,7 +9,7 @@ import { readMemory, updateMemory } from "../memory/runs.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
 import { answer } from "./commands.ts";
 import { memoryIsOut } from "./memory-commands.ts";
-import type { Effects, Situation } from "./situation.ts";
+import type { Answer, Effects, Situation } from "./situation.ts";
 
 /**
  * Carries out the commands that the record has not seen, and resolves to the new record. The pull request must have
@@ -17,9 +18,9 @@ import type { Effects, Situation } from "./situation.ts";
 export async function obeyCommands(
   remote: Remote,
   situation: Omit<Situation, "comment" | "memory">,
-  deps: Pick<Deps, "log" | "store">,
+  deps: Pick<Deps, "log" | "store" | "audit">,
 ): Promise<WatchRecord> {
-  const { log } = deps;
+  const { log, audit } = deps;
   const { number } = situation.pull;
   let { record } = situation;
   const { since, commentId } = record.seen;
@@ -34,10 +35,15 @@ export async function obeyCommands(
     if (!words || Date.parse(createdAt) < Date.parse(since)) continue;
 
     const about = { repository: remote.url, number, comment: id, author };
+    const recordAs = (result: Answer) => {
+      for (const entry of commandEntries(remote.url, words, result, { ...situation, record, comment }))
+        audit.record(entry);
+    };
     writers.set(author, writers.get(author) ?? (author !== "" && (await mayWrite(remote, author))));
     if (!writers.get(author)) {
       // Not answered, or a stranger could use up the rate limit.
       log.warn(about, "Refused a command from someone without write permission");
+      recordAs("The author has no write permission.");
       continue;
     }
     // GitHub does not say who edited it.
@@ -46,9 +52,10 @@ export async function obeyCommands(
       : answer(words, { ...situation, record, comment, memory: await readMemory(remote.url, deps) });
     const isRefused = typeof result === "string";
     log.info({ ...about, command: words[0], refusal: isRefused ? result : undefined }, "Read a command");
+    recordAs(result);
     const { teach, reply, ...changes }: Effects = isRefused ? { reply: result } : result;
     record = { ...record, ...changes };
-    const isLost = teach && !(await updateMemory(remote.url, deps, teach));
+    const isLost = teach && !(await updateMemory(remote.url, deps, teach, { via: "github", name: author }));
     const text = isLost
       ? `${changes.dismissed ? "That holds for this pull request alone. " : ""}${memoryIsOut}`
       : reply;

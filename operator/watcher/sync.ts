@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { skippedNotice } from "../../report/markdown-notices.ts";
+import { pushEntry } from "../audit/push.ts";
 import type { Deps } from "../controller/deps.ts";
 import type { Remote } from "../github/api.ts";
 import { checkProgress, ensureCheck } from "../github/checks.ts";
@@ -70,7 +71,10 @@ export async function syncPull(
     record.asked = { sha: pull.head.sha, hasMoved: record.asked !== undefined };
   }
   await deps.store.watched.write(key, record);
+  const isNewHead = pull && intent.kind === "run" && intent.spec.head !== run?.spec.head;
+  const pushed = isNewHead && (await pushEntry(remote, pull, runKey));
   await carryOut(intent, watched, run, deps);
+  if (pushed) deps.audit.record(pushed);
   if (record.rerun) await deps.store.watched.write(key, { ...record, rerun: undefined });
   onTermsChanged(runKey);
 

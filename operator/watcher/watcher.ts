@@ -1,6 +1,7 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { watchedDeleted, watchedEntries } from "../audit/resources.ts";
 import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { objectPath } from "../kube/paths.ts";
@@ -58,6 +59,9 @@ export class Watcher {
     const known = this.#followed.get(keyOf(watched));
     // Its own status is no news.
     if (known?.uid === uid && known.generation === generation) return;
+    const { audit, settings } = this.#deps;
+    if (known && known.uid !== uid) audit.record(watchedDeleted(keyOf(watched), known.repository));
+    for (const entry of watchedEntries(watched, settings)) audit.record(entry);
     this.#followed.set(keyOf(watched), { uid, generation, repository: watched.spec.repository, marks: new Map() });
     this.#polls.hurry(keyOf(watched));
   }
@@ -100,7 +104,10 @@ export class Watcher {
     const followed = this.#followed.get(key);
     const watched = await this.#find(key);
     if (!watched || !followed) {
-      if (this.#followed.get(key) === followed) this.#followed.delete(key);
+      if (followed && this.#followed.get(key) === followed) {
+        this.#followed.delete(key);
+        this.#deps.audit.record(watchedDeleted(key, followed.repository));
+      }
       return undefined;
     }
     const marks = await poll(watched, this.#deps);

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { Redactor } from "../../lib/redact.ts";
+import { recordedAudit } from "../../operator/audit/test-support.ts";
 import { GitHubApi } from "../../operator/github/api.ts";
 import { Credentials } from "../../operator/github/credentials.ts";
 import type { Settings } from "../../operator/settings.ts";
@@ -41,7 +42,18 @@ export async function setUpGitHub() {
     const now = () => Date.now() + clock.aheadMs;
     const credentials = new Credentials(settings.github, redactor, now);
     const github = new GitHubApi(settings.github, credentials);
-    return { settings, redactor, store, signer, credentials, github, now, clock, ...recordedLog() };
+    return {
+      settings,
+      redactor,
+      store,
+      signer,
+      credentials,
+      github,
+      now,
+      clock,
+      audit: recordedAudit(),
+      ...recordedLog(),
+    };
   }
   async function close() {
     await server.close();

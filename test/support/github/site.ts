@@ -116,6 +116,8 @@ export interface Repository {
   statuses: CommitStatus[];
   checkRuns: CheckRun[];
   deployments: Deployment[];
+  /** The latest first. All are the owner's. */
+  pushes: { ref: string; after: string }[];
   /** The logins with write permission. */
   writers: Set<string>;
 }
@@ -182,6 +184,7 @@ export class Site {
       statuses: [],
       checkRuns: [],
       deployments: [],
+      pushes: [],
       writers: new Set([owner]),
     });
   }
@@ -203,7 +206,9 @@ export class Site {
         if (isMoved) Object.assign(pull, await this.#synchronise(target, pull));
       }
     }
-    return branchTip(repository, branch);
+    const after = await branchTip(repository, branch);
+    repository.pushes.unshift({ ref: `refs/heads/${branch}`, after });
+    return after;
   }
 
   async editPullRequest(repository: Repository, number: number, edit: PullRequestEdit): Promise<void> {

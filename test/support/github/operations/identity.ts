@@ -26,6 +26,14 @@ export const identity: Operations = {
     },
   ],
   "repos/get": ["metadata:read", (call) => ok(repositoryJson(call.site, repositoryOf(call)))],
+  "repos/list-activities": [
+    "contents:read",
+    (call) => {
+      const { pushes, owner } = repositoryOf(call);
+      const own = pushes.filter(({ ref }) => ref === call.request.query.get("ref"));
+      return ok(own.map((push) => described("activity", { ...push, actor: userJson(call.site, owner) })));
+    },
+  ],
   "repos/get-collaborator-permission-level": [
     "metadata:read",
     (call) => {
