@@ -44,7 +44,9 @@ export const runSettings = {
     .looseObject({})
     .optional()
     .meta({ description: "Laid over the repository's trialrun.yaml.", "x-kubernetes-preserve-unknown-fields": true }),
-  timeout: durationBetween("1s", "24h").default("20m").describe("For one attempt, counted from its admission."),
+  timeout: durationBetween("1s", "24h")
+    .default("20m")
+    .describe("For one attempt, counted from when it gets its place."),
   keepFor: durationBetween("0s", longestKeep).default("0s").describe("How long head stays up after the verdict."),
 };
 
@@ -75,7 +77,15 @@ export const specSchema = z
   );
 export type RunSpec = z.infer<typeof specSchema>;
 
-const conditionSchema = conditionOfType(["Ready", "Reconciling", "Stalled", "Finished", "Isolated", "Published"]);
+const conditionSchema = conditionOfType([
+  "Ready",
+  "Reconciling",
+  "Stalled",
+  "Finished",
+  "Isolated",
+  "Published",
+  "SandboxStuck",
+]);
 export type Condition = z.infer<typeof conditionSchema>;
 
 const dismissalSchema = z.object({ id: z.string(), by: z.string(), reason: z.string() });
@@ -108,7 +118,7 @@ export const statusSchema = z.object({
   attempt: count.optional().describe("Rises with each change of inputs, each rerun and each lost sandbox."),
   restarts: count.optional().describe("How many attempts with the present inputs lost their sandbox."),
   inputsDigest: z.string().optional().describe("Of the inputs that this attempt runs."),
-  startTime: time.optional().describe("When this attempt was admitted."),
+  startTime: time.optional().describe("When this attempt got its place, or until then, when it began to wait."),
   completionTime: time.optional(),
   headSha: z.string().optional(),
   headRef: z.string().optional(),

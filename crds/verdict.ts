@@ -42,6 +42,7 @@ export const reasons = {
   SideOutOfMemory: "Error",
   SandboxRefused: "Error",
   SandboxLost: "Error",
+  StoreUnavailable: "Error",
   TimedOut: "Error",
   Interrupted: "Error",
   InternalError: "Error",

@@ -49,6 +49,7 @@ export const chartValuesSchema = z.strictObject({
   }),
   evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
   resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),

@@ -1,105 +1,78 @@
 import { once } from "node:events";
-import { join } from "node:path";
-import { serve } from "@hono/node-server";
-import { KubeConfig, type V1Service } from "@kubernetes/client-node";
+import type { Server } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createAdaptorServer } from "@hono/node-server";
+import { collectDefaultMetrics } from "prom-client";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
-import { startController } from "./controller/controller.ts";
-import type { Deps } from "./controller/deps.ts";
-import { GitHubApi } from "./github/api.ts";
-import { signedClaim } from "./github/app.ts";
-import { Credentials } from "./github/credentials.ts";
-import { GitRemote } from "./github/git-remote.ts";
-import { KubeClient } from "./kube/client.ts";
-import { objectPath } from "./kube/paths.ts";
-import { createPreviewServer } from "./preview/server.ts";
-import { bytesOf } from "./quantity.ts";
-import { Logins } from "./registry/logins.ts";
-import { Registries } from "./registry/registries.ts";
-import { accessServer, accessTunnels } from "./server/access.ts";
+import { assemble, prepare } from "./assemble.ts";
+import { Controller } from "./controller/controller.ts";
+import { createForwarder, leaderPortOf } from "./leader/forward.ts";
+import { Lease } from "./leader/lease.ts";
+import { createMonitoringServer } from "./monitoring/server.ts";
 import { createCanary } from "./server/canary.ts";
-import { DownloadRelay } from "./server/download-relay.ts";
-import { createEvidenceServer } from "./server/evidence.ts";
-import { memoryServer } from "./server/memory-routes.ts";
-import { createPullRelay } from "./server/pull-relay.ts";
-import { createRunApi } from "./server/run-api.ts";
-import { createWebhookServer } from "./server/webhooks.ts";
-import { loadSettings, operatorPorts, type Settings } from "./settings.ts";
-import { Signer } from "./signer.ts";
-import { FileCache } from "./store/file-cache.ts";
-import { Store } from "./store/store.ts";
-import { pressRerun } from "./watcher/rerun-button.ts";
+import { createServers, leaderPorts } from "./servers.ts";
+import { operatorPorts } from "./settings.ts";
+
+/** Within the pod's grace period, so that there is time to hand the Lease over. */
+const drainMs = 5000;
 
 const redactor = new Redactor();
 const log = createLogger("operator", redactor);
 
-async function assemble(settings: Settings): Promise<Deps> {
-  const kubeConfig = new KubeConfig();
-  kubeConfig.loadFromCluster();
-  const kube = await KubeClient.connect(kubeConfig);
-  const { namespace, service, dataDir } = settings.operator;
-  const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
-  if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
+const listen = (server: Server, port: number) => once(server.listen(port), "listening");
 
-  const store = new Store(dataDir);
-  const credentials = new Credentials(settings.github, redactor);
-  // Loading the token now makes it known to the redactor before there is any text to redact.
-  await credentials.tokenFor(settings.github.url);
-  // A bad key is better told now than at the first pull request.
-  if (settings.github.app) await signedClaim(settings.github.app);
-  const logins = new Logins(settings, redactor);
-  const cache = settings.cache.enabled
-    ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size))
-    : undefined;
-  return {
-    settings,
-    operatorAddress: spec.clusterIP,
-    kube,
-    store,
-    signer: new Signer(await store.signingKey()),
-    git: new GitRemote(credentials),
-    github: new GitHubApi(settings.github, credentials),
-    credentials,
-    cache,
-    logins,
-    registries: new Registries(settings, logins),
-    downloads: new DownloadRelay(settings.policy, logins, cache),
-    redactor,
-    log,
-    now: Date.now,
-  };
-}
-
-try {
-  const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
-  const controller = startController(deps);
-  const serving = { ...deps, onChange: controller.enqueue };
-  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
-  const webhooks = createWebhookServer({
-    githubUrl: deps.settings.github.url,
-    secret: () => deps.credentials.webhookSecret(),
-    onPull: controller.notify,
-    onFeedback: controller.hear,
-    onRerun: (press) => pressRerun(press, deps),
-    log,
-  });
-  const servers = [
-    createCanary().listen(operatorPorts.canary),
-    serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi, serverOptions: { requestTimeout: 0 } }),
-    serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }).on("upgrade", accessTunnels(serving)),
-    serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull }),
-    createPreviewServer(deps).listen(operatorPorts.preview),
-    serve({ fetch: webhooks.fetch, port: operatorPorts.webhook, serverOptions: { requestTimeout: 30_000 } }),
-  ];
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  log.info("Started");
-
-  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
-  // Calls in flight are not awaited: all that they store is written atomically, and their callers try again.
-  await controller.stop();
-  process.exit(0);
-} catch (error) {
-  log.fatal({ err: error }, "The operator cannot run");
+function quit(err: unknown): never {
+  log.fatal({ err }, "The operator cannot run");
   process.exit(1);
 }
+
+const basics = await prepare(log, redactor).catch(quit);
+const { settings, kube, metrics } = basics;
+const { lease: name, namespace } = settings.operator;
+const pod = () => ({ name: requiredEnv("TRIALRUN_POD_NAME"), address: requiredEnv("TRIALRUN_POD_IP") });
+const lease = name ? new Lease(kube, log, { name, namespace, pod: pod() }) : undefined;
+let controller: Controller | undefined;
+let isServing = false;
+
+// An outage of the API server or of the store fails neither: sandboxes would lose the run API, and nothing be mended.
+const health = {
+  whyNotAlive: () => (controller?.reconciler.isHung ? "A pass over a run has hung." : undefined),
+  whyNotReady: () => (isServing || lease?.leaderAddress ? undefined : "No replica leads yet."),
+};
+
+async function run(): Promise<void> {
+  collectDefaultMetrics({ register: metrics.registry });
+  await listen(createAdaptorServer(createMonitoringServer(metrics, health)), operatorPorts.metrics);
+  await listen(createCanary(), operatorPorts.canary);
+  if (lease) {
+    for (const port of leaderPorts.map((each) => operatorPorts[each]))
+      await listen(
+        createForwarder(() => ({ host: lease.leaderAddress, port: leaderPortOf(port) })),
+        port,
+      );
+    log.info("Waiting for the Lease");
+    await lease.acquire();
+    void lease.lost().then(() => quit(new Error("The Lease could not be renewed, so another replica may lead.")));
+  }
+
+  const deps = await assemble(basics);
+  const leading = new Controller(deps);
+  controller = leading;
+  const servers = createServers(deps, leading);
+  for (const each of leaderPorts)
+    await listen(servers[each], lease ? leaderPortOf(operatorPorts[each]) : operatorPorts[each]);
+  isServing = true;
+  const occupancy = () => leading.reconciler.occupancy;
+  metrics.lead({ runs: deps.runs, places: settings.queue.maxRuns, occupancy, storeBytes: () => undefined });
+  await leading.start();
+  log.info("Started");
+}
+
+const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+await Promise.race([run().then(() => stopped, quit), stopped]);
+// Calls in flight are not awaited: all that they store is written atomically, and their callers try again.
+const hasDrained = await Promise.race([controller?.stop().then(() => true) ?? true, sleep(drainMs, false)]);
+if (hasDrained) await lease?.release();
+process.exit(0);

@@ -122,6 +122,8 @@ export const settingsSchema = z.strictObject({
     image: imageSchema,
     imagePullPolicy: z.enum(["Always", "IfNotPresent", "Never"]),
     dataDir: z.string(),
+    /** Its name. With a volume there is none, since there is one replica. */
+    lease: z.string().optional(),
     /** Holds a folder for each Secret of a registry or of telemetry. */
     loginsDir: z.string(),
   }),

@@ -8,10 +8,16 @@ import { bullets, code, codeBlock, fenced, paragraphs, prose } from "./markdown-
 import { fixStanding } from "./review-words.ts";
 import { shortSha } from "./words.ts";
 
-export function runningNotice(headSha: string, history: Known[]): string {
+export const queuedNotice = (headSha: string, history: Known[]): string =>
+  pendingNotice(`Trialrun will run ${code(shortSha(headSha))} when a sandbox is free`, history);
+
+export const runningNotice = (headSha: string, history: Known[]): string =>
+  pendingNotice(`Trialrun is running ${code(shortSha(headSha))}`, history);
+
+function pendingNotice(headline: string, history: Known[]): string {
   const open = history.filter(({ fixedIn }) => !fixedIn).length;
   return paragraphs([
-    `### ⏳ Trialrun is running ${code(shortSha(headSha))}`,
+    `### ⏳ ${headline}`,
     "This comment will show the result.",
     open > 0 && `Still open from before: ${plural(open, "finding")}.`,
   ]);

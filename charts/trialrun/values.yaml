@@ -168,6 +168,9 @@ persistence:
   # A claim to use instead of making one.
   existingClaim: ""
 
+# More than one needs storage.s3. One of them leads, and another takes over within 20 seconds of its death.
+replicas: 1
+
 # Set to false where the two resource definitions are applied by other means.
 installCRD: true
 

@@ -148,7 +148,7 @@ spec:
                       properties: {}
                     timeout:
                       default: 20m
-                      description: For one attempt, counted from its admission.
+                      description: For one attempt, counted from when it gets its place.
                       type: string
                       maxLength: 32
                       pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$

@@ -9,7 +9,7 @@ import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-ru
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { Redactor } from "../../lib/redact.ts";
 import { KubeError } from "../kube/client.ts";
-import type { Manifest } from "../manifests/sandbox.ts";
+import { type Manifest, namespaceName } from "../manifests/sandbox.ts";
 import { Signer } from "../signer.ts";
 import { Store } from "../store/store.ts";
 import {
@@ -50,7 +50,13 @@ const kube = {
 beforeEach(async () => {
   dir = await mkdtemp(join(tmpdir(), "trialrun-advance-"));
   [now, objects, refusal] = [0, new Map(), undefined];
-  const status = { attempt: 1, startTime: new Date(0).toISOString(), headSha, baseSha };
+  const status = {
+    attempt: 1,
+    startTime: new Date(0).toISOString(),
+    headSha,
+    baseSha,
+    namespace: namespaceName(someRun(), 1),
+  };
   run = someRun({}, { ...status, inputsDigest: inputsDigestOf(someRun()) });
   const parts = {
     settings: someSettings(),
@@ -62,7 +68,8 @@ beforeEach(async () => {
 });
 afterEach(() => rm(dir, { recursive: true }));
 
-const pass = () => advance(beginPass(run, deps));
+const admission = { standingOf: () => "granted" };
+const pass = () => advance(beginPass(run, deps, admission));
 const files = () => deps.store.attempt({ uid, attempt: 1 });
 const podNames = () => [...objects.values()].filter(({ kind }) => kind === "Pod").map(({ metadata }) => metadata.name);
 const pathOf = (pod: string) => [...objects.keys()].find((path) => path.includes(`/pods/${pod}`)) ?? "";
@@ -259,7 +266,7 @@ test.for([
 });
 
 test("a namespace of the same name that the run did not make is left alone", async () => {
-  const { namespace } = beginPass(run, deps).sandbox;
+  const { namespace } = beginPass(run, deps, admission).sandbox;
   objects.set(`/api/v1/namespaces/${namespace}`, {
     apiVersion: "v1",
     kind: "Namespace",

@@ -1,4 +1,4 @@
-import { type Report, reportSchema } from "../../crds/report.ts";
+import { emptyReport, type Report, reportSchema } from "../../crds/report.ts";
 import { modelFor } from "../policy.ts";
 import { removeDispensablePods } from "./kept.ts";
 import { ended, type Outcome } from "./outcome.ts";
@@ -6,6 +6,7 @@ import type { Pass, Phase } from "./pass.ts";
 import { admit } from "./phases/admit.ts";
 import { awaitApproval } from "./phases/await-approval.ts";
 import { awaitRunner } from "./phases/await-runner.ts";
+import { awaitTurn } from "./phases/await-turn.ts";
 import { awaitUpload } from "./phases/await-upload.ts";
 import { checkDeadline } from "./phases/check-deadline.ts";
 import { checkSpec } from "./phases/check-spec.ts";
@@ -24,6 +25,7 @@ const phases: Phase[] = [
   checkSpec,
   pinCommits,
   awaitApproval,
+  awaitTurn,
   awaitUpload,
   ensureNamespace,
   observePods,
@@ -43,9 +45,29 @@ export async function advance(pass: Pass): Promise<Outcome | undefined> {
   if (outcome?.kind === "void" && (status.restarts ?? 0) >= maxRestarts) {
     outcome = ended("SandboxLost", `The sandbox was lost again. ${outcome.message}`);
   }
+  if (!outcome) await keepMissingReport(pass);
   if (outcome?.kind !== "ended") return outcome;
-  await removeDispensablePods(pass);
-  return { kind: "ended", report: await keepReport(pass, outcome.report) };
+  return { kind: "ended", report: await conclude(pass, outcome.report) };
+}
+
+async function conclude(pass: Pass, report: Report): Promise<Report> {
+  try {
+    await removeDispensablePods(pass);
+    const kept = await keepReport(pass, report);
+    // No token outlasts the verdict, not even by a moment.
+    await pass.files.grant.remove();
+    return kept;
+  } catch (error) {
+    // These two cannot wait for the store, and leave no namespace up.
+    if (["StoreUnavailable", "Interrupted"].includes(report.reason)) return report;
+    throw error;
+  }
+}
+
+async function keepMissingReport(pass: Pass): Promise<void> {
+  const { reason, message = "" } = pass.run.status;
+  if (reason !== "StoreUnavailable" || (await pass.files.report.exists())) return;
+  await keepReport(pass, emptyReport(reason, message));
 }
 
 /** Stored before status names it. Which commit was tried is ours to say, not the runner's. */

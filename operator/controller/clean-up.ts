@@ -1,51 +1,40 @@
 import type { V1Namespace } from "@kubernetes/client-node";
-import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { attemptIdOf } from "../attempt-id.ts";
-import { collectionPath, objectPath } from "../kube/paths.ts";
-import { setFinalizers } from "../kube/runs.ts";
-import { buildNamespaceOf, labelKeys } from "../manifests/sandbox.ts";
+import { objectPath } from "../kube/paths.ts";
+import { buildNamespaceOf } from "../manifests/sandbox.ts";
 import type { Deps } from "./deps.ts";
-import { sandboxExpiryOf } from "./lifetime.ts";
+import { keepMsOf } from "./lifetime.ts";
+import { isTerminating, nameOf, ownerOf } from "./namespaces.ts";
 
-/** A namespaced object cannot own a namespace, so nothing but this finalizer would remove one. */
-const finalizer = `${apiGroup}/sandbox`;
-
-const recheckMs = 10_000;
-
-export async function ensureFinalizer(run: PullRequestRun, { kube }: Deps): Promise<PullRequestRun> {
-  const { finalizers = [], deletionTimestamp } = run.metadata;
-  return deletionTimestamp || finalizers.includes(finalizer)
-    ? run
-    : setFinalizers(kube, run, [...finalizers, finalizer]);
+/** Deletes the namespaces that the recorded status does not call for. Without a run, that is all of them. */
+export async function removeNamespaces(run: PullRequestRun | undefined, namespaces: V1Namespace[], deps: Deps) {
+  const { namespace: own = "", verdict } = run?.status ?? {};
+  const wanted = !run || keepMsOf(run, deps) <= 0 ? [] : verdict ? [own] : [own, buildNamespaceOf(own)];
+  for (const namespace of namespaces) {
+    const name = nameOf(namespace);
+    if (wanted.includes(name) || isTerminating(namespace)) continue;
+    const owner = ownerOf(namespace);
+    await deps.kube.remove(objectPath("Namespace", { name }), namespace.metadata?.uid);
+    if (!owner || owner.uid === run?.metadata.uid) continue;
+    deps.log.info({ run: owner.key, namespace: name }, "Removed a namespace whose run is gone");
+    await forgetRun(owner, deps);
+  }
 }
 
-export const isReleased = ({ metadata }: PullRequestRun): boolean =>
-  metadata.deletionTimestamp !== undefined && !metadata.finalizers?.includes(finalizer);
-
-/** Removes whatever the recorded status no longer calls for. Resolves to the time until there may be more. */
-export async function cleanUp(run: PullRequestRun, deps: Deps): Promise<number | undefined> {
-  const { kube, store } = deps;
+/** Removes what the recorded status no longer calls for from the store. */
+export async function removeFiles(run: PullRequestRun, deps: Deps): Promise<void> {
   const id = attemptIdOf(run);
-  await store.removeEarlierAttempts(id);
-  if (run.status.verdict) {
-    await store.attempt(id).grant.remove();
-    deps.downloads.release(id.uid);
-  }
+  const files = deps.store.attempt(id);
+  if (run.status.verdict) deps.downloads.release(id.uid);
+  await deps.store.removeEarlierAttempts(id);
+  if (!run.status.verdict) return;
+  await files.grant.remove();
+  if (keepMsOf(run, deps) <= 0) await files.runnerAddress.remove();
+}
 
-  const keepMs = sandboxExpiryOf(run) - deps.now();
-  if (keepMs <= 0) await store.attempt(id).runnerAddress.remove();
-  const { namespace: own = "", verdict } = run.status;
-  const wanted = keepMs <= 0 ? [] : verdict ? [own] : [own, buildNamespaceOf(own)];
-  const namespaces = await kube.list<V1Namespace>(collectionPath("Namespace"), {
-    labelSelector: `${labelKeys.runUid}=${id.uid}`,
-  });
-  for (const { metadata: { name = "", deletionTimestamp } = {} } of namespaces) {
-    if (!wanted.includes(name) && !deletionTimestamp) await kube.remove(objectPath("Namespace", { name }));
-  }
-
-  if (!run.metadata.deletionTimestamp) return keepMs > 0 && Number.isFinite(keepMs) ? keepMs : undefined;
-  if (namespaces.length > 0) return recheckMs;
-  await store.removeRun(id.uid);
-  await setFinalizers(kube, run, run.metadata.finalizers?.filter((name) => name !== finalizer) ?? []);
-  return undefined;
+/** For a run that is gone. What cannot be removed now is left to retention. */
+export async function forgetRun({ key, uid }: { key: string; uid: string }, { store, downloads, log }: Deps) {
+  downloads.release(uid);
+  await store.removeRun(uid).catch((err) => log.warn({ run: key, err }, "Could not remove a deleted run's files"));
 }

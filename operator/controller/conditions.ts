@@ -1,6 +1,6 @@
 import type { Condition, PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import { passes } from "../../crds/verdict.ts";
-import { plural } from "../../lib/text.ts";
+import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { Publication } from "../store/attempt-files.ts";
 
 type Stated = Pick<Condition, "type" | "status" | "reason" | "message">;
@@ -9,6 +9,8 @@ export interface ConditionFacts {
   /** How many pods were seen to have passed the isolation check in this pass. */
   isolatedPods: number;
   publication?: Publication;
+  /** What blocks a namespace of the run from going, if anything does. */
+  stuck?: string;
 }
 
 const stated = (type: Stated["type"], status: Stated["status"], reason: string, message: string): Stated => ({
@@ -26,6 +28,8 @@ export function conditionsFor(run: PullRequestRun, next: RunStatus, facts: Condi
   const carried = next.attempt === run.status.attempt ? run.status : { observedGeneration: -1 };
   const conditions = [...progress(next), isolated(next, carried, facts)];
   if (run.spec.pullRequest !== undefined) conditions.push(published(next, carried, facts));
+  if (facts.stuck)
+    conditions.push(stated("SandboxStuck", "True", "NamespaceNotRemoved", shorten(oneLine(facts.stuck), 2000)));
   return conditions.map((condition) => {
     const previous = conditionOf(run.status, condition.type);
     const lastTransitionTime = previous?.status === condition.status ? previous.lastTransitionTime : now;
@@ -34,9 +38,10 @@ export function conditionsFor(run: PullRequestRun, next: RunStatus, facts: Condi
 }
 
 /** kstatus reads Reconciling and Stalled, which are present only when true. `Ready=False` alone is no failure to it. */
-function progress({ verdict, phase = "Pending", reason, message = "" }: RunStatus): Stated[] {
+function progress({ verdict, phase = "Pending", reason, message = "", queuePosition }: RunStatus): Stated[] {
   const summary = message.split("\n")[0] ?? "";
-  const is = (type: Stated["type"], status: Stated["status"]) => stated(type, status, reason ?? phase, summary);
+  const is = (type: Stated["type"], status: Stated["status"]) =>
+    stated(type, status, reason ?? (queuePosition ? "Queued" : phase), summary);
   if (!verdict) return [is("Ready", "Unknown"), is("Reconciling", "True"), is("Finished", "False")];
   if (passes(verdict)) return [is("Ready", "True"), is("Finished", "True")];
   return [is("Ready", "False"), is("Stalled", "True"), is("Finished", "True")];

@@ -1,88 +1,100 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
-import { hasCode } from "../kube/client.ts";
 import { collectionPath } from "../kube/paths.ts";
-import { keyOf } from "../kube/runs.ts";
-import { watch } from "../kube/watch.ts";
-import { labelKeys, runAnnotation } from "../manifests/sandbox.ts";
+import { type WatchOptions, watch } from "../kube/watch.ts";
+import { labelKeys } from "../manifests/sandbox.ts";
 import { Merges } from "../memory/merges.ts";
 import { Publisher } from "../publish/publisher.ts";
 import { Watcher } from "../watcher/watcher.ts";
+import { forgetRun } from "./clean-up.ts";
 import type { Deps } from "./deps.ts";
-import { PodWatches } from "./pod-watches.ts";
-import { KeyedQueue } from "./queue.ts";
-import { reconcile } from "./reconcile.ts";
+import { Reconciler } from "./reconciler.ts";
 
 const sweepEveryMs = 3_600_000;
 
-export interface Controller {
-  enqueue(runKey: string): void;
-  notify: Watcher["notify"];
-  hear: Watcher["hear"];
-  stop(): Promise<void>;
-}
-
 /** Connects the watches to the queues. */
-export function startController(deps: Deps): Controller {
-  const { kube, log } = deps;
-  const enqueue = (runKey: string) => reconciling.add(runKey);
-  const podWatches = new PodWatches(deps, enqueue);
+export class Controller {
+  readonly reconciler: Reconciler;
+  readonly watcher: Watcher;
+  readonly #deps: Deps;
+  readonly #publisher: Publisher;
+  readonly #merges: Merges;
+  readonly #stopping = new AbortController();
 
-  const reconciling = new KeyedQueue({
-    concurrency: 8,
-    backoff: { firstMs: 200, longestMs: 15_000 },
-    handle: (key) => reconcile(key, deps, podWatches),
-    // A conflict only means that the run changed during the pass.
-    onError: (run, err) => log[hasCode(err, 409) ? "debug" : "error"]({ run, err }, "Could not reconcile"),
-  });
+  constructor(deps: Deps) {
+    this.#deps = deps;
+    this.reconciler = new Reconciler(deps);
+    const enqueue = (runKey: string) => this.reconciler.enqueue(runKey);
+    this.#publisher = new Publisher(deps, enqueue);
+    this.watcher = new Watcher(deps, enqueue);
+    this.#merges = new Merges(deps);
+  }
 
-  const publisher = new Publisher(deps, enqueue);
-  const watcher = new Watcher(deps, enqueue);
-  const merges = new Merges(deps);
-  const sweep = () =>
-    Promise.all([publisher.sweep(), watcher.sweep(), merges.sweep()]).catch((err) =>
-      log.warn({ err }, "Could not sweep"),
+  /** Resolves once every namespace and run has been listed. */
+  async start(): Promise<void> {
+    // Namespaces first, so that each run is counted with what it holds.
+    await this.#watch<V1Namespace>({
+      path: collectionPath("Namespace"),
+      labelSelector: labelKeys.runUid,
+      onObject: (namespace) => this.reconciler.seeNamespace(namespace),
+      onGone: ({ name }) => this.reconciler.loseNamespace(name),
+    });
+    await this.#watch<PullRequestRun>({
+      path: collectionPath("PullRequestRun"),
+      onObject: (run) => this.#see(run),
+      onGone: (identity) => this.#lose({ key: `${identity.namespace}/${identity.name}`, uid: identity.uid }),
+    });
+    this.reconciler.start();
+    if (this.#deps.isUninstalling) return;
+
+    void this.#watch<WatchedRepository>({
+      path: collectionPath("WatchedRepository"),
+      onObject: (watched) => this.watcher.see(watched),
+    });
+    this.#repeat(sweepEveryMs, () =>
+      Promise.all([this.#publisher.sweep(), this.watcher.sweep(), this.#merges.sweep()]),
     );
-  const sweeping = setInterval(sweep, sweepEveryMs);
-  void sweep();
+  }
 
-  const watching = new AbortController();
-  const common = { signal: watching.signal, onError: (err: unknown) => log.warn({ err }, "A watch failed") };
-  void watch<PullRequestRun>(kube, {
-    ...common,
-    path: collectionPath("PullRequestRun"),
-    onObject(run) {
-      enqueue(keyOf(run));
-      publisher.see(run);
-      watcher.seeRun(run);
-      merges.see(run);
-    },
-  });
-  void watch<WatchedRepository>(kube, {
-    ...common,
-    path: collectionPath("WatchedRepository"),
-    onObject: (watched) => watcher.see(watched),
-  });
-  void watch<V1Namespace>(kube, {
-    ...common,
-    path: collectionPath("Namespace"),
-    labelSelector: labelKeys.runUid,
-    onObject({ metadata }) {
-      const runKey = metadata?.annotations?.[runAnnotation];
-      if (runKey) enqueue(runKey);
-    },
-  });
+  /** Every run has been reconciled, and GitHub has been told. */
+  get isIdle(): boolean {
+    return this.reconciler.isIdle && this.#publisher.isIdle;
+  }
 
-  return {
-    enqueue,
-    notify: (repository, number) => watcher.notify(repository, number),
-    hear: (repository) => watcher.hear(repository),
-    async stop() {
-      watching.abort();
-      clearInterval(sweeping);
-      await Promise.all([reconciling.stop(), publisher.stop(), watcher.stop(), merges.stop()]);
-      podWatches.stop();
-    },
-  };
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all([this.reconciler, this.#publisher, this.watcher, this.#merges].map((part) => part.stop()));
+  }
+
+  #see(run: PullRequestRun): void {
+    this.reconciler.seeRun(run);
+    this.#publisher.see(run);
+    if (this.#deps.isUninstalling) return;
+    this.watcher.seeRun(run);
+    this.#merges.see(run);
+  }
+
+  #lose(run: { key: string; uid: string }): void {
+    this.reconciler.loseRun(run.key);
+    this.#publisher.lose(run.key);
+    this.watcher.loseRun(run.key);
+    void forgetRun(run, this.#deps);
+  }
+
+  /** Resolves after the first list. */
+  #watch<T>(options: Pick<WatchOptions<T>, "path" | "labelSelector" | "onObject" | "onGone">): Promise<void> {
+    const { kube, log } = this.#deps;
+    const onError = (err: unknown) => log.warn({ path: options.path, err }, "A watch failed");
+    return new Promise(
+      (onListed) => void watch(kube, { ...options, onListed, onError, signal: this.#stopping.signal }),
+    );
+  }
+
+  #repeat(everyMs: number, sweep: () => Promise<unknown>): void {
+    const once = () => sweep().catch((err) => this.#deps.log.warn({ err }, "Could not sweep"));
+    const timer = setInterval(once, everyMs);
+    this.#stopping.signal.addEventListener("abort", () => clearInterval(timer));
+    void once();
+  }
 }

@@ -23,6 +23,7 @@ export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
         : { type: "Normal", reason: "Admitted", message: `Attempt ${attempt} has started.` },
     );
   }
+  if (after.queuePosition && !before.queuePosition) events.push({ type: "Normal", reason: "Queued", message });
   if (after.namespace && after.namespace !== before.namespace) {
     events.push({ type: "Normal", reason: "Provisioning", message: `Running ${after.headSha} in ${after.namespace}.` });
   }
@@ -33,6 +34,10 @@ export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
   if (after.headSha && published?.status === "False" && published.reason !== conditionOf(before, "Published")?.reason) {
     const isFault = ["Retrying", "Refused"].includes(published.reason);
     events.push({ type: isFault ? "Warning" : "Normal", reason: "NotPublished", message: published.message });
+  }
+  const stuck = conditionOf(after, "SandboxStuck");
+  if (stuck && !conditionOf(before, "SandboxStuck")) {
+    events.push({ type: "Warning", reason: "SandboxStuck", message: stuck.message });
   }
   return events;
 }

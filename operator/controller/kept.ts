@@ -6,7 +6,7 @@ import { runnerPodName } from "../manifests/runner-pod.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
 import { previewUrl } from "../preview/address.ts";
 import type { Deps } from "./deps.ts";
-import { sandboxExpiryOf } from "./lifetime.ts";
+import { keepMsOf } from "./lifetime.ts";
 import type { Pass } from "./pass.ts";
 import { isDispensablePod } from "./pod-health.ts";
 
@@ -33,6 +33,6 @@ export async function removeDispensablePods({ files, sandbox: { namespace }, dep
 
 export async function previewUrlOf(run: PullRequestRun, deps: Deps): Promise<string | undefined> {
   const id = attemptIdOf(run);
-  const isUp = sandboxExpiryOf(run) > deps.now() && (await deps.store.attempt(id).runnerAddress.exists());
+  const isUp = keepMsOf(run, deps) > 0 && (await deps.store.attempt(id).runnerAddress.exists());
   return isUp ? previewUrl(deps, id) : undefined;
 }

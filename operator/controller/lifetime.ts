@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import type { Deps } from "./deps.ts";
 
 /** Changes exactly when the attempt in hand should be superseded. */
 export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {
@@ -12,15 +13,23 @@ export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {
   return createHash("sha256").update(JSON.stringify(inputs)).digest("hex").slice(0, 16);
 }
 
+export const waitsForPlace = ({ spec, status }: PullRequestRun): boolean =>
+  status.headSha !== undefined && !status.namespace && !status.verdict && !spec.needsApproval;
+
+/** The wait for approval or for a place has no limit. */
 export const deadlineOf = ({ spec, status }: PullRequestRun): number =>
-  spec.needsApproval && status.headSha
+  status.headSha && !status.namespace
     ? Number.POSITIVE_INFINITY
     : Date.parse(status.startTime ?? "") + parseDuration(spec.timeout);
 
 /** Until when the present attempt's namespace may exist. */
 export function sandboxExpiryOf({ metadata, spec, status }: PullRequestRun): number {
-  // A sandbox that is not isolated is not left running for anybody.
-  if (metadata.deletionTimestamp || status.reason === "IsolationNotEnforced") return 0;
+  // A sandbox that is not isolated, or of which nothing is known, is not left running for anybody.
+  if (metadata.deletionTimestamp || ["IsolationNotEnforced", "StoreUnavailable"].includes(status.reason ?? ""))
+    return 0;
   if (!status.completionTime) return Number.POSITIVE_INFINITY;
   return Date.parse(status.completionTime) + parseDuration(spec.keepFor);
 }
+
+export const keepMsOf = (run: PullRequestRun, { now, isUninstalling }: Pick<Deps, "now" | "isUninstalling">): number =>
+  isUninstalling ? 0 : sandboxExpiryOf(run) - now();

@@ -7,6 +7,9 @@ export type Outcome =
   /** A new attempt begins. It is recorded in status before anything is done for it. */
   | { kind: "admitted"; inputsDigest: string }
   | { kind: "pinned"; head: Pin; base: Pin; ownCommits: boolean }
+  | { kind: "queued"; position: number; message: string }
+  /** It has a place. That too is recorded before its namespace is made. */
+  | { kind: "placed" }
   | { kind: "waiting"; phase?: "Provisioning" | "Running"; message: string; recheckMs?: number }
   /** The platform failed, so the attempt says nothing about the change. */
   | { kind: "void"; message: string }

@@ -5,6 +5,7 @@ import { keyOf } from "../kube/runs.ts";
 import { namespaceName, type Sandbox } from "../manifests/sandbox.ts";
 import { allowsRoot } from "../policy.ts";
 import type { AttemptFiles } from "../store/attempt-files.ts";
+import type { Admission } from "./admission.ts";
 import type { Deps } from "./deps.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -15,13 +16,14 @@ export interface Pass {
   files: AttemptFiles;
   sandbox: Sandbox;
   deps: Deps;
+  admission: Pick<Admission, "standingOf">;
   /** The pods that this attempt has created, by name. Empty until `observePods`; a lost pod is undefined. */
   pods: Map<string, V1Pod | undefined>;
 }
 
 export type Phase = (pass: Pass) => Outcome | undefined | Promise<Outcome | undefined>;
 
-export function beginPass(run: PullRequestRun, deps: Deps): Pass {
+export function beginPass(run: PullRequestRun, deps: Deps, admission: Pass["admission"]): Pass {
   const id = attemptIdOf(run);
   const sandbox = {
     namespace: namespaceName(run, id.attempt),
@@ -30,5 +32,5 @@ export function beginPass(run: PullRequestRun, deps: Deps): Pass {
     allowsRoot: allowsRoot(deps.settings.policy, run.metadata.namespace, run.spec.repository),
     operatorAddress: deps.operatorAddress,
   };
-  return { run, id, files: deps.store.attempt(id), sandbox, deps, pods: new Map() };
+  return { run, id, files: deps.store.attempt(id), sandbox, deps, admission, pods: new Map() };
 }

@@ -29,6 +29,7 @@ export class PodWatches {
         path: collectionPath("Pod", namespace),
         signal: controller.signal,
         onObject: () => this.#onChange(runKey),
+        onGone: () => this.#onChange(runKey),
         onError: (error) => {
           // Forbidden is what a namespace looks like just before our role binding exists, and just after it has gone.
           if (!hasCode(error, 403)) this.#deps.log.warn({ run: runKey, err: error }, "The watch on pods failed");

@@ -72,3 +72,24 @@ test("a stopped queue starts nothing more", async () => {
   await Promise.all([queue.stop(), vi.advanceTimersByTimeAsync(100)]);
   expect(calls).toEqual(["a@0"]);
 });
+
+test("urgent keys do not wait for a crowd, and spare time comes last", async () => {
+  const calls: string[] = [];
+  const queue = new KeyedQueue({
+    concurrency: 1,
+    backoff: { firstMs: 100, longestMs: 100 },
+    isUrgent: (key) => key === "urgent",
+    onError() {},
+    handle(key) {
+      calls.push(`${key}@${Date.now()}`);
+      return taking(10)();
+    },
+  });
+  queue.add("a");
+  queue.addForSpareTime("spare");
+  for (const key of ["b", "urgent"]) queue.add(key);
+  expect(queue.isIdle).toBe(false);
+  await vi.advanceTimersByTimeAsync(100);
+  expect(calls).toEqual(["a@0", "urgent@0", "b@10", "spare@20"]);
+  expect(queue.isIdle).toBe(true);
+});

@@ -1,72 +1,83 @@
-import { isDeepStrictEqual } from "node:util";
+import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
-import { findRun, replaceStatus } from "../kube/runs.ts";
-import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
-import { memoryUrl } from "../server/memory-routes.ts";
-import { termsOf } from "../watcher/owned-run.ts";
+import { hasFinalizer, setFinalizer } from "../kube/finalizer.ts";
+import { findRun } from "../kube/runs.ts";
+import type { Admission } from "./admission.ts";
 import { advance } from "./advance.ts";
-import { cleanUp, ensureFinalizer, isReleased } from "./clean-up.ts";
+import { removeFiles, removeNamespaces } from "./clean-up.ts";
 import type { Deps } from "./deps.ts";
-import { recordEvents } from "./events.ts";
-import { previewUrlOf } from "./kept.ts";
-import { deadlineOf } from "./lifetime.ts";
+import { deadlineOf, keepMsOf } from "./lifetime.ts";
+import { describeStuck, isStuck, isTerminating, type Namespaces } from "./namespaces.ts";
 import type { Outcome } from "./outcome.ts";
-import { beginPass, type Pass } from "./pass.ts";
+import { beginPass } from "./pass.ts";
 import { namespacesOf } from "./phases/observe-pods.ts";
-import { countIsolated } from "./pod-health.ts";
 import type { PodWatches } from "./pod-watches.ts";
-import { summarize } from "./summary.ts";
+import { record, storedFacts } from "./record.ts";
 
 /** Watches bring most changes at once. This catches the ones that they miss. */
 const resyncMs = 10_000;
 
-/** Reads the world afresh, so that it may run at any time and any number of times. Resolves to when it is next due. */
-export async function reconcile(key: string, deps: Deps, podWatches: PodWatches): Promise<number | undefined> {
-  const found = await findRun(deps.kube, key);
-  if (!found || isReleased(found)) {
-    podWatches.follow(key, []);
-    return undefined;
-  }
-
-  const pass = beginPass(await ensureFinalizer(found, deps), deps);
-  let outcome: Outcome | undefined;
-  try {
-    outcome = await advance(pass);
-  } catch (error) {
-    // Status says why nothing moves, and what earlier attempts have left does not wait for it.
-    await cleanUp(await record(pass, { kind: "waiting", message: `Trying again after: ${messageOf(error)}` }), deps);
-    throw error;
-  }
-  const run = await record(pass, outcome);
-  podWatches.follow(
-    key,
-    run.status.verdict || !run.status.namespace ? [] : namespacesOf(pass.sandbox, [...pass.pods.keys()]),
-  );
-  const cleanUpMs = await cleanUp(run, deps);
-
-  if (run.status.verdict) return cleanUpMs;
-  const recheckMs = outcome?.kind === "waiting" ? (outcome.recheckMs ?? resyncMs) : 0;
-  const untilDeadlineMs = deadlineOf(run) - deps.now();
-  return untilDeadlineMs > 0 ? Math.min(recheckMs, untilDeadlineMs) : recheckMs;
+/** What the controller holds in memory. All of it is made again from the cluster after a restart. */
+export interface Working {
+  admission: Admission;
+  namespaces: Namespaces;
+  podWatches: Pick<PodWatches, "follow">;
 }
 
-async function record({ run, id, files, pods, deps }: Pass, outcome: Outcome | undefined): Promise<PullRequestRun> {
-  const facts = {
-    outcome,
-    isolatedPods: countIsolated(pods),
-    mergeBaseSha: (await files.progress.read())?.mergeBaseSha,
-    publication: await files.publication.read(),
-    reportUrl: evidenceUrl(deps, id, reportFileName),
-    accessUrl: signedUrl(deps, "access", id),
-    memoryUrl: memoryUrl(deps, run.metadata.namespace, run.spec.repository),
-    previewUrl: await previewUrlOf(run, deps),
-    terms: await termsOf(run, deps.store),
-    now: deps.now(),
-  };
-  const status = summarize(run, facts, deps.redactor);
-  if (isDeepStrictEqual(status, run.status)) return run;
-  const updated = await replaceStatus(deps.kube, run, status);
-  await recordEvents(updated, run.status, deps);
-  return updated;
+/** Reads the world afresh, so that it may run at any time and any number of times. Resolves to when it is next due. */
+export async function reconcile(key: string, deps: Deps, working: Working): Promise<number | undefined> {
+  const { kube } = deps;
+  const found = await findRun(kube, key);
+  if (!found || (found.metadata.deletionTimestamp && !hasFinalizer(found))) return sweep(key, found, deps, working);
+
+  const isOpen = !found.status.verdict && !deps.isUninstalling;
+  const pass = beginPass(isOpen ? await setFinalizer(kube, found, true) : found, deps, working.admission);
+  // Status says why nothing moves, and namespaces go, also while GitHub or the store is away.
+  const errors: unknown[] = [];
+  const outcome = await advance(pass).catch((error): Outcome | undefined => {
+    errors.push(error);
+    return found.status.verdict ? undefined : { kind: "waiting", message: `Trying again after: ${messageOf(error)}` };
+  });
+  const stored = await storedFacts(pass).catch((error) => void errors.push(error));
+
+  const mayHaveAny = working.admission.hasPlace(key) || working.namespaces.seenOf(key).length > 0;
+  const namespaces = mayHaveAny ? await working.namespaces.read(kube, key, pass.id.uid) : [];
+  const stuck = namespaces.filter((namespace) => isStuck(namespace, deps));
+  const run = await record(pass, { ...stored, outcome, stuck: stuck.map(describeStuck).join(" ") });
+
+  const present = namespaces.filter((namespace) => !stuck.includes(namespace));
+  const isRunning = run.status.namespace !== undefined && !run.status.verdict;
+  working.admission.count(key, run, present);
+  working.podWatches.follow(key, isRunning ? namespacesOf(pass.sandbox, [...pass.pods.keys()]) : []);
+  await removeNamespaces(run, namespaces, deps);
+  // A namespace that is terminating needs nothing more from an operator that is about to go.
+  if (run.status.verdict && (present.length === 0 || deps.isUninstalling)) await setFinalizer(kube, run, false);
+  await removeFiles(run, deps);
+  if (errors.length > 0) throw errors[0];
+  return dueIn(run, outcome, present, deps);
+}
+
+/** What a run that is gone has left. */
+async function sweep(key: string, released: PullRequestRun | undefined, deps: Deps, working: Working) {
+  working.podWatches.follow(key, []);
+  const namespaces = await working.namespaces.read(deps.kube, key, released?.metadata.uid);
+  const present = namespaces.filter((namespace) => !isStuck(namespace, deps));
+  working.admission.count(key, undefined, present);
+  await removeNamespaces(undefined, namespaces, deps);
+  return present.length > 0 ? resyncMs : undefined;
+}
+
+function dueIn(run: PullRequestRun, outcome: Outcome | undefined, namespaces: V1Namespace[], deps: Deps) {
+  const ifAhead = (ms: number) => (ms > 0 ? ms : Infinity);
+  const times = namespaces.some(isTerminating) ? [resyncMs] : [];
+  if (run.status.verdict) {
+    if (namespaces.length > 0) times.push(keepMsOf(run, deps) > 0 ? keepMsOf(run, deps) : resyncMs);
+  } else if (outcome?.kind !== "queued") {
+    times.push(
+      outcome?.kind === "waiting" ? (outcome.recheckMs ?? resyncMs) : 0,
+      ifAhead(deadlineOf(run) - deps.now()),
+    );
+  }
+  return times.length > 0 ? Math.min(...times) : undefined;
 }

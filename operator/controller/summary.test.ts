@@ -4,6 +4,7 @@ import { Redactor } from "../../lib/redact.ts";
 import { baseSha, failedReport, headSha, someFinding, someRun } from "../test-support.ts";
 import { conditionOf } from "./conditions.ts";
 import { eventsBetween } from "./events.ts";
+import { deadlineOf } from "./lifetime.ts";
 import { ended, type Outcome, provisioning, voided } from "./outcome.ts";
 import { type Facts, summarize } from "./summary.ts";
 
@@ -23,7 +24,8 @@ function after(run: PullRequestRun, outcome: Outcome | undefined, more: Partial<
 
 const admitted = () => after(someRun(), { kind: "admitted", inputsDigest: "one" });
 const pinned = () => after(admitted(), { kind: "pinned", head: { sha: headSha }, base: { sha: baseSha } });
-const running = () => after(pinned(), { kind: "waiting", phase: "Running", message: "Building" }, { isolatedPods: 3 });
+const placed = (run = pinned(), now = 1000) => after(run, { kind: "placed" }, { now });
+const running = () => after(placed(), { kind: "waiting", phase: "Running", message: "Building" }, { isolatedPods: 3 });
 const failed = (findings?: Parameters<typeof failedReport>[0]) =>
   after(running(), { kind: "ended", report: failedReport(findings) });
 
@@ -81,8 +83,18 @@ test("a superseding attempt inherits nothing", () => {
 test("a voided attempt starts again on the same commits, in a new namespace that is yet to be checked", () => {
   const [before, next] = [running(), after(running(), voided("Pod head was deleted."), { isolatedPods: 2 })];
   expect(next.status).toMatchObject({ attempt: 2, restarts: 1, headSha });
-  expect(next.status.namespace).not.toBe(before.status.namespace);
+  expect([before.status.namespace, undefined]).not.toContain(placed(next).status.namespace);
   expect(conditionOf(next.status, "Isolated")?.status).toBe("Unknown");
+});
+
+test("a queued run shows its position, and its time starts when it gets a place", () => {
+  const queued = after(pinned(), { kind: "queued", position: 3, message: "Number 3 in the queue." });
+  expect(queued.status).toMatchObject({ phase: "Pending", queuePosition: 3 });
+  expect(conditionOf(queued.status, "Reconciling")?.reason).toBe("Queued");
+  expect(deadlineOf(queued)).toBe(Infinity);
+  expect(deadlineOf(placed(queued, 5000))).toBe(5000 + 20 * 60_000);
+  expect(placed(queued).status.queuePosition).toBeUndefined();
+  expect(after(queued, ended("Interrupted", "Deleted")).status.queuePosition).toBeUndefined();
 });
 
 test("Published is true only once the verdict itself is posted", () => {

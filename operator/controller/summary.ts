@@ -39,7 +39,8 @@ export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor)
   const next = { ...applied, advisory: terms.advisory, dismissed, observedGeneration: run.metadata.generation };
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
-  const seen: Partial<Facts> & ConditionFacts = next.attempt === run.status.attempt ? facts : { isolatedPods: 0 };
+  const seen: Partial<Facts> & ConditionFacts =
+    next.attempt === run.status.attempt ? facts : { isolatedPods: 0, stuck: facts.stuck };
   const { accessUrl, memoryUrl, previewUrl } = seen;
   // Through JSON, which drops undefined fields as the API server will.
   return JSON.parse(
@@ -51,29 +52,44 @@ function applyOutcome(run: PullRequestRun, facts: Facts, now: string): Omit<RunS
   const { status } = run;
   const { outcome, mergeBaseSha = status.mergeBaseSha } = facts;
   const attempt = status.attempt ?? 0;
-  const nextAttempt = { attempt: attempt + 1, startTime: now };
 
   switch (outcome?.kind) {
     case undefined:
       return status;
     case "admitted":
-      return { ...nextAttempt, inputsDigest: outcome.inputsDigest, phase: "Pending", message: "Finding the commits." };
+      return {
+        attempt: attempt + 1,
+        startTime: now,
+        inputsDigest: outcome.inputsDigest,
+        phase: "Pending",
+        message: "Finding the commits.",
+      };
     case "pinned": {
       const { head, base, ownCommits } = outcome;
       const pins = { headSha: head.sha, headRef: head.label, baseSha: base.sha, baseRef: base.label, ownCommits };
-      if (run.spec.needsApproval) return { ...status, ...pins };
-      const namespace = namespaceName(run, attempt);
-      return { ...status, ...pins, namespace, phase: "Provisioning", message: "Creating the sandbox." };
+      return { ...status, ...pins };
     }
+    case "queued":
+      return { ...status, queuePosition: outcome.position, message: outcome.message };
+    case "placed":
+      return {
+        ...status,
+        queuePosition: undefined,
+        startTime: now,
+        namespace: namespaceName(run, attempt),
+        phase: "Provisioning",
+        message: "Creating the sandbox.",
+      };
     case "waiting":
       return { ...status, mergeBaseSha, phase: outcome.phase ?? status.phase, message: outcome.message };
     case "void":
+      // It keeps its start time, and so goes before its repository's later runs.
       return {
         ...status,
-        ...nextAttempt,
+        attempt: attempt + 1,
         restarts: (status.restarts ?? 0) + 1,
-        namespace: namespaceName(run, nextAttempt.attempt),
-        phase: "Provisioning",
+        namespace: undefined,
+        phase: "Pending",
         message: `Starting once more. ${outcome.message}`,
       };
     case "ended":
@@ -85,6 +101,7 @@ function resultOf({ verdict, reason, summary, score, base, findings }: Report): 
   const count = (attribution: Attribution) => findings.filter((each) => each.attribution === attribution).length;
   return {
     phase: "Finished",
+    queuePosition: undefined,
     verdict,
     reason,
     message: summary,

@@ -22,6 +22,8 @@ export const hasCode = (error: unknown, ...codes: number[]): error is KubeError 
  * fields on the way out, among them a NetworkPolicy's `from`, without which a rule admits everyone.
  */
 export class KubeClient {
+  /** The code is 0 when no answer came. */
+  onRequest = (_: { method: string; code: number }) => {};
   readonly #config: KubeConfig;
   readonly #server: string;
   readonly #dispatcher: Dispatcher;
@@ -69,8 +71,9 @@ export class KubeClient {
     return this.#json("PATCH", path, operations, "application/json-patch+json");
   }
 
-  async remove(path: string): Promise<void> {
-    await this.#json("DELETE", path).catch(ignoring(404));
+  /** With a uid, it fails rather than remove another object of the same name. */
+  async remove(path: string, uid?: string): Promise<void> {
+    await this.#json("DELETE", path, uid && { preconditions: { uid } }).catch(ignoring(404));
   }
 
   /** The JSON lines of a long response. It fails once the server has been silent for `idleMs`. */
@@ -115,7 +118,11 @@ export class KubeClient {
       headersTimeout: requestTimeoutMs,
       bodyTimeout: requestTimeoutMs,
       ...options,
+    }).catch((error) => {
+      this.onRequest({ method, code: 0 });
+      throw error;
     });
+    this.onRequest({ method, code: statusCode });
     if (statusCode < 300) return body;
     const status = (await body.json().catch(() => ({}))) as { message?: string };
     throw new KubeError(statusCode, status.message ?? `${method} ${path} answered ${statusCode}`);

@@ -1,7 +1,9 @@
 import { apiGroup, apiVersionName } from "../../crds/pull-request-run.ts";
 
 const resources = {
+  Deployment: ["/apis/apps/v1", "deployments"],
   Event: ["/api/v1", "events"],
+  Lease: ["/apis/coordination.k8s.io/v1", "leases"],
   LimitRange: ["/api/v1", "limitranges"],
   Namespace: ["/api/v1", "namespaces"],
   NetworkPolicy: ["/apis/networking.k8s.io/v1", "networkpolicies"],

@@ -1,4 +1,5 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import { hasFinalizer } from "./finalizer.ts";
 import { keyOf } from "./runs.ts";
 
 /** As much of a run as is worth holding for ten thousand of them. */
@@ -11,6 +12,7 @@ export interface RunDigest
   pullRequest?: number;
   createdAt?: string;
   queuePosition?: number;
+  hasFinalizer?: boolean;
 }
 
 /** Every run, as the watch last saw it. Whatever acts on a run reads it afresh. */
@@ -39,7 +41,16 @@ export class RunIndex {
     const { attempt, phase, verdict, reason, headSha, startTime, completionTime, queuePosition } = run.status;
     const key = keyOf(run);
     const status = { attempt, phase, verdict, reason, headSha, startTime, completionTime, queuePosition };
-    const digest = { key, uid, resourceVersion, repository, pullRequest, createdAt, ...status };
+    const digest = {
+      key,
+      uid,
+      resourceVersion,
+      repository,
+      pullRequest,
+      createdAt,
+      hasFinalizer: hasFinalizer(run),
+      ...status,
+    };
     this.#byUid.delete(this.#byKey.get(key)?.uid ?? "");
     this.#byKey.set(key, digest);
     this.#byUid.set(uid, digest);

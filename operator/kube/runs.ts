@@ -14,12 +14,6 @@ export function findRun(kube: KubeClient, key: string): Promise<PullRequestRun |
 export const restartRun = (kube: KubeClient, { metadata }: PullRequestRun, cause: string): Promise<void> =>
   kube.mergePatch(objectPath("PullRequestRun", metadata), { metadata: { annotations: { [rerunAnnotation]: cause } } });
 
-// Both writes carry the resource version, so they fail when the run has changed since it was read.
-
+/** It carries the resource version, so it fails when the run has changed since it was read. */
 export const replaceStatus = (kube: KubeClient, run: PullRequestRun, status: RunStatus): Promise<PullRequestRun> =>
   kube.replace(`${objectPath("PullRequestRun", run.metadata)}/status`, { ...run, status });
-
-export const setFinalizers = (kube: KubeClient, run: PullRequestRun, finalizers: string[]): Promise<PullRequestRun> =>
-  kube.mergePatch(objectPath("PullRequestRun", run.metadata), {
-    metadata: { resourceVersion: run.metadata.resourceVersion, finalizers },
-  });

@@ -8,7 +8,7 @@ import { watch } from "./watch.ts";
 
 type Reply = (response: ServerResponse) => void;
 
-const object = (name: string, resourceVersion = "") => ({ metadata: { name, resourceVersion } });
+const object = (name: string, resourceVersion = "", uid = name) => ({ metadata: { name, resourceVersion, uid } });
 const line = (type: string, payload: object) => `${JSON.stringify({ type, object: payload })}\n`;
 const listing =
   (metadata: object, ...names: string[]): Reply =>
@@ -43,6 +43,7 @@ async function watchThrough(...replies: Reply[]) {
     backoff: { firstMs: 1, longestMs: 1 },
     timeoutSeconds: 1,
     onObject: ({ metadata }) => seen.push(metadata.name),
+    onGone: ({ uid }) => seen.push(`-${uid}`),
     onError: (error) => errors.push(error),
   });
   return { requests, seen, errors };
@@ -66,7 +67,7 @@ test.for<[string, Reply, number]>([
   const { requests, seen, errors } = await watchThrough(
     listing({ resourceVersion: "5" }, "a"),
     fault,
-    listing({ resourceVersion: "7" }, "b"),
+    listing({ resourceVersion: "7" }, "a", "b"),
   );
   expect(requests).toEqual(["list", "watch 5", "list", "watch 7"]);
   expect(seen).toEqual(["a", "b"]);
@@ -79,4 +80,13 @@ test("a failed list is tried again", async () => {
     listing({ resourceVersion: "1" }, "a"),
   );
   expect(seen).toEqual(["a"]);
+});
+
+test("a deletion is told, also when it falls in a gap or another object has taken the name", async () => {
+  const { seen } = await watchThrough(
+    listing({ resourceVersion: "5" }, "a", "b", "c"),
+    (response) => response.end(line("DELETED", object("a", "6")) + line("ERROR", { code: 410, message: "too old" })),
+    (response) => response.end(JSON.stringify({ metadata: {}, items: [object("b", "8", "another b")] })),
+  );
+  expect(seen).toEqual(["a", "b", "c", "-a", "-b", "b", "-c"]);
 });

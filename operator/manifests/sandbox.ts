@@ -1,4 +1,4 @@
-import { apiGroup, type PullRequestRun } from "../../crds/pull-request-run.ts";
+import { apiGroup } from "../../crds/pull-request-run.ts";
 import { builderPrefix } from "../../crds/run-api.ts";
 import type { Kind } from "../kube/paths.ts";
 import type { Settings } from "../settings.ts";
@@ -28,12 +28,14 @@ export const runAnnotation = `${apiGroup}/run`;
 export type PodRole = "gateway" | "runner" | "side";
 
 /** The run's name is there for people. The uid and the attempt make it unique. */
-export function namespaceName({ metadata }: PullRequestRun, attempt: number): string {
+export function namespaceName({ metadata }: { metadata: { name: string; uid: string } }, attempt: number): string {
   return ["trialrun", slug(metadata.name, 28), metadata.uid.replaceAll("-", "").slice(0, 12), attempt].join("-");
 }
 
+export const buildSuffix = "-build";
+
 /** Builders need more than any service may have, so they get a namespace of their own. */
-export const buildNamespaceOf = (namespace: string): string => `${namespace}-build`;
+export const buildNamespaceOf = (namespace: string): string => namespace + buildSuffix;
 
 /** Where a side, or a pod of it, lives. */
 export const sandboxOf = (sandbox: Sandbox, name: string): Sandbox =>

@@ -2,7 +2,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
 import { renderComment } from "../../report/markdown.ts";
-import { approvalNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
+import { approvalNotice, queuedNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
 import { maxPatchBytes, readPatches } from "../../report/patches.ts";
 import { pageFile } from "../../report/select.ts";
 import { attemptIdOf } from "../attempt-id.ts";
@@ -27,6 +27,8 @@ import { markerOf, threadKey } from "./thread.ts";
 
 export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & {
   restart(run: PullRequestRun): Promise<void>;
+  /** The store has news for the run's status. */
+  onNoted?(run: PullRequestRun): void;
 };
 
 /**
@@ -68,14 +70,13 @@ export class Announcer {
   }
 
   #tellPending(run: PullRequestRun): Promise<void> {
-    const { headSha = "" } = run.status;
-    const isHeld = run.spec.needsApproval;
-    const text = isHeld
-      ? approvalNotice(headSha, watcherOf(run) !== undefined)
-      : runningNotice(headSha, this.#record.findings);
-    const [state, title] = isHeld
-      ? (["queued", "Waiting for approval"] as const)
-      : (["in_progress", "Running"] as const);
+    const { headSha = "", queuePosition } = run.status;
+    const { findings } = this.#record;
+    const [state, title, text] = run.spec.needsApproval
+      ? (["queued", "Waiting for approval", approvalNotice(headSha, watcherOf(run) !== undefined)] as const)
+      : queuePosition
+        ? (["queued", "Waiting in the queue", queuedNotice(headSha, findings)] as const)
+        : (["in_progress", "Running", runningNotice(headSha, findings)] as const);
     return each([() => this.#comment(text), () => this.#check(run, { state, title, summary: text })]);
   }
 

@@ -61,8 +61,10 @@ export async function publishThread(thread: Thread, named: PullRequestRun[], dep
 const aboutPull = (runs: PullRequestRun[], pull: Pull) => runs.filter((run) => isAbout(run, pull));
 
 /** Until its generation is observed, a status is about another spec, which may have named another pull request. */
-const hasNews = ({ metadata, status }: PullRequestRun) =>
+const hasNews = ({ metadata, spec, status }: PullRequestRun) =>
   status.headSha !== undefined &&
+  // In a moment it will be known whether the run has to wait.
+  (status.phase !== "Pending" || spec.needsApproval || status.queuePosition) &&
   status.observedGeneration === metadata.generation &&
   !(metadata.deletionTimestamp && (!status.verdict || status.reason === "Interrupted"));
 
@@ -75,6 +77,7 @@ function looseEndsOf({ speaker, openSha, isDeployed }: ThreadRecord, named: Pull
 
 function publicationOf({ status }: PullRequestRun): Pick<Publication, "stage" | "terms"> {
   const { verdict, advisory, dismissed, previewUrl } = status;
+  if (status.queuePosition) return { stage: "pending", terms: "queued" };
   const hasTerms = verdict && (advisory || dismissed || previewUrl);
   const terms = hasTerms ? JSON.stringify([advisory, dismissed, Boolean(previewUrl)]) : undefined;
   return { stage: verdict ? "verdict" : "pending", terms };
@@ -106,10 +109,15 @@ async function withheld(run: PullRequestRun, pull: Pull, speaker: PullRequestRun
   return { withheld: { reason, message } };
 }
 
-async function note(run: PullRequestRun, { store }: PublisherDeps, result: Partial<Publication> = {}): Promise<void> {
+async function note(
+  run: PullRequestRun,
+  { store, onNoted }: PublisherDeps,
+  result: Partial<Publication> = {},
+): Promise<void> {
   // The attempt may have been removed meanwhile.
   await store
     .attempt(attemptIdOf(run))
     .publication.write({ ...publicationOf(run), ...result })
     .catch(ifMissing(undefined));
+  onNoted?.(run);
 }

@@ -1,4 +1,5 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import { conditionOf } from "../controller/conditions.ts";
 import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { findRun, keyOf, restartRun } from "../kube/runs.ts";
@@ -11,6 +12,8 @@ export class Publisher {
   readonly #deps: Deps;
   readonly #onPublished: (runKey: string) => void;
   readonly #threads = new Map<string, { thread: Thread; runKeys: Set<string> }>();
+  /** The thread that each run named when it was last seen. */
+  readonly #threadKeys = new Map<string, string>();
   readonly #queue: KeyedQueue;
 
   constructor(deps: Deps, onPublished: (runKey: string) => void) {
@@ -21,21 +24,40 @@ export class Publisher {
       concurrency: 1,
       backoff: { firstMs: 2000, longestMs: 300_000 },
       handle: (key) => this.#publish(key),
-      onError: (thread, err) => deps.log.warn({ thread, err }, "Could not publish"),
+      onError: (thread, err) => {
+        deps.metrics.publishErrors.inc();
+        for (const run of this.#threads.get(thread)?.runKeys ?? [undefined])
+          deps.log.warn({ run, thread, err }, "Could not publish");
+      },
     });
   }
 
   see(run: PullRequestRun): void {
     // It may have named another thread until now.
-    for (const [key, { runKeys }] of this.#threads) if (runKeys.has(keyOf(run))) this.#queue.add(key);
+    this.lose(keyOf(run));
     const thread = threadOf(run);
-    if (thread) this.#follow(thread, keyOf(run));
+    if (!thread) return;
+    const key = this.#follow(thread, keyOf(run));
+    this.#threadKeys.set(keyOf(run), key);
+    // After a restart, new verdicts do not wait behind thousands that were posted long ago.
+    if (conditionOf(run.status, "Published")?.status === "True") this.#queue.addForSpareTime(key);
+    else this.#queue.add(key);
+  }
+
+  lose(runKey: string): void {
+    const key = this.#threadKeys.get(runKey);
+    this.#threadKeys.delete(runKey);
+    if (key) this.#queue.add(key);
+  }
+
+  get isIdle(): boolean {
+    return this.#queue.isIdle;
   }
 
   /** Takes up what a run has left open while the operator was down, and drops old records. */
   sweep(): Promise<void> {
     return this.#deps.store.threads.sweep(({ thread, speaker, openSha, isDeployed }, writtenAt) => {
-      if (speaker && (openSha || isDeployed)) this.#follow(thread, speaker.key);
+      if (speaker && (openSha || isDeployed)) this.#queue.add(this.#follow(thread, speaker.key));
       return writtenAt < this.#deps.now() - recordLifeMs;
     });
   }
@@ -44,10 +66,10 @@ export class Publisher {
     return this.#queue.stop();
   }
 
-  #follow(thread: Thread, runKey: string): void {
+  #follow(thread: Thread, runKey: string): string {
     const key = threadKey(thread);
     this.#threads.set(key, { thread, runKeys: (this.#threads.get(key)?.runKeys ?? new Set<string>()).add(runKey) });
-    this.#queue.add(key);
+    return key;
   }
 
   async #publish(key: string): Promise<undefined> {
@@ -69,14 +91,11 @@ export class Publisher {
       runKeys.add(runKey);
       runs.push(run);
     }
-    try {
-      await publishThread(thread, runs, {
-        ...this.#deps,
-        restart: (run) => restartRun(kube, run, `attempt-${run.status.attempt}`),
-      });
-    } finally {
-      for (const run of runs) this.#onPublished(keyOf(run));
-    }
+    await publishThread(thread, runs, {
+      ...this.#deps,
+      restart: (run) => restartRun(kube, run, `attempt-${run.status.attempt}`),
+      onNoted: (run) => this.#onPublished(keyOf(run)),
+    });
     if (runKeys.size === 0) this.#threads.delete(key);
   }
 }

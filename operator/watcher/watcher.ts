@@ -25,6 +25,7 @@ interface Followed {
 export class Watcher {
   readonly #deps: Deps;
   readonly #followed = new Map<string, Followed>();
+  readonly #pullOfRun = new Map<string, string>();
   readonly #polls: KeyedQueue;
   readonly #pulls: KeyedQueue;
   readonly #learner: Learner;
@@ -66,8 +67,17 @@ export class Watcher {
   seeRun(run: PullRequestRun): void {
     const { metadata, spec, status } = run;
     const watcher = watcherOf(run);
-    if (watcher && spec.pullRequest && status.verdict)
-      this.#pulls.add(`${metadata.namespace}/${watcher.name}#${spec.pullRequest}`);
+    if (!watcher || !spec.pullRequest) return;
+    const pull = `${metadata.namespace}/${watcher.name}#${spec.pullRequest}`;
+    this.#pullOfRun.set(keyOf(run), pull);
+    if (status.verdict) this.#pulls.add(pull);
+  }
+
+  /** Its pull request may still want one. */
+  loseRun(runKey: string): void {
+    const pull = this.#pullOfRun.get(runKey);
+    this.#pullOfRun.delete(runKey);
+    if (pull) this.#pulls.add(pull);
   }
 
   /** Says whether anything watches the repository. */

@@ -128,7 +128,7 @@ spec:
                     - baseTree
                 timeout:
                   default: 20m
-                  description: For one attempt, counted from its admission.
+                  description: For one attempt, counted from when it gets its place.
                   type: string
                   maxLength: 32
                   pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -213,6 +213,7 @@ spec:
                     - SideOutOfMemory
                     - SandboxRefused
                     - SandboxLost
+                    - StoreUnavailable
                     - TimedOut
                     - Interrupted
                     - InternalError
@@ -242,7 +243,7 @@ spec:
                   description: Of the inputs that this attempt runs.
                   type: string
                 startTime:
-                  description: When this attempt was admitted.
+                  description: When this attempt got its place, or until then, when it began to wait.
                   type: string
                   format: date-time
                 completionTime:
@@ -402,6 +403,7 @@ spec:
                           - Finished
                           - Isolated
                           - Published
+                          - SandboxStuck
                       status:
                         type: string
                         enum:

@@ -13,6 +13,10 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
 
+{{- define "trialrun.bucket" -}}
+{{- dig "s3" "bucket" "" (.Values.storage | default dict) -}}
+{{- end -}}
+
 {{/* The operator's settings.json. operator/settings.ts has its schema. */}}
 {{- define "trialrun.settings" -}}
 {{- $name := include "trialrun.name" . -}}
@@ -29,6 +33,9 @@ operator:
   image: {{ .Values.image.reference | quote }}
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   dataDir: /data
+  {{- if include "trialrun.bucket" . }}
+  lease: {{ $name }}
+  {{- end }}
   loginsDir: /etc/trialrun/logins
 github:
   url: {{ $url | quote }}

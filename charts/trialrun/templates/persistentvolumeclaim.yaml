@@ -1,4 +1,6 @@
-{{- if not .Values.persistence.existingClaim }}
+{{- /* Replicas use no claim. One that exists stays, since it may hold what the bucket has not been given. */ -}}
+{{- $exists := lookup "v1" "PersistentVolumeClaim" .Release.Namespace (include "trialrun.name" .) -}}
+{{- if and (not .Values.persistence.existingClaim) (or (le (int .Values.replicas) 1) $exists) }}
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

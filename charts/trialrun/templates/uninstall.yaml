@@ -1,0 +1,39 @@
+{{- $name := include "trialrun.name" . -}}
+{{- define "trialrun.uninstallMetadata" -}}
+name: {{ include "trialrun.name" .root }}-uninstall
+namespace: {{ .root.Release.Namespace }}
+labels: {{- include "trialrun.labels" .root | nindent 2 }}
+annotations:
+  helm.sh/hook: pre-delete
+  helm.sh/hook-weight: {{ quote .weight }}
+  helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+{{- end -}}
+# These two exist only while the chart is being removed. They let the Job stop the operator.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "trialrun.uninstallMetadata" (dict "root" . "weight" 0) | nindent 2 }}
+rules:
+  - { apiGroups: [apps], resources: [deployments/scale], resourceNames: [{{ $name }}], verbs: [get, patch] }
+  - { apiGroups: [""], resources: [pods], verbs: [list] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "trialrun.uninstallMetadata" (dict "root" . "weight" 1) | nindent 2 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-uninstall }
+subjects:
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }} }
+---
+# Ends the runs in progress, closes their checks, and removes every sandbox and finalizer.
+apiVersion: batch/v1
+kind: Job
+metadata: {{- include "trialrun.uninstallMetadata" (dict "root" . "weight" 2) | nindent 2 }}
+spec:
+  backoffLimit: 1
+  activeDeadlineSeconds: 280
+  template:
+    metadata:
+      # Not the operator's labels, or its Service would send calls here.
+      labels: { app.kubernetes.io/name: trialrun-uninstall, app.kubernetes.io/instance: {{ quote .Release.Name }} }
+    spec:
+      restartPolicy: Never
+      {{- include "trialrun.podSpec" (dict "root" . "isHook" true) | nindent 6 }}

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { KubeConfig, type V1Service } from "@kubernetes/client-node";
+import { requiredEnv } from "../crds/sandbox-pods.ts";
+import type { Logger } from "../lib/log.ts";
+import type { Redactor } from "../lib/redact.ts";
+import type { Deps } from "./controller/deps.ts";
+import { GitHubApi } from "./github/api.ts";
+import { signedClaim } from "./github/app.ts";
+import { Credentials } from "./github/credentials.ts";
+import { GitRemote } from "./github/git-remote.ts";
+import { KubeClient } from "./kube/client.ts";
+import { objectPath } from "./kube/paths.ts";
+import { RunIndex } from "./kube/run-index.ts";
+import { Metrics } from "./monitoring/metrics.ts";
+import { bytesOf } from "./quantity.ts";
+import { Logins } from "./registry/logins.ts";
+import { Registries } from "./registry/registries.ts";
+import { DownloadRelay } from "./server/download-relay.ts";
+import { loadSettings } from "./settings.ts";
+import { Signer } from "./signer.ts";
+import { FileCache } from "./store/file-cache.ts";
+import { Store } from "./store/store.ts";
+
+type Basics = Awaited<ReturnType<typeof prepare>>;
+
+/** What every replica does, so that a mistake in the settings stops a rollout at its first pod. It writes nothing. */
+export async function prepare(log: Logger, redactor: Redactor) {
+  const settings = await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE"));
+  const kubeConfig = new KubeConfig();
+  kubeConfig.loadFromCluster();
+  const kube = await KubeClient.connect(kubeConfig);
+  const metrics = new Metrics();
+  kube.onRequest = (request) => metrics.kubeRequests.inc(request);
+
+  const credentials = new Credentials(settings.github, redactor);
+  // Loading the token now makes it known to the redactor before there is any text to redact.
+  await credentials.tokenFor(settings.github.url);
+  // A bad key is better told now than at the first pull request.
+  if (settings.github.app) await signedClaim(settings.github.app);
+  return { settings, kube, metrics, credentials, log, redactor };
+}
+
+/** For the leader alone. */
+export async function assemble(basics: Basics): Promise<Deps> {
+  const { settings, kube, credentials, redactor } = basics;
+  const { namespace, service, dataDir } = settings.operator;
+  const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
+  if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
+
+  const store = new Store(dataDir);
+  const logins = new Logins(settings, redactor);
+  const cache = settings.cache.enabled
+    ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size))
+    : undefined;
+  return {
+    ...basics,
+    operatorAddress: spec.clusterIP,
+    store,
+    runs: new RunIndex(),
+    signer: new Signer(await store.signingKey()),
+    git: new GitRemote(credentials),
+    github: new GitHubApi(settings.github, credentials),
+    cache,
+    logins,
+    registries: new Registries(settings, logins),
+    downloads: new DownloadRelay(settings.policy, logins, cache),
+    now: Date.now,
+  };
+}

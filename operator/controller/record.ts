@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util";
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import { replaceStatus } from "../kube/runs.ts";
+import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
+import { memoryUrl } from "../server/memory-routes.ts";
+import { termsOf } from "../watcher/owned-run.ts";
+import { recordEvents } from "./events.ts";
+import { previewUrlOf } from "./kept.ts";
+import { keepMsOf } from "./lifetime.ts";
+import type { Pass } from "./pass.ts";
+import { countIsolated } from "./pod-health.ts";
+import { type Facts, summarize } from "./summary.ts";
+
+export async function storedFacts({ run, files, deps }: Pass): Promise<Partial<Facts>> {
+  return {
+    mergeBaseSha: run.status.verdict ? undefined : (await files.progress.read())?.mergeBaseSha,
+    publication: await files.publication.read(),
+    previewUrl: await previewUrlOf(run, deps),
+    terms: await termsOf(run, deps.store),
+  };
+}
+
+/** Writes status, if it has changed. Where the store has told nothing, status keeps what it has. */
+export async function record({ run, id, pods, deps }: Pass, known: Partial<Facts>): Promise<PullRequestRun> {
+  const facts = {
+    isolatedPods: countIsolated(pods),
+    reportUrl: evidenceUrl(deps, id, reportFileName),
+    accessUrl: signedUrl(deps, "access", id),
+    memoryUrl: memoryUrl(deps, run.metadata.namespace, run.spec.repository),
+    previewUrl: keepMsOf(run, deps) > 0 ? run.status.previewUrl : undefined,
+    now: deps.now(),
+    ...known,
+  };
+  const status = summarize(run, facts, deps.redactor);
+  if (isDeepStrictEqual(status, run.status)) return run;
+  const updated = await replaceStatus(deps.kube, run, status);
+  deps.metrics.observe(run.status, updated.status);
+  await recordEvents(updated, run.status, deps);
+  return updated;
+}

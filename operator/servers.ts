@@ -1,0 +1,38 @@
+import type { Server } from "node:net";
+import { createAdaptorServer } from "@hono/node-server";
+import type { Controller } from "./controller/controller.ts";
+import type { Deps } from "./controller/deps.ts";
+import { createPreviewServer } from "./preview/server.ts";
+import { accessServer, accessTunnels } from "./server/access.ts";
+import { createEvidenceServer } from "./server/evidence.ts";
+import { memoryServer } from "./server/memory-routes.ts";
+import { createPullRelay } from "./server/pull-relay.ts";
+import { createRunApi } from "./server/run-api.ts";
+import { createWebhookServer } from "./server/webhooks.ts";
+import { pressRerun } from "./watcher/rerun-button.ts";
+
+/** The ports that the leader answers for every replica. */
+export const leaderPorts = ["evidence", "runApi", "pull", "preview", "webhook"] as const;
+
+export function createServers(
+  deps: Deps,
+  { reconciler, watcher }: Controller,
+): Record<(typeof leaderPorts)[number], Server> {
+  const serving = { ...deps, onChange: (runKey: string) => reconciler.enqueue(runKey) };
+  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
+  const webhooks = createWebhookServer({
+    githubUrl: deps.settings.github.url,
+    secret: () => deps.credentials.webhookSecret(),
+    onPull: (repository, number) => watcher.notify(repository, number),
+    onFeedback: (repository) => watcher.hear(repository),
+    onRerun: (press) => pressRerun(press, deps),
+    log: deps.log,
+  });
+  return {
+    evidence: createAdaptorServer({ fetch: forPeople.fetch }).on("upgrade", accessTunnels(serving)),
+    runApi: createAdaptorServer({ fetch: createRunApi(serving).fetch, serverOptions: { requestTimeout: 0 } }),
+    pull: createAdaptorServer({ fetch: createPullRelay(serving).fetch }),
+    preview: createPreviewServer(deps),
+    webhook: createAdaptorServer({ fetch: webhooks.fetch, serverOptions: { requestTimeout: 30_000 } }),
+  };
+}
