@@ -10,7 +10,7 @@ import type { Deps } from "./deps.ts";
 import { inputsDigestOf } from "./lifetime.ts";
 import { isStuck, isTerminating, Namespaces, nameOf } from "./namespaces.ts";
 import { PodWatches } from "./pod-watches.ts";
-import { KeyedQueue } from "./queue.ts";
+import { KeyedQueue, type QueueOptions } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
 
 /** Every call of a pass has a timeout, so one that lasts this long will not end. */
@@ -26,13 +26,13 @@ export class Reconciler {
   readonly #dueAtStart = new Set<string>();
   #correcting?: NodeJS.Timeout;
 
-  constructor(deps: Deps) {
+  constructor(deps: Deps, createQueue = (options: QueueOptions) => new KeyedQueue(options)) {
     const { log, metrics } = deps;
     this.#deps = deps;
     this.#admission = new Admission(deps.settings.queue, (key) => this.enqueue(key));
     this.#podWatches = new PodWatches(deps, (key) => this.enqueue(key));
     const working = { admission: this.#admission, namespaces: this.#namespaces, podWatches: this.#podWatches };
-    this.#queue = new KeyedQueue({
+    this.#queue = createQueue({
       concurrency: 8,
       backoff: { firstMs: 200, longestMs: 15_000 },
       isUrgent: (key) => this.#admission.hasPlace(key),
