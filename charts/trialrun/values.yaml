@@ -173,6 +173,9 @@ admissionPolicy:
   # Confines the operator to its own namespaces and, where the cluster can, stamps who changed a resource.
   enabled: true
 
+# More than one needs storage.s3. One of them leads, and another takes over within 20 seconds of its death.
+replicas: 1
+
 # Set to false where the two resource definitions are applied by other means.
 installCRD: true
 

@@ -2,6 +2,7 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { inputsDigestOf } from "../controller/lifetime.ts";
+import type { RunDigest } from "../kube/run-index.ts";
 import { keyOf } from "../kube/runs.ts";
 import type { Settings } from "../settings.ts";
 import { changedBy } from "./changed-by.ts";
@@ -11,20 +12,14 @@ import type { AuditEntry } from "./entry.ts";
 /** Kubernetes tells a controller nothing of who deleted an object. */
 const unnamed = { via: "kubernetes" } as const;
 
-const aboutRun = (run: PullRequestRun) => ({
-  repository: run.spec.repository,
-  run: keyOf(run),
-  attempt: run.status.attempt,
-});
-
 /** For a run whose status has just been written in place of `before`. */
 export function runEntries(run: PullRequestRun, before: RunStatus, settings: Settings): AuditEntry[] {
   const { metadata, spec, status } = run;
-  const { config, upload, repository: _, ...plain } = spec;
+  const { config, upload, repository, ...plain } = spec;
   const asked = { ...plain, config: config && shortDigest(config), upload: upload?.headTree };
   const entries: AuditEntry[] = [];
   const add = (action: AuditEntry["action"], details: AuditEntry["details"], actor = changedBy(metadata, settings)) =>
-    entries.push({ action, actor, ...aboutRun(run), details });
+    entries.push({ action, actor, repository, run: keyOf(run), attempt: status.attempt, details });
 
   // A deletion raises the generation too.
   const isChanged = status.observedGeneration !== before.observedGeneration && !metadata.deletionTimestamp;
@@ -42,18 +37,14 @@ export function runEntries(run: PullRequestRun, before: RunStatus, settings: Set
   return entries;
 }
 
-/** For a run that has just been released from the operator's finalizer. */
-export const runDeleted = (run: PullRequestRun): AuditEntry => ({
+/** For a run that has gone, as the index last had it. */
+export const runDeleted = ({ key, uid, repository, attempt, headSha, verdict }: RunDigest): AuditEntry => ({
   action: "changed",
   actor: unnamed,
-  ...aboutRun(run),
-  details: {
-    what: "run",
-    change: "deleted",
-    uid: run.metadata.uid,
-    head: run.status.headSha,
-    verdict: run.status.verdict,
-  },
+  repository,
+  run: key,
+  attempt,
+  details: { what: "run", change: "deleted", uid, head: headSha, verdict },
 });
 
 /** Nothing for a spec that status has already seen. */

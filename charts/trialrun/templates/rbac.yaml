@@ -54,7 +54,7 @@ metadata:
   labels: {{- include "trialrun.labels" . | nindent 4 }}
 rules:
   - { apiGroups: [""], resources: [services], resourceNames: [{{ $name }}], verbs: [get] }
-  {{- if dig "storage" "s3" "bucket" "" .Values.AsMap }}
+  {{- if include "trialrun.bucket" . }}
   # Replicas elect their leader. RBAC cannot limit create by name.
   - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}], verbs: [get, update] }
   - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
