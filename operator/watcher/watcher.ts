@@ -67,6 +67,11 @@ export class Watcher {
     this.#polls.hurry(keyOf(watched));
   }
 
+  /** The next poll finds that it is gone. */
+  lose(watchedKey: string): void {
+    this.#polls.hurry(watchedKey);
+  }
+
   /** A run that has ended may be stale, or due for pruning. */
   seeRun(run: PullRequestRun): void {
     const { metadata, spec, status } = run;
