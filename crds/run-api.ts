@@ -165,4 +165,7 @@ export type Progress = z.infer<typeof progressSchema>;
 export const logEntrySchema = z.object({ from: sideNameSchema, text: z.string() });
 export type LogEntry = z.infer<typeof logEntrySchema>;
 
+/** How long a sandbox waits for the operator: long enough for it to be restarted or upgraded. */
+export const operatorOutageMs = 180_000;
+
 export const cacheKeySchema = z.string().regex(/^[a-f0-9]{64}$/);

@@ -5,6 +5,7 @@ import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
 import type { Report } from "../crds/report.ts";
 import {
   type LogEntry,
+  operatorOutageMs,
   type Plan,
   type Progress,
   planSchema,
@@ -18,9 +19,6 @@ import { RunError } from "../crds/verdict.ts";
 import { messageOf } from "../lib/text.ts";
 import type { Remote } from "./project/remote.ts";
 import type { BuildCache, Images } from "./sandbox/sandbox.ts";
-
-/** Long enough for the operator to be restarted or upgraded. */
-const outageMs = 180_000;
 
 export class RunApiClient {
   readonly gitRemote: Remote;
@@ -121,7 +119,7 @@ export class RunApiClient {
 
   /** Every call can safely be made twice. */
   async #call(method: Dispatcher.HttpMethod, path: string, body?: string | Buffer): Promise<string> {
-    const deadline = Date.now() + outageMs;
+    const deadline = Date.now() + operatorOutageMs;
     const type = typeof body === "string" ? "application/json" : "application/octet-stream";
     const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
     for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
@@ -129,7 +127,7 @@ export class RunApiClient {
         method,
         headers,
         body,
-        headersTimeout: method === "POST" ? outageMs : 30_000,
+        headersTimeout: method === "POST" ? operatorOutageMs : 30_000,
       })
         .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
         .catch((error) => ({ status: 503, text: messageOf(error) }));

@@ -20,8 +20,11 @@ export async function bringUp(side: Side, from?: Stage): Promise<Startup> {
   const isOutage = ({ outcome, status = 0 }: Startup["calls"][number]) =>
     outcome === "download-failed" || (outcome === "downloaded" && (status >= 500 || status === 429));
   const lastOfEach = new Map(startup.calls.map((call) => [`${call.host} ${call.request}`, call]));
-  const outage = [...lastOfEach.values()].find(isOutage);
-  if (outage && (startup.failure?.stage === "install" || startup.failure?.stage === "build")) {
+  const failed = [...lastOfEach.values()].filter(isOutage);
+  const isBuilding = startup.failure?.stage === "install" || startup.failure?.stage === "build";
+  // An installer may pass over a download that broke off, and leave the app to fail without it.
+  const outage = isBuilding ? failed[0] : failed.find(({ status = 0 }) => status > 0 && status < 300);
+  if (outage && startup.failure) {
     throw new RunError(
       "SandboxLost",
       `A download from ${outage.host} failed: ${outage.detail ?? `status ${outage.status}`}`,

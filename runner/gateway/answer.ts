@@ -28,16 +28,13 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
   const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, outside);
-  const line = `${method} ${url.pathname}${url.search}`;
-  side.record({
-    from,
-    host: url.host,
-    request: line,
-    outcome,
-    status: response.status,
-    detail,
-    decoys: carriedDecoys(request, side.decoys),
-  });
+  const call = { from, host: url.host, request: `${method} ${url.pathname}${url.search}`, status: response.status };
+  side.record({ ...call, outcome, detail, decoys: carriedDecoys(request, side.decoys) });
+  if (outcome === "downloaded") {
+    return noticingCut(response, (error) =>
+      side.record({ ...call, outcome: outcomeOf(error), detail: `it broke off: ${messageOf(error)}` }),
+    );
+  }
   // The timer must not keep a finished run alive.
   if (delayMs) await sleep(delayMs, undefined, { ref: false });
   return from === "browser" ? allowOrigin(response, headers) : response;
@@ -70,8 +67,28 @@ async function download(
     const detail = messageOf(error);
     const body = `Trialrun ${refused ? "refused" : "could not make"} the download from ${url.host}: ${detail}\n`;
     const response = new Response(body, { status: refused ? 403 : 502 });
-    return { outcome: refused ? "download-refused" : "download-failed", response, detail };
+    return { outcome: outcomeOf(error), response, detail };
   }
+}
+
+const outcomeOf = (error: unknown) => (error instanceof DownloadRefused ? "download-refused" : "download-failed");
+
+/** Tells when the source fails halfway, before the client can notice. A client that hangs up is no such failure. */
+function noticingCut(response: Response, onCut: (error: unknown) => void): Response {
+  const reader = response.body?.getReader();
+  if (!reader) return response;
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read().catch((error) => {
+        onCut(error);
+        throw error;
+      });
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+  return new Response(body, response);
 }
 
 /** A mock stands for a service that the page is allowed to call. */

@@ -40,6 +40,14 @@ test("breaks off at the byte cap, and refuses from then on", async () => {
   expect(upstream.requests).toHaveLength(2);
 });
 
+test("a download that breaks off halfway fails for the client, and is recorded as failed", async () => {
+  const upstream = await startUpstream((_request, response) => response.write("half", () => response.destroy()));
+  const { client, send } = await startGateway();
+  await client.openDownloads(grant({ adminHosts: [upstream.host] }));
+  await expect(send(upstream.origin)).rejects.toThrow();
+  expect((await client.readCalls()).at(-1)).toMatchObject({ outcome: "download-failed", status: 200 });
+});
+
 test("refuses a host that is not listed, even another port of one that is", async () => {
   const [listed, other] = await Promise.all([startUpstream(serveFile), startUpstream(serveFile)]);
   const { client, send } = await startGateway();

@@ -1,5 +1,6 @@
-import { request } from "undici";
-import { refusalSchema, relayedHeader, runApiRoutes } from "../../crds/run-api.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Dispatcher, request } from "undici";
+import { operatorOutageMs, refusalSchema, relayedHeader, runApiRoutes } from "../../crds/run-api.ts";
 import { asResponse, downloadRequestHeaders } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Relay } from "./download-rules.ts";
@@ -7,13 +8,25 @@ import type { Relay } from "./download-rules.ts";
 /** In a cluster the gateway has no way out of its own: the operator downloads for it. */
 export function operatorRelay(runApiUrl: string, token: string): Relay {
   return async ({ method, url, headers }) => {
-    const reply = await request(`${runApiUrl}${runApiRoutes.download}?${new URLSearchParams({ url: url.href })}`, {
-      method,
-      headers: { ...downloadRequestHeaders(headers), authorization: `Bearer ${token}` },
-    });
+    const reply = await throughOutage(() =>
+      request(`${runApiUrl}${runApiRoutes.download}?${new URLSearchParams({ url: url.href })}`, {
+        method,
+        headers: { ...downloadRequestHeaders(headers), authorization: `Bearer ${token}` },
+      }),
+    );
     if (reply.headers[relayedHeader]) return asResponse(method, reply.statusCode, reply.headers, reply.body);
     const refusal = refusalSchema.safeParse(await reply.body.json().catch(() => undefined));
     const message = refusal.data?.message ?? `the operator answered ${reply.statusCode}`;
     throw reply.statusCode === 403 ? new DownloadRefused(message) : new Error(message);
   };
+}
+
+/** Asks again while the operator or its store is away. */
+async function throughOutage(ask: () => Promise<Dispatcher.ResponseData>): Promise<Dispatcher.ResponseData> {
+  for (const deadline = Date.now() + operatorOutageMs; Date.now() < deadline; await sleep(1000)) {
+    const reply = await ask().catch(() => undefined);
+    if (reply && (reply.statusCode !== 503 || reply.headers[relayedHeader])) return reply;
+    await reply?.body.dump();
+  }
+  return ask();
 }
