@@ -30,6 +30,7 @@ export default defineConfig({
       project("slow", 10 * minutes, { include: ["test/slow/**/*.test.ts"] }),
       project("long", 10 * minutes, { include: ["test/long/**/*.test.ts"] }),
       project("cluster", 12 * minutes, { include: ["test/cluster/*.test.ts"], fileParallelism: false }),
+      project("faults", 12 * minutes, { include: ["test/cluster/faults/*.test.ts"], fileParallelism: false }),
       project("cluster-long", 12 * minutes, { include: ["test/cluster/long/*.test.ts"], fileParallelism: false }),
     ],
   },

@@ -169,10 +169,7 @@ function stage(store) {
 
   /** All goes well from here on. Only what the reconciler has asked for wakes it. */
   async function settle() {
-    const isQuiet = () =>
-      world.due.size === 0 &&
-      cluster.events.every(({ object }) => object.kind !== "PullRequestRun") &&
-      sandboxes().length === 0;
+    const isQuiet = () => world.due.size === 0 && cluster.events.length === 0 && sandboxes().length === 0;
     for (let rounds = 0; rounds < 300 && !(rounds > 0 && isQuiet()); rounds++) {
       await round();
       for (const kind of ["start", "report", "terminate"])

@@ -61,7 +61,7 @@ test("deleting a run in the middle removes its namespace and its files, and leav
 
   await run.kubectl("delete", "--timeout=300s");
   expect(await sandboxesOf(object)).toEqual([]);
-  expect(await storedRuns()).not.toContain(object.metadata.uid);
+  await waitUntil("its files are gone", async () => !(await storedRuns()).includes(object.metadata.uid));
   expect(lastStatus()).toMatchObject({ context: "trialrun/custom", state: "error" });
 });
 

@@ -24,6 +24,8 @@ export interface Provider {
   stop(): Promise<void>;
   /** Builds the Dockerfile in `context` and returns a reference that changes with the content. */
   publishProduct(context: string): Promise<string>;
+  /** Runs a bash script as root on the node that has the control plane, among that node's own processes. */
+  runOnNode(script: string): Promise<string>;
   /** May return before the change has taken effect. */
   switchEnforcer(on: boolean): Promise<void>;
 }

@@ -27,6 +27,8 @@ export interface Installation {
   scratchDir: string;
   /** Puts the example store on the GitHub stand-in as `acme/store`, with its pull requests open. */
   addStore(): Promise<ExampleRepository>;
+  /** Upgrades the chart, with these laid over the values that it was installed with. */
+  upgrade(changes: object): Promise<void>;
   /** Stops the stand-ins. The chart and its runs stay. */
   close(): Promise<void>;
 }
@@ -45,6 +47,7 @@ export async function install(
     await Promise.all([github.close(), registry.close(), rm(scratchDir, { recursive: true, force: true })]);
   };
 
+  let upgrade: Installation["upgrade"];
   try {
     const values = {
       image: { reference: cluster.images.trialrun },
@@ -63,7 +66,9 @@ export async function install(
       images: registryLogin,
       ...moreSecrets,
     };
-    await installChart(join(scratchDir, "values.json"), secrets, merge(values, moreValues({ cluster, github })));
+    const installed = merge(values, moreValues({ cluster, github }));
+    upgrade = (changes) => installChart(join(scratchDir, "values.json"), secrets, merge(installed, changes));
+    await upgrade({});
     await deleteAllRuns();
   } catch (error) {
     await close();
@@ -78,7 +83,7 @@ export async function install(
     }
     return store;
   }
-  return { cluster, github, token, scratchDir, addStore, close };
+  return { cluster, github, token, scratchDir, addStore, upgrade, close };
 }
 
 async function installChart(valuesFile: string, secrets: object, values: unknown): Promise<void> {

@@ -7,6 +7,8 @@ import { Signer } from "../../../operator/signer.ts";
 import { headSha } from "../../../operator/test-support.ts";
 import { ClusterModel } from "./cluster-model.ts";
 
+const watched = ["Namespace", "PullRequestRun"];
+
 /** The real reconciler and store, with a clock, a queue and watches that move only when a test moves them. */
 export class Simulation {
   now = Date.parse("2026-01-01T00:00:00Z");
@@ -52,9 +54,11 @@ export class Simulation {
   }
 
   /** Each watch keeps its own order, and either may lag. */
-  deliver(kinds = ["Namespace", "PullRequestRun"]) {
+  deliver(kinds = watched) {
     const events = this.cluster.events.filter(({ object }) => kinds.includes(object.kind));
-    this.cluster.events = this.cluster.events.filter((event) => !events.includes(event));
+    this.cluster.events = this.cluster.events.filter(
+      (event) => !events.includes(event) && watched.includes(event.object.kind),
+    );
     for (const { object, isGone } of events) {
       const { name, namespace } = object.metadata;
       if (object.kind === "Namespace")

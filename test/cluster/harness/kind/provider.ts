@@ -55,6 +55,8 @@ export const kindProvider: Provider = {
 
   publishProduct: (context) => buildAndLoad("trialrun", [context]),
 
+  runOnNode: async (script) => (await docker("exec", `${clusterName}-control-plane`, "bash", "-euc", script)).stdout,
+
   // kindnet's enforcer fails open, while the routes and CNI settings that it wrote stay on the nodes.
   async switchEnforcer(on) {
     const patch = {

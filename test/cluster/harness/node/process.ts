@@ -54,8 +54,8 @@ export async function stopNode(): Promise<void> {
   await waitUntil("the node has stopped", () => !isNodeRunning());
 }
 
-export async function runInNode(script: string, ...args: string[]): Promise<void> {
+export async function runInNode(...command: string[]): Promise<string> {
   if (!isNodeRunning()) throw new Error("The node is not running.");
   const enter = ["--target", read(join(stateDir, "init.pid")).trim(), "--net", "--mount", "--pid", "--uts"];
-  await execa("nsenter", [...enter, join(nodeDir, script), ...args], { env: nodeEnv, extendEnv: false });
+  return (await execa("nsenter", [...enter, ...command], { env: nodeEnv, extendEnv: false })).stdout;
 }

@@ -5,7 +5,7 @@ import { step } from "../progress.ts";
 import type { Provider } from "../provider.ts";
 import { buildPause, buildProduct, buildStack, buildToolchain, publish } from "./images.ts";
 import { checkMachine, installDebianPackages, installKubeRouter, installKubernetes } from "./install.ts";
-import { hostAddress, imageRegistry } from "./layout.ts";
+import { hostAddress, imageRegistry, nodeDir } from "./layout.ts";
 import { isNodeRunning, runInNode, startNode, stopNode } from "./process.ts";
 import { configDir, renderConfig } from "./templates.ts";
 
@@ -36,7 +36,8 @@ export const nodeProvider: Provider = {
 
   stop: stopNode,
   publishProduct: async (context) => publish(await buildProduct(context)),
-  switchEnforcer: (on) => runInNode("enforcer.sh", on ? "on" : "off"),
+  runOnNode: (script) => runInNode("bash", "-euc", script),
+  switchEnforcer: async (on) => void (await runInNode(join(nodeDir, "enforcer.sh"), on ? "on" : "off")),
 };
 
 async function prepareImages() {
