@@ -9,6 +9,7 @@ import {
   settingsSchema,
   telemetrySchema,
 } from "./settings.ts";
+import { signOnValuesSchema } from "./sign-on/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -40,6 +41,7 @@ export const chartValuesSchema = z.strictObject({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
   }),
+  signOn: signOnValuesSchema,
   model: modelSchema
     .omit({ keyFile: true })
     .extend({ name: z.string(), baseUrl: urlOrEmpty.min(1), keySecret: secretKey }),

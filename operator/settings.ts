@@ -4,6 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { tokenLimitFieldSchema } from "../crds/run-api.ts";
 import { durationPattern } from "../lib/duration.ts";
+import { signOnSchema } from "./sign-on/settings.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
 export const operatorPorts = {
@@ -148,6 +149,7 @@ export const settingsSchema = z.strictObject({
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
   previews: previewsSchema,
+  signOn: signOnSchema.optional(),
   model: modelSchema.optional(),
   telemetry: telemetrySchema.optional(),
 });

@@ -119,6 +119,30 @@ previews:
   ingress: { enabled: false, className: "", tlsSecret: "", annotations: {} }
   httpRoute: { parentRefs: [] }
 
+# OpenID Connect sign-on for evidence, previews, the list of runs and the audit log. It needs evidence.publicUrl.
+signOn:
+  # The provider's issuer URL. Without one, sign-on is off and a signed link opens by itself.
+  issuer: ""
+  # Of a client whose redirect URI is PUBLIC_URL/sign-on/callback. A bearer token must have it as an audience.
+  clientId: ""
+  # An existing Secret with the client's secret. It stays in the operator.
+  clientSecret:
+    # Without a name, the client is a public one.
+    name: ""
+    # The key in that Secret.
+    key: client-secret
+  # Asked for besides openid. Leave groups out for a provider that has no such scope.
+  scopes: [profile, email, groups]
+  # The claim that lists a person's groups, in the ID token or else in userinfo. Dots lead into objects.
+  groupsClaim: groups
+  # How long a sign-in lasts. A change in a person's groups shows only at the next one.
+  sessionLength: 8h
+  # Which groups, by exact name, may see which repositories, as globs. When empty, nobody sees any.
+  #   - { groups: [shop-team], repositories: ["https://github.com/acme/*"] }
+  access: []
+  # The groups that may read the audit log, which covers every repository.
+  auditors: []
+
 # A model for the agents, on any server with OpenAI's chat API. It is sent the source, the diff and what the app shows.
 model:
   # Without a name, no model is called.

@@ -29,6 +29,36 @@ test("a model and telemetry reach the settings, and their Secrets only the opera
   expect(JSON.stringify(volumes)).toContain('"traces"');
 });
 
+const signOn = "signOn.issuer=https://id.example,signOn.clientId=trialrun,evidence.publicUrl=https://runs.example";
+
+test("sign-on reaches the settings, and its Secret only the operator's files", async () => {
+  const access = [{ groups: ["shop"], repositories: ["**"] }];
+  const values = [
+    `--set=${signOn},signOn.clientSecret.name=oidc`,
+    `--set-json=signOn.access=${JSON.stringify(access)}`,
+  ];
+  const configMap = parse(await render(...values, "--show-only=templates/configmap.yaml"));
+  expect(settingsSchema.parse(JSON.parse(configMap.data["settings.json"])).signOn).toMatchObject({
+    clientSecretFile: "/etc/trialrun/sign-on/client-secret",
+    sessionLength: "8h",
+    access,
+  });
+  const { volumes } = parse(await render(...values, "--show-only=templates/deployment.yaml")).spec.template.spec;
+  expect(volumes).toContainEqual({
+    name: "sign-on",
+    secret: { secretName: "oidc", items: [{ key: "client-secret", path: "client-secret" }] },
+  });
+});
+
+test.for([
+  [`${signOn},evidence.publicUrl=`, "needs evidence.publicUrl"],
+  [`${signOn},signOn.clientId=`, "needs signOn.clientId"],
+  [`${signOn},previews.public=true`, "not both"],
+  ["signOn.auditors={security}", "needs signOn.issuer"],
+])("sign-on is refused with %s", async ([values = "", complaint]) => {
+  await expect(render("--set", values)).rejects.toThrow(complaint);
+});
+
 test.for([
   ["policy.maxSides=1", "maxSides"],
   ["model.baseUrl=https://user:key@llm.example", "baseUrl"],

@@ -59,6 +59,7 @@ registries:
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
+{{- include "trialrun.signOn" . }}
 {{- with .Values.model }}
 {{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}
 {{- if .name }}

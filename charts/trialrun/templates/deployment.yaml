@@ -4,6 +4,7 @@
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
 {{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}
+{{- $_ := set $secrets "sign-on/client-secret" .Values.signOn.clientSecret -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
