@@ -4,7 +4,7 @@ export const accessRoutes = {
   log: "/log",
   /** PUT: the git pack of `spec.upload`. */
   upload: "/upload",
-  /** GET: the paths of all evidence files, which are below `status.reportUrl`. */
+  /** GET: the paths of all evidence files. Each is below this route, as report.json is, and below `status.reportUrl`. */
   evidence: "/evidence",
   /** GET: the `Preview` of a kept head. */
   preview: "/preview",

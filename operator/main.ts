@@ -13,15 +13,14 @@ import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
 import { objectPath } from "./kube/paths.ts";
+import { findRun } from "./kube/runs.ts";
 import { createPreviewServer } from "./preview/server.ts";
 import { bytesOf } from "./quantity.ts";
 import { Logins } from "./registry/logins.ts";
 import { Registries } from "./registry/registries.ts";
-import { accessServer, accessTunnels } from "./server/access.ts";
 import { createCanary } from "./server/canary.ts";
 import { DownloadRelay } from "./server/download-relay.ts";
-import { createEvidenceServer } from "./server/evidence.ts";
-import { memoryServer } from "./server/memory-routes.ts";
+import { createPeopleServer } from "./server/people.ts";
 import { createPullRelay } from "./server/pull-relay.ts";
 import { createRunApi } from "./server/run-api.ts";
 import { createWebhookServer } from "./server/webhooks.ts";
@@ -75,7 +74,6 @@ try {
   const deps = await assemble(await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE")));
   const controller = startController(deps);
   const serving = { ...deps, onChange: controller.enqueue };
-  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
   const webhooks = createWebhookServer({
     githubUrl: deps.settings.github.url,
     secret: () => deps.credentials.webhookSecret(),
@@ -87,7 +85,7 @@ try {
   const servers = [
     createCanary().listen(operatorPorts.canary),
     serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi, serverOptions: { requestTimeout: 0 } }),
-    serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }).on("upgrade", accessTunnels(serving)),
+    createPeopleServer(serving, (key) => findRun(deps.kube, key)).listen(operatorPorts.evidence),
     serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull }),
     createPreviewServer(deps).listen(operatorPorts.preview),
     serve({ fetch: webhooks.fetch, port: operatorPorts.webhook, serverOptions: { requestTimeout: 30_000 } }),

@@ -12,7 +12,7 @@ const claimsSchema = z.object({
 });
 export type Claims = z.infer<typeof claimsSchema>;
 export type Role = Claims["role"];
-type Purpose = "evidence" | "access" | "preview" | "pull" | "memory";
+type Purpose = "evidence" | "access" | "preview" | "pull" | "memory" | "run";
 
 /** Everything here derives from one stored key, so a restarted operator honours what it handed out before. */
 export class Signer {
@@ -55,6 +55,11 @@ export class Signer {
   isSignature(purpose: Purpose, id: AttemptId | string, signature: string): boolean {
     const [presented, expected] = [Buffer.from(signature), Buffer.from(this.signature(purpose, id))];
     return presented.length === expected.length && timingSafeEqual(presented, expected);
+  }
+
+  /** For what sign-on hands to a browser. */
+  signOnKey(purpose: string): Uint8Array {
+    return this.#derive(`sign-on/${purpose}`);
   }
 
   #derive(purpose: string): Buffer {

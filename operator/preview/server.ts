@@ -10,15 +10,20 @@ import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { splice } from "../../lib/sockets.ts";
 import type { ServerDeps } from "../server/deps.ts";
+import { isSignOnCookie } from "../sign-on/cookies.ts";
 import { attemptAt, keyName } from "./address.ts";
+import { type Door, type DoorDeps, doorFor } from "./doors.ts";
 import { findKeptHead } from "./tunnel.ts";
 
-type Deps = Pick<ServerDeps, "settings" | "signer" | "store" | "log">;
+type Deps = DoorDeps & Pick<ServerDeps, "store" | "log">;
+
+const isOurs = (pair: string) => pair.startsWith(`${keyName}=`) || isSignOnCookie(pair);
 
 /** Serves the main service of each kept head at a host of its own. The app sees itself on localhost, as in the run. */
 export function createPreviewServer(deps: Deps): Server {
+  const door = doorFor(deps);
   const serve = (incoming: IncomingMessage, response: ServerResponse) =>
-    relay(deps, incoming, response).catch((error) => {
+    relay(deps, door, incoming, response).catch((error) => {
       deps.log.warn({ err: error }, "A request for a preview failed");
       response.destroy();
     });
@@ -30,8 +35,8 @@ export function createPreviewServer(deps: Deps): Server {
   });
 }
 
-async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-  const { previews } = deps.settings;
+async function relay(deps: Deps, door: Door, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { previews, signOn } = deps.settings;
   const say = (status: number, text: string) =>
     void response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
   const { host = "", cookie = "" } = incoming.headers;
@@ -40,19 +45,11 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
 
   const outer = `${previews.scheme}://${host}`;
   const url = new URL(outer + incoming.url);
-  const cookies = cookie.split(/;\s*/);
-  const isKey = (key: string | null) => key !== null && deps.signer.isSignature("preview", id, key);
-  const offered = url.searchParams.get(keyName);
-  if (isKey(offered)) {
-    url.searchParams.delete(keyName);
-    const attributes = `Path=/; HttpOnly; SameSite=Lax${previews.scheme === "https" ? "; Secure" : ""}`;
-    return void response
-      .writeHead(303, { location: url.href, "set-cookie": `${keyName}=${offered}; ${attributes}` })
-      .end();
-  }
-  const isOurs = (pair: string) => pair.startsWith(`${keyName}=`);
-  if (!previews.public && !cookies.some((pair) => isOurs(pair) && isKey(pair.slice(keyName.length + 1)))) {
-    return say(401, "This preview is private. Open it by the run's status.previewUrl.");
+  const answer = await door(incoming, url, id);
+  if (answer.kind === "refused") return say(answer.status, answer.text);
+  if (answer.kind === "sent") {
+    const headers = { location: answer.location, "set-cookie": answer.cookie, "cache-control": "no-store" };
+    return void response.writeHead(303, headers).end();
   }
 
   const head = await findKeptHead(deps, id);
@@ -66,7 +63,10 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
   const headers = withOrigin(incoming.headers, ["origin", "referer"], outer, inner.origin);
   // The app would build its links from these, or refuse a host that it does not know.
   for (const name of Object.keys(headers)) if (/^(x-forwarded-|forwarded$|cookie$)/.test(name)) delete headers[name];
-  const appCookies = cookies.filter((pair) => !isOurs(pair)).join("; ");
+  const appCookies = cookie
+    .split(/;\s*/)
+    .filter((pair) => !isOurs(pair))
+    .join("; ");
   if (appCookies) headers.cookie = appCookies;
   const outgoing = request({
     method: incoming.method,
@@ -79,8 +79,10 @@ async function relay(deps: Deps, incoming: IncomingMessage, response: ServerResp
     // With a domain, a cookie would reach the other previews.
     return response.writeHead(statusCode, {
       ...others,
-      "set-cookie": set.map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")),
+      "set-cookie": set.filter((one) => !isSignOnCookie(one)).map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")),
       "x-robots-tag": "noindex",
+      // A shared cache before the operator would answer without asking who is there.
+      ...(signOn && { "cache-control": "private, no-cache" }),
     });
   };
   // Node throws at a status or a header that it would not send, and the app chooses those.

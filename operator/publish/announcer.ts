@@ -15,6 +15,7 @@ import { ensureDeployment } from "../github/deployments.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { keyOf } from "../kube/runs.ts";
 import { rememberRun } from "../memory/runs.ts";
+import { shareablePreviewUrl } from "../preview/address.ts";
 import { evidenceUrl } from "../server/evidence.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
@@ -99,10 +100,12 @@ export class Announcer {
 
     const link = settings.evidence.publicUrl ? (path: string) => evidenceUrl(this.#deps, id, path) : undefined;
     const uploaded = await this.#screenshots(run, report);
+    // GitHub fetches an image itself, and cannot sign in.
+    const embeds = settings.evidence.embed !== false && !settings.signOn;
     const options = {
       evidenceUrl: link,
-      imageUrl: (path: string) => uploaded[path] ?? (settings.evidence.embed === false ? undefined : link?.(path)),
-      previewUrl: settings.previews.public ? status.previewUrl : undefined,
+      imageUrl: (path: string) => uploaded[path] ?? (embeds ? link?.(path) : undefined),
+      previewUrl: shareablePreviewUrl(settings, status),
       patches: await readPatches(report, (path) => files.evidence.read(path, maxPatchBytes + 1)),
       history,
       dismissed: status.dismissed,

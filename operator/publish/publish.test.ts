@@ -5,6 +5,7 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import { git } from "../../test/support/github/git.ts";
 import { setUpGitHub } from "../../test/support/github-setup.ts";
 import { letAppWriteContents, openTestPull } from "../../test/support/test-pull.ts";
+import { someSignOn } from "../sign-on/test-support/settings.ts";
 import { failedReport, someFinding } from "../test-support.ts";
 import { openReproductions } from "./history.ts";
 import { threadKey } from "./thread.ts";
@@ -296,6 +297,15 @@ test("a private preview is a deployment without its key, which ends with the run
     { statuses: [{ state: "success", url: "https://one.previews.example/" }, { state: "inactive" }] },
   ]);
   expect(JSON.stringify([comments(), deploymentsOf(number)])).not.toContain("secret");
+});
+
+test("with sign-on, the comment links the preview, and shows no picture that GitHub would have to fetch", async () => {
+  const changes = { evidence: { publicUrl: "https://evidence.example" }, signOn: someSignOn() };
+  const { runOf, publish, comments } = await newPull("token", changes);
+  const finding = someFinding({ evidence: [{ kind: "screenshot", side: "head", path: "head.png" }] });
+  await publish(await runOf(failedReport([finding]), { previewUrl: "https://one.previews.example/?trialrun-key=old" }));
+  expect(comments()[0]?.body).toContain("[Open the preview](https://one.previews.example/)");
+  expect(comments()[0]?.body).not.toContain("![");
 });
 
 describe("a screenshot", () => {

@@ -7,13 +7,15 @@ import { maxUploadBytes, accessRoutes as routes } from "../../crds/access-api.ts
 import { splice } from "../../lib/sockets.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { findKeptHead } from "../preview/tunnel.ts";
+import { Trail } from "../sign-on/trail.ts";
 import type { Signer } from "../signer.ts";
 import { upTo, writeAtomically } from "../store/files.ts";
 import { bodyOf, refusal, validated } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
+import { serveEvidence } from "./evidence.ts";
 
-type Deps = Pick<ServerDeps, "signer" | "store" | "log" | "onChange">;
+type Deps = Pick<ServerDeps, "signer" | "store" | "log" | "onChange" | "runs" | "audit">;
 
 function attemptOf(signer: Signer, path: string): AttemptId | undefined {
   const [, uid = "", attempt, signature = ""] = /^\/access\/([\w-]+)\/(\d+)\/(\w+)\//.exec(path) ?? [];
@@ -21,19 +23,25 @@ function attemptOf(signer: Signer, path: string): AttemptId | undefined {
   return signer.isSignature("access", id, signature) ? id : undefined;
 }
 
-/** What the CLI does with a run. Whoever may read the resource has the URL. */
+/** What the CLI does with a run. Whoever may read the resource has the URL, so it asks for no sign-on. */
 export function accessServer(deps: Deps) {
   const { signer, store } = deps;
+  const trail = new Trail(deps);
   return new Hono<{ Variables: { id: AttemptId } }>()
     .basePath("/access/:uid/:attempt/:signature")
     .use(async (c, next) => {
       const id = attemptOf(signer, c.req.path);
-      if (!id) throw refusal(404, { message: "No run has this address." });
+      if (!id) {
+        trail.refused({ what: "run" }, "the link is not signed");
+        throw refusal(404, { message: "No run has this address." });
+      }
       c.set("id", id);
+      c.header("cache-control", "private, no-store");
       await next();
     })
     .get(routes.log, async (c) => {
       const offset = validated(z.int().min(0), Number(c.req.query("offset") ?? 0));
+      trail.viewed({ what: "log", ...c.var.id });
       return c.text(String(await store.attempt(c.var.id).log.readFrom(offset)));
     })
     .put(routes.upload, async (c) => {
@@ -44,6 +52,10 @@ export function accessServer(deps: Deps) {
       return c.body(null, 204);
     })
     .get(routes.evidence, async (c) => c.json(await store.attempt(c.var.id).evidence.paths()))
+    .get(`${routes.evidence}/:path{.+}`, (c) => {
+      trail.viewed({ what: "evidence", ...c.var.id });
+      return serveEvidence(c, store, c.var.id, c.req.param("path"));
+    })
     .get(routes.preview, async (c) => {
       const head = await findKeptHead(deps, c.var.id);
       if (!head) throw refusal(404, { message: "Head is not up." });
@@ -55,11 +67,15 @@ export function accessServer(deps: Deps) {
 /** For a server's `upgrade` event. WebSockets pass through any Ingress, which CONNECT does not. */
 export function accessTunnels(deps: Deps) {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 ** 20 });
+  const trail = new Trail(deps);
   const connect = async (path: string) => {
     const { pathname, searchParams } = new URL(path, "http://operator");
     const [id, target] = [attemptOf(deps.signer, pathname), searchParams.get("target") ?? ""];
-    if (!id || !pathname.endsWith(routes.tunnel) || !/^[\w.:[\]-]+:\d+$/.test(target)) return undefined;
-    return (await findKeptHead(deps, id))?.connect(target);
+    if (!id) return void trail.refused({ what: "tunnel" }, "the link is not signed");
+    if (!pathname.endsWith(routes.tunnel) || !/^[\w.:[\]-]+:\d+$/.test(target)) return undefined;
+    const head = await findKeptHead(deps, id);
+    if (head) trail.viewed({ what: "tunnel", ...id });
+    return head?.connect(target);
   };
   return async (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on("error", () => socket.destroy());

@@ -1,6 +1,8 @@
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
+import type { Audit } from "../audit/entry.ts";
 import type { GitRemote } from "../github/git-remote.ts";
+import type { RunIndex } from "../kube/run-index.ts";
 import type { Logins } from "../registry/logins.ts";
 import type { Registries } from "../registry/registries.ts";
 import type { Settings } from "../settings.ts";
@@ -14,6 +16,8 @@ export interface ServerDeps {
   settings: Settings;
   signer: Signer;
   store: Store;
+  runs: RunIndex;
+  audit: Audit;
   /** Absent when it is switched off. */
   cache?: FileCache;
   git: GitRemote;

@@ -1,14 +1,16 @@
 import { extname } from "node:path";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
 import { pagePolicy, renderPage } from "../../report/html/page.ts";
 import { pageFile } from "../../report/select.ts";
 import type { AttemptId } from "../attempt-id.ts";
-import { operatorPorts, type Settings } from "../settings.ts";
+import type { Settings } from "../settings.ts";
+import { Gate, type GateDeps } from "../sign-on/gate.ts";
 import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
 import { webStream } from "./caller.ts";
+import { publicBase } from "./public-base.ts";
 
 export const reportFileName = "report.json";
 
@@ -30,46 +32,47 @@ type Signing = { settings: Settings; signer: Signer };
 
 export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
 
-export function publicBase({ operator: { service, namespace }, evidence }: Settings): string {
-  return (evidence.publicUrl ?? `http://${service}.${namespace}.svc:${operatorPorts.evidence}`).replace(/\/$/, "");
-}
-
 export const signedUrl = ({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string =>
   `${publicBase(settings)}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
 
-/** Whoever has an attempt's link can read all of its evidence, and nobody else any. */
-export function createEvidenceServer({ signer, store }: { signer: Signer; store: Store }): Hono {
+/** An attempt's link opens all of its evidence: to whoever has it, or with sign-on to those who may see the repository. */
+export function createEvidenceServer(deps: GateDeps & { store: Store }, gate = new Gate(deps)): Hono {
   return new Hono()
     .use(secureHeaders({ strictTransportSecurity: false }))
     .use(async (c, next) => {
       await next();
-      c.header(
-        "content-security-policy",
-        c.res.headers.get("content-type")?.startsWith("text/html") ? ownPagePolicy : filePolicy,
-      );
+      if (!c.res.headers.has("content-security-policy")) c.header("content-security-policy", filePolicy);
     })
     .get("/healthz", (c) => c.text("ok"))
     .get("/evidence/:uid/:attempt{[0-9]+}/:signature/:path{.+}", async (c) => {
       const { uid, attempt, signature, path } = c.req.param();
       const id = { uid, attempt: Number(attempt) };
-      if (!signer.isSignature("evidence", id, signature) || !evidencePathSchema.safeParse(path).success)
+      if (!deps.signer.isSignature("evidence", id, signature)) {
+        gate.trail.refused({ what: "evidence" }, "the link is not signed");
         return c.notFound();
-
-      const files = store.attempt(id);
-      if (path === reportFileName || path === pageFile) {
-        const report = await files.report.read();
-        if (!report) return c.notFound();
-        // The page is made here, from the validated report, so that a sandbox cannot supply its markup.
-        return path === pageFile
-          ? c.html(await renderPage(report, (file) => files.evidence.read(file, maxInlinedBytes)))
-          : c.json(report);
       }
-      const content = await files.evidence.open(path);
-      if (!content) return c.notFound();
-      const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
-      if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
-      // Nobody would read the stream, so its file would stay open.
-      content.destroy();
-      return c.body(null, 200, headers);
+      await gate.admit(c, { what: "evidence", ...id });
+      return serveEvidence(c, deps.store, id, path);
     });
+}
+
+/** For a caller who has been let in. */
+export async function serveEvidence(c: Context, store: Store, id: AttemptId, path: string): Promise<Response> {
+  if (!evidencePathSchema.safeParse(path).success) return c.notFound();
+  const files = store.attempt(id);
+  if (path === reportFileName || path === pageFile) {
+    const report = await files.report.read();
+    if (!report) return c.notFound();
+    if (path === reportFileName) return c.json(report);
+    // The page is made here, from the validated report, so that a sandbox cannot supply its markup.
+    const page = await renderPage(report, (file) => files.evidence.read(file, maxInlinedBytes));
+    return c.html(page, 200, { "content-security-policy": ownPagePolicy });
+  }
+  const content = await files.evidence.open(path);
+  if (!content) return c.notFound();
+  const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
+  if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
+  // Nobody would read the stream, so its file would stay open.
+  content.destroy();
+  return c.body(null, 200, headers);
 }

@@ -3,10 +3,11 @@ import { recallOf } from "../memory/lessons.ts";
 import { UnreadableMemory } from "../memory/store.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
+import { Trail } from "../sign-on/trail.ts";
 import { refusal } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
-import { publicBase } from "./evidence.ts";
+import { publicBase } from "./public-base.ts";
 
 type Signing = Pick<ServerDeps, "settings" | "signer">;
 
@@ -18,14 +19,20 @@ export function memoryUrl({ settings, signer }: Signing, namespace: string, repo
 }
 
 /** What a run of the repository would be told. The address only reads, and ends with the namespace's access. */
-export function memoryServer({ settings, signer, store, log }: Signing & Pick<ServerDeps, "store" | "log">) {
+export function memoryServer(deps: Signing & Pick<ServerDeps, "store" | "log" | "runs" | "audit">) {
+  const { settings, signer, store, log } = deps;
+  const trail = new Trail(deps);
   return new Hono()
     .get("/memory/:namespace/:name/:signature", async (c) => {
       const { namespace, name, signature } = c.req.param();
       const repository = Buffer.from(name, "base64url").toString();
       const isSigned = signer.isSignature("memory", `${namespace}/${name}`, signature);
-      if (!isSigned || refuseRepository(settings.policy, namespace, repository))
+      if (!isSigned || refuseRepository(settings.policy, namespace, repository)) {
+        if (isSigned) trail.refused({ what: "memory", repository }, "its namespace may no longer run the repository");
+        else trail.refused({ what: "memory" }, "the link is not signed");
         throw refusal(404, { message: "No memory has this address." });
+      }
+      trail.viewed({ what: "memory", repository });
       const memory = await store.memory.read(repository).catch((error) => {
         throw error instanceof UnreadableMemory ? refusal(409, { message: error.message }) : error;
       });

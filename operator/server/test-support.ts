@@ -10,8 +10,10 @@ import { Redactor } from "../../lib/redact.ts";
 import { listen } from "../../lib/sockets.ts";
 import { Credentials } from "../github/credentials.ts";
 import { GitRemote } from "../github/git-remote.ts";
+import { RunIndex } from "../kube/run-index.ts";
 import { Logins } from "../registry/logins.ts";
 import { Registries } from "../registry/registries.ts";
+import { someAudit } from "../sign-on/test-support/audit.ts";
 import { type Role, Signer } from "../signer.ts";
 import type { Grant } from "../store/attempt-files.ts";
 import { FileCache } from "../store/file-cache.ts";
@@ -45,6 +47,8 @@ export async function someRunApi(
   const logged: Record<string, unknown>[] = [];
   const deps = {
     ...{ settings, store, signer, redactor, logins, cache },
+    runs: new RunIndex(),
+    audit: someAudit(),
     git: new GitRemote(new Credentials(settings.github, redactor)),
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings.policy, logins, cache),

@@ -7,7 +7,7 @@ import { lineCount } from "./diff.ts";
 import { type Content, type Html, html, remark } from "./markup.ts";
 import { mark, type Tone } from "./parts.ts";
 
-const tones: Record<Verdict, Tone> = {
+export const verdictTones: Record<Verdict, Tone> = {
   Passed: "good",
   Skipped: "plain",
   Failed: "bad",
@@ -40,9 +40,9 @@ export function verdictBanner(report: Report): Html {
     fact("Took", timings.total !== undefined && formatDuration(timings.total)),
     fact("Sandbox", report.isolation?.isolated === false ? html`<b class="warn">${isolation}</b>` : isolation),
   ];
-  return html`<header class="verdict ${tones[verdict]}"><div class="column">
+  return html`<header class="verdict ${verdictTones[verdict]}"><div class="column">
 <p class="brand">Trialrun${isReview(report) && ": a review of the whole repository"}</p>
-<h1>${mark(tones[verdict])} ${verdict}${rider && html`<a class="rider warn" href="#findings">${rider.replace(/^, /, " ")}</a>`}</h1>
+<h1>${mark(verdictTones[verdict])} ${verdict}${rider && html`<a class="rider warn" href="#findings">${rider.replace(/^, /, " ")}</a>`}</h1>
 <p class="summary">${summary}</p>
 ${details.length > 0 && html`<pre>${details.join("\n")}</pre>`}
 ${meaning && remark(meaning)}

@@ -3,7 +3,9 @@ import { Readable } from "node:stream";
 import { serve } from "@hono/node-server";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { emptyReport } from "../../crds/report.ts";
+import { RunIndex } from "../../operator/kube/run-index.ts";
 import { createEvidenceServer } from "../../operator/server/evidence.ts";
+import { someAudit } from "../../operator/sign-on/test-support/audit.ts";
 import { failedReport, someFinding } from "../../operator/test-support.ts";
 import { git } from "../support/github/git.ts";
 import { setUpGitHub, token } from "../support/github-setup.ts";
@@ -52,7 +54,8 @@ async function checkOut(auth, files, settings = {}) {
 }
 
 test("with an App, the cluster's report is the next round's, and only its pass on the last commit ends the loop", async () => {
-  const evidence = serve({ fetch: createEvidenceServer(setup.connect("app")).fetch, hostname: "127.0.0.1", port: 0 });
+  const server = createEvidenceServer({ ...setup.connect("app"), runs: new RunIndex(), audit: someAudit() });
+  const evidence = serve({ fetch: server.fetch, hostname: "127.0.0.1", port: 0 });
   onTestFinished(() => void evidence.close());
   await once(evidence, "listening");
   const publicUrl = `http://127.0.0.1:${evidence.address().port}`;
