@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import { accessRoutes, maxUploadBytes, workingTreeRef } from "../../crds/access-api.ts";
 import type { Config } from "../../crds/config.ts";
-import { apiGroup, apiVersionName, type RunSpec, type RunStatus } from "../../crds/pull-request-run.ts";
-import { evidencePathSchema, type Report, reportSchema } from "../../crds/report.ts";
+import { apiGroup, apiVersionName, type RunSpec } from "../../crds/pull-request-run.ts";
+import type { Report } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { slug } from "../../operator/manifests/sandbox.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
@@ -13,7 +13,8 @@ import { makeScratchFolder } from "../local-run.ts";
 import type { OutputFolder } from "../output-folder.ts";
 import { createProgressDisplay, stateOfMark } from "../progress.ts";
 import type { RunOptions } from "../run.ts";
-import { type Cluster, follow, withCluster } from "./follow.ts";
+import { collect } from "./collect.ts";
+import { follow, withCluster } from "./follow.ts";
 import { Kubectl } from "./kubectl.ts";
 
 /** Sends both sides' files to the operator, follows the run, and brings its report and evidence here. */
@@ -103,21 +104,4 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
   } finally {
     await removeFolder(scratch);
   }
-}
-
-async function collect(
-  { link, signal }: Cluster,
-  { reportUrl = "", accessUrl }: RunStatus,
-  out: OutputFolder,
-): Promise<Report> {
-  const reply = await link.fetch(reportUrl, { signal });
-  if (!reply.ok) throw new RunError("SandboxLost", `The operator answered ${reply.status} for the report.`);
-  const report = reportSchema.parse(await reply.json());
-  const listing = await link.fetch(accessUrl + accessRoutes.evidence, { signal });
-  for (const path of evidencePathSchema.array().parse(await listing.json())) {
-    const file = await link.fetch(new URL(path, reportUrl).href, { signal });
-    const content = Buffer.from(await file.arrayBuffer());
-    if (file.ok) await out.put(path, content);
-  }
-  return report;
 }

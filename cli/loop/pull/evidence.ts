@@ -8,7 +8,7 @@ import { type OutputFolder, reportFiles } from "../../output-folder.ts";
 const timeoutMs = 30_000;
 const maxFindings = 20;
 
-/** The report beside the check's page, with its reproductions and patches. No token is sent there. */
+/** The report beside the check's page, with its reproductions and patches. GitHub's token is not sent there. */
 export async function fetchReport(
   { detailsUrl, sha }: { detailsUrl?: string; sha: string },
   out: OutputFolder,
@@ -30,8 +30,15 @@ export async function fetchReport(
   return report;
 }
 
+/** Whoever may write a check chooses its link, so the token goes only to the host that the user has named. */
+function signOnFor({ origin }: URL): Record<string, string> {
+  const { TRIALRUN_EVIDENCE_URL: home = "", TRIALRUN_EVIDENCE_TOKEN: token } = process.env;
+  return token && URL.parse(home)?.origin === origin ? { authorization: `Bearer ${token}` } : {};
+}
+
 async function download(url: URL, signal: AbortSignal): Promise<Buffer | undefined> {
   const { ok, body } = await fetch(url, {
+    headers: signOnFor(url),
     redirect: "error",
     signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
   });
