@@ -51,7 +51,7 @@ export async function auditPage(entries: AsyncIterable<StoredAuditEntry>, query:
   const body = html`<div class="column"><h1 class="heading">Audit log</h1>
 <form class="filters" aria-label="Filters">${choice("since", "Period", spans, query.since)}${choice("action", "Action", [["", "All"], ...actions], query.action)}<button>Filter</button></form>
 ${total > 0 ? table : html`<p class="card">Nothing of the kind was recorded in this period.</p>`}
-<div class="pager"><p class="muted">${total > 0 && `The newest ${grouped(newest.length)} of ${grouped(total)}`}</p>
+<div class="pager"><p class="muted">${total > maxRows && `The newest ${maxRows} of ${grouped(total)}`}</p>
 <a class="button" href="audit.jsonl?${String(new URLSearchParams(query))}" download>Download as JSON lines</a></div>
 </div>`;
   return { title: "Audit log", section: "/audit", body };
@@ -63,7 +63,7 @@ function row({ time, action, actor, repository, run, attempt, details = {} }: St
     .map(([name, value]) => html`<code>${name}: ${truncate(String(value), 300)}</code>`);
   const place = run && html`<span class="muted">${run}${attempt !== undefined && `, attempt ${attempt}`}</span>`;
   return html`<tr><td>${moment(time, "second")}</td><td>${badge(tones[action] ?? "plain", spaced(action))}</td>
-<td class="wide"><bdi>${actor.name ?? "No name"}</bdi><span class="muted">by ${spaced(actor.via)}</span></td>
+<td class="wide"><bdi>${actor.name ?? "No name"}</bdi><span class="muted">via ${actor.via}</span></td>
 <td class="wide">${repository && shortName(repository)}${place}</td>
 <td class="wide">${told.length > 0 && html`<div class="commands">${told}</div>`}</td></tr>`;
 }

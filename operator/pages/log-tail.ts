@@ -30,7 +30,7 @@ export async function readLogTail(store: Store, id: AttemptId, offset: number): 
   const shown = lines
     .slice(1 - maxLogLines)
     .map(({ from, text }) =>
-      from === "run" ? html`<div>${text}</div>` : html`<div class="side"><b>${from}</b>${text}</div>`,
+      from === "run" ? html`<div>${text}</div>` : html`<div class="side"><b>${from}</b> ${text}</div>`,
     );
   const gap = isCut && html`<div class="side">Lines are left out here. trialrun logs shows them all.</div>`;
   return { attempt: id.attempt, offset: offset + bytes.length, lines: html`${gap}${shown}` };

@@ -66,7 +66,7 @@ test("a poll brings only what is new, asks the API server once for each change, 
   const first = await poll({});
   await run.files.log.add([{ from: "head", text: "<two>\n" }]);
   const second = await poll(first);
-  expect([second.lines, second.state]).toEqual(['<div class="side"><b>head</b>&lt;two&gt;</div>', undefined]);
+  expect([second.lines, second.state]).toEqual(['<div class="side"><b>head</b> &lt;two&gt;</div>', undefined]);
   expect(site.reads).toHaveLength(1);
 
   run.setStatus({ attempt: 2, queuePosition: 1 });

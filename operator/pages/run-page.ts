@@ -75,7 +75,7 @@ function facts(run: PullRequestRun): Content {
     verdict === "Error"
       ? fact("Reason", html`<code>${reason}</code>`)
       : fact("Score", score !== undefined && `${score}/5`),
-    fact("Started", moment(startTime)),
+    fact(run.status.queuePosition ? "Waiting since" : "Started", moment(startTime)),
     fact("Took", took(run.status)),
     fact("Attempt", attempt > 1 && attempt),
     fact("Resource", html`<code>${keyOf(run)}</code>`),

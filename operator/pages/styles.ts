@@ -36,6 +36,7 @@ button, .button { display: inline-block; font-weight: 600; text-decoration: none
 .listing td { border-top: 1px solid var(--line); }
 .listing a { font-weight: 600; text-decoration: none; }
 .listing a:hover { text-decoration: underline; }
+.listing .commands { margin-top: 0; }
 .listing .muted { display: block; }
 .listing :is(time, .badge, .whole) { white-space: nowrap; font-variant-numeric: tabular-nums; }
 @media (max-width: 720px) {
@@ -62,5 +63,5 @@ button, .button { display: inline-block; font-weight: 600; text-decoration: none
 #log:empty::before { content: "Nothing yet."; color: var(--muted); }
 #log div { min-height: 1.6em; white-space: pre-wrap; }
 #log .side { padding-left: 2ch; color: var(--muted); }
-#log b { margin-right: 1ch; color: var(--accent); font-weight: 400; }
+#log b { color: var(--accent); font-weight: 400; }
 `;
