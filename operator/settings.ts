@@ -4,6 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { tokenLimitFieldSchema } from "../crds/run-api.ts";
 import { durationPattern } from "../lib/duration.ts";
+import { signOnSchema } from "./sign-on/settings.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
 export const operatorPorts = {
@@ -152,6 +153,7 @@ export const settingsSchema = z.strictObject({
   /** Whether the cluster vouches for the annotation that says who changed a resource. */
   audit: z.strictObject({ trustsStamp: z.boolean() }).optional(),
   previews: previewsSchema,
+  signOn: signOnSchema.optional(),
   model: modelSchema.optional(),
   telemetry: telemetrySchema.optional(),
 });

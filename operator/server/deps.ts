@@ -16,6 +16,8 @@ export interface ServerDeps {
   settings: Settings;
   signer: Signer;
   store: Store;
+  runs: RunIndex;
+  audit: Audit;
   /** Absent when it is switched off. */
   cache?: FileCache;
   git: GitRemote;

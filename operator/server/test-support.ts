@@ -14,6 +14,7 @@ import { GitRemote } from "../github/git-remote.ts";
 import { RunIndex } from "../kube/run-index.ts";
 import { Logins } from "../registry/logins.ts";
 import { Registries } from "../registry/registries.ts";
+import { someAudit } from "../sign-on/test-support/audit.ts";
 import { type Role, Signer } from "../signer.ts";
 import type { Grant } from "../store/attempt-files.ts";
 import { FileCache } from "../store/file-cache.ts";
@@ -47,6 +48,8 @@ export async function someRunApi(
   const logged: Record<string, unknown>[] = [];
   const deps = {
     ...{ settings, store, signer, redactor, logins, cache },
+    runs: new RunIndex(),
+    audit: someAudit(),
     git: new GitRemote(new Credentials(settings.github, redactor)),
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings.policy, logins, cache),

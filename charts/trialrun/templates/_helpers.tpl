@@ -67,6 +67,7 @@ builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 audit: { trustsStamp: {{ ne (include "trialrun.stampApiVersion" .) "" }} }
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
+{{- include "trialrun.signOn" . }}
 {{- with .Values.model }}
 {{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}
 {{- if .name }}
