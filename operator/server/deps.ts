@@ -24,8 +24,6 @@ export interface ServerDeps {
   logins: Logins;
   registries: Registries;
   downloads: DownloadRelay;
-  runs: RunIndex;
-  audit: Audit;
   redactor: Redactor;
   log: Logger;
   /** Something was stored that the reconciler should see. */

@@ -8,7 +8,6 @@ import { onTestFinished } from "vitest";
 import { asText, parseJson } from "../../lib/json.ts";
 import { Redactor } from "../../lib/redact.ts";
 import { listen } from "../../lib/sockets.ts";
-import { recordedAudit } from "../audit/test-support.ts";
 import { Credentials } from "../github/credentials.ts";
 import { GitRemote } from "../github/git-remote.ts";
 import { RunIndex } from "../kube/run-index.ts";
@@ -53,8 +52,6 @@ export async function someRunApi(
     git: new GitRemote(new Credentials(settings.github, redactor)),
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings.policy, logins, cache),
-    runs: new RunIndex(),
-    audit: recordedAudit(),
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     onChange: (key: string) => void changed.push(key),
   };

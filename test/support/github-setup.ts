@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { Redactor } from "../../lib/redact.ts";
-import { recordedAudit } from "../../operator/audit/test-support.ts";
 import { GitHubApi } from "../../operator/github/api.ts";
 import { Credentials } from "../../operator/github/credentials.ts";
 import type { Settings } from "../../operator/settings.ts";
+import { someAudit } from "../../operator/sign-on/test-support/audit.ts";
 import { Signer } from "../../operator/signer.ts";
 import { Store } from "../../operator/store/store.ts";
 import { someSettings } from "../../operator/test-support.ts";
@@ -51,7 +51,7 @@ export async function setUpGitHub() {
       github,
       now,
       clock,
-      audit: recordedAudit(),
+      audit: someAudit(),
       ...recordedLog(),
     };
   }
