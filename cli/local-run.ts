@@ -1,9 +1,11 @@
-import { mkdtemp, readFile, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { RunError } from "../crds/verdict.ts";
 import { maxYamlBytes } from "../crds/yaml-file.ts";
+import { formatBytes, readUpTo } from "../lib/bytes.ts";
 import { Redactor } from "../lib/redact.ts";
 import { messageOf } from "../lib/text.ts";
 import type { RunEnvironment } from "../runner/engine/context.ts";
@@ -105,8 +107,9 @@ async function chooseIsolation(options: LocalOptions, display: ProgressDisplay):
 
 export async function readUserFile(path: string, maxBytes = maxYamlBytes): Promise<Buffer> {
   try {
-    if ((await stat(path)).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
-    return await readFile(path);
+    const bytes = await readUpTo(createReadStream(path), maxBytes);
+    if (!bytes) throw new Error(`it is larger than the limit of ${formatBytes(maxBytes)}`);
+    return bytes;
   } catch (error) {
     throw new RunError("BadUsage", `${path} cannot be read: ${messageOf(error)}`);
   }

@@ -4,6 +4,9 @@ import { type Issue, isMap, type Path } from "./lenient-read.ts";
 import { isStock } from "./service-kind.ts";
 import { variablesIn } from "./variables.ts";
 
+/** Each costs a search for the name that was meant. */
+const maxUnsavedInStep = 10;
+
 // The rules run on configs of a wrong shape too, so that all mistakes are reported at once.
 const fields = (value: unknown) => (isMap(value) ? value : {});
 const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -115,7 +118,7 @@ const savedBy = (step: unknown) =>
   [step, ...items(fields(step).parallel)].flatMap((part) => Object.keys(fields(fields(part).save)));
 
 function stepIssues(steps: unknown, path: Path, services: string[] | undefined, savedBefore: string[]): Issue[] {
-  const saved = [...savedBefore];
+  const saved = new Set(savedBefore);
   return items(steps).flatMap((step, index) => {
     // In a command, a name that no step saved is the shell's own.
     const { run: _command, start: _server, ...rest } = fields(step);
@@ -123,9 +126,12 @@ function stepIssues(steps: unknown, path: Path, services: string[] | undefined, 
     const issues = [
       ...(upgradesAgain ? [{ path: [...path, index], message: "upgrades a second time" }] : []),
       ...unknownName(rest.service, services, "service", [...path, index, "service"]),
-      ...variablesIn(rest).flatMap((name) => unknownName(name, saved, "saved variable", [...path, index])),
+      ...[...new Set(variablesIn(rest))]
+        .filter((name) => !saved.has(name))
+        .slice(0, maxUnsavedInStep)
+        .flatMap((name) => unknownName(name, [...saved], "saved variable", [...path, index])),
     ];
-    saved.push(...savedBy(step));
+    for (const name of savedBy(step)) saved.add(name);
     return issues;
   });
 }

@@ -1,11 +1,20 @@
 import { z } from "zod";
 import { declaredMocksSchema, hostPatternSchema } from "./mock.ts";
 import { maxRuleLength } from "./rule.ts";
-import { durationSchema, envSchema, stepSchema, variableNameSchema, waitSchema, workflowSchema } from "./step.ts";
+import {
+  durationSchema,
+  envSchema,
+  maxSteps,
+  stepSchema,
+  variableNameSchema,
+  waitSchema,
+  workflowSchema,
+} from "./step.ts";
 
 export const configFileNames = ["trialrun.yaml", "trialrun.yml"];
 export const maxServices = 20;
 export const maxMounts = 40;
+export const maxWorkflows = 200;
 
 export { durationSchema };
 
@@ -188,8 +197,8 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("Variables filled with fake secrets that are watched for"),
   mocks: declaredMocksSchema.optional().describe("Replies for outside hosts"),
-  users: z.record(z.string().min(1), z.array(stepSchema)).optional().describe("Login steps, by user"),
-  workflows: z.array(workflowSchema).max(200).optional(),
+  users: z.record(z.string().min(1), z.array(stepSchema).max(maxSteps)).optional().describe("Login steps, by user"),
+  workflows: z.array(workflowSchema).max(maxWorkflows).optional(),
   explore: z
     .strictObject({
       seed: z.int().min(0).optional().describe("The same seed gives the same choices. 1 unless given"),

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { nestsDeeperThan } from "../lib/json.ts";
 import { hint, suggest } from "../lib/suggest.ts";
 import { shorten } from "../lib/text.ts";
+import { maxNesting, maxProblems, tooDeep } from "./reading-limits.ts";
 
 export type Path = (string | number)[];
 export interface Issue {
@@ -22,10 +24,12 @@ export function lenientRead(
   input: unknown,
   spelling: (path: Path) => string | undefined = () => undefined,
 ): { value: unknown; issues: Issue[] } {
+  if (nestsDeeperThan(maxNesting, input)) return { value: undefined, issues: [{ path: [], message: tooDeep }] };
   const issues: Issue[] = [];
   const complain = (path: Path, message: string) => void issues.push({ path, message });
 
   function read(schema: z.core.$ZodType, value: unknown, path: Path): unknown {
+    if (issues.length >= maxProblems) return undefined;
     if (schema instanceof z.ZodOptional) return read(schema.unwrap(), value, path);
     if (schema instanceof z.ZodNullable) return value === null ? null : read(schema.unwrap(), value, path);
     if (schema instanceof z.ZodUnion) return readUnion(schema.options, value, path);
@@ -45,6 +49,9 @@ export function lenientRead(
     if (schema instanceof z.ZodObject && isMap(value)) return readObject(schema.shape, value, path);
     if (schema instanceof z.ZodRecord && isMap(value)) return readRecord(schema, value, path);
     if (schema instanceof z.ZodArray && Array.isArray(value)) {
+      // A list that is too long is refused for that alone, and not first read to its end.
+      const maximum = maxLengthOf(schema);
+      if (value.length > maximum) return complain(path, `must be at most ${maximum} items`);
       return value.map((item, index) => read(schema.element, item, [...path, index]));
     }
     if (schema instanceof z.ZodString && typeof value !== "string" && (value === null || typeof value !== "object")) {
@@ -56,7 +63,9 @@ export function lenientRead(
 
   function readObject(shape: z.core.$ZodShape, fields: Fields, path: Path): Fields {
     const known = Object.keys(shape);
-    const unknown = Object.keys(fields).filter((key) => !known.includes(key) && !key.startsWith("x-"));
+    const unknown = Object.keys(fields)
+      .filter((key) => !known.includes(key) && !key.startsWith("x-"))
+      .slice(0, maxProblems);
     for (const key of unknown) complain([...path, key], `is not a known key. ${hint(key, known)}`);
     const misspelt = unknown.map((key) => suggest(key, known));
     const result: Fields = {};
@@ -71,7 +80,7 @@ export function lenientRead(
 
   function readRecord({ keyType, valueType }: z.ZodRecord, fields: Fields, path: Path): Fields {
     const entries = Object.entries(fields).map(([key, value]) => {
-      validate(keyType, key, [...path, key]);
+      if (issues.length < maxProblems) validate(keyType, key, [...path, key]);
       const empty = valueType instanceof z.ZodObject ? {} : valueType instanceof z.ZodArray ? [] : null;
       return [key, read(valueType, value ?? empty, [...path, key])];
     });
@@ -104,6 +113,9 @@ export function lenientRead(
 
   return { value: read(root, input, []), issues };
 }
+
+const maxLengthOf = ({ def }: z.ZodArray) =>
+  def.checks?.find((check) => check instanceof z.core.$ZodCheckMaxLength)?._zod.def.maximum ?? Infinity;
 
 const hasShapeOf = (value: unknown, schema: z.core.$ZodType) =>
   schema instanceof (Array.isArray(value) ? z.ZodArray : isMap(value) ? z.ZodRecord : z.ZodString);

@@ -6,6 +6,8 @@ import { envSchema, stepSchema } from "./step.ts";
 
 /** It holds the files that its mocks named. */
 export const maxReproductionBytes = 32 * 1024 * 1024;
+/** It may hold all that an explorer did since a reset. */
+export const maxReproductionSteps = 20_000;
 
 /** A file that replays one finding. Its `workflow` can be pasted under `workflows:` as it is. */
 export const reproductionSchema = z.strictObject({
@@ -32,7 +34,11 @@ export const reproductionSchema = z.strictObject({
   waived: z.boolean().optional(),
   /** Absent when the app fails before any step. */
   workflow: z
-    .strictObject({ name: z.string(), env: envSchema.optional(), steps: z.array(stepSchema).min(1) })
+    .strictObject({
+      name: z.string(),
+      env: envSchema.optional(),
+      steps: z.array(stepSchema).min(1).max(maxReproductionSteps),
+    })
     .optional(),
   mocks: mocksSchema.optional(),
 });

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { durationPattern, parseDuration } from "../lib/duration.ts";
 
+export const maxSteps = 500;
+export const maxParallel = 50;
+
 export const durationSchema = z
   .string()
   .max(32)
@@ -116,7 +119,7 @@ const startStepSchema = z.strictObject({
 });
 
 const parallelStepSchema = z.strictObject({
-  parallel: z.array(requestStepSchema).min(2).max(50).describe("Requests that are sent at the same moment"),
+  parallel: z.array(requestStepSchema).min(2).max(maxParallel).describe("Requests that are sent at the same moment"),
   expect: z
     .strictObject({ statuses: z.array(statusSchema).describe("The statuses of the replies, in any order") })
     .optional(),
@@ -206,6 +209,6 @@ export const workflowSchema = z.strictObject({
   name: someText.max(200),
   as: someText.optional().describe("A user whose login steps come first"),
   env: envSchema.optional().describe("Variables for every service while it runs, such as feature flags"),
-  steps: z.array(stepSchema).min(1).max(500),
+  steps: z.array(stepSchema).min(1).max(maxSteps),
 });
 export type Workflow = z.infer<typeof workflowSchema>;

@@ -1,17 +1,10 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseAllDocuments,
-  type Tags,
-} from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, type Pair, type Tags, type YAMLMap } from "yaml";
 import type { z } from "zod";
+import { formatBytes } from "../lib/bytes.ts";
 import { messageOf, oneLine, shorten } from "../lib/text.ts";
 import { type Issue, lenientRead, type Path } from "./lenient-read.ts";
+import { maxProblems } from "./reading-limits.ts";
+import { lineFinder, YamlRefused, yamlDocuments } from "./yaml-document.ts";
 
 export const maxYamlBytes = 1024 * 1024;
 const maxProblemsShown = 50;
@@ -47,19 +40,18 @@ export function parseYamlFile<T>(
   { rules = () => [], maxBytes = maxYamlBytes, customTags }: ParseOptions = {},
 ): Parsed<T> {
   const refuse = (message: string, line?: number) => ({ problems: [{ origin, line, path: [], message }] });
-  if (bytes.length > maxBytes) return refuse(`is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
+  if (bytes.length > maxBytes) return refuse(`is larger than the limit of ${formatBytes(maxBytes)}`);
   const text = withPlainSpaces(decodeText(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) return refuse("is not a text file");
 
-  const lineCounter = new LineCounter();
-  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
-  const documents = parseAllDocuments(text, {
-    merge: true,
-    prettyErrors: false,
-    logLevel: "error",
-    lineCounter,
-    customTags,
-  });
+  const lineAt = lineFinder(text);
+  let documents: Document.Parsed[];
+  try {
+    documents = yamlDocuments(text, { customTags });
+  } catch (error) {
+    if (!(error instanceof YamlRefused)) throw error;
+    return refuse(error.message, lineAt(error.offset));
+  }
   const errors = documents.flatMap((document) => document.errors);
   if (errors.length > 0) {
     const habit = habits.find(({ pattern }) => pattern.test(text));
@@ -71,17 +63,18 @@ export function parseYamlFile<T>(
 
   let input: unknown;
   try {
-    input = document?.toJS({ maxAliasCount: 2000 }) ?? {};
-    JSON.stringify(input);
+    input = document?.toJS() ?? {};
   } catch (error) {
-    return refuse(`has an alias that cannot be expanded: ${messageOf(error).split("\n")[0]}`);
+    return refuse(`cannot be read: ${messageOf(error).split("\n")[0]}`);
   }
+  const find = finderIn(document);
   const locate: Locate = (path) => {
-    const { offset, ...written } = document ? find(document, path) : { offset: 0 };
+    const { offset, ...written } = find(path);
     return { line: lineAt(offset), ...written };
   };
   const { value, issues } = lenientRead(schema, input, (path) => locate(path).spelling);
-  const problems = [...issues, ...rules(value)]
+  const problems = [...issues, ...(issues.length < maxProblems ? rules(value) : [])]
+    .slice(0, maxProblems)
     .map((issue) => ({ ...issue, origin, line: locate(issue.path).line }))
     .sort((a, b) => a.line - b.line);
   return problems.length > 0 ? { problems } : { value: value as T, locate };
@@ -116,24 +109,38 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** Where a path was written, through aliases and merge keys. A path that is absent gives its nearest parent. */
-function find(document: Document, path: Path): { offset: number; spelling?: string; tag?: string } {
-  const resolve = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
+/** Finds where a path was written, through merge keys. A path that is absent gives its nearest parent. */
+function finderIn(document: Document | undefined): (path: Path) => { offset: number; spelling?: string; tag?: string } {
+  const indexes = new Map<Pair[], { named: Map<string | undefined, Pair>; merged: unknown[] }>();
+
+  /** A search for each key of a large map would take quadratic time. */
+  function indexOf({ items }: YAMLMap) {
+    const nameOf = ({ key }: Pair) => (isScalar(key) ? key.source : undefined);
+    const index = indexes.get(items) ?? {
+      named: new Map(items.map((pair) => [nameOf(pair), pair])),
+      merged: items
+        .filter((pair) => nameOf(pair) === "<<")
+        .flatMap(({ value }) => (isSeq(value) ? value.items : [value])),
+    };
+    indexes.set(items, index);
+    return index;
+  }
 
   function child(parent: unknown, part: string | number): { key: unknown; value: unknown } | undefined {
     if (isSeq(parent)) return { key: parent.items[Number(part)], value: parent.items[Number(part)] };
     if (!isMap(parent)) return undefined;
-    const named = (name: string) => parent.items.filter(({ key }) => isScalar(key) && key.source === name);
-    const merged = named("<<").flatMap(({ value }) => (isSeq(value) ? value.items : [value]));
-    return named(String(part))[0] ?? merged.map((source) => child(resolve(source), part)).find(Boolean);
+    const { named, merged } = indexOf(parent);
+    return named.get(String(part)) ?? merged.map((source) => child(source, part)).find(Boolean);
   }
 
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const part of path) {
-    const pair = child(node, part);
-    if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
-    node = resolve(pair?.value);
-  }
-  return { offset, spelling: isScalar(node) ? node.source : undefined, tag: isNode(node) ? node.tag : undefined };
+  return (path) => {
+    let node: unknown = document?.contents;
+    let offset = document?.contents?.range?.[0] ?? 0;
+    for (const part of path) {
+      const pair = child(node, part);
+      if (isNode(pair?.key)) offset = pair.key.range?.[0] ?? offset;
+      node = pair?.value;
+    }
+    return { offset, spelling: isScalar(node) ? node.source : undefined, tag: isNode(node) ? node.tag : undefined };
+  };
 }

@@ -1,9 +1,19 @@
+/** JSON.parse takes any depth, but what walks its result, JSON.stringify included, would overflow the stack. */
+export const maxJsonNesting = 1000;
+
+/** Nothing for a text that is not JSON, or is nested too deeply to work with. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value = JSON.parse(text);
+    return nestsDeeperThan(maxJsonNesting, value) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+export function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(levels - 1, item));
 }
 
 /** What a path such as `.items[0].id` leads to. */

@@ -9,6 +9,7 @@ import {
 import type { Mocks } from "../../crds/mock.ts";
 import { type Reason, RunError } from "../../crds/verdict.ts";
 import { maxYamlBytes } from "../../crds/yaml-file.ts";
+import { formatBytes } from "../../lib/bytes.ts";
 import { plural } from "../../lib/text.ts";
 import type { Source, Sources } from "./source.ts";
 
@@ -97,7 +98,7 @@ export async function readConfig(source: Source): Promise<Loaded | undefined> {
   if (!first?.file) return undefined;
   const refuse = (message: string) => ({ problems: [{ origin: first.origin, path: [], message }] });
   if (second) return refuse(`and ${second.origin} both exist. Keep one.`);
-  if (first.file.size > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
+  if (first.file.size > maxYamlBytes) return refuse(`is larger than the limit of ${formatBytes(maxYamlBytes)}`);
   const { config, problems } = parseConfigFile(await first.file.read(), first.origin);
   return problems ? { problems } : withFiles(config, first.origin, [source]);
 }

@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { decodeText } from "../../crds/yaml-file.ts";
+import { readUpTo } from "../../lib/bytes.ts";
 import { counted } from "../../lib/text.ts";
 import { harRecording } from "./formats/har.ts";
 import { jaegerSpans } from "./formats/jaeger.ts";
@@ -95,12 +96,7 @@ function whyUnreadable(text: string, isJson: boolean): string {
 
 /** Gives up as soon as the limit is passed, since a pipe or a reply does not tell its size. */
 export async function readBounded(stream: Readable): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > maxSourceBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readUpTo(stream, maxSourceBytes);
+  if (!bytes) throw tooLarge();
+  return bytes;
 }

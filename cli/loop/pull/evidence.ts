@@ -1,5 +1,6 @@
 import { type Report, reportSchema } from "../../../crds/report.ts";
 import { maxReproductionBytes } from "../../../crds/reproduction.ts";
+import { readUpTo } from "../../../lib/bytes.ts";
 import { parseJson } from "../../../lib/json.ts";
 import { isWeighty, pageFile } from "../../../report/select.ts";
 import { evidenceFolder } from "../../../runner/evidence/sink.ts";
@@ -36,12 +37,5 @@ async function download(url: URL, signal: AbortSignal): Promise<Buffer | undefin
     signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
   });
   if (!ok || !body) return void (await body?.cancel());
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > maxReproductionBytes) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return readUpTo(body, maxReproductionBytes);
 }

@@ -2,13 +2,16 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { isMap, lenientRead, type Path } from "../../../crds/lenient-read.ts";
 import { type Locate, maxYamlBytes, type Problem, parseYamlFile } from "../../../crds/yaml-file.ts";
+import { formatBytes } from "../../../lib/bytes.ts";
 import { InterpolationError, interpolate } from "../../../lib/interpolate.ts";
 import { hint, suggest } from "../../../lib/suggest.ts";
 import type { Source } from "../source.ts";
 import { buildSchema, ignoredKeys, serviceSchema, type WrittenService } from "./schema.ts";
 import { type ComposeService, isOutside, KeyError, layOver, normalise, pathFrom } from "./service.ts";
 
-const maxFiles = 30;
+export const maxFiles = 30;
+/** In one file, whether they run or not. */
+export const maxWrittenServices = 500;
 const maxDepth = 10;
 const honouredKeys = Object.keys(serviceSchema.shape);
 const sharedFiles = z.record(z.string(), z.record(z.string(), z.unknown()).nullable()).optional();
@@ -55,7 +58,7 @@ export class ComposeReader {
     if (!file) return;
     for (const entry of file.value.include ?? []) {
       const paths = [isMap(entry) ? entry.path : entry].flat().map((one) => pathFrom(dir, String(one)));
-      for (const one of paths) await this.add(one, posix.dirname(paths[0] ?? one));
+      for (const one of paths) if (this.#filesRead <= maxFiles) await this.add(one, posix.dirname(paths[0] ?? one));
     }
     for (const section of ["secrets", "configs"] as const) {
       for (const [name, shared] of Object.entries(file.value[section] ?? {})) {
@@ -87,10 +90,12 @@ export class ComposeReader {
       return refuse(`is one more than the limit of ${maxFiles} files. Does one include itself?`);
     const file = isOutside(origin) ? undefined : await this.#source.file(posix.normalize(origin));
     if (!file) return refuse("is not a file of the project");
-    if (file.size > maxYamlBytes) return refuse("is larger than the limit of 1 MiB");
+    if (file.size > maxYamlBytes) return refuse(`is larger than the limit of ${formatBytes(maxYamlBytes)}`);
     const customTags = [{ tag: "!reset", resolve: () => null }];
     const { value, locate, problems } = parseYamlFile(await file.read(), origin, fileSchema, { customTags });
     if (problems) return void this.problems.push(...problems);
+    if (Object.keys(value.services ?? {}).length > maxWrittenServices)
+      return refuse(`has more than the limit of ${maxWrittenServices} services`);
     return { origin, value, locate };
   }
 

@@ -1,16 +1,18 @@
 import { posix } from "node:path";
-import { parse } from "yaml";
+import { maxNesting, tooDeep } from "../../../crds/reading-limits.ts";
+import { foreignYaml, YamlRefused } from "../../../crds/yaml-document.ts";
 import { decodeText } from "../../../crds/yaml-file.ts";
-import { parseJson } from "../../../lib/json.ts";
+import { formatBytes } from "../../../lib/bytes.ts";
+import { nestsDeeperThan, parseJson } from "../../../lib/json.ts";
 import { messageOf } from "../../../lib/text.ts";
 import type { Source } from "../source.ts";
 
-const maxReadBytes = 32 * 1024 * 1024;
+export const maxMockFilesBytes = 32 * 1024 * 1024;
 
 /** The files that mocks name, each from the first of the commits that has it. Every error is for the user. */
 export class MockFiles {
   readonly #sources: Source[];
-  #bytesLeft = maxReadBytes;
+  #bytesLeft = maxMockFilesBytes;
 
   constructor(sources: Source[]) {
     this.#sources = sources;
@@ -21,7 +23,8 @@ export class MockFiles {
       const file = await source.file(posix.normalize(path));
       if (!file) continue;
       this.#bytesLeft -= file.size;
-      if (this.#bytesLeft < 0) throw new Error("the files that mocks name are larger than the limit of 32 MiB");
+      if (this.#bytesLeft < 0)
+        throw new Error(`the files that mocks name are larger than the limit of ${formatBytes(maxMockFilesBytes)}`);
       return file.read();
     }
     throw new Error(`the project has no file ${path}`);
@@ -31,8 +34,11 @@ export class MockFiles {
   async data(path: string): Promise<unknown> {
     const text = decodeText(await this.bytes(path));
     try {
-      return parseJson(text) ?? parse(text, { logLevel: "error", merge: true, uniqueKeys: false });
+      const data = parseJson(text) ?? foreignYaml(text);
+      if (nestsDeeperThan(maxNesting, data)) throw new YamlRefused(tooDeep);
+      return data;
     } catch (error) {
+      if (error instanceof YamlRefused) throw new Error(`${path} ${error.message}`);
       throw new Error(`${path} is neither JSON nor YAML: ${messageOf(error).split(":\n")[0]}`);
     }
   }

@@ -2,6 +2,7 @@ import { getMimeType } from "hono/utils/mime";
 import type { Config } from "../../../crds/config.ts";
 import type { Issue } from "../../../crds/lenient-read.ts";
 import type { DeclaredMock, DeclaredReply, MockReply, Mocks } from "../../../crds/mock.ts";
+import { formatBytes } from "../../../lib/bytes.ts";
 import { messageOf, shorten } from "../../../lib/text.ts";
 import type { Source } from "../source.ts";
 import { MockFiles } from "./files.ts";
@@ -11,7 +12,7 @@ import { openApiMocks } from "./openapi.ts";
 import { wireMockMocks } from "./wiremock.ts";
 
 /** They are sent to the gateway at each reset. */
-const maxMocksBytes = 8 * 1024 * 1024;
+export const maxMocksBytes = 8 * 1024 * 1024;
 const maxListed = 5;
 
 export interface LoadedMocks {
@@ -29,7 +30,7 @@ export async function loadMocks(declared: Config["mocks"] = {}, sources: Source[
     for (const [index, entry] of entries.entries()) {
       try {
         const { rules, leftOut } = await rulesOf(entry, host, files);
-        ofHost.push(...rules);
+        for (const rule of rules) ofHost.push(rule);
         if (leftOut.length > 0) notes.push(describeLeftOut(host, leftOut));
       } catch (error) {
         issues.push({ path: ["mocks", host, index], message: `cannot be used: ${messageOf(error)}` });
@@ -38,7 +39,10 @@ export async function loadMocks(declared: Config["mocks"] = {}, sources: Source[
     hosts.push([host, ofHost]);
   }
   if (Buffer.byteLength(JSON.stringify(hosts)) > maxMocksBytes)
-    issues.push({ path: ["mocks"], message: "are larger than the limit of 8 MiB, with the files that they name" });
+    issues.push({
+      path: ["mocks"],
+      message: `are larger than the limit of ${formatBytes(maxMocksBytes)}, with the files that they name`,
+    });
   return { mocks: Object.fromEntries(hosts), issues, notes };
 }
 

@@ -1,5 +1,5 @@
-import { parse } from "yaml";
 import { isMap } from "../../../../crds/lenient-read.ts";
+import { foreignYaml } from "../../../../crds/yaml-document.ts";
 import { parseJson } from "../../../../lib/json.ts";
 import { type Fields, mergeShapes, methods, newRoute, type Route, type Shape, shapeOf } from "../route.ts";
 import { kindsIn } from "./uploads.ts";
@@ -18,7 +18,7 @@ const isFile = ({ type, format, items }: Shape) => type === "file" || [format, i
 export function openApiRoutes(source: string): Route[] {
   if (!/\b(openapi|swagger)["']? ?: ?["']?\d/.test(source)) return [];
   try {
-    return new Description(parseJson(source) ?? parse(source, { logLevel: "silent" })).routes();
+    return new Description(parseJson(source) ?? foreignYaml(source, { despiteErrors: true })).routes();
   } catch {
     return [];
   }

@@ -1,0 +1,17 @@
+/** Nothing once it passes `maxBytes`, and it stops reading there: a pipe or a reply does not tell its size. */
+export async function readUpTo(content: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of content) {
+    size += chunk.length;
+    if (size > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** In the largest unit that it fills exactly, as a limit does. */
+export function formatBytes(bytes: number): string {
+  const power = [3, 2, 1].find((one) => bytes > 0 && bytes % 1024 ** one === 0) ?? 0;
+  return `${bytes / 1024 ** power} ${["bytes", "KiB", "MiB", "GiB"][power]}`;
+}
