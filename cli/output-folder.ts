@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Report } from "../crds/report.ts";
 import { RunError } from "../crds/verdict.ts";
+import { realPathInside, writeInside } from "../lib/inside.ts";
 import { messageOf } from "../lib/text.ts";
 import { renderPage } from "../report/html/page.ts";
 import { renderJunit } from "../report/junit.ts";
@@ -56,12 +57,15 @@ export class OutputFolder implements EvidenceSink {
 
   async put(path: string, content: Buffer): Promise<void> {
     this.#isUsed = true;
-    const file = join(this.dir, path);
-    await mkdir(dirname(file), { recursive: true, mode: this.isNamed ? undefined : 0o700 });
-    await writeFile(file, content);
+    await mkdir(this.dir, { recursive: true, mode: this.isNamed ? undefined : 0o700 });
+    // A folder in the checkout may hold links that the branch has committed.
+    await writeInside(this.dir, path, content);
   }
 
-  readonly read: ReadEvidence = (path) => readFile(join(this.dir, path)).catch(() => undefined);
+  readonly read: ReadEvidence = async (path) => {
+    const file = await realPathInside(this.dir, join(this.dir, path));
+    return file === undefined ? undefined : readFile(file).catch(() => undefined);
+  };
 
   async putReport(report: Report): Promise<void> {
     const page = await renderPage(report, this.read);

@@ -27,6 +27,7 @@ export const reasons = {
   NeedsCluster: "Error",
   RepositoryNotFound: "Error",
   RepositoryNotAllowed: "Error",
+  RepositoryRefused: "Error",
   PullRequestNotFound: "Error",
   CommitNotFound: "Error",
   NoMergeBase: "Error",

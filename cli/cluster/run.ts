@@ -4,7 +4,9 @@ import type { Config } from "../../crds/config.ts";
 import { apiGroup, apiVersionName, type RunSpec, type RunStatus } from "../../crds/pull-request-run.ts";
 import { evidencePathSchema, type Report, reportSchema } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { formatBytes } from "../../lib/bytes.ts";
 import { slug } from "../../operator/manifests/sandbox.ts";
+import { evidenceFolder } from "../../runner/evidence/sink.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { webUrlOf } from "../../runner/project/remotes.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
@@ -93,11 +95,11 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
         "The cluster's policy goes by repository, and this one has no origin on a host. Name it with --repository URL.",
       );
     const { sources } = await chosenSources(checkout, options, out.ownFiles);
-    const pack = await checkout.pack(sources);
-    if (pack.length > maxUploadBytes)
+    const pack = await checkout.pack(sources, maxUploadBytes);
+    if (!pack)
       throw new RunError(
         "BadUsage",
-        `The project's files are larger than the limit of ${maxUploadBytes / 2 ** 20} MiB for --cluster.`,
+        `The project's files are larger than the limit of ${formatBytes(maxUploadBytes)} for --cluster.`,
       );
     return { sources, pack, repository, notes: checkout.notes };
   } finally {
@@ -105,8 +107,9 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
   }
 }
 
-async function collect(
-  { link, signal }: Cluster,
+/** A sandbox chose the paths, so only those in the evidence folder are taken: `--out` may hold the user's own files. */
+export async function collect(
+  { link, signal }: Pick<Cluster, "link" | "signal">,
   { reportUrl = "", accessUrl }: RunStatus,
   out: OutputFolder,
 ): Promise<Report> {
@@ -115,6 +118,7 @@ async function collect(
   const report = reportSchema.parse(await reply.json());
   const listing = await link.fetch(accessUrl + accessRoutes.evidence, { signal });
   for (const path of evidencePathSchema.array().parse(await listing.json())) {
+    if (!path.startsWith(`${evidenceFolder}/`)) continue;
     const file = await link.fetch(new URL(path, reportUrl).href, { signal });
     const content = Buffer.from(await file.arrayBuffer());
     if (file.ok) await out.put(path, content);

@@ -1,6 +1,7 @@
-import { cp, mkdir, readdir, realpath, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { RunError } from "../../crds/verdict.ts";
+import { makeFolderInside, writeInside } from "../../lib/inside.ts";
 import { evidenceFolder } from "../../runner/evidence/sink.ts";
 import { OutputFolder, reportFiles } from "../output-folder.ts";
 import type { LoopResult } from "./result.ts";
@@ -49,14 +50,14 @@ export class LoopFolder {
     if (!last && !this.#isNamed) return rm(this.dir, { recursive: true, force: true });
     await this.#make(".");
     if (last) await cp(await this.#make(basename(last)), this.dir, { recursive: true });
-    await writeFile(join(this.dir, resultFile), `${JSON.stringify(result, null, 2)}\n`);
+    await writeInside(this.dir, resultFile, `${JSON.stringify(result, null, 2)}\n`);
   }
 
   /** It also tells git to leave all of the output alone. The command may have cleaned either away. */
   async #make(name: string): Promise<string> {
-    const dir = join(this.dir, name);
-    await mkdir(dir, { recursive: true });
-    if (this.inTree) await writeFile(join(this.dir, ".gitignore"), "*\n");
+    await mkdir(this.dir, { recursive: true });
+    const dir = await makeFolderInside(this.dir, name);
+    if (this.inTree) await writeInside(this.dir, ".gitignore", "*\n");
     return dir;
   }
 }

@@ -2,8 +2,9 @@ import { realpath, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Commit } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { readUpTo } from "../../lib/bytes.ts";
 import { messageOf } from "../../lib/text.ts";
-import { GitError, type GitOptions, git, gitBytes, gitOrNothing } from "./git.ts";
+import { GitError, type GitOptions, git, gitOrNothing, gitStream } from "./git.ts";
 import { defaultBranchOf, fetchAdvice, lookUp, resolveRef } from "./refs.ts";
 import { isPartial } from "./remotes.ts";
 import { ObjectStore, type Source, type Sources } from "./source.ts";
@@ -89,10 +90,10 @@ export class Checkout {
     return this.#pair(head, await filesOf(head), base, await filesOf(base));
   }
 
-  /** The files of both sides as a git pack, with no history. */
-  pack({ head, base }: Sources): Promise<Buffer> {
+  /** The files of both sides as a git pack, with no history. Nothing when it is larger than `maxBytes`. */
+  pack({ head, base }: Sources, maxBytes: number): Promise<Buffer | undefined> {
     const trees = `${head.tree}\n${base.tree}\n`;
-    return gitBytes(["pack-objects", "--quiet", "--revs", "--stdout"], this.store.options, trees);
+    return readUpTo(gitStream(["pack-objects", "--quiet", "--revs", "--stdout"], this.store.options, trees), maxBytes);
   }
 
   /** As git has it, which may be an SSH address. */
@@ -108,10 +109,10 @@ export class Checkout {
     // A change may add the project's folder, and base is then empty.
     const tree = theirs?.tree ?? (await this.#emptyTree());
     if (ours && theirs) refuseUneven(ours, theirs);
-    return { head: this.#headOf(head, ours), base: this.store.sourceOf(base, tree) };
+    return { head: await this.#headOf(head, ours), base: await this.store.sourceOf(base, tree) };
   }
 
-  #headOf(commit: Commit, files: Filled | undefined): Source {
+  async #headOf(commit: Commit, files: Filled | undefined): Promise<Source> {
     if (!files)
       throw new RunError(
         "CommitNotFound",

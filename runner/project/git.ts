@@ -25,8 +25,13 @@ function spawnOptions({ cwd, env, signal }: GitOptions) {
 }
 
 /** The stream fails if git does. */
-export function gitStream(args: string[], options: GitOptions): Readable {
-  return execa("git", args, { ...spawnOptions(options), encoding: "buffer", buffer: { stdout: false } }).readable();
+export function gitStream(args: string[], options: GitOptions, input?: string): Readable {
+  return execa("git", args, {
+    ...spawnOptions(options),
+    ...(input !== undefined && { stdin: "pipe", input }),
+    encoding: "buffer",
+    buffer: { stdout: false },
+  }).readable();
 }
 
 export async function gitBytes(args: string[], options: GitOptions, input?: string): Promise<Buffer> {

@@ -7,6 +7,7 @@ import { type Blob, listBlobs, readBlobs } from "./blobs.ts";
 import { type FileChange, listChanges, unifiedDiff } from "./changes.ts";
 import { type GitOptions, git, gitBytes, gitOrNothing, gitStream } from "./git.ts";
 import { readTexts } from "./texts.ts";
+import { checkTree } from "./tree-limits.ts";
 
 export interface SourceFile {
   /** Git's id of its content. */
@@ -87,7 +88,8 @@ export class ObjectStore {
     return tree ? this.sourceOf(commit, tree) : undefined;
   }
 
-  sourceOf(commit: Commit, tree: string): Source {
+  async sourceOf(commit: Commit, tree: string): Promise<Source> {
+    await checkTree(tree, commit.label ?? commit.sha, this.options);
     let texts: Promise<Map<string, string>> | undefined;
     return {
       commit,
@@ -134,6 +136,9 @@ export class ObjectStore {
     const read = () => gitBytes(["cat-file", "blob", id], this.options);
     if (mode !== symbolicLink) return { id, size: Number(size), read };
     if (linksLeft === 0 || Number(size) > 4096) return undefined;
-    return this.#file(tree, posix.join(posix.dirname(path), (await read()).toString()), linksLeft - 1);
+    const target = (await read()).toString();
+    return posix.isAbsolute(target)
+      ? undefined
+      : this.#file(tree, posix.join(posix.dirname(path), target), linksLeft - 1);
   }
 }

@@ -13,9 +13,9 @@ export const decoyValue = (name: string): string =>
 export const decoyEnv = (decoys: string[]): Env =>
   Object.fromEntries(decoys.filter((name) => name !== decoyFile).map((name) => [name, decoyValue(name)]));
 
-/** It leaves a file of the project's own alone. */
+/** It leaves a file of the project's own alone, and a link too, which may lead anywhere. */
 export async function plantDecoyFile(supervisor: SupervisorClient, dir: string): Promise<void> {
-  const command = `[ -e ${decoyFile} ] || echo SECRET_KEY=${decoyValue(decoyFile)} > ${decoyFile}`;
+  const command = `[ -e ${decoyFile} ] || [ -L ${decoyFile} ] || echo SECRET_KEY=${decoyValue(decoyFile)} > ${decoyFile}`;
   await supervisor.run({ command, dir, env: {} }, 10_000);
 }
 

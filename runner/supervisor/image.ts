@@ -1,15 +1,17 @@
 import { chmod, cp, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { mountPlace } from "../../crds/sandbox-pods.ts";
+import { realPathInside } from "../../lib/inside.ts";
 
 /** Copies parts of the source to where the pod has mounted them, and removes the rest. */
 export async function fillMounts(root: string, sourceDir: string, mounts: (string | null)[]): Promise<void> {
   for (const [index, path] of mounts.entries()) {
-    const [from, to] = [join(sourceDir, path ?? ""), join(root, mountPlace(index))];
-    // A link of the project's may lead nowhere.
-    const stats = path === null ? undefined : await stat(from).catch(() => undefined);
-    if (stats?.isDirectory()) await cp(from, to, { recursive: true, verbatimSymlinks: true });
-    if (!stats?.isFile()) continue;
+    // A link of the project's may lead nowhere, or out of it.
+    const from = path === null ? undefined : await realPathInside(sourceDir, join(sourceDir, path));
+    if (!from) continue;
+    const [stats, to] = [await stat(from), join(root, mountPlace(index))];
+    if (stats.isDirectory()) await cp(from, to, { recursive: true, verbatimSymlinks: true });
+    if (!stats.isFile()) continue;
     // In place, since a new file of that name would not be the one that is mounted.
     await writeFile(to, await readFile(from));
     // Only root and user 1000 own it.

@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
+import { lstat, readdir, rm } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { readBounded } from "./files.ts";
@@ -55,9 +55,11 @@ export class Probes {
   }
 }
 
-/** A name with a dot in front is still being written. */
-const namesIn = async (folder: string) =>
-  (await readdir(folder).catch(() => [])).filter((name) => !name.startsWith(".")).sort();
+/** A name with a dot in front is still being written. What is listed gets removed, so a link has no names. */
+async function namesIn(folder: string): Promise<string[]> {
+  if (!(await lstat(folder).catch(() => undefined))?.isDirectory()) return [];
+  return (await readdir(folder).catch(() => [])).filter((name) => !name.startsWith(".")).sort();
+}
 
 const discard = (path: string) => rm(path, { recursive: true, force: true }).catch(() => {});
 

@@ -1,13 +1,13 @@
 import { createReadStream, mkdirSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, stat } from "node:fs/promises";
 import type { Server } from "node:http";
 import { connect, createServer } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import { extract } from "tar";
+import { realPathInside, writeInside } from "../../lib/inside.ts";
 import { dial, type Listening, listen, serveTunnels, splice } from "../../lib/sockets.ts";
 import { createControlServer } from "../net/control-server.ts";
+import { unpackData, unpackSource } from "./archives.ts";
 import { findByName, layFile, packBounded, readBounded } from "./files.ts";
 import { fillMounts, lookUpUser } from "./image.ts";
 import { ImagePipes } from "./image-pipes.ts";
@@ -50,19 +50,18 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
 
   app.get("/folders", (context) => context.json(folders));
   app.put("/source", async (context) => {
-    await unpack(context.env.incoming, folders.app, true);
+    await unpackSource(context.env.incoming, folders.app);
     return context.json({});
   });
-  const ownFile = (name: string) => join(folders.files, join("/", name));
   app.put("/files/:name{.+}", async (context) => {
-    const path = ownFile(context.req.param("name"));
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, context.env.incoming);
+    await writeInside(folders.files, context.req.param("name"), context.env.incoming);
     return context.json({});
   });
-  app.get("/files/:name{.+}", (context) =>
-    context.body(Readable.toWeb(createReadStream(ownFile(context.req.param("name")))) as ReadableStream),
-  );
+  app.get("/files/:name{.+}", async (context) => {
+    const path = await realPathInside(folders.files, join(folders.files, context.req.param("name")));
+    if (!path || !(await stat(path)).isFile()) return context.notFound();
+    return context.body(Readable.toWeb(createReadStream(path)) as ReadableStream);
+  });
   app.get("/users/:user", async (context) => context.json(await lookUpUser(context.req.param("user"))));
   app.post("/container", async (context) => {
     const { workdir, data, mounts, keepsHome } = await context.req.json<ContainerSetup>();
@@ -144,7 +143,7 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
     );
   });
   app.put("/data", async (context) => {
-    await unpack(context.env.incoming, rootNamed(context.req.query("root")), false);
+    await unpackData(context.env.incoming, rootNamed(context.req.query("root")));
     return context.json({});
   });
 
@@ -158,11 +157,3 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
 
 /** An app that binds to "localhost" may have taken either address. */
 const dialOwn = (port: number) => dial({ host: "127.0.0.1", port }).catch(() => dial({ host: "::1", port }));
-
-async function unpack(archive: NodeJS.ReadableStream, cwd: string, isFromGit: boolean): Promise<void> {
-  // git has checked its paths. Without preservePaths, a link to an absolute path would be rewritten.
-  const unpacker = extract({ cwd, preserveOwner: !isFromGit && process.getuid?.() === 0, preservePaths: isFromGit });
-  const written = new Promise((resolve) => unpacker.on("close", resolve));
-  await pipeline(archive, unpacker);
-  await written;
-}

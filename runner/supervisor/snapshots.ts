@@ -13,7 +13,7 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 /** Large, and not where apps keep data. One that a snapshot saw is left as it is; a new one is removed. */
 const dependencyFolders = new Set(["node_modules", ".venv", "venv", "site-packages", ".pnpm-store", ".yarn"]);
@@ -38,6 +38,8 @@ export class Snapshots {
   /** By a name that is the same on each side. */
   readonly roots: Map<string, string>;
   readonly #caches: Set<string>;
+  /** The roots that were links from the start, as one of an image may be. No other link is followed. */
+  readonly #linkedRoots = new Set<string>();
   readonly #blobDir: string;
   readonly #saved = new Map<string, Map<string, Map<string, Entry>>>();
   /** For each live file: the blob that it equals for as long as its stamp stays the same. */
@@ -58,20 +60,28 @@ export class Snapshots {
     for (const folder of folders.toSorted((a, b) => a.length - b.length)) {
       const isCovered = [...this.roots.values()].some((root) => `${folder}/`.startsWith(`${root}/`));
       if (folder !== "/" && !isCovered && mayAccess(folder, constants.R_OK)) this.roots.set(folder, folder);
+      if (this.roots.has(folder) && !isFolder(folder)) this.#linkedRoots.add(folder);
     }
   }
 
   /** Returns how many files were new or changed, logs aside. */
   save(name: string): number {
     this.#changedData = 0;
-    this.#saved.set(name, new Map([...this.roots.values()].map((root) => [root, this.#saveFolder(root)])));
+    const roots = [...this.roots.values()].filter((root) => this.#isInPlace(root));
+    this.#saved.set(name, new Map(roots.map((root) => [root, this.#saveFolder(root)])));
     return this.#changedData;
   }
 
   restore(name: string): void {
     const trees = this.#saved.get(name);
     if (!trees) throw new Error(`no snapshot ${name}`);
-    for (const [root, tree] of trees) this.#restoreFolder(root, tree);
+    for (const [root, tree] of trees) {
+      if (!this.#isInPlace(root)) {
+        remove(resolve(root));
+        mkdirSync(root, { recursive: true });
+      }
+      this.#restoreFolder(root, tree);
+    }
   }
 
   /** The files under a root that are new or changed since a snapshot, and its new folders, each as `./PATH`. */
@@ -87,7 +97,11 @@ export class Snapshots {
           entry?.type === "file" && this.#blobOf(path, lstatSync(path, { bigint: true })) === entry.blob;
         return item.isFile() && !isAsSaved ? [relative] : [];
       });
-    return walk(".", this.#saved.get(name)?.get(root));
+    return this.#isInPlace(root) ? walk(".", this.#saved.get(name)?.get(root)) : [];
+  }
+
+  #isInPlace(root: string): boolean {
+    return this.#linkedRoots.has(root) || isFolder(root);
   }
 
   #saveFolder(dir: string): Map<string, Entry> {
@@ -161,6 +175,9 @@ export class Snapshots {
 
 // A program can set a file's modification time back, but not its change time.
 const stampOf = (stats: BigIntStats) => `${stats.ino}:${stats.size}:${stats.ctimeNs}`;
+
+// With a slash at its end, even lstat follows a link.
+const isFolder = (path: string) => lstatSync(resolve(path), { throwIfNoEntry: false })?.isDirectory() === true;
 
 function mayAccess(path: string, mode: number): boolean {
   try {

@@ -198,6 +198,7 @@ spec:
                     - NeedsCluster
                     - RepositoryNotFound
                     - RepositoryNotAllowed
+                    - RepositoryRefused
                     - PullRequestNotFound
                     - CommitNotFound
                     - NoMergeBase
