@@ -46,6 +46,16 @@ export const runApiRoutes = {
   download: "/v1/download",
 } as const;
 
+/** For the bodies that the operator holds in memory. */
+export const maxBodyBytes = {
+  git: 2 ** 20,
+  side: 256 * 1024,
+  built: 256 * 1024,
+  log: 2 ** 20,
+  progress: 32 * 1024,
+  report: 8 * 2 ** 20,
+};
+
 /** Tells an upstream's reply from the operator's own: 403 for a refusal, 502 when the upstream cannot be reached. */
 export const relayedHeader = "x-trialrun-relayed";
 

@@ -5,6 +5,7 @@ import { KubeConfig, type V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
+import { limitRequests, maxRequestMs } from "../lib/request-limits.ts";
 import { startController } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
@@ -86,11 +87,14 @@ try {
   });
   const servers = [
     createCanary().listen(operatorPorts.canary),
-    serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi, serverOptions: { requestTimeout: 0 } }),
-    serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }).on("upgrade", accessTunnels(serving)),
-    serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull }),
-    createPreviewServer(deps).listen(operatorPorts.preview),
-    serve({ fetch: webhooks.fetch, port: operatorPorts.webhook, serverOptions: { requestTimeout: 30_000 } }),
+    limitRequests(serve({ fetch: createRunApi(serving).fetch, port: operatorPorts.runApi }), maxRequestMs.upload),
+    limitRequests(serve({ fetch: forPeople.fetch, port: operatorPorts.evidence }), maxRequestMs.upload).on(
+      "upgrade",
+      accessTunnels(serving),
+    ),
+    limitRequests(serve({ fetch: createPullRelay(serving).fetch, port: operatorPorts.pull })),
+    limitRequests(createPreviewServer(deps)).listen(operatorPorts.preview),
+    limitRequests(serve({ fetch: webhooks.fetch, port: operatorPorts.webhook }), maxRequestMs.webhook),
   ];
   await Promise.all(servers.map((server) => once(server, "listening")));
   log.info("Started");

@@ -2,9 +2,10 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, request } from "undici";
 import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
-import type { Report } from "../crds/report.ts";
+import { emptyReport, type Report } from "../crds/report.ts";
 import {
   type LogEntry,
+  maxBodyBytes,
   type Plan,
   type Progress,
   planSchema,
@@ -15,6 +16,7 @@ import {
   sideStateSchema,
 } from "../crds/run-api.ts";
 import { RunError } from "../crds/verdict.ts";
+import { formatBytes } from "../lib/bytes.ts";
 import { messageOf } from "../lib/text.ts";
 import type { Remote } from "./project/remote.ts";
 import type { BuildCache, Images } from "./sandbox/sandbox.ts";
@@ -102,8 +104,17 @@ export class RunApiClient {
     await this.#call("PUT", `${runApiRoutes.evidence}/${path}`, content);
   }
 
+  /** One that is too large gives way to an error that says so: the operator would refuse it at each attempt. */
   async putReport(report: Report): Promise<void> {
-    await this.#call("PUT", runApiRoutes.report, JSON.stringify(report));
+    const whole = JSON.stringify(report);
+    const { head, base, verdict } = report;
+    const excess = `The verdict was ${verdict}, but the report is larger than the limit of ${formatBytes(maxBodyBytes.report)}. trialrun run without --cluster has no such limit.`;
+    const fits = Buffer.byteLength(whole) <= maxBodyBytes.report;
+    await this.#call(
+      "PUT",
+      runApiRoutes.report,
+      fits ? whole : JSON.stringify(emptyReport("ResourcesNotAllowed", excess, { head, base })),
+    );
   }
 
   /** For bodies that are too large to hold, and so cannot be sent again. */

@@ -4,6 +4,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ClientErrorStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import type { Refusal } from "../../crds/run-api.ts";
+import { maxJsonNesting, nestsDeeperThan } from "../../lib/json.ts";
 import { shorten } from "../../lib/text.ts";
 import type { Claims, Role, Signer } from "../signer.ts";
 import type { AttemptFiles, Grant } from "../store/attempt-files.ts";
@@ -51,5 +52,7 @@ export async function jsonBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> 
   const body = await c.req.json().catch((error) => {
     throw error instanceof SyntaxError ? refusal(400, { message: "The body is not JSON." }) : error;
   });
+  if (nestsDeeperThan(maxJsonNesting, body))
+    throw refusal(400, { message: `The body is nested deeper than the limit of ${maxJsonNesting} levels.` });
   return validated(schema, body);
 }

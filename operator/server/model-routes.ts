@@ -12,7 +12,7 @@ import { TooLarge, upTo } from "../store/files.ts";
 import { bodyOf, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 
-const maxRequestBytes = 2 * 2 ** 20;
+export const maxRequestBytes = 2 * 2 ** 20;
 
 /** OpenAI's chat API, for one model and within an attempt's budget. */
 export function modelRoutes({ settings, store, redactor, log }: ServerDeps) {

@@ -2,7 +2,13 @@ import { createReadStream } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { evidencePathSchema, reportSchema } from "../../crds/report.ts";
-import { cacheKeySchema, logEntrySchema, progressSchema, runApiRoutes as routes } from "../../crds/run-api.ts";
+import {
+  cacheKeySchema,
+  logEntrySchema,
+  maxBodyBytes,
+  progressSchema,
+  runApiRoutes as routes,
+} from "../../crds/run-api.ts";
 import { reasons } from "../../crds/verdict.ts";
 import { bytesOf } from "../quantity.ts";
 import { builtRoutes } from "./built-routes.ts";
@@ -16,8 +22,6 @@ import { oneAtATime } from "./one-at-a-time.ts";
 import { planFor } from "./plan.ts";
 import { sideRoutes } from "./side-routes.ts";
 import { telemetryRoutes } from "./telemetry-routes.ts";
-
-const kibibyte = 1024;
 
 const atMost = (maxSize: number) =>
   bodyLimit({
@@ -39,15 +43,16 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
   const app = new Hono<WithCaller>();
 
   app.get(routes.plan, runner, async (c) => c.json(await planFor(c.var.caller, deps)));
-  app.use(`${routes.git}/*`, runner, atMost(1024 * kibibyte)).route(routes.git, gitRoutes(deps.git));
-  app.use(`${routes.sides}/*`, runner, atMost(256 * kibibyte)).route(routes.sides, sideRoutes(deps));
+  app.use(`${routes.git}/*`, runner, atMost(maxBodyBytes.git)).route(routes.git, gitRoutes(deps.git));
+  app.use(`${routes.sides}/*`, runner, atMost(maxBodyBytes.side)).route(routes.sides, sideRoutes(deps));
   app.use(`${routes.model}/*`, runner).route(routes.model, modelRoutes(deps));
   app.use(routes.telemetry, runner).route(routes.telemetry, telemetryRoutes(deps));
   // Both add to the attempt's pinned images.
   const inTurn = oneAtATime();
   app.use(routes.images, runner, inTurn).route(routes.images, imageRoutes(deps));
-  app.post(routes.built, atMost(256 * kibibyte));
-  app.use(`${routes.built}/*`, runner, inTurn).route(routes.built, builtRoutes(deps));
+  // After the token is checked, since a body of unknown length is read to be measured.
+  app.use(`${routes.built}/*`, runner, inTurn).post(routes.built, atMost(maxBodyBytes.built));
+  app.route(routes.built, builtRoutes(deps));
 
   app.get(`${routes.cache}/:key`, runner, async (c) => {
     const content = await deps.cache?.open(
@@ -68,12 +73,12 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
     return c.body(webStream(createReadStream(deps.store.uploadPath(uid, grant.upload))));
   });
 
-  app.post(routes.log, runner, atMost(1024 * kibibyte), oneAtATime(), async (c) => {
+  app.post(routes.log, runner, atMost(maxBodyBytes.log), oneAtATime(), async (c) => {
     await c.var.caller.files.log.add(deps.redactor.redactValue(await jsonBody(c, logEntrySchema.array())));
     return c.body(null, 204);
   });
 
-  app.put(routes.progress, runner, atMost(32 * kibibyte), async (c) => {
+  app.put(routes.progress, runner, atMost(maxBodyBytes.progress), async (c) => {
     const { files, run } = c.var.caller;
     const progress = await jsonBody(c, progressSchema);
     // The merge base is told once, and must outlast the next message.
@@ -88,7 +93,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
     return c.body(null, 204);
   });
 
-  app.put(routes.report, runner, atMost(8192 * kibibyte), async (c) => {
+  app.put(routes.report, runner, atMost(maxBodyBytes.report), async (c) => {
     const { files, run } = c.var.caller;
     await files.submission.write({ report: await jsonBody(c, consistentReportSchema), receivedAt: Date.now() });
     onChange(run);

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import { TLSSocket } from "node:tls";
+import { limitRequests } from "../../lib/request-limits.ts";
 import { frameDns, onDnsMessages } from "../net/dns-stream.ts";
 import { answer } from "./answer.ts";
 import type { Authority } from "./authority.ts";
@@ -17,7 +18,7 @@ import { readStart } from "./read-start.ts";
 import { SideState } from "./side-state.ts";
 
 const tlsHandshake = 0x16;
-const recordedBodyBytes = 256 * 1024;
+export const recordedBodyBytes = 256 * 1024;
 
 interface Origin {
   side: SideState;
@@ -43,6 +44,8 @@ export class Gateway {
     this.#http = createServer({ keepAliveTimeout: 120_000 }, (request, response) => {
       this.#serve(request, response).catch(() => response.destroy());
     });
+    // Only the size of headers: Node keeps no time for a server that does not listen itself.
+    limitRequests(this.#http);
     // A proxy's tunnel ends here too.
     this.#http.on("connect", (request: IncomingMessage, socket: Socket, early: Buffer) => {
       const origin = this.#origins.get(socket);
