@@ -1,7 +1,9 @@
 /** One spelling for each repository, so that policy judges the very URL that is then fetched. */
 export function canonicalRepository(repository: string): string {
   const { origin, pathname } = new URL(repository);
-  return origin + pathname.replace(/(\.git)?\/?$/, "");
+  const shorter = origin + pathname.replace(/(\.git)?\/?$/, "");
+  // What is left may end in `.git` again, or in `..`.
+  return shorter === repository || !URL.canParse(shorter) ? shorter : canonicalRepository(shorter);
 }
 
 /** GitHub's names ignore case. */

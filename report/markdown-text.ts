@@ -19,7 +19,7 @@ export function prose(text: string, limit = 300): string {
   return truncate(oneLine(text), limit)
     .replace(/[\\`*_[\]|~$!]/g, "\\$&")
     .replace(/^([-+=]|\d+[.)])/, `${joiner}$1`)
-    .replace(/[@#]|:(?=\S)|\bwww(?=\.)|\bGH(?=-)/gi, `$&${joiner}`)
+    .replace(/[@#]|:(?=\S)|(?<![a-z\d])(?:www(?=\.)|GH(?=-))/gi, `$&${joiner}`)
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");

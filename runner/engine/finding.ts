@@ -1,7 +1,7 @@
-import { stringify } from "yaml";
 import type { Diagnosis, Finding, Location } from "../../crds/report.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { withLiteralsEscaped } from "../../crds/variables.ts";
+import { yamlText } from "../../crds/yaml-text.ts";
 import { oneLine, shorten, truncate } from "../../lib/text.ts";
 import { type Failure, idOf } from "../checks/failure.ts";
 import type { Confirmation } from "../confirm/confirm.ts";
@@ -85,10 +85,7 @@ export async function fileFinding(context: RunContext, id: string, found: Case):
     diagnosis: found.diagnosis,
     shrunkFrom: found.shrunkFrom,
     replays: confirmation.replays,
-    reproduction: await recorder.file(
-      `${id}/reproduction.yaml`,
-      stringify(reproduction, { aliasDuplicateObjects: false, lineWidth: 0 }),
-    ),
+    reproduction: await recorder.file(`${id}/reproduction.yaml`, yamlText(reproduction)),
     curl: curlLine(steps, originOf(first && "service" in first ? first.service : undefined)),
     playwrightTest: spec && (await recorder.file(`${id}/reproduction.spec.ts`, spec)),
     evidence: [

@@ -15,3 +15,6 @@ export const seed = wholeNumberFrom("TRIALRUN_TEST_SEED", defaults.seed);
 fc.configureGlobal({ seed, numRuns: wholeNumberFrom("TRIALRUN_TEST_RUNS", defaults.runs), includeErrorInReport: true });
 
 export { fc };
+
+/** For a property that starts a process for each case. */
+export const fewerRuns = { numRuns: Math.ceil((fc.readConfigureGlobal().numRuns ?? defaults.runs) / 10) };

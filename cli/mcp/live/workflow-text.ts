@@ -1,5 +1,5 @@
-import { stringify } from "yaml";
 import { withLiteralsEscaped } from "../../../crds/variables.ts";
+import { yamlText } from "../../../crds/yaml-text.ts";
 import type { Redactor } from "../../../lib/redact.ts";
 import type { Take } from "../../../runner/agents/review/take.ts";
 import { asData } from "../../agent-output.ts";
@@ -9,6 +9,6 @@ export function workflowField(take: Take, name: string, user: string | undefined
   const filled = <T extends object>(map: T) => (Object.keys(map).length > 0 ? map : undefined);
   const steps = withLiteralsEscaped(take.steps).slice(take.loginLength);
   const config = { workflows: [{ name, as: user, env: filled(take.env), steps }], mocks: filled(take.mocks) };
-  const yaml = stringify(redactor.redactValue(config), { aliasDuplicateObjects: false, lineWidth: 0 });
+  const yaml = yamlText(redactor.redactValue(config));
   return `for trialrun.yaml, without the bar that starts each line: ${asData(yaml, 20_000)}`;
 }

@@ -124,7 +124,10 @@ function portsOf(port: NonNullable<WrittenService["ports"]>[number]): NonNullabl
   const text = typeof port === "string" ? port : `${port.published ?? ""}:${port.target}/${port.protocol ?? "tcp"}`;
   const [, outer, first, last = first, protocol = "tcp"] =
     /^(?:(?:.+:)?(?:(\d+)(?:-\d+)?)?:)?(\d+)(?:-(\d+))?(?:\/(\w+))?$/.exec(text.trim()) ?? [];
-  if (!(Number(first) > 0) || [outer, last].some((number) => Number(number) > 65_535)) {
+  if (
+    !(Number(first) > 0) ||
+    [Number(outer) + Number(last) - Number(first), first, last].some((number) => Number(number) > 65_535)
+  ) {
     throw new KeyError("ports", `has "${text}", which is no port. Write it as 8080:80`);
   }
   const length = protocol.toLowerCase() === "tcp" ? Math.min(Number(last) - Number(first) + 1, maxPortsInRange) : 0;
