@@ -9,6 +9,7 @@ import {
   settingsSchema,
   telemetrySchema,
 } from "./settings.ts";
+import { signOnValuesSchema } from "./sign-on/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -40,6 +41,7 @@ export const chartValuesSchema = z.strictObject({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
   }),
+  signOn: signOnValuesSchema,
   model: modelSchema
     .omit({ keyFile: true })
     .extend({ name: z.string(), baseUrl: urlOrEmpty.min(1), keySecret: secretKey }),
@@ -49,6 +51,7 @@ export const chartValuesSchema = z.strictObject({
   }),
   evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
   resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),

@@ -6,6 +6,7 @@ import { emptyReport, type Report } from "../crds/report.ts";
 import {
   type LogEntry,
   maxBodyBytes,
+  operatorOutageMs,
   type Plan,
   type Progress,
   planSchema,
@@ -20,9 +21,6 @@ import { formatBytes } from "../lib/bytes.ts";
 import { messageOf } from "../lib/text.ts";
 import type { Remote } from "./project/remote.ts";
 import type { BuildCache, Images } from "./sandbox/sandbox.ts";
-
-/** Long enough for the operator to be restarted or upgraded. */
-const outageMs = 180_000;
 
 export class RunApiClient {
   readonly gitRemote: Remote;
@@ -132,7 +130,7 @@ export class RunApiClient {
 
   /** Every call can safely be made twice. */
   async #call(method: Dispatcher.HttpMethod, path: string, body?: string | Buffer): Promise<string> {
-    const deadline = Date.now() + outageMs;
+    const deadline = Date.now() + operatorOutageMs;
     const type = typeof body === "string" ? "application/json" : "application/octet-stream";
     const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
     for (let pauseMs = 100; ; pauseMs = Math.min(pauseMs * 2, 2000)) {
@@ -140,7 +138,7 @@ export class RunApiClient {
         method,
         headers,
         body,
-        headersTimeout: method === "POST" ? outageMs : 30_000,
+        headersTimeout: method === "POST" ? operatorOutageMs : 30_000,
       })
         .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
         .catch((error) => ({ status: 503, text: messageOf(error) }));

@@ -2,7 +2,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
 import { renderComment } from "../../report/markdown.ts";
-import { approvalNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
+import { approvalNotice, queuedNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
 import { maxPatchBytes, readPatches } from "../../report/patches.ts";
 import { pageFile } from "../../report/select.ts";
 import { attemptIdOf } from "../attempt-id.ts";
@@ -15,6 +15,7 @@ import { ensureDeployment } from "../github/deployments.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { keyOf } from "../kube/runs.ts";
 import { rememberRun } from "../memory/runs.ts";
+import { shareablePreviewUrl } from "../preview/address.ts";
 import { evidenceUrl } from "../server/evidence.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
@@ -27,6 +28,8 @@ import { markerOf, threadKey } from "./thread.ts";
 
 export type PublisherDeps = Pick<Deps, "settings" | "signer" | "store" | "github" | "redactor" | "log"> & {
   restart(run: PullRequestRun): Promise<void>;
+  /** The store has news for the run's status. */
+  onNoted?(run: PullRequestRun): void;
 };
 
 /**
@@ -68,14 +71,13 @@ export class Announcer {
   }
 
   #tellPending(run: PullRequestRun): Promise<void> {
-    const { headSha = "" } = run.status;
-    const isHeld = run.spec.needsApproval;
-    const text = isHeld
-      ? approvalNotice(headSha, watcherOf(run) !== undefined)
-      : runningNotice(headSha, this.#record.findings);
-    const [state, title] = isHeld
-      ? (["queued", "Waiting for approval"] as const)
-      : (["in_progress", "Running"] as const);
+    const { headSha = "", queuePosition } = run.status;
+    const { findings } = this.#record;
+    const [state, title, text] = run.spec.needsApproval
+      ? (["queued", "Waiting for approval", approvalNotice(headSha, watcherOf(run) !== undefined)] as const)
+      : queuePosition
+        ? (["queued", "Waiting in the queue", queuedNotice(headSha, findings)] as const)
+        : (["in_progress", "Running", runningNotice(headSha, findings)] as const);
     return each([() => this.#comment(text), () => this.#check(run, { state, title, summary: text })]);
   }
 
@@ -99,10 +101,12 @@ export class Announcer {
 
     const link = settings.evidence.publicUrl ? (path: string) => evidenceUrl(this.#deps, id, path) : undefined;
     const uploaded = await this.#screenshots(run, report);
+    // GitHub fetches an image itself, and cannot sign in.
+    const embeds = settings.evidence.embed !== false && !settings.signOn;
     const options = {
       evidenceUrl: link,
-      imageUrl: (path: string) => uploaded[path] ?? (settings.evidence.embed === false ? undefined : link?.(path)),
-      previewUrl: settings.previews.public ? status.previewUrl : undefined,
+      imageUrl: (path: string) => uploaded[path] ?? (embeds ? link?.(path) : undefined),
+      previewUrl: shareablePreviewUrl(settings, status),
       patches: await readPatches(report, (path) => files.evidence.read(path, maxPatchBytes + 1)),
       history,
       dismissed: status.dismissed,
