@@ -13,7 +13,7 @@ export async function makeFolderInside(root: string, path: string): Promise<stri
   let folder = root;
   for (const name of namesOf(path)) {
     folder = join(folder, name);
-    if ((await lstat(folder).catch(() => undefined))?.isSymbolicLink()) await rm(folder, { force: true });
+    await removeLink(folder);
     await mkdir(folder, { recursive: true });
   }
   return folder;
@@ -34,6 +34,10 @@ export async function writeInside(
   const file = await placeInside(root, path);
   await rm(file, { force: true });
   await writeFile(file, content);
+}
+
+export async function removeLink(path: string): Promise<void> {
+  if ((await lstat(path).catch(() => undefined))?.isSymbolicLink()) await rm(path, { force: true });
 }
 
 function namesOf(path: string): string[] {

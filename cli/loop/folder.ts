@@ -1,7 +1,7 @@
 import { cp, mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { RunError } from "../../crds/verdict.ts";
-import { makeFolderInside, writeInside } from "../../lib/inside.ts";
+import { makeFolderInside, removeLink, writeInside } from "../../lib/inside.ts";
 import { evidenceFolder } from "../../runner/evidence/sink.ts";
 import { OutputFolder, reportFiles } from "../output-folder.ts";
 import type { LoopResult } from "./result.ts";
@@ -49,7 +49,9 @@ export class LoopFolder {
   async finish(result: LoopResult, last: string | undefined): Promise<void> {
     if (!last && !this.#isNamed) return rm(this.dir, { recursive: true, force: true });
     await this.#make(".");
-    if (last) await cp(await this.#make(basename(last)), this.dir, { recursive: true });
+    // A link in the way is replaced, but `dir` itself may be one.
+    const filter = (_: string, to: string) => to === this.dir || removeLink(to).then(() => true);
+    if (last) await cp(await this.#make(basename(last)), this.dir, { recursive: true, filter });
     await writeInside(this.dir, resultFile, `${JSON.stringify(result, null, 2)}\n`);
   }
 

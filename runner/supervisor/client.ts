@@ -17,7 +17,7 @@ const done = z.object({});
 const texts = z.array(z.string().nullable());
 const longestPollMs = 20_000;
 /** As base64, this still fits in a reply. */
-const maxFileBytes = 20 * 1024 * 1024;
+export const maxFileBytes = 20 * 1024 * 1024;
 
 export interface Output {
   time: number;

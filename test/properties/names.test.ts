@@ -183,7 +183,14 @@ test("a repository that the resource admits has one spelling, with no way up in 
         expect(canonicalRepository(canonical)).toBe(canonical);
       },
     ),
-    { examples: [["https://a.example/a/.git"], ["https://a.example/a/b/...git"], ["https://a.example/a.git.git"]] },
+    {
+      examples: [
+        ["https://a.example/a/.git"],
+        ["https://a.example/a/b/...git"],
+        ["https://a.example/a.git.git"],
+        ["https://a.example/a/.b/../../c"],
+      ],
+    },
   );
 });
 

@@ -247,7 +247,7 @@ test("the failed tests of TAP, Go and pytest are those that failed", () => {
   });
   const format = fc.constantFrom(
     ({ name, fails }, index) => `${fails ? "not ok" : "ok"} ${index + 1} - ${name}`,
-    ({ name, fails }) => `--- ${fails ? "FAIL" : "PASS"}: ${name} (0.00s)`,
+    ({ name, fails }) => `--- ${fails ? "FAIL" : "PASS"}: ${name} (0.00s)${fails ? "\nFAIL\tshop\t0.1s" : ""}`,
     ({ name, fails }) => `${fails ? "FAILED" : "PASSED"} test_a.py::${name}`,
   );
   fc.assert(
