@@ -9,6 +9,7 @@ import {
   settingsSchema,
   telemetrySchema,
 } from "./settings.ts";
+import { retentionSchema, storageValuesSchema } from "./store/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -49,6 +50,8 @@ export const chartValuesSchema = z.strictObject({
   }),
   evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  storage: storageValuesSchema,
+  retention: retentionSchema,
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
   resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),

@@ -28,7 +28,7 @@ import { createWebhookServer } from "./server/webhooks.ts";
 import { loadSettings, operatorPorts, type Settings } from "./settings.ts";
 import { Signer } from "./signer.ts";
 import { FileCache } from "./store/file-cache.ts";
-import { Store } from "./store/store.ts";
+import { openStore } from "./store/open-store.ts";
 import { pressRerun } from "./watcher/rerun-button.ts";
 
 const redactor = new Redactor();
@@ -42,7 +42,7 @@ async function assemble(settings: Settings): Promise<Deps> {
   const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
   if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
 
-  const store = new Store(dataDir);
+  const store = await openStore(settings, { redactor, log });
   const credentials = new Credentials(settings.github, redactor);
   // Loading the token now makes it known to the redactor before there is any text to redact.
   await credentials.tokenFor(settings.github.url);
@@ -50,7 +50,7 @@ async function assemble(settings: Settings): Promise<Deps> {
   if (settings.github.app) await signedClaim(settings.github.app);
   const logins = new Logins(settings, redactor);
   const cache = settings.cache.enabled
-    ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size))
+    ? await FileCache.open(join(dataDir, "cache"), bytesOf(settings.cache.size), store.room)
     : undefined;
   return {
     settings,

@@ -4,6 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { tokenLimitFieldSchema } from "../crds/run-api.ts";
 import { durationPattern } from "../lib/duration.ts";
+import { retentionSchema, storageSchema } from "./store/settings.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
 export const operatorPorts = {
@@ -147,6 +148,8 @@ export const settingsSchema = z.strictObject({
   registries: registriesSchema,
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
+  storage: storageSchema,
+  retention: retentionSchema,
   previews: previewsSchema,
   model: modelSchema.optional(),
   telemetry: telemetrySchema.optional(),

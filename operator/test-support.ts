@@ -37,6 +37,8 @@ export function someSettings(changes: Partial<Omit<Settings, "policy">> & { poli
     registries: { images: [], packages: [], pullHost: "" },
     builds: chartValues.builds,
     cache: chartValues.cache,
+    storage: {},
+    retention: chartValues.retention,
     previews: { domain: "", scheme: "https", public: false },
     ...changes,
     policy: { ...chartValues.policy, access, ...changes.policy },

@@ -12,6 +12,7 @@ import { oneLine, shorten } from "../lib/text.ts";
 import { type ProgressEvent, progressMarks } from "./engine/context.ts";
 import { errorReport } from "./engine/error-report.ts";
 import { runTrial, type Trial } from "./engine/run.ts";
+import { EvidenceUploads } from "./evidence/uploads.ts";
 import { LogFeed } from "./log-feed.ts";
 import { keepHead } from "./preview.ts";
 import { orThrow } from "./project/configs.ts";
@@ -36,6 +37,7 @@ let sources: Sources | undefined;
 let sending = Promise.resolve();
 let isKept = false;
 const feed = new LogFeed((entries) => api.addToLog(redactor.redactValue(entries)));
+const evidence = new EvidenceUploads((path, content) => api.putEvidence(path, content));
 
 function progress({ state, message }: ProgressEvent): void {
   log.info({ state }, message);
@@ -56,7 +58,6 @@ async function run(): Promise<Report> {
     ? await unpackSources(await api.upload(), plan, plan.upload, scratch, signal)
     : await fetchSources(api.gitRemote, plan, scratch, signal);
   const sandbox = new ClusterSandbox(api, plan, signal);
-  const evidence = { put: (path: string, content: Buffer) => api.putEvidence(path, content) };
   const afterwards: Trial["afterwards"] = async (head, mocks) => {
     await sending;
     isKept = await keepHead(api, head, mocks);
@@ -94,6 +95,6 @@ const report = await run().catch((error) => {
   return errorReport(error, sources);
 });
 await Promise.all([sending, feed.flush()]);
-await api.putReport(redactor.redactValue(report));
+await api.putReport(redactor.redactValue(evidence.accountedFor(report)));
 log.info({ verdict: report.verdict, reason: report.reason }, "reported");
 if (!isKept) process.exit(0);

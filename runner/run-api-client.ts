@@ -141,10 +141,13 @@ export class RunApiClient {
   }
 }
 
+/** It is over a limit, or the operator's storage is full. */
+export class NotKept extends RunError {}
+
 function refusalOf(status: number, text: string): RunError {
   try {
     const { reason = "InternalError", message } = refusalSchema.parse(JSON.parse(text));
-    return new RunError(reason, message);
+    return new (status === 413 ? NotKept : RunError)(reason, message);
   } catch {
     return new RunError("InternalError", `The operator answered ${status}: ${text}`);
   }

@@ -168,6 +168,31 @@ persistence:
   # A claim to use instead of making one.
   existingClaim: ""
 
+# Where the operator keeps all but its cache. Without a bucket, that is the volume.
+storage:
+  # An S3-compatible bucket. On the first start with one, what the volume holds is copied into it.
+  s3:
+    # The server's URL, without the bucket. By default, Amazon S3 in the region.
+    endpoint: ""
+    # An existing bucket.
+    bucket: ""
+    # The region that requests are signed for.
+    region: us-east-1
+    # A folder in the bucket, such as trialrun/staging. Two installs must never share one.
+    prefix: ""
+    # An existing Secret with the keys access-key-id and secret-access-key.
+    secret: ""
+    # Puts the bucket in the URL's path. Set it to false to put it in the host name.
+    pathStyle: true
+
+# When finished runs lose their evidence, logs and uploads, the oldest first. Reports stay as long as their runs.
+retention:
+  # Counted from the verdict, such as 720h, or "unlimited".
+  maxAge: unlimited
+  # For the files of all runs, such as 50Gi, or "unlimited". "auto" is what the volume has beside its cache, about 5Gi
+  # of the default 10Gi, and no limit in a bucket.
+  maxSize: auto
+
 # Set to false where the two resource definitions are applied by other means.
 installCRD: true
 

@@ -1,9 +1,10 @@
-// Memory as a run meets it. Trouble here costs only the memory.
+// Memory as a run meets it. Trouble here costs only the memory, but an outage is waited out.
 import type { Memory, Recall } from "../../crds/memory.ts";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
 import { attemptIdOf } from "../attempt-id.ts";
 import { threadOf } from "../publish/thread.ts";
+import { StoreUnavailable } from "../store/errors.ts";
 import { watcherOf } from "../watcher/owned-run.ts";
 import type { MemoryDeps } from "./learner.ts";
 import { recallOf } from "./lessons.ts";
@@ -15,8 +16,15 @@ type Deps = Pick<MemoryDeps, "store" | "log">;
 /** Of reproductions in one plan. */
 export const maxRecalledBytes = 4 * 1024 * 1024;
 
+/** Without its dismissals, a run could blame a change for what the team has turned down. */
+const logged = (message: string, repository: string, log: Deps["log"]) => (err: unknown) => {
+  if (err instanceof StoreUnavailable) throw err;
+  log.error({ repository, err }, message);
+  return undefined;
+};
+
 export const readMemory = (repository: string, { store, log }: Deps): Promise<Memory | undefined> =>
-  store.memory.read(repository).catch((err) => void log.error({ repository, err }, "Could not read memory"));
+  store.memory.read(repository).catch(logged("Could not read memory", repository, log));
 
 /** Nothing when it could not be written. */
 export const updateMemory = (
@@ -24,7 +32,7 @@ export const updateMemory = (
   { store, log }: Deps,
   change: (memory: Memory) => Memory | Promise<Memory>,
 ): Promise<Memory | undefined> =>
-  store.memory.update(repository, change).catch((err) => void log.error({ repository, err }, "Could not write memory"));
+  store.memory.update(repository, change).catch(logged("Could not write memory", repository, log));
 
 /** With the newest guards that fit. */
 export async function recallFor(repository: string, deps: Deps): Promise<Recall | undefined> {

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { AttemptId } from "../attempt-id.ts";
+import { StoreUnavailable } from "../store/errors.ts";
 import { ifMissing } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { tokensOf, type Usage } from "./usage.ts";
@@ -9,7 +10,7 @@ interface Hold extends AttemptId {
 }
 
 /**
- * Counts each attempt's tokens on the volume. A call is charged in full before it is made and corrected afterwards,
+ * Counts each attempt's tokens in the store. A call is charged in full before it is made and corrected afterwards,
  * so neither parallel calls nor a restart get anything for free.
  */
 export class TokenLedger {
@@ -55,6 +56,9 @@ export class TokenLedger {
         const used = (await file.read()) ?? 0;
         // The attempt may have been removed meanwhile.
         await file.write(used + tokensOf(usage) - tokensOf(atMost)).catch(ifMissing(undefined));
+      }).catch((error) => {
+        // The answer is paid for, so it is given, and the call stays charged in full.
+        if (!(error instanceof StoreUnavailable)) throw error;
       });
     }
   }

@@ -8,7 +8,7 @@ import { splice } from "../../lib/sockets.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { findKeptHead } from "../preview/tunnel.ts";
 import type { Signer } from "../signer.ts";
-import { upTo, writeAtomically } from "../store/files.ts";
+import { upTo } from "../store/files.ts";
 import { bodyOf, refusal, validated } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
@@ -39,7 +39,7 @@ export function accessServer(deps: Deps) {
     .put(routes.upload, async (c) => {
       const wanted = await store.attempt(c.var.id).wantedUpload.read();
       if (!wanted) throw refusal(409, { message: "The run is not waiting for an upload." });
-      await writeAtomically(store.uploadPath(c.var.id.uid, wanted.trees), upTo(maxUploadBytes, bodyOf(c)));
+      await store.upload(c.var.id.uid, wanted.trees).write(upTo(maxUploadBytes, bodyOf(c)));
       deps.onChange(wanted.run);
       return c.body(null, 204);
     })

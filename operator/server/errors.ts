@@ -4,6 +4,7 @@ import { routePath } from "hono/route";
 import { RunError } from "../../crds/verdict.ts";
 import type { Logger } from "../../lib/log.ts";
 import { RegistryFailed } from "../registry/repository.ts";
+import { StoreUnavailable } from "../store/errors.ts";
 import { TooLarge } from "../store/files.ts";
 import { refusal } from "./caller.ts";
 
@@ -24,6 +25,8 @@ export const answerErrors =
       return refused.getResponse();
     }
     log.error({ ...call, err: error }, "A call failed");
+    if (error instanceof StoreUnavailable)
+      return c.json({ message: "The operator's storage is unavailable. Its log says why." }, 503);
     if (error instanceof RegistryFailed) return c.json({ message: error.message }, 502);
     return c.json({ message: "The operator failed. Its log says why." }, 500);
   };

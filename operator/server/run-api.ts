@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { evidencePathSchema, reportSchema } from "../../crds/report.ts";
@@ -62,10 +61,11 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
     return c.body(null, 204);
   });
 
-  app.get(routes.upload, runner, (c) => {
+  app.get(routes.upload, runner, async (c) => {
     const { uid, grant } = c.var.caller;
-    if (!grant.upload) throw refusal(404, { message: "The run has no upload." });
-    return c.body(webStream(createReadStream(deps.store.uploadPath(uid, grant.upload))));
+    const content = grant.upload && (await deps.store.upload(uid, grant.upload).open());
+    if (!content) throw refusal(404, { message: "The run has no upload." });
+    return c.body(webStream(content));
   });
 
   app.post(routes.log, runner, atMost(1024 * kibibyte), oneAtATime(), async (c) => {

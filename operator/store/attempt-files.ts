@@ -1,9 +1,8 @@
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
 import type { Report } from "../../crds/report.ts";
 import { type Plan, type Progress, type SideRequest, sideNameSchema } from "../../crds/run-api.ts";
 import { EvidenceFolder } from "./evidence-folder.ts";
-import { JsonFile, namesIn } from "./files.ts";
+import type { GuardedBlobs } from "./guarded-blobs.ts";
+import { JsonFile } from "./json-file.ts";
 import { RunLog } from "./run-log.ts";
 
 /** What an attempt may ask of the run API. Its tokens work only while this exists. */
@@ -39,7 +38,8 @@ export interface Publication {
 
 /** What is known about one attempt beyond its status. Each file has one writer. */
 export class AttemptFiles {
-  readonly #dir: string;
+  readonly #blobs: GuardedBlobs;
+  readonly #folder: string;
 
   // Written by the reconciler.
   readonly grant: JsonFile<Grant>;
@@ -73,39 +73,53 @@ export class AttemptFiles {
   // Written by the publisher.
   readonly publication: JsonFile<Publication>;
 
-  constructor(dir: string) {
-    this.#dir = dir;
-    this.grant = new JsonFile(join(dir, "grant.json"));
-    this.podNames = new JsonFile(join(dir, "pod-names.json"));
-    this.addresses = new JsonFile(join(dir, "addresses.json"));
-    this.sideFailures = new JsonFile(join(dir, "side-failures.json"));
-    this.report = new JsonFile(join(dir, "report.json"));
-    this.removedAt = new JsonFile(join(dir, "removed-at.json"));
-    this.runnerAddress = new JsonFile(join(dir, "runner-address.json"));
-    this.wantedUpload = new JsonFile(join(dir, "wanted-upload.json"));
-    this.earlier = new JsonFile(join(dir, "earlier.json"));
-    this.images = new JsonFile(join(dir, "images.json"));
-    this.pushedBlobs = new JsonFile(join(dir, "pushed-blobs.json"));
-    this.modelTokens = new JsonFile(join(dir, "model-tokens.json"));
-    this.log = new RunLog(join(dir, "log.jsonl"));
-    this.progress = new JsonFile(join(dir, "progress.json"));
-    this.submission = new JsonFile(join(dir, "submission.json"));
-    this.evidence = new EvidenceFolder(join(dir, "evidence"));
-    this.publication = new JsonFile(join(dir, "publication.json"));
+  constructor(blobs: GuardedBlobs, folder: string) {
+    this.#blobs = blobs;
+    this.#folder = folder;
+    this.grant = this.#file("grant.json");
+    this.podNames = this.#file("pod-names.json");
+    this.addresses = this.#file("addresses.json");
+    this.sideFailures = this.#file("side-failures.json");
+    this.report = this.#file("report.json");
+    this.removedAt = this.#file("removed-at.json");
+    this.runnerAddress = this.#file("runner-address.json");
+    this.wantedUpload = this.#file("wanted-upload.json");
+    this.earlier = this.#file("earlier.json");
+    this.images = this.#file("images.json");
+    this.pushedBlobs = this.#file("pushed-blobs.json");
+    this.modelTokens = this.#file("model-tokens.json");
+    this.log = new RunLog(blobs, folder);
+    this.progress = this.#file("progress.json");
+    this.submission = this.#file("submission.json");
+    this.evidence = new EvidenceFolder(blobs, folder);
+    this.publication = this.#file("publication.json");
   }
 
   /** Only this makes folders, so a late write cannot bring back an attempt that was removed. */
   async create(): Promise<void> {
-    for (const folder of ["sides", "evidence"]) await mkdir(join(this.#dir, folder), { recursive: true });
+    for (const name of ["sides", "evidence"]) await this.#blobs.makeFolder(`${this.#folder}/${name}`);
   }
 
   /** Written by the run API. */
   side(name: string): JsonFile<StoredSide> {
-    return new JsonFile(join(this.#dir, "sides", sideNameSchema.parse(name)));
+    return this.#file(`sides/${sideNameSchema.parse(name)}`);
   }
 
   async sides(): Promise<StoredSide[]> {
-    const names = await namesIn(join(this.#dir, "sides"));
+    const names = await this.#blobs.names(`${this.#folder}/sides`);
     return (await Promise.all(names.map((name) => this.side(name).read()))).filter((side) => side !== undefined);
+  }
+
+  /** For an attempt that has finished. Its report and its publication stay. */
+  async expire(): Promise<void> {
+    // With a grant and no submission, its tokens would work again.
+    await this.grant.remove();
+    await this.submission.remove();
+    await this.log.remove();
+    await this.evidence.expire();
+  }
+
+  #file<T>(name: string): JsonFile<T> {
+    return new JsonFile(this.#blobs, `${this.#folder}/${name}`, { within: this.#folder });
   }
 }

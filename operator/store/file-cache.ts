@@ -2,7 +2,8 @@ import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { digestOf } from "../../lib/token.ts";
-import { ifMissing, upTo, writeAtomically } from "./files.ts";
+import { ifMissing, isOutOfSpace, upTo, writeAtomically } from "./files.ts";
+import type { Room } from "./room.ts";
 
 /** Files by key, within a size. What was used longest ago goes first. */
 export class FileCache {
@@ -12,19 +13,23 @@ export class FileCache {
   readonly #maxBytes: number;
   /** The size of each file, in the order of their last use. */
   readonly #sizes = new Map<string, number>();
+  readonly #room: Room | undefined;
   #total = 0;
 
-  private constructor(dir: string, maxBytes: number) {
+  private constructor(dir: string, maxBytes: number, room?: Room) {
+    this.#room = room;
     this.maxFileBytes = Math.floor(maxBytes / 4);
     this.#dir = dir;
     this.#maxBytes = maxBytes;
   }
 
-  static async open(dir: string, maxBytes: number): Promise<FileCache> {
-    const cache = new FileCache(dir, maxBytes);
-    await mkdir(dir, { recursive: true });
+  /** With the `room` of its volume, it gives way to everything else there. */
+  static async open(dir: string, maxBytes: number, room?: Room): Promise<FileCache> {
+    const cache = new FileCache(dir, maxBytes, room);
+    room?.offer("cache", (bytes) => cache.#shrinkTo(cache.#total - bytes));
     const files = [];
-    for (const name of await readdir(dir)) files.push({ name, stats: await stat(join(dir, name)) });
+    for (const name of await readdir(dir).catch(ifMissing([])))
+      files.push({ name, stats: await stat(join(dir, name)) });
     for (const { name, stats } of files.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs))
       await cache.#count(name, stats.size);
     return cache;
@@ -35,7 +40,7 @@ export class FileCache {
     const file = await open(join(this.#dir, name)).catch(ifMissing(undefined));
     if (!file) return undefined;
     const { size } = await file.stat();
-    await file.utimes(new Date(), new Date());
+    await file.utimes(new Date(), new Date()).catch((error) => isOutOfSpace(error) || Promise.reject(error));
     await this.#count(name, size);
     return Object.assign(file.createReadStream(), { size });
   }
@@ -43,7 +48,9 @@ export class FileCache {
   /** Throws `TooLarge` past `maxFileBytes`. */
   async put(key: string, content: AsyncIterable<Uint8Array>): Promise<void> {
     const name = digestOf(key);
-    await writeAtomically(join(this.#dir, name), upTo(this.maxFileBytes, content));
+    const limited = upTo(this.maxFileBytes, content);
+    await mkdir(this.#dir, { recursive: true });
+    await writeAtomically(join(this.#dir, name), this.#room?.yielding(limited) ?? limited);
     await this.#count(name, (await stat(join(this.#dir, name))).size);
   }
 
@@ -51,11 +58,19 @@ export class FileCache {
     this.#forget(name);
     this.#sizes.set(name, size);
     this.#total += size;
-    for (const oldest of this.#sizes.keys()) {
-      if (this.#total <= this.#maxBytes) return;
+    await this.#shrinkTo(this.#maxBytes);
+  }
+
+  /** Resolves to the bytes that it has removed. */
+  async #shrinkTo(bytes: number): Promise<number> {
+    let removed = 0;
+    for (const [oldest, size] of this.#sizes) {
+      if (this.#total <= bytes) break;
       this.#forget(oldest);
       await rm(join(this.#dir, oldest), { force: true });
+      removed += size;
     }
+    return removed;
   }
 
   #forget(name: string): void {

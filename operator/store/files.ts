@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { rename, rm, writeFile } from "node:fs/promises";
+import { constants } from "node:os";
 import { dirname, join } from "node:path";
 
 export const ifMissing =
@@ -31,32 +32,8 @@ export async function* upTo(maxBytes: number, content: AsyncIterable<Uint8Array>
   }
 }
 
-export const exists = (path: string): Promise<boolean> => stat(path).then(() => true, ifMissing(false));
-
-export const namesIn = async (dir: string): Promise<string[]> =>
-  (await readdir(dir).catch(ifMissing([]))).filter((name) => !name.startsWith(".")).sort();
-
-export class JsonFile<T> {
-  readonly #path: string;
-
-  constructor(path: string) {
-    this.#path = path;
-  }
-
-  async read(): Promise<T | undefined> {
-    const text = await readFile(this.#path, "utf8").catch(ifMissing(undefined));
-    return text === undefined ? undefined : (JSON.parse(text) as T);
-  }
-
-  exists(): Promise<boolean> {
-    return exists(this.#path);
-  }
-
-  write(value: T): Promise<void> {
-    return writeAtomically(this.#path, `${JSON.stringify(value, null, 2)}\n`);
-  }
-
-  remove(): Promise<void> {
-    return rm(this.#path, { force: true });
-  }
-}
+export const isOutOfSpace = (error: unknown): boolean => {
+  const { code, errno } = error as NodeJS.ErrnoException;
+  // Node has no name for a spent quota.
+  return code === "ENOSPC" || errno === -constants.errno.EDQUOT;
+};

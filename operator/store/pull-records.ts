@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdir, stat } from "node:fs/promises";
-import { join } from "node:path";
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Known } from "../../report/markdown-history.ts";
 import type { Subject } from "../memory/feedback/subject.ts";
-import { ifMissing, JsonFile, namesIn } from "./files.ts";
+import type { GuardedBlobs } from "./guarded-blobs.ts";
+import { JsonFile } from "./json-file.ts";
 
 /** One comment and one check of a pull request. Several runs may have something to say there. */
 export interface Thread {
@@ -59,33 +58,34 @@ export interface WatchRecord {
 
 /** Small files that outlive runs, each under a key of any length. */
 export class Records<T> {
-  readonly #dir: string;
+  readonly #blobs: GuardedBlobs;
+  readonly #folder: string;
 
-  constructor(dir: string) {
-    this.#dir = dir;
+  constructor(blobs: GuardedBlobs, folder: string) {
+    this.#blobs = blobs;
+    this.#folder = folder;
   }
 
   read(key: string): Promise<T | undefined> {
     return this.#file(key).read();
   }
 
-  async write(key: string, record: T): Promise<void> {
-    await mkdir(this.#dir, { recursive: true });
-    await this.#file(key).write(record);
+  write(key: string, record: T): Promise<void> {
+    return this.#file(key).write(record);
   }
 
   /** Shows each record with the time of its last write, and removes those that `isOver`. */
   async sweep(isOver: (record: T, writtenAt: number) => boolean): Promise<void> {
-    for (const name of await namesIn(this.#dir)) {
-      const path = join(this.#dir, name);
-      const file = new JsonFile<T>(path);
-      const [record, stats] = [await file.read(), await stat(path).catch(ifMissing(undefined))];
-      if (record && stats && isOver(record, stats.mtimeMs)) await file.remove();
+    for await (const { key, writtenAt } of this.#blobs.list(this.#folder)) {
+      const file = new JsonFile<T>(this.#blobs, key);
+      const record = await file.read();
+      if (record && isOver(record, writtenAt)) await file.remove();
     }
   }
 
   #file(key: string): JsonFile<T> {
-    return new JsonFile(join(this.#dir, `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`));
+    const name = createHash("sha256").update(key).digest("hex").slice(0, 32);
+    return new JsonFile(this.#blobs, `${this.#folder}/${name}.json`);
   }
 }
 

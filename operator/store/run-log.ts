@@ -1,30 +1,64 @@
-import { createReadStream } from "node:fs";
-import { appendFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import type { LogEntry } from "../../crds/run-api.ts";
-import { ifMissing } from "./files.ts";
+import type { GuardedBlobs } from "./guarded-blobs.ts";
 
 const mebibyte = 2 ** 20;
 /** What the run is doing is still told after the sides' output has filled its share. */
 const maxBytes = { sides: 8 * mebibyte, run: 9 * mebibyte };
+const chunkBytes = 64 * 1024;
 
-/** What `trialrun logs` shows: a line of JSON for each entry. */
+/**
+ * What `trialrun logs` shows: a line of JSON for each entry. On a volume it is all in `log.jsonl`. A bucket cannot
+ * append, so there the last chunk is written anew until it is full, and the log goes on in `log/OFFSET`.
+ */
 export class RunLog {
-  readonly #path: string;
+  readonly #blobs: GuardedBlobs;
+  readonly #attempt: string;
 
-  constructor(path: string) {
-    this.#path = path;
+  constructor(blobs: GuardedBlobs, attempt: string) {
+    this.#blobs = blobs;
+    this.#attempt = attempt;
   }
 
+  /** The caller adds one batch at a time. */
   async add(entries: LogEntry[]): Promise<void> {
-    const size = await stat(this.#path).then(({ size }) => size, ifMissing(0));
+    const last = (await this.#offsets()).at(-1) ?? 0;
+    const key = this.#keyOf(last);
+    const lastSize = (await this.#blobs.sizeOf(key)) ?? 0;
+    const size = last + lastSize;
     const kept = entries.filter(({ from }) => size < (from === "run" ? maxBytes.run : maxBytes.sides));
-    await appendFile(this.#path, kept.map((entry) => `${JSON.stringify(entry)}\n`).join(""), { mode: 0o600 });
+    const text = kept.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+    if (text === "") return;
+
+    const options = { within: this.#attempt };
+    if (this.#blobs.canAppend) return this.#blobs.appendBulk(key, text, options);
+    if (lastSize >= chunkBytes) return this.#blobs.putBulk(this.#keyOf(size), Buffer.from(text), options);
+    const before = (await this.#blobs.read(key)) ?? Buffer.alloc(0);
+    return this.#blobs.putBulk(key, Buffer.concat([before, Buffer.from(text)]), options);
   }
 
   /** Whole lines, from a byte on. */
   async readFrom(start: number): Promise<Buffer> {
-    const bytes = await buffer(createReadStream(this.#path, { start })).catch(ifMissing(Buffer.alloc(0)));
+    const offsets = (await this.#offsets()).filter((_, index, all) => (all[index + 1] ?? Infinity) > start);
+    const chunks: Buffer[] = [];
+    for (const offset of offsets) {
+      const chunk = await this.#blobs.read(this.#keyOf(offset), Math.max(start - offset, 0));
+      if (!chunk) break;
+      chunks.push(chunk);
+    }
+    const bytes = Buffer.concat(chunks);
     return bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+  }
+
+  async remove(): Promise<void> {
+    await this.#blobs.remove(this.#keyOf(0));
+    await this.#blobs.removeFolder(`${this.#attempt}/log`);
+  }
+
+  async #offsets(): Promise<number[]> {
+    return [0, ...(await this.#blobs.names(`${this.#attempt}/log`)).map(Number).sort((a, b) => a - b)];
+  }
+
+  #keyOf(offset: number): string {
+    return `${this.#attempt}/${offset === 0 ? "log.jsonl" : `log/${offset}`}`;
   }
 }

@@ -1,72 +1,93 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import type { Readable } from "node:stream";
 import type { RunSpec } from "../../crds/pull-request-run.ts";
+import type { Logger } from "../../lib/log.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { MemoryStore } from "../memory/store.ts";
 import { AttemptFiles } from "./attempt-files.ts";
-import type { Blobs } from "./blobs.ts";
-import { ifMissing, JsonFile, namesIn, writeAtomically } from "./files.ts";
+import type { Backend } from "./blobs.ts";
+import { GuardedBlobs } from "./guarded-blobs.ts";
+import { JsonFile } from "./json-file.ts";
 import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
+import { Room } from "./room.ts";
 import { VolumeBlobs } from "./volume-blobs.ts";
 
+export const signingKeyName = "signing-key";
+
+export interface Upload {
+  exists(): Promise<boolean>;
+  open(): Promise<Readable | undefined>;
+  write(content: AsyncIterable<Uint8Array>): Promise<void>;
+}
+
 /**
- * The operator's volume: `signing-key`, `cache/`, `memory/`, records of pull requests in `threads/` and `watched/`, and
- * in `runs/UID` a run's uploads, its description and a folder for its latest attempt.
+ * The operator's volume or bucket: `signing-key`, `memory/`, `audit/`, records of pull requests in `threads/` and
+ * `watched/`, and in `runs/UID` a run's uploads, its description and a folder for its latest attempt.
  */
 export class Store {
-  readonly blobs: Blobs;
+  readonly blobs: GuardedBlobs;
+  readonly room: Room;
   readonly threads: Records<ThreadRecord>;
   readonly watched: Records<WatchRecord>;
   readonly memory: MemoryStore;
-  readonly #dir: string;
 
-  constructor(dir: string) {
-    this.#dir = dir;
-    this.blobs = new VolumeBlobs(dir);
-    this.threads = new Records(join(dir, "threads"));
-    this.watched = new Records(join(dir, "watched"));
-    this.memory = new MemoryStore(join(dir, "memory"));
+  /** A string is a volume's folder. */
+  constructor(place: string | Backend, { room = new Room(), log }: { room?: Room; log?: Logger } = {}) {
+    this.room = room;
+    this.blobs = new GuardedBlobs(typeof place === "string" ? new VolumeBlobs(place) : place, room, log);
+    this.threads = new Records(this.blobs, "threads");
+    this.watched = new Records(this.blobs, "watched");
+    this.memory = new MemoryStore(this.blobs);
   }
 
   async signingKey(): Promise<Uint8Array> {
-    const path = join(this.#dir, "signing-key");
-    const stored = await readFile(path).catch(ifMissing(undefined));
+    const stored = await this.blobs.read(signingKeyName);
     if (stored) return stored;
     const key = randomBytes(32);
-    await mkdir(this.#dir, { recursive: true });
-    await writeAtomically(path, key);
+    await this.blobs.put(signingKeyName, key);
     return key;
   }
 
   attempt({ uid, attempt }: AttemptId): AttemptFiles {
-    return new AttemptFiles(join(this.#runDir(uid), String(attempt)));
+    return new AttemptFiles(this.blobs, `${runFolder(uid)}/${attempt}`);
   }
 
   /** Beside the attempts, since one that starts again needs it too. */
-  uploadPath(uid: string, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): string {
-    return join(this.#runDir(uid), `${headTree}-${baseTree}.pack`);
+  upload(uid: string, { headTree, baseTree }: NonNullable<RunSpec["upload"]>): Upload {
+    const within = runFolder(uid);
+    const key = `${within}/${headTree}-${baseTree}.pack`;
+    return {
+      exists: async () => (await this.blobs.sizeOf(key)) !== undefined,
+      open: () => this.blobs.open(key),
+      write: (content) => this.blobs.putBulk(key, content, { within }),
+    };
   }
 
   /** Pinned with the commits, which an attempt that starts again keeps. */
   description(uid: string): JsonFile<string> {
-    return new JsonFile(join(this.#runDir(uid), "description.json"));
+    return new JsonFile(this.blobs, `${runFolder(uid)}/description.json`, { within: runFolder(uid) });
   }
 
   async removeEarlierAttempts({ uid, attempt }: AttemptId): Promise<void> {
-    for (const name of await namesIn(this.#runDir(uid))) {
-      if (Number(name) < attempt) await removeFolder(join(this.#runDir(uid), name));
+    for (const name of await this.blobs.names(runFolder(uid))) {
+      if (Number(name) < attempt) await this.blobs.removeFolder(`${runFolder(uid)}/${name}`);
+    }
+  }
+
+  async removeUploads(uid: string): Promise<void> {
+    for (const name of await this.blobs.names(runFolder(uid))) {
+      if (name.endsWith(".pack")) await this.blobs.remove(`${runFolder(uid)}/${name}`);
     }
   }
 
   removeRun(uid: string): Promise<void> {
-    return removeFolder(this.#runDir(uid));
-  }
-
-  #runDir(uid: string): string {
-    if (!/^[\w-]+$/.test(uid)) throw new Error(`"${uid}" is not a uid`);
-    return join(this.#dir, "runs", uid);
+    return this.blobs.removeFolder(runFolder(uid));
   }
 }
 
-const removeFolder = (dir: string) => rm(dir, { recursive: true, force: true, maxRetries: 3 });
+export const isUid = (name: string): boolean => /^[\w-]+$/.test(name);
+
+export function runFolder(uid: string): string {
+  if (!isUid(uid)) throw new Error(`"${uid}" is not a uid`);
+  return `runs/${uid}`;
+}

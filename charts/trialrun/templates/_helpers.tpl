@@ -58,6 +58,13 @@ registries:
   pullHost: {{ .Values.registries.pullHost | default (ternary (printf "localhost:%d" $port) "" (gt $port 0)) | quote }}
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
+{{- with .Values.storage.s3 }}
+{{- if ne (empty .bucket) (empty .secret) }}{{ fail "storage.s3 needs both bucket and secret" }}{{ end }}
+{{- if and .endpoint (not .bucket) }}{{ fail "storage.s3.endpoint needs storage.s3.bucket" }}{{ end }}
+{{- $s3 := set (deepCopy .) "endpoint" (.endpoint | default (printf "https://s3.%s.amazonaws.com" .region)) }}
+storage: {{ ternary (dict) (dict "s3" $s3) (empty .bucket) | toJson }}
+{{- end }}
+retention: {{ toJson .Values.retention }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
 {{- with .Values.model }}
 {{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}

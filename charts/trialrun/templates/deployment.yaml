@@ -1,6 +1,6 @@
 {{- $name := include "trialrun.name" . -}}
 {{- $logins := list -}}
-{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry) -}}
+{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry .Values.storage.s3) -}}
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
 {{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}

@@ -1,0 +1,27 @@
+import type { Logger } from "../../lib/log.ts";
+import type { Redactor } from "../../lib/redact.ts";
+import type { Settings } from "../settings.ts";
+import { moveToBucket } from "./move.ts";
+import { Reserve } from "./reserve.ts";
+import { Room } from "./room.ts";
+import { BucketBlobs } from "./s3/bucket-blobs.ts";
+import { S3Client } from "./s3/client.ts";
+import { mountedKeys } from "./s3/keys.ts";
+import { Store } from "./store.ts";
+import { VolumeBlobs } from "./volume-blobs.ts";
+
+/** The bucket if one is set, and otherwise the volume. It may write, so only the one operator that leads may call it. */
+export async function openStore(
+  { operator: { dataDir, loginsDir }, storage: { s3 } }: Pick<Settings, "operator" | "storage">,
+  { redactor, log }: { redactor: Redactor; log: Logger },
+): Promise<Store> {
+  const volume = new VolumeBlobs(dataDir);
+  if (s3) {
+    const bucket = new BucketBlobs(new S3Client(s3, mountedKeys(loginsDir, s3.secret, redactor)), s3.prefix);
+    await moveToBucket(volume, bucket, log);
+    return new Store(bucket, { log });
+  }
+  const reserve = new Reserve(dataDir);
+  if (!(await reserve.take())) log.warn("The volume is nearly full. No evidence is kept until there is room");
+  return new Store(volume, { room: new Room(reserve), log });
+}
