@@ -52,6 +52,7 @@ export const chartValuesSchema = z.strictObject({
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   storage: storageValuesSchema,
   retention: retentionSchema,
+  replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
   resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),

@@ -193,6 +193,9 @@ retention:
   # of the default 10Gi, and no limit in a bucket.
   maxSize: auto
 
+# More than one needs storage.s3. One of them leads, and another takes over within 20 seconds of its death.
+replicas: 1
+
 # Set to false where the two resource definitions are applied by other means.
 installCRD: true
 

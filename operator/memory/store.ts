@@ -39,7 +39,10 @@ function inStore(blobs: GuardedBlobs): Shelf {
     read: (name) => blobs.read(`memory/${name}`),
     locate: (name) => blobs.locate(`memory/${name}`),
     write: (name, text) => blobs.putState(`memory/${name}`, text),
-    inTurn: (name, work) => turns.take(name, work),
+    async inTurn(name, work) {
+      await blobs.makeFolder("memory");
+      return turns.take(name, work);
+    },
   };
 }
 

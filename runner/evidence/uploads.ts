@@ -4,7 +4,7 @@ import { NotKept } from "../run-api-client.ts";
 import type { EvidenceSink } from "./sink.ts";
 
 /** So many make a note that fits in a comment. The rest follow in further notes. */
-const pathsPerNote = 10;
+const pathsPerNote = 5;
 
 /** Sends evidence to the operator. A file that it has no room for costs a note in the report, and never the verdict. */
 export class EvidenceUploads implements EvidenceSink {
