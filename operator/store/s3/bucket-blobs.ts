@@ -34,6 +34,8 @@ export class BucketBlobs implements Backend {
   readonly #removals = new Set<{ folder: string }>();
   readonly #writes = new Set<{ within: string; isLate: boolean }>();
   readonly #turns = new Turns();
+  /** Deleting a namespace deletes thousands of runs at once. */
+  readonly #fewAtOnce = pLimit(4);
 
   constructor(client: S3Client, prefix: string) {
     this.#client = client;
@@ -132,9 +134,11 @@ export class BucketBlobs implements Backend {
     for (const write of this.#writes) write.isLate ||= isAtOrBelow(write.within, folder);
     for (const made of [...this.#folders.keys()]) if (isAtOrBelow(made, folder)) this.#folders.delete(made);
     try {
-      const keys: string[] = [];
-      for await (const { key } of this.list(folder)) keys.push(key);
-      await pLimit(8).map(keys, (key) => this.#turns.take(key, () => this.#delete(key)));
+      await this.#fewAtOnce(async () => {
+        const keys: string[] = [];
+        for await (const { key } of this.list(folder)) keys.push(key);
+        await pLimit(8).map(keys, (key) => this.#turns.take(key, () => this.#delete(key)));
+      });
     } finally {
       this.#removals.delete(removal);
     }

@@ -101,7 +101,10 @@ export class S3Client {
     if (!isWrite || !(cause instanceof Refused) || cause.status !== 500) return this.failure(call, cause);
     const query = { "list-type": "2", prefix: call.key ?? "", "max-keys": "1" };
     return this.ask({ method: "GET", query }, "ListBucketResult").then(
-      () => new StoreFull(`The bucket ${this.bucket} takes no writes, and may be over its quota: ${cause.message}`, { cause }),
+      () =>
+        new StoreFull(`The bucket ${this.bucket} takes no writes, and may be over its quota: ${cause.message}`, {
+          cause,
+        }),
       () => this.failure(call, cause),
     );
   }
