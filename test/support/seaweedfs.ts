@@ -17,7 +17,8 @@ const version = "4.18";
 const bucket = "trialrun";
 /** The master, the volume server and the filer ask for no keys, so only S3 is offered on the given host. */
 const loopback = "127.0.0.1";
-const listeners = ["master", "volume", "filer", "s3"].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
+const parts = ["master", "volume", "filer", "s3"];
+const listeners = parts.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
 
 /** Gives the path of `weed`. */
 async function install(): Promise<string> {
@@ -94,7 +95,9 @@ export async function startSeaweedFs({ host = loopback } = {}) {
     server = started;
     await waitUntil("SeaweedFS takes writes", async () => {
       if (started.exitCode !== null || started.signalCode) throw new Error(`SeaweedFS ended. See ${join(dir, "log")}.`);
-      return (await isDone(bucket, { method: "PUT" })) && isDone(`${bucket}/.ready`, { method: "PUT", body: "yes" });
+      const write = () => isDone(`${bucket}/.ready`, { method: "PUT", body: "yes" });
+      // A new master lets one write through, and holds up the next for some 15 seconds.
+      return (await isDone(bucket, { method: "PUT" })) && (await write()) && write();
     });
   }
 
@@ -117,6 +120,9 @@ export async function startSeaweedFs({ host = loopback } = {}) {
   async function close() {
     await stop();
     await rm(dir, { recursive: true, force: true });
+    // No flag moves these.
+    for (const part of parts)
+      await rm(`/tmp/seaweedfs-${part}-grpc-${ports[`${part}.port.grpc`]}.sock`, { force: true });
   }
 
   await start();
