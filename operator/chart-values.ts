@@ -9,6 +9,7 @@ import {
   settingsSchema,
   telemetrySchema,
 } from "./settings.ts";
+import { signOnValuesSchema } from "./sign-on/settings.ts";
 import { retentionSchema, storageValuesSchema } from "./store/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
@@ -41,6 +42,7 @@ export const chartValuesSchema = z.strictObject({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
   }),
+  signOn: signOnValuesSchema,
   model: modelSchema
     .omit({ keyFile: true })
     .extend({ name: z.string(), baseUrl: urlOrEmpty.min(1), keySecret: secretKey }),

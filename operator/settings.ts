@@ -4,6 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { tokenLimitFieldSchema } from "../crds/run-api.ts";
 import { durationPattern } from "../lib/duration.ts";
+import { signOnSchema } from "./sign-on/settings.ts";
 import { retentionSchema, storageSchema } from "./store/settings.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
@@ -153,6 +154,7 @@ export const settingsSchema = z.strictObject({
   storage: storageSchema,
   retention: retentionSchema,
   previews: previewsSchema,
+  signOn: signOnSchema.optional(),
   model: modelSchema.optional(),
   telemetry: telemetrySchema.optional(),
 });

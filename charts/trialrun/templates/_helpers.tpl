@@ -73,6 +73,7 @@ storage: {{ ternary (dict) (dict "s3" $s3) (empty .bucket) | toJson }}
 {{- end }}
 retention: {{ toJson .Values.retention }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
+{{- include "trialrun.signOn" . }}
 {{- with .Values.model }}
 {{- if and .keySecret.name (not .name) }}{{ fail "model.keySecret needs model.name" }}{{ end }}
 {{- if .name }}
