@@ -4,7 +4,6 @@ import { expect, onTestFinished } from "vitest";
 import { listen } from "../../../lib/sockets.ts";
 import { attemptIdOf } from "../../../operator/attempt-id.ts";
 import { objectPath } from "../../../operator/kube/paths.ts";
-import { createEvidenceServer } from "../../../operator/server/evidence.ts";
 import { createRunApi } from "../../../operator/server/run-api.ts";
 import { Signer } from "../../../operator/signer.ts";
 import { failedReport, someFinding, someRun, someSettings, someSideRequest } from "../../../operator/test-support.ts";
@@ -83,7 +82,7 @@ export async function failARun(
   expect(github.server.requests, "What was posted is not posted again").toHaveLength(asked);
 
   const { status } = run();
-  const report = await (await createEvidenceServer(pull.deps).request(status.reportUrl)).json();
+  const report = await store.attempt(id).report.read();
   return { id, status, report, comments: pull.comments(), statuses: pull.statuses() };
 }
 
