@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
+import { proxyingFrom, unusableProxyVariables } from "../lib/proxy.ts";
 import { printable } from "../lib/text.ts";
 import { addLoopCommand } from "./loop/command.ts";
 import { addMcpCommand } from "./mcp/command.ts";
@@ -143,6 +144,11 @@ clusterCommand("open")
   .action(async (name, options) => {
     process.exitCode = await (await import("./cluster/open.ts")).openCommand(name, options);
   });
+
+for (const name of unusableProxyVariables(process.env))
+  console.error(`Warning: ${name} is ignored, as it names no http:// or https:// proxy.`);
+const proxying = proxyingFrom(process.env);
+if (proxying) (await import("../lib/proxy-router.ts")).proxyAllRequests(proxying);
 
 try {
   await program.parseAsync();

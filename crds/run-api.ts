@@ -61,6 +61,10 @@ export type TokenLimitField = z.infer<typeof tokenLimitFieldSchema>;
 /** Head and base count. */
 export const defaultMaxSides = 4;
 
+/** What stands in for the registries that toolchains are set to. Each URL ends in a slash. */
+const packageMirrorsSchema = z.object({ npm: z.string(), pypi: z.string(), go: z.string() }).partial();
+export type PackageMirrors = z.infer<typeof packageMirrorsSchema>;
+
 export const planSchema = z.object({
   head: pinnedSchema,
   /** The tip of the base branch. The runner finds the merge base. */
@@ -71,7 +75,8 @@ export const planSchema = z.object({
   toolchainImage: imageSchema,
   /** The administrator's download hosts. */
   downloadHosts: z.array(z.string()),
-  /** A node can pull an image of these hosts only once it is pinned. */
+  packageMirrors: packageMirrorsSchema.optional(),
+  /** A node can pull an image of these hosts only once it is pinned. `*` stands for all. */
   relayedImageHosts: z.array(z.string()),
   gateway: z.object({ address: z.string(), token: z.string() }),
   upload: uploadSchema.optional(),

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { DownloadRefused, Outbound } from "./outbound.ts";
+import type { Proxying } from "./proxy.ts";
 
 export interface DownloadRequest {
   method: "GET" | "HEAD";
@@ -17,6 +18,7 @@ export interface DownloadPolicy {
   authorizationFor?(url: URL): Promise<string | undefined>;
   /** Counted over all downloads of one downloader. */
   maxBytes: number;
+  proxying?: Proxying;
 }
 
 // Lists of what passes, so that no cookie or credential does, in either direction.
@@ -37,7 +39,7 @@ const replyHeaders = [
 export const downloadRequestHeaders = (headers: Headers) => pick(requestHeaders, (name) => headers.get(name));
 
 export function createDownloader(policy: DownloadPolicy): { download: Download; close(): Promise<void> } {
-  const outbound = new Outbound();
+  const outbound = new Outbound(policy.proxying);
   let bytes = 0;
 
   const refuseIfSpent = () => {

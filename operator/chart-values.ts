@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mirrorsSchema, privateCASchema, proxySchema } from "./air-gap/settings.ts";
 import {
   buildsSchema,
   modelSchema,
@@ -34,6 +35,9 @@ export const chartValuesSchema = z.strictObject({
   queue: settingsSchema.shape.queue,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
+  mirrors: mirrorsSchema,
+  proxy: proxySchema,
+  privateCA: privateCASchema,
   builds: buildsSchema,
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({

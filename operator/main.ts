@@ -5,6 +5,7 @@ import { KubeConfig, type V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
+import { openNetwork } from "./air-gap/network.ts";
 import { startController } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
@@ -35,6 +36,7 @@ const redactor = new Redactor();
 const log = createLogger("operator", redactor);
 
 async function assemble(settings: Settings): Promise<Deps> {
+  const proxying = await openNetwork(settings, redactor);
   const kubeConfig = new KubeConfig();
   kubeConfig.loadFromCluster();
   const kube = await KubeClient.connect(kubeConfig);
@@ -63,8 +65,8 @@ async function assemble(settings: Settings): Promise<Deps> {
     credentials,
     cache,
     logins,
-    registries: new Registries(settings, logins),
-    downloads: new DownloadRelay(settings.policy, logins, cache),
+    registries: new Registries(settings, logins, proxying),
+    downloads: new DownloadRelay(settings, logins, cache, proxying),
     redactor,
     log,
     now: Date.now,

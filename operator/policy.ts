@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import type { Refusal, SideRequest } from "../crds/run-api.ts";
 import type { Reason } from "../crds/verdict.ts";
 import { parseImage } from "../lib/image-reference.ts";
+import { mirroredName } from "./air-gap/image-mirror.ts";
 import { bytesOf, millicoresOf } from "./quantity.ts";
 import { canonicalRepository } from "./repository.ts";
 import type { ModelSettings, Policy, Settings } from "./settings.ts";
@@ -48,20 +49,21 @@ export function telemetryServicesFor({ telemetry }: Settings, { repository, ownC
 }
 
 type Service = SideRequest["services"][number];
-type Rules = Pick<Settings, "policy" | "sandbox" | "builds"> & {
+type Rules = Pick<Settings, "policy" | "sandbox" | "builds" | "registries" | "mirrors"> & {
   allowsRoot?: boolean;
   /** References by digest that the operator has given this attempt, for names that it allowed. */
   pinned?: string[];
 };
 type ServiceCheck = (service: Service, rules: Rules) => PolicyRefusal | undefined;
 
-export function refuseImage(image: string, { policy, sandbox, builds, pinned = [] }: Rules): PolicyRefusal | undefined {
+export function refuseImage(image: string, rules: Rules): PolicyRefusal | undefined {
+  const { policy, sandbox, builds, pinned = [] } = rules;
   if (image === sandbox.toolchainImage || pinned.includes(image)) return undefined;
   const refusal = (why: string) => ({
     reason: "ImageNotAllowed" as const,
     message: `The run asks for the image ${image}, which ${why}.`,
   });
-  const [asked, built] = [parseImage(image), parseImage(builds.repository)];
+  const [asked, built] = [parseImage(mirroredName(rules, image)), parseImage(builds.repository)];
   if (built && asked?.host === built.host && asked.name === built.name) return refusal("another run has built");
   return matchesAny(image, policy.images) ? undefined : refusal("the Helm value policy.images does not allow");
 }

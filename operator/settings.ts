@@ -4,6 +4,7 @@ import { imageSchema, resourcesSchema } from "../crds/config.ts";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { tokenLimitFieldSchema } from "../crds/run-api.ts";
 import { durationPattern } from "../lib/duration.ts";
+import { mirrorsSchema, proxySchema } from "./air-gap/settings.ts";
 
 /** The operator's own ports. Its Service uses the same numbers. */
 export const operatorPorts = {
@@ -145,6 +146,8 @@ export const settingsSchema = z.strictObject({
   queue: z.strictObject({ maxRuns: z.int().min(1), maxRunsPerRepository: z.int().min(1), stuckAfter: duration }),
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema,
+  mirrors: mirrorsSchema.optional(),
+  proxy: proxySchema.optional(),
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
   previews: previewsSchema,

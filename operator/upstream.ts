@@ -1,9 +1,6 @@
 import { text } from "node:stream/consumers";
-import { Agent, type Dispatcher, request } from "undici";
+import { type Dispatcher, request } from "undici";
 import { upTo } from "./store/files.ts";
-
-/** Without timeouts of its own, which would end a slow model's call after five minutes. */
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 interface Question {
   authorization?: string;
@@ -37,7 +34,9 @@ export async function askUpstream(
     },
     body,
     signal,
-    dispatcher,
+    // The usual timeouts would end a slow model's call after five minutes.
+    headersTimeout: 0,
+    bodyTimeout: 0,
   });
   return { statusCode: reply.statusCode, headers: reply.headers, text: await text(upTo(maxBytes, reply.body)) };
 }

@@ -95,6 +95,42 @@ registries:
   # Opens the pull port on every node, and makes localhost:PORT the default pullHost.
   pullNodePort: 0
 
+# For a cluster with no way to public registries. A mirror's login goes in registries.images or registries.packages.
+mirrors:
+  # Where every image is found, as MIRROR/HOST/NAME: with registry.acme.example/mirror, node:24 is
+  # registry.acme.example/mirror/docker.io/library/node:24. The hosts in registries.images, the mirror's own host and
+  # builds.repository are left as they are.
+  images: ""
+  # The URL of a server that mirrors npm at npm/, Python's index at pypi/simple/ and Go's modules at go/.
+  packages: ""
+  # The npm mirror's URL, where it is another.
+  npm: ""
+  # The URL of the Python mirror's simple index, where it is another.
+  pypi: ""
+  # The Go module proxy's URL, where it is another.
+  go: ""
+
+# For the operator's own connections. The Kubernetes API, Services and private IP addresses are reached directly.
+proxy:
+  # Such as http://proxy.acme.example:3128, without a login.
+  url: ""
+  # An existing Secret with the keys username and password. It is read when the operator starts.
+  secret: ""
+  # More that is reached directly: a name with all below it, NAME:PORT, an address or a CIDR range.
+  noProxy: []
+  # Set it if the proxy itself refuses names that lead to private addresses. It is then given the names that a branch
+  # chose. Otherwise the operator resolves those, and asks the proxy for the address that it has checked.
+  refusesPrivateAddresses: false
+
+# Certificates in PEM that the operator trusts beside the public roots. They are read when it starts.
+privateCA:
+  # An existing ConfigMap in the release's namespace.
+  configMap: ""
+  # An existing Secret, in place of a ConfigMap.
+  secret: ""
+  # The key that holds them.
+  key: ca.crt
+
 # Dockerfiles are built for the repositories that have baseline in policy.access.
 builds:
   # Where built images go, such as registry.acme.example/trialrun/builds. Without one, none is built.

@@ -1,10 +1,12 @@
-import { devNull, tmpdir } from "node:os";
-import { execa } from "execa";
+import { buffer } from "node:stream/consumers";
 import { type Dispatcher, request } from "undici";
 import { RunError } from "../../crds/verdict.ts";
+import { upTo } from "../store/files.ts";
 import type { Credentials } from "./credentials.ts";
+import { listRefsRequest, packetLines, refsIn } from "./ref-listing.ts";
 
 const lookupTimeoutMs = 30_000;
+const maxListingBytes = 32 * 2 ** 20;
 
 export const advertisement = "info/refs?service=git-upload-pack";
 
@@ -47,10 +49,10 @@ export class GitRemote {
   /** A full SHA is taken on trust: only a fetch can tell whether it exists. */
   async resolve(repository: string, ref: string): Promise<string> {
     if (/^[a-f0-9]{40}$/i.test(ref)) return ref.toLowerCase();
-    // A branch before a tag of the same name. `^{}` is the commit that an annotated tag points at.
-    const candidates = [ref, `refs/heads/${ref}`, `refs/tags/${ref}`].flatMap((name) => [`${name}^{}`, name]);
-    const shas = await this.#listRefs(repository, candidates);
-    const sha = candidates.map((name) => shas.get(name)).find(Boolean);
+    // A branch before a tag of the same name.
+    const names = [ref, `refs/heads/${ref}`, `refs/tags/${ref}`];
+    const shas = await this.#listRefs(repository, names);
+    const sha = names.map((name) => shas.get(`${name}^{}`) ?? shas.get(name)).find(Boolean);
     if (sha && /^[a-f0-9]{40}$/.test(sha)) return sha;
     throw new RunError(
       "CommitNotFound",
@@ -68,28 +70,21 @@ export class GitRemote {
     });
   }
 
-  async #listRefs(repository: string, patterns: string[]): Promise<Map<string, string>> {
-    const authorization = await this.#authorization(repository);
-    const { stdout } = await execa(
-      "git",
-      ["-c", "http.followRedirects=false", "ls-remote", "--", repository, ...patterns],
-      {
-        cwd: tmpdir(),
-        timeout: lookupTimeoutMs,
-        extendEnv: false,
-        env: {
-          PATH: process.env.PATH,
-          GIT_CONFIG_GLOBAL: devNull,
-          GIT_CONFIG_NOSYSTEM: "1",
-          GIT_TERMINAL_PROMPT: "0",
-          // In the environment, because arguments show in process lists and error messages.
-          GIT_CONFIG_COUNT: authorization ? "1" : "0",
-          GIT_CONFIG_KEY_0: "http.extraHeader",
-          GIT_CONFIG_VALUE_0: `Authorization: ${authorization}`,
-        },
-      },
-    );
-    return new Map([...stdout.matchAll(/^(\w+)\t([^\n]+)$/gm)].map(([, sha = "", name = ""]) => [name, sha]));
+  /** Not by running git, which would need the proxy and the private CA told to it in ways of its own. */
+  async #listRefs(repository: string, names: string[]): Promise<Map<string, string>> {
+    const signal = AbortSignal.timeout(lookupTimeoutMs);
+    const read = async (call: Omit<UploadPackCall, "signal">) =>
+      buffer(upTo(maxListingBytes, (await this.call(repository, { ...call, signal })).body));
+    const headers = { "git-protocol": "version=2" };
+    const greeting = packetLines(await read({ endpoint: advertisement, headers }));
+    // An older host has listed all its refs already.
+    if (!greeting.includes("version 2")) return refsIn(greeting);
+    const listing = await read({
+      endpoint: "git-upload-pack",
+      headers: { ...headers, "content-type": "application/x-git-upload-pack-request" },
+      body: listRefsRequest(names),
+    });
+    return refsIn(packetLines(listing));
   }
 
   async #authorization(repository: string): Promise<string | undefined> {

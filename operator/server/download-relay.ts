@@ -3,10 +3,12 @@ import { relayedHeader } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { createDownloader, type Download, hostMatches } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
+import type { Proxying } from "../../lib/proxy.ts";
 import { messageOf } from "../../lib/text.ts";
+import { adminDownloadHosts } from "../air-gap/package-mirrors.ts";
 import { bytesOf } from "../quantity.ts";
 import type { Logins } from "../registry/logins.ts";
-import type { Policy } from "../settings.ts";
+import type { Policy, Settings } from "../settings.ts";
 import type { FileCache } from "../store/file-cache.ts";
 import { type Caller, refusal, type WithCaller } from "./caller.ts";
 import { throughCache } from "./download-cache.ts";
@@ -29,12 +31,14 @@ export class DownloadRelay {
   readonly #policy: Policy;
   readonly #logins: Logins;
   readonly #cache: FileCache | undefined;
+  readonly #proxying: Proxying | undefined;
   readonly #byRun = new Map<string, { attempt: number; downloader: Downloader }>();
 
-  constructor(policy: Policy, logins: Logins, cache?: FileCache) {
-    this.#policy = policy;
+  constructor(settings: Settings, logins: Logins, cache?: FileCache, proxying?: Proxying) {
+    this.#policy = { ...settings.policy, downloadHosts: adminDownloadHosts(settings) };
     this.#logins = logins;
     this.#cache = cache;
+    this.#proxying = proxying;
   }
 
   async handle(c: Context<WithCaller>): Promise<Response> {
@@ -70,6 +74,7 @@ export class DownloadRelay {
       allowsPrivate: (url) =>
         registryOf(url) !== undefined || this.#policy.downloadHosts.some((pattern) => hostMatches(pattern, url)),
       maxBytes: bytesOf(this.#policy.maxDownloadSize),
+      proxying: this.#proxying,
     });
     this.#byRun.set(uid, { attempt, downloader });
     return downloader;

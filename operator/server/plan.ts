@@ -1,5 +1,7 @@
 import type { Plan } from "../../crds/run-api.ts";
 import { digestOf } from "../../lib/token.ts";
+import { relayedImageHosts } from "../air-gap/image-mirror.ts";
+import { adminDownloadHosts, packageMirrors } from "../air-gap/package-mirrors.ts";
 import { recallFor } from "../memory/runs.ts";
 import { modelFor, telemetryServicesFor } from "../policy.ts";
 import { allowsBuilds } from "./built-routes.ts";
@@ -20,8 +22,9 @@ export async function planFor(caller: Caller, deps: ServerDeps): Promise<Plan> {
     upload,
     description,
     toolchainImage: settings.sandbox.toolchainImage,
-    downloadHosts: [...settings.policy.downloadHosts, ...privateHosts],
-    relayedImageHosts: settings.registries.pullHost ? settings.registries.images.map(({ host }) => host) : [],
+    downloadHosts: [...adminDownloadHosts(settings), ...privateHosts],
+    packageMirrors: packageMirrors(settings),
+    relayedImageHosts: relayedImageHosts(settings),
     gateway: { address: gatewayAddress, token: signer.gatewayControlToken(caller) },
     allows: { root: allowsRoot, builds: allowsBuilds(deps, grant), cache: deps.cache !== undefined },
     previewTokenDigest: keepsHead ? digestOf(signer.previewToken(caller)) : undefined,

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { parseImage } from "../../lib/image-reference.ts";
+import { inMirror, mirroredName, pathOf } from "../air-gap/image-mirror.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import type { Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
@@ -7,12 +8,6 @@ import type { PinnedImages } from "../store/attempt-files.ts";
 import { webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
-
-/** A port's colon cannot stand in an image's path. */
-function pathOf(reference: string): string {
-  const { host = "", name } = parseImage(reference) ?? {};
-  return `${host.replace(":", "__")}/${name}`;
-}
 
 /** What a pod calls the image. */
 export function imageForPod(
@@ -23,9 +18,10 @@ export function imageForPod(
 ): string {
   const { pullHost, images } = settings.registries;
   const image = parseImage(reference);
-  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === image.host))
-    return reference;
-  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(reference)}@${image.version}`;
+  const source = image && (inMirror(settings, image) ?? image);
+  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === source?.host))
+    return mirroredName(settings, reference);
+  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(image)}@${image.version}`;
 }
 
 const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
@@ -40,9 +36,10 @@ export function createPullRelay({ signer, store, registries, log }: ServerDeps):
       if (!signer.isSignature("pull", id, signature)) return c.notFound();
       const files = store.attempt(id);
       const [grant, pinned = {}] = await Promise.all([files.grant.read(), files.images.read()]);
-      const image = parseImage(
-        Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "",
-      );
+      const image = Object.keys(pinned)
+        .filter((reference) => pinned[reference]?.includes(digest))
+        .map(parseImage)
+        .find((one) => one && pathOf(one) === path);
       if (!grant || !image) return c.notFound();
 
       const method = c.req.method === "HEAD" ? "HEAD" : "GET";

@@ -47,7 +47,7 @@ export async function someRunApi(
     ...{ settings, store, signer, redactor, logins, cache },
     git: new GitRemote(new Credentials(settings.github, redactor)),
     registries: new Registries(settings, logins),
-    downloads: new DownloadRelay(settings.policy, logins, cache),
+    downloads: new DownloadRelay(settings, logins, cache),
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
     onChange: (key: string) => void changed.push(key),
   };

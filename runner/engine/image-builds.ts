@@ -107,7 +107,7 @@ async function createBuilders(
     name,
     host,
     specs,
-    downloads: { registries: registries.flat(), adminHosts, configHosts },
+    downloads: { registries: registries.flat(), adminHosts, configHosts, mirrors: sandbox.packageMirrors },
   });
   return { side, builders };
 }

@@ -141,5 +141,6 @@ async function grantDownloads(
     registries: builds && host ? await sandbox.registries(host) : [],
     adminHosts: sandbox.downloadHosts,
     configHosts: config.downloads ?? [],
+    mirrors: sandbox.packageMirrors,
   };
 }

@@ -19,6 +19,8 @@ interface Answer {
   response: Response;
   detail?: string;
   delayMs?: number;
+  /** Where a mirror answered in place of the URL that was asked for. */
+  place?: URL;
 }
 
 /** Answers a side's outbound call from a mock, the download relay or a package, or refuses it, and records which. */
@@ -27,11 +29,17 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
   if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
-  const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, outside);
-  const line = `${method} ${url.pathname}${url.search}`;
+  const {
+    outcome,
+    response,
+    delayMs,
+    place = url,
+    detail = request.body.toString(),
+  } = await decide(request, side, outside);
+  const line = `${method} ${place.pathname}${place.search}`;
   side.record({
     from,
-    host: url.host,
+    host: place.host,
     request: line,
     outcome,
     status: response.status,
@@ -54,23 +62,33 @@ async function decide(request: OutboundRequest, side: SideState, { relay, cdn, p
 }
 
 async function download(
-  { method, url, headers }: OutboundRequest,
+  { method, url: asked, headers }: OutboundRequest,
   rules: DownloadRules,
   relay: Relay,
 ): Promise<Answer> {
+  let url = asked;
   try {
     if (method !== "GET" && method !== "HEAD") throw new DownloadRefused("only GET and HEAD are passed on");
+    const detour = await rules.detourFor(asked);
+    url = detour?.url ?? asked;
+    if (detour?.isRedirect) {
+      const response = new Response(null, { status: 302, headers: { location: url.href } });
+      return { outcome: "downloaded", response, place: url };
+    }
     const source = await rules.sourceOf(url);
     if (!source) throw new DownloadRefused("the host is not allowed; list it under downloads: on the base branch");
     const response = await relay({ method, url, headers }, source);
     rules.noteReply(url, response);
-    return { outcome: "downloaded", response };
+    // The client would take a relative location for one on the host that it asked.
+    const location = detour && response.headers.get("location");
+    if (location) response.headers.set("location", new URL(location, url).href);
+    return { outcome: "downloaded", response, place: url };
   } catch (error) {
     const refused = error instanceof DownloadRefused;
     const detail = messageOf(error);
     const body = `Trialrun ${refused ? "refused" : "could not make"} the download from ${url.host}: ${detail}\n`;
     const response = new Response(body, { status: refused ? 403 : 502 });
-    return { outcome: refused ? "download-refused" : "download-failed", response, detail };
+    return { outcome: refused ? "download-refused" : "download-failed", response, detail, place: url };
   }
 }
 

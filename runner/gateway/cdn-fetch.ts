@@ -27,7 +27,8 @@ export class PackageFetcher {
   readonly #signal: AbortSignal;
 
   constructor(grant: DownloadGrant, relay: Relay, side: SideState, signal: AbortSignal) {
-    this.#registry = grant.registries.find(({ kind }) => kind === "npm")?.url.replace(/\/?$/, "/");
+    const own = grant.registries.find(({ kind }) => kind === "npm")?.url.replace(/\/?$/, "/");
+    this.#registry = own ?? grant.mirrors?.npm;
     this.#rules = new DownloadRules(grant, relay);
     this.#relay = relay;
     this.#side = side;
@@ -48,8 +49,9 @@ export class PackageFetcher {
     return { name, version, tarball: await this.#get(new URL(address), "*/*") };
   }
 
-  async #get(url: URL, accept: string, redirectsLeft = maxRedirects): Promise<Buffer> {
+  async #get(asked: URL, accept: string, redirectsLeft = maxRedirects): Promise<Buffer> {
     this.#signal.throwIfAborted();
+    const url = (await this.#rules.detourFor(asked))?.url ?? asked;
     const call = { from: "server" as const, host: url.host, request: `GET ${url.pathname}` };
     const { response, body } = await this.#download(url, accept).catch((error) => {
       const outcome = error instanceof DownloadRefused ? "download-refused" : "download-failed";

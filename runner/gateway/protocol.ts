@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { PackageMirrors } from "../../crds/run-api.ts";
 
 export const callSchema = z.object({
   seq: z.int(),
@@ -62,6 +63,8 @@ export interface DownloadGrant {
   adminHosts: string[];
   /** Host patterns from base's `downloads:`. */
   configHosts: string[];
+  /** Their hosts are among `adminHosts`. */
+  mirrors?: PackageMirrors;
 }
 
 /** A file on a public CDN that the project's source names. */

@@ -33,6 +33,7 @@ interface Place {
 export class ClusterSandbox implements Sandbox {
   readonly isolation = { method: "cluster", isolated: true } as const;
   readonly downloadHosts: string[];
+  readonly packageMirrors: Sandbox["packageMirrors"];
   readonly abilities: Sandbox["abilities"];
   readonly images: Sandbox["images"];
   readonly cache: Sandbox["cache"];
@@ -45,6 +46,7 @@ export class ClusterSandbox implements Sandbox {
 
   constructor(api: RunApiClient, plan: Plan, signal: AbortSignal) {
     this.downloadHosts = plan.downloadHosts;
+    this.packageMirrors = plan.packageMirrors;
     this.abilities = { images: true, builds: plan.allows.builds };
     this.images = api.images;
     this.cache = plan.allows.cache ? api.cache : undefined;
@@ -161,7 +163,7 @@ export class ClusterSandbox implements Sandbox {
   }
 
   async #pullable(image: string): Promise<string> {
-    const isRelayed = this.#plan.relayedImageHosts.includes(parseImage(image)?.host ?? "");
+    const isRelayed = this.#plan.relayedImageHosts.some((host) => host === "*" || host === parseImage(image)?.host);
     return isRelayed ? (await requireImage(this.#api.images, image)).reference : image;
   }
 }

@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import type { Browser } from "playwright-core";
 import type { BuiltImage, Descriptor, Image } from "../../crds/image.ts";
 import type { Report } from "../../crds/report.ts";
+import type { PackageMirrors } from "../../crds/run-api.ts";
 import type { GatewayClient } from "../gateway/client.ts";
 import type { Registry } from "../gateway/protocol.ts";
 import type { Abilities } from "../project/declared.ts";
@@ -55,6 +56,7 @@ export interface Sandbox {
   readonly isolation: NonNullable<Report["isolation"]>;
   /** Download hosts that the administrator, or the user of a local run, allows. */
   readonly downloadHosts: string[];
+  readonly packageMirrors?: PackageMirrors;
   readonly abilities: Abilities;
   /** Present with the ability to run images. */
   readonly images?: Images;

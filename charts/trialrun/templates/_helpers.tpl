@@ -26,7 +26,7 @@ operator:
   serviceAccount: {{ $name }}
   podLabels: {{- include "trialrun.selectorLabels" . | nindent 4 }}
   sandboxClusterRole: {{ $name }}-sandbox
-  image: {{ .Values.image.reference | quote }}
+  image: {{ include "trialrun.image" . | quote }}
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   dataDir: /data
   loginsDir: /etc/trialrun/logins
@@ -56,6 +56,9 @@ registries:
   images: {{ toJson .Values.registries.images }}
   packages: {{ toJson .Values.registries.packages }}
   pullHost: {{ .Values.registries.pullHost | default (ternary (printf "localhost:%d" $port) "" (gt $port 0)) | quote }}
+mirrors: {{ toJson .Values.mirrors }}
+{{- if and .Values.proxy.secret (not .Values.proxy.url) }}{{ fail "proxy.secret needs proxy.url" }}{{ end }}
+proxy: {{ toJson .Values.proxy }}
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}

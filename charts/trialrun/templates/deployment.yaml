@@ -1,6 +1,6 @@
 {{- $name := include "trialrun.name" . -}}
 {{- $logins := list -}}
-{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry) -}}
+{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry .Values.proxy) -}}
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
 {{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}
@@ -34,12 +34,13 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: operator
-          image: {{ .Values.image.reference | quote }}
+          image: {{ include "trialrun.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           command: [node, /app/dist/operator/main.js]
           env:
             - { name: TRIALRUN_SETTINGS_FILE, value: /etc/trialrun/settings/settings.json }
             - { name: TRIALRUN_LOG_LEVEL, value: {{ .Values.logLevel }} }
+            {{- include "trialrun.privateCA.env" . | nindent 12 }}
           ports:
             - { name: evidence, containerPort: 8080 }
             - { name: run-api, containerPort: 8081 }
@@ -65,6 +66,7 @@ spec:
           volumeMounts:
             - { name: data, mountPath: /data }
             - { name: settings, mountPath: /etc/trialrun/settings, readOnly: true }
+            {{- include "trialrun.privateCA.mount" . | nindent 12 }}
             {{- range $path, $secret := $secrets }}
             {{- if $secret.name }}
             - { name: {{ dir $path }}, mountPath: /etc/trialrun/{{ dir $path }}, readOnly: true }
@@ -78,6 +80,7 @@ spec:
           persistentVolumeClaim: { claimName: {{ .Values.persistence.existingClaim | default $name | quote }} }
         - name: settings
           configMap: { name: {{ $name }} }
+        {{- include "trialrun.privateCA.volume" . | nindent 8 }}
         {{- range $path, $secret := $secrets }}
         {{- if $secret.name }}
         - name: {{ dir $path }}

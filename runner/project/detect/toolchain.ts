@@ -23,12 +23,19 @@ export function fittingLines(toolchain: Toolchain): string[] {
   return fitting.length === 0 && !semver.intersects(`>=${oldest}`, range) ? oldest : fitting;
 }
 
+const stockImage = (runtime: Toolchain["runtime"], line?: string) => `${images[runtime]}:${line}-bookworm`;
+
+/** All that detection can choose from. */
+export const stockImages = (Object.keys(lines) as Toolchain["runtime"][]).flatMap((runtime) =>
+  lines[runtime].map((line) => stockImage(runtime, line)),
+);
+
 /** Nothing where the cluster's own toolchain image, which is for Node, will do. */
 export function imageFor(toolchain: Toolchain): string | undefined {
   const { runtime } = toolchain;
   const [preferred] = lines[runtime];
   const [line = preferred] = fittingLines(toolchain);
-  return runtime === "node" && line === preferred ? undefined : `${images[runtime]}:${line}-bookworm`;
+  return runtime === "node" && line === preferred ? undefined : stockImage(runtime, line);
 }
 
 /** A sentence, when the version that a side printed is not one that the project asks for. */

@@ -3,6 +3,7 @@ import { execa } from "execa";
 import type { Browser } from "playwright-core";
 import { RunError } from "../../../crds/verdict.ts";
 import { createDownloader } from "../../../lib/download.ts";
+import { proxyingFrom } from "../../../lib/proxy.ts";
 import { listen } from "../../../lib/sockets.ts";
 import { messageOf } from "../../../lib/text.ts";
 import { digestOf, newToken } from "../../../lib/token.ts";
@@ -114,8 +115,9 @@ export class LocalSandbox implements Sandbox {
   }
 
   async #startGateway() {
-    const trusting = createDownloader({ allowsPrivate: () => true, maxBytes: maxDownloadBytes });
-    const wary = createDownloader({ allowsPrivate: () => false, maxBytes: maxDownloadBytes });
+    const limits = { maxBytes: maxDownloadBytes, proxying: proxyingFrom(process.env) };
+    const trusting = createDownloader({ allowsPrivate: () => true, ...limits });
+    const wary = createDownloader({ allowsPrivate: () => false, ...limits });
     this.#cleanup.add(() => Promise.all([trusting.close(), wary.close()]));
     const relay: Relay = (request, source) => (source === "config" ? wary : trusting).download(request);
     const gateway = new Gateway({ address: gatewayAddress, authority: await createAuthority(), relay });

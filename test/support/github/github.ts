@@ -22,6 +22,7 @@ export type { Comment, CommitStatus, NewPullRequest, PullRequest, RecordedReques
 /** A strict stand-in for GitHub. Repositories are named "owner/name", and all of them are private. */
 export interface GitHub {
   url: string;
+  port: number;
   apiUrl: string;
   /** The account that the token belongs to. */
   login: string;
@@ -50,10 +51,18 @@ export interface GitHub {
   close(): Promise<void>;
 }
 
-export async function startGitHub({ host = "127.0.0.1", token }: { host?: string; token: string }): Promise<GitHub> {
+interface Options {
+  host?: string;
+  token: string;
+  /** What it calls itself, behind something that passes calls on to `port`. */
+  publicUrl?: string;
+}
+
+export async function startGitHub({ host = "127.0.0.1", token, publicUrl }: Options): Promise<GitHub> {
   const server = createServer().listen(0, host);
   await once(server, "listening");
-  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  const { port } = server.address() as AddressInfo;
+  const url = publicUrl ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const apiUrl = url + apiPrefix;
   const storageDir = await mkdtemp(join(tmpdir(), "github-stand-in-"));
   const site = new Site({ url, apiUrl, token, storageDir });
@@ -63,6 +72,7 @@ export async function startGitHub({ host = "127.0.0.1", token }: { host?: string
 
   return {
     url,
+    port,
     apiUrl,
     login: site.accounts.userLogin,
     accounts: site.accounts,

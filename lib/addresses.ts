@@ -1,0 +1,18 @@
+import ipaddr from "ipaddr.js";
+
+/** The URL's host where that is an IP address, without the brackets of IPv6. */
+export function addressOf({ hostname }: URL): string | undefined {
+  const literal = hostname.replace(/^\[|\]$/g, "");
+  return ipaddr.isValid(literal) ? literal : undefined;
+}
+
+export const isPublic = (address: string): boolean => ipaddr.process(address).range() === "unicast";
+
+/** `range` is one address, or many in CIDR notation. Anything else holds no address. */
+export function isWithin(address: string, range: string): boolean {
+  const own = ipaddr.process(address);
+  if (ipaddr.isValid(range)) return ipaddr.process(range).toString() === own.toString();
+  if (!ipaddr.isValidCIDR(range)) return false;
+  const [start, bits] = ipaddr.parseCIDR(range);
+  return start.kind() === own.kind() && own.match(start, bits);
+}
