@@ -110,7 +110,7 @@ test("the CLI follows the usual variables, and calls only GitHub, the registry a
   const cwd = await cloneOf(project.dir);
   await gitIn(cwd, "remote", "set-url", "origin", repository);
 
-  const { stdout, stderr } = await cli(["run", "--pr", "1", "--json", "--out", await temporaryFolder()], {
+  const { stdout } = await cli(["run", "--pr", "1", "--json", "--out", await temporaryFolder()], {
     cwd,
     env: {
       ...env,
@@ -121,7 +121,7 @@ test("the CLI follows the usual variables, and calls only GitHub, the registry a
       npm_config_registry: `${packagesUrl}/npm/`,
     },
   });
-  expect(JSON.parse(stdout), stderr).toMatchObject({ verdict: "Passed" });
+  expect(JSON.parse(stdout), stdout).toMatchObject({ verdict: "Passed" });
   expect(new Set(github.requests.map(({ kind }) => kind))).toEqual(new Set(["rest", "git"]));
   expect(model.requests).not.toEqual([]);
   expect(proxy.seen()).toEqual(tunnelsTo("github", "llm", "packages"));

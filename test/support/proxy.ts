@@ -7,7 +7,8 @@ import { createAuthority } from "../../runner/gateway/authority.ts";
 
 export const proxyLogin = { username: "trialrun", password: "p@ss:word of the/proxy" };
 
-export type TestProxy = Awaited<ReturnType<typeof startProxy>>;
+/** git sends its login only once it has been told how. */
+const challenge = 'Proxy-Authenticate: Basic realm="company"\r\nConnection: close\r\n';
 
 /**
  * A company's proxy, which wants `proxyLogin`, with the company's network behind it. `sites` has the plain HTTP server
@@ -44,7 +45,7 @@ export async function startProxy(sites: Record<string, { host?: string; port: nu
     const [name = "", port] = (incoming.url ?? "").split(":");
     asked.push(`CONNECT ${incoming.url}`);
     const refusal = refusalOf(incoming, name);
-    if (refusal) return void socket.end(`HTTP/1.1 ${refusal} Refused\r\n\r\n`);
+    if (refusal) return void socket.end(`HTTP/1.1 ${refusal} Refused\r\n${challenge}\r\n`);
     socket.write("HTTP/1.1 200 Open\r\n\r\n");
     splice(socket, connect(port === "443" ? { host: "127.0.0.1", port: secure.port } : placeOf(name)));
   });
