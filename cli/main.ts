@@ -145,10 +145,10 @@ clusterCommand("open")
     process.exitCode = await (await import("./cluster/open.ts")).openCommand(name, options);
   });
 
-for (const name of unusableProxyVariables(process.env))
-  console.error(`Warning: ${name} is ignored, as it names no http:// or https:// proxy.`);
 const proxying = proxyingFrom(process.env);
 if (proxying) (await import("../lib/proxy-router.ts")).proxyAllRequests(proxying);
+for (const name of proxying ? [] : unusableProxyVariables(process.env))
+  console.error(`Warning: ${name} is ignored, as it names no http:// or https:// proxy.`);
 
 try {
   await program.parseAsync();

@@ -137,7 +137,9 @@ export class ImageRepository {
     return this.#outbound.request(url, options).catch((error) => {
       if (error instanceof DownloadRefused)
         throw new RunError("ImageNotAllowed", `${error.message}, in the Helm value registries.images.`);
-      if (error.code === "ENOTFOUND") throw new RunError("ImageNotFound", `The registry ${url.host} does not exist.`);
+      // The name that does not resolve may be the proxy's.
+      if (error.code === "ENOTFOUND" && error.hostname === url.hostname)
+        throw new RunError("ImageNotFound", `The registry ${url.host} does not exist.`);
       throw this.#failed(messageOf(error));
     });
   }

@@ -45,6 +45,19 @@ test("an image is pinned for this platform, and each way of not having one has i
   expect(await describe(`${host}/acme/../builds`)).toMatchObject({ reason: "ImageNotAllowed" });
 });
 
+test("a mirrored image keeps its own name, and nodes get it through the operator with the mirror's login", async () => {
+  const { registry, api: plain, describe } = await setUp();
+  const digest = await registry.push("mirror/public.example/tool:1", { "a.txt": "a" });
+  const mirrors = { images: `${host}/mirror`, packages: "", npm: "", pypi: "", go: "" };
+  const api = await someRunApi({ ...plain.settings, mirrors }, { ownCommits: true }, registryLogin);
+  const { reference } = await describe("public.example/tool:1", api);
+  expect(reference).toBe(`public.example/tool@${digest}`);
+  const [, path] = /^localhost:30500\/(.*)@/.exec(imageForPod(api, api.id, await api.files.images.read(), reference));
+  expect(contentDigest(await (await createPullRelay(api).request(`/v2/${path}/manifests/${digest}`)).text())).toBe(
+    digest,
+  );
+});
+
 test("a registry that wants a token gets one for just the repository", async () => {
   const asked = [];
   const tokens = createServer(({ url, headers }, response) => {

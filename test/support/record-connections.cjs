@@ -12,8 +12,8 @@ function watch(owner, method, describe) {
 
 watch(require("node:net").Socket.prototype, "connect", (...args) => {
   const [first, second] = args.flat();
-  const { host = "localhost", port } = typeof first === "object" ? first : { port: Number(first), host: second };
-  return port && `connect ${host}`;
+  const { host = "localhost", port, path } = typeof first === "object" ? first : { port: Number(first), host: second };
+  return !path && port && `connect ${host}`;
 });
 watch(require("node:dgram").Socket.prototype, "send", () => "datagram");
 for (const dns of [require("node:dns"), require("node:dns/promises")])
