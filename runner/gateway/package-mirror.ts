@@ -35,7 +35,7 @@ export function registryDetour(url: URL, registries: Registry[], mirrors: Packag
 }
 
 const npmTarball = /\/((?:@[\w.~-]+(?:\/|%2f))?([\w.~-]+)\/-\/\2-\d[^/]*\.tgz)$/i;
-const pythonFile = /\/packages\/(?:.+\/)?(([\w.-]+?)-\d[^/]*\.(?:whl|tar\.gz|zip))$/;
+const pythonFile = /\/(([\w.-]{1,200}?)-\d[^/]{0,200}\.(?:whl|tar\.gz|zip))$/;
 
 /**
  * For a package's file as a lockfile names it, on a host that no package manager here is set to. Such a file is known
@@ -49,7 +49,7 @@ export async function lockfileDetour(
   const [, tarball] = npmTarball.exec(pathname) ?? [];
   if (npm && tarball) return { url: new URL(npm + tarball), isRedirect: false };
   const [, file, project] = pythonFile.exec(pathname) ?? [];
-  if (!pypi || !project) return undefined;
+  if (!pypi || !project || !pathname.includes("/packages/")) return undefined;
   // Mirrors differ in where they keep files, so the project's page must say.
   const page = new URL(`${pypi}${project.toLowerCase().replace(/[-_.]+/g, "-")}/`);
   const links = [...(await read(page)).matchAll(/href="([^"#]+)/g)].map(([, link = ""]) => URL.parse(link, page.href));
