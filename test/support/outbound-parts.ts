@@ -1,4 +1,4 @@
-// A program, since Node reads a private CA only at its start. It wires the operator's clients as operator/main.ts
+// A program, since Node reads a private CA only at its start. It wires the operator's clients as operator/assemble.ts
 // does, has each make a call, and prints what they got. Its arguments are a settings file and a repository.
 import { Hono } from "hono";
 import { request } from "undici";
