@@ -2,10 +2,9 @@ import type { Server } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import type { Controller } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
+import { findRun } from "./kube/runs.ts";
 import { createPreviewServer } from "./preview/server.ts";
-import { accessServer, accessTunnels } from "./server/access.ts";
-import { createEvidenceServer } from "./server/evidence.ts";
-import { memoryServer } from "./server/memory-routes.ts";
+import { createPeopleServer } from "./server/people.ts";
 import { createPullRelay } from "./server/pull-relay.ts";
 import { createRunApi } from "./server/run-api.ts";
 import { createWebhookServer } from "./server/webhooks.ts";
@@ -19,7 +18,6 @@ export function createServers(
   { reconciler, watcher }: Controller,
 ): Record<(typeof leaderPorts)[number], Server> {
   const serving = { ...deps, onChange: (runKey: string) => reconciler.enqueue(runKey) };
-  const forPeople = createEvidenceServer(deps).route("/", accessServer(serving)).route("/", memoryServer(deps));
   const webhooks = createWebhookServer({
     githubUrl: deps.settings.github.url,
     secret: () => deps.credentials.webhookSecret(),
@@ -29,7 +27,7 @@ export function createServers(
     log: deps.log,
   });
   return {
-    evidence: createAdaptorServer({ fetch: forPeople.fetch }).on("upgrade", accessTunnels(serving)),
+    evidence: createPeopleServer(serving, (key) => findRun(deps.kube, key)),
     runApi: createAdaptorServer({ fetch: createRunApi(serving).fetch, serverOptions: { requestTimeout: 0 } }),
     pull: createAdaptorServer({ fetch: createPullRelay(serving).fetch }),
     preview: createPreviewServer(deps),
