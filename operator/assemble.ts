@@ -3,6 +3,7 @@ import { KubeConfig, type V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import type { Logger } from "../lib/log.ts";
 import type { Redactor } from "../lib/redact.ts";
+import { openNetwork } from "./air-gap/network.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
 import { signedClaim } from "./github/app.ts";
@@ -26,6 +27,7 @@ type Basics = Awaited<ReturnType<typeof prepare>>;
 /** What every replica does, so that a mistake in the settings stops a rollout at its first pod. It writes nothing. */
 export async function prepare(log: Logger, redactor: Redactor) {
   const settings = await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE"));
+  const proxying = await openNetwork(settings, redactor);
   const kubeConfig = new KubeConfig();
   kubeConfig.loadFromCluster();
   const kube = await KubeClient.connect(kubeConfig);
@@ -37,12 +39,12 @@ export async function prepare(log: Logger, redactor: Redactor) {
   await credentials.tokenFor(settings.github.url);
   // A bad key is better told now than at the first pull request.
   if (settings.github.app) await signedClaim(settings.github.app);
-  return { settings, kube, metrics, credentials, log, redactor };
+  return { settings, kube, metrics, credentials, proxying, log, redactor };
 }
 
 /** For the leader alone. */
 export async function assemble(basics: Basics): Promise<Deps> {
-  const { settings, kube, credentials, redactor } = basics;
+  const { settings, kube, credentials, proxying, redactor } = basics;
   const { namespace, service, dataDir } = settings.operator;
   const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
   if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
@@ -62,8 +64,8 @@ export async function assemble(basics: Basics): Promise<Deps> {
     github: new GitHubApi(settings.github, credentials),
     cache,
     logins,
-    registries: new Registries(settings, logins),
-    downloads: new DownloadRelay(settings.policy, logins, cache),
+    registries: new Registries(settings, logins, proxying),
+    downloads: new DownloadRelay(settings, logins, cache, proxying),
     now: Date.now,
   };
 }

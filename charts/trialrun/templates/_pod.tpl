@@ -4,7 +4,7 @@
 {{- with .root -}}
 {{- $name := include "trialrun.name" . -}}
 {{- $logins := list -}}
-{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry .Values.storage.s3) -}}
+{{- range concat .Values.registries.images .Values.registries.packages (list .Values.telemetry .Values.storage.s3 .Values.proxy) -}}
 {{- $logins = append $logins .secret | compact | uniq -}}
 {{- end -}}
 {{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}
@@ -21,7 +21,7 @@ securityContext:
   seccompProfile: { type: RuntimeDefault }
 containers:
   - name: operator
-    image: {{ .Values.image.reference | quote }}
+    image: {{ include "trialrun.image" . | quote }}
     imagePullPolicy: {{ .Values.image.pullPolicy }}
     command: [node, /app/dist/operator/{{ ternary "uninstall" "main" $isHook }}.js]
     env:
@@ -29,6 +29,7 @@ containers:
       - { name: TRIALRUN_LOG_LEVEL, value: {{ .Values.logLevel }} }
       - { name: TRIALRUN_POD_NAME, valueFrom: { fieldRef: { fieldPath: metadata.name } } }
       - { name: TRIALRUN_POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
+      {{- include "trialrun.privateCA.env" . | nindent 6 }}
     {{- if not $isHook }}
     ports:
       - { name: evidence, containerPort: 8080 }
@@ -62,6 +63,7 @@ containers:
     volumeMounts:
       - { name: data, mountPath: /data }
       - { name: settings, mountPath: /etc/trialrun/settings, readOnly: true }
+      {{- include "trialrun.privateCA.mount" . | nindent 6 }}
       {{- range $path, $secret := $secrets }}
       {{- if $secret.name }}
       - { name: {{ dir $path }}, mountPath: /etc/trialrun/{{ dir $path }}, readOnly: true }
@@ -79,6 +81,7 @@ volumes:
     {{- end }}
   - name: settings
     configMap: { name: {{ $name }} }
+  {{- include "trialrun.privateCA.volume" . | nindent 2 }}
   {{- range $path, $secret := $secrets }}
   {{- if $secret.name }}
   - name: {{ dir $path }}
