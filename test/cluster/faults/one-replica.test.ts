@@ -6,30 +6,22 @@ import { waitUntil } from "../harness/wait.ts";
 import { deleteAllRuns, install, operatorIsReady, operatorNamespace } from "../support/installation.ts";
 import { inOperator, reportOf } from "../support/operator.ts";
 import { conditionIn } from "../support/runs.ts";
-import { killOperator, operatorPods, startGate, startTrials } from "./trial.ts";
+import { allEnd, killOperator, operatorPods, startGate, startTrials } from "./trial.ts";
 
-let installation, gate, begin;
+let installation;
+let gate;
+let trials;
 
 beforeAll(async () => {
   gate = await startGate((await connectCluster()).hostAddress);
   installation = await install(() => ({ policy: { downloadHosts: [gate.host] }, queue: { maxRuns: 2 } }));
-  begin = await startTrials(installation, gate);
+  trials = await startTrials(installation, gate);
 });
 afterEach(async () => {
   gate.open();
   await deleteAllRuns();
 });
 afterAll(() => Promise.all([installation.close(), gate.close()]));
-
-/** A harmless pull request and a broken one, each with head in the middle of a download. */
-async function heldPair() {
-  gate.shut();
-  const pair = [await begin("Passed"), await begin("Failed")];
-  await gate.holds(2);
-  return pair;
-}
-
-const allEnd = (runs, expected = {}) => Promise.all(runs.map((run) => run.ends(expected)));
 
 async function crash() {
   await killOperator();
@@ -44,7 +36,7 @@ test("the operator is killed while runs are pinned, queued, provisioned, driven,
   const { github } = installation;
   let outage = /info\/refs/;
   github.failNext(({ method, path }) => outage?.test(`${method} ${path}`), 502, { times: Infinity });
-  const runs = [await begin("Failed"), await begin("Passed"), await begin("Passed")];
+  const runs = [await trials.begin("Failed"), await trials.begin("Passed"), await trials.begin("Passed")];
   await runs[0].says(/^Trying again/);
   await killOperator();
   outage = undefined;
@@ -67,14 +59,14 @@ test("the operator is killed while runs are pinned, queued, provisioned, driven,
 });
 
 test("a download that the operator's death cuts off on head alone is not blamed on the change", async () => {
-  const pair = await heldPair();
+  const pair = await trials.heldPair();
   await killOperator();
   gate.open();
   await allEnd(pair, { attempt: 2, restarts: 1 });
 });
 
 test("the API server is away for half a minute, during which the runners report", async () => {
-  const pair = await heldPair();
+  const pair = await trials.heldPair();
   const [before] = await operatorPods();
   const away = restartApiServer(30);
   gate.open();
@@ -87,7 +79,7 @@ test("the API server is away for half a minute, during which the runners report"
 
 test("the watches fall silent, and neither a running run, a new one nor a deletion is missed", async () => {
   gate.shut();
-  const [running, deleted] = [await begin("Failed"), await begin("Passed")];
+  const [running, deleted] = [await trials.begin("Failed"), await trials.begin("Passed")];
   await gate.holds(2);
   const silence = await silenceApiConnections((await operatorPods())[0].status.podIP);
   try {
@@ -96,7 +88,7 @@ test("the watches fall silent, and neither a running run, a new one nor a deleti
     const { namespace } = (await deleted.get()).status;
     await deleted.kubectl("patch", "--type=merge", '--patch={"metadata":{"finalizers":null}}');
     await deleted.kubectl("delete", "--wait=false");
-    const fresh = await begin("Passed");
+    const fresh = await trials.begin("Passed");
     gate.open();
     await allEnd([running, fresh], { attempt: 1 });
     await kubectl(["wait", "--for=delete", `namespace/${namespace}`, "--timeout=300s"]);
@@ -107,7 +99,7 @@ test("the watches fall silent, and neither a running run, a new one nor a deleti
 });
 
 test("a runner and a head are deleted, and a run that loses its sandbox twice is SandboxLost", async () => {
-  const [harmless, broken] = await heldPair();
+  const [harmless, broken] = await trials.heldPair();
   await Promise.all([deletePod(harmless, "side=head"), deletePod(broken, "role=runner")]);
   for (const run of [harmless, broken]) await run.waitFor("jsonpath={.status.attempt}=2");
   for (const run of [harmless, broken]) await run.waitFor("jsonpath={.status.phase}=Running");
@@ -119,8 +111,8 @@ test("a runner and a head are deleted, and a run that loses its sandbox twice is
 });
 
 test("the chart is upgraded under two runs and a queued one", async () => {
-  const pair = await heldPair();
-  const queued = await begin("Passed");
+  const pair = await trials.heldPair();
+  const queued = await trials.begin("Passed");
   await queued.waitFor("jsonpath={.status.queuePosition}=1");
   await installation.upgrade({ queue: { maxRuns: 2, stuckAfter: "3m" } });
   gate.open();
@@ -128,7 +120,7 @@ test("the chart is upgraded under two runs and a queued one", async () => {
 });
 
 test("the volume loses all that it knew of two runs", async () => {
-  const pair = await heldPair();
+  const pair = await trials.heldPair();
   await inOperator("rm", "-rf", "/data/runs");
   await Promise.all(pair.map((run) => run.waitFor("jsonpath={.status.attempt}=2")));
   gate.open();

@@ -81,7 +81,7 @@ export async function startTrials({ github, scratchDir }, gate) {
   await github.addRepository(repository, dir);
   let pulls = 0;
 
-  return async function begin(right: keyof typeof greetings, spec = {}) {
+  async function begin(right: keyof typeof greetings, spec = {}) {
     const number = ++pulls;
     await git(dir, "switch", "--create", `change-${number}`, "main");
     await commit(greetings[right], `Change ${number}`);
@@ -109,8 +109,19 @@ export async function startTrials({ github, scratchDir }, gate) {
     const says = (pattern: RegExp) =>
       waitUntil(`${run.name} says ${pattern}`, async () => pattern.test((await run.get()).status.message ?? ""), 400);
     return Object.assign(run, { ends, says });
-  };
+  }
+
+  /** A harmless pull request and a broken one, each with head in the middle of a download. */
+  async function heldPair() {
+    gate.shut();
+    const pair = [await begin("Passed"), await begin("Failed")];
+    await gate.holds(2);
+    return pair;
+  }
+  return { begin, heldPair };
 }
+
+export const allEnd = (runs, expected = {}) => Promise.all(runs.map((run) => run.ends(expected)));
 
 export async function operatorPods() {
   const selector = `--selector=app.kubernetes.io/name=trialrun,app.kubernetes.io/instance=${release}`;
