@@ -95,6 +95,42 @@ registries:
   # Opens the pull port on every node, and makes localhost:PORT the default pullHost.
   pullNodePort: 0
 
+# For a cluster with no way to public registries. A mirror's login goes in registries.images or registries.packages.
+mirrors:
+  # Where every image is found, as MIRROR/HOST/NAME: with registry.acme.example/mirror, node:24 is
+  # registry.acme.example/mirror/docker.io/library/node:24. The hosts in registries.images, the mirror's own host and
+  # builds.repository are left as they are.
+  images: ""
+  # The URL of a server that mirrors npm at npm/, Python's index at pypi/simple/ and Go's modules at go/.
+  packages: ""
+  # The npm mirror's URL, where it is another.
+  npm: ""
+  # The URL of the Python mirror's simple index, where it is another.
+  pypi: ""
+  # The Go module proxy's URL, where it is another.
+  go: ""
+
+# For the operator's own connections. The Kubernetes API, Services and private IP addresses are reached directly.
+proxy:
+  # Such as http://proxy.acme.example:3128, without a login.
+  url: ""
+  # An existing Secret with the keys username and password. It is read when the operator starts.
+  secret: ""
+  # More that is reached directly: a name with all below it, NAME:PORT, an address or a CIDR range.
+  noProxy: []
+  # Set it if the proxy itself refuses names that lead to private addresses. It is then given the names that a branch
+  # chose. Otherwise the operator resolves those, and asks the proxy for the address that it has checked.
+  refusesPrivateAddresses: false
+
+# Certificates in PEM that the operator trusts beside the public roots. They are read when it starts.
+privateCA:
+  # An existing ConfigMap in the release's namespace.
+  configMap: ""
+  # An existing Secret, in place of a ConfigMap.
+  secret: ""
+  # The key that holds them.
+  key: ca.crt
+
 # Dockerfiles are built for the repositories that have baseline in policy.access.
 builds:
   # Where built images go, such as registry.acme.example/trialrun/builds. Without one, none is built.
@@ -191,6 +227,31 @@ persistence:
   storageClassName: ""
   # A claim to use instead of making one.
   existingClaim: ""
+
+# Where the operator keeps all but its cache. Without a bucket, that is the volume.
+storage:
+  # An S3-compatible bucket. On the first start with one, what the volume holds is copied into it.
+  s3:
+    # The server's URL, without the bucket. By default, Amazon S3 in the region.
+    endpoint: ""
+    # An existing bucket.
+    bucket: ""
+    # The region that requests are signed for.
+    region: us-east-1
+    # A folder in the bucket, such as trialrun/staging. Two installs must never share one.
+    prefix: ""
+    # An existing Secret with the keys access-key-id and secret-access-key.
+    secret: ""
+    # Puts the bucket in the URL's path. Set it to false to put it in the host name.
+    pathStyle: true
+
+# When finished runs lose their evidence, logs and uploads, the oldest first. Reports stay as long as their runs.
+retention:
+  # Counted from the verdict, such as 720h, or "unlimited".
+  maxAge: unlimited
+  # For the files of all runs, such as 50Gi, or "unlimited". "auto" is what the volume has beside its cache, about 5Gi
+  # of the default 10Gi, and no limit in a bucket.
+  maxSize: auto
 
 # More than one needs storage.s3. One of them leads, and another takes over within 20 seconds of its death.
 replicas: 1
