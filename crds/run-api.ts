@@ -46,6 +46,16 @@ export const runApiRoutes = {
   download: "/v1/download",
 } as const;
 
+/** For the bodies that the operator holds in memory. */
+export const maxBodyBytes = {
+  git: 2 ** 20,
+  side: 256 * 1024,
+  built: 256 * 1024,
+  log: 2 ** 20,
+  progress: 32 * 1024,
+  report: 8 * 2 ** 20,
+};
+
 /** Tells an upstream's reply from the operator's own: 403 for a refusal, 502 when the upstream cannot be reached. */
 export const relayedHeader = "x-trialrun-relayed";
 
@@ -61,6 +71,10 @@ export type TokenLimitField = z.infer<typeof tokenLimitFieldSchema>;
 /** Head and base count. */
 export const defaultMaxSides = 4;
 
+/** What stands in for the registries that toolchains are set to. Each URL ends in a slash. */
+const packageMirrorsSchema = z.object({ npm: z.string(), pypi: z.string(), go: z.string() }).partial();
+export type PackageMirrors = z.infer<typeof packageMirrorsSchema>;
+
 export const planSchema = z.object({
   head: pinnedSchema,
   /** The tip of the base branch. The runner finds the merge base. */
@@ -71,7 +85,8 @@ export const planSchema = z.object({
   toolchainImage: imageSchema,
   /** The administrator's download hosts. */
   downloadHosts: z.array(z.string()),
-  /** A node can pull an image of these hosts only once it is pinned. */
+  packageMirrors: packageMirrorsSchema.optional(),
+  /** A node can pull an image of these hosts only once it is pinned. `*` stands for all. */
   relayedImageHosts: z.array(z.string()),
   gateway: z.object({ address: z.string(), token: z.string() }),
   upload: uploadSchema.optional(),

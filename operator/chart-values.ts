@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mirrorsSchema, privateCASchema, proxySchema } from "./air-gap/settings.ts";
 import {
   buildsSchema,
   modelSchema,
@@ -10,6 +11,7 @@ import {
   telemetrySchema,
 } from "./settings.ts";
 import { signOnValuesSchema } from "./sign-on/settings.ts";
+import { retentionSchema, storageValuesSchema } from "./store/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -35,6 +37,9 @@ export const chartValuesSchema = z.strictObject({
   queue: settingsSchema.shape.queue,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
+  mirrors: mirrorsSchema,
+  proxy: proxySchema,
+  privateCA: privateCASchema,
   builds: buildsSchema,
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
@@ -52,6 +57,8 @@ export const chartValuesSchema = z.strictObject({
   evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   admissionPolicy: z.strictObject({ enabled: z.boolean() }),
+  storage: storageValuesSchema,
+  retention: retentionSchema,
   replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),

@@ -2,9 +2,10 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, request } from "undici";
 import { imageFactsSchema, pushedSchema } from "../crds/image.ts";
-import type { Report } from "../crds/report.ts";
+import { emptyReport, type Report } from "../crds/report.ts";
 import {
   type LogEntry,
+  maxBodyBytes,
   operatorOutageMs,
   type Plan,
   type Progress,
@@ -16,6 +17,7 @@ import {
   sideStateSchema,
 } from "../crds/run-api.ts";
 import { RunError } from "../crds/verdict.ts";
+import { formatBytes } from "../lib/bytes.ts";
 import { messageOf } from "../lib/text.ts";
 import type { Remote } from "./project/remote.ts";
 import type { BuildCache, Images } from "./sandbox/sandbox.ts";
@@ -100,8 +102,17 @@ export class RunApiClient {
     await this.#call("PUT", `${runApiRoutes.evidence}/${path}`, content);
   }
 
+  /** One that is too large gives way to an error that says so: the operator would refuse it at each attempt. */
   async putReport(report: Report): Promise<void> {
-    await this.#call("PUT", runApiRoutes.report, JSON.stringify(report));
+    const whole = JSON.stringify(report);
+    const { head, base, verdict } = report;
+    const excess = `The verdict was ${verdict}, but the report is larger than the limit of ${formatBytes(maxBodyBytes.report)}. trialrun run without --cluster has no such limit.`;
+    const fits = Buffer.byteLength(whole) <= maxBodyBytes.report;
+    await this.#call(
+      "PUT",
+      runApiRoutes.report,
+      fits ? whole : JSON.stringify(emptyReport("ResourcesNotAllowed", excess, { head, base })),
+    );
   }
 
   /** For bodies that are too large to hold, and so cannot be sent again. */
@@ -139,10 +150,13 @@ export class RunApiClient {
   }
 }
 
+/** It is over a limit, or the operator's storage is full. */
+export class NotKept extends RunError {}
+
 function refusalOf(status: number, text: string): RunError {
   try {
     const { reason = "InternalError", message } = refusalSchema.parse(JSON.parse(text));
-    return new RunError(reason, message);
+    return new (status === 413 ? NotKept : RunError)(reason, message);
   } catch {
     return new RunError("InternalError", `The operator answered ${status}: ${text}`);
   }

@@ -4,6 +4,7 @@ import type { Config } from "../../crds/config.ts";
 import { apiGroup, apiVersionName, type RunSpec } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { formatBytes } from "../../lib/bytes.ts";
 import { slug } from "../../operator/manifests/sandbox.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { webUrlOf } from "../../runner/project/remotes.ts";
@@ -94,11 +95,11 @@ async function gather(dir: string, options: RunOptions, out: OutputFolder, signa
         "The cluster's policy goes by repository, and this one has no origin on a host. Name it with --repository URL.",
       );
     const { sources } = await chosenSources(checkout, options, out.ownFiles);
-    const pack = await checkout.pack(sources);
-    if (pack.length > maxUploadBytes)
+    const pack = await checkout.pack(sources, maxUploadBytes);
+    if (!pack)
       throw new RunError(
         "BadUsage",
-        `The project's files are larger than the limit of ${maxUploadBytes / 2 ** 20} MiB for --cluster.`,
+        `The project's files are larger than the limit of ${formatBytes(maxUploadBytes)} for --cluster.`,
       );
     return { sources, pack, repository, notes: checkout.notes };
   } finally {

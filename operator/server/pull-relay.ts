@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { parseImage } from "../../lib/image-reference.ts";
+import { inMirror, mirroredName, pathOf } from "../air-gap/image-mirror.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import type { Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
@@ -8,12 +9,6 @@ import { webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { grantIfOpen } from "./open-attempt.ts";
-
-/** A port's colon cannot stand in an image's path. */
-function pathOf(reference: string): string {
-  const { host = "", name } = parseImage(reference) ?? {};
-  return `${host.replace(":", "__")}/${name}`;
-}
 
 /** What a pod calls the image. */
 export function imageForPod(
@@ -24,9 +19,10 @@ export function imageForPod(
 ): string {
   const { pullHost, images } = settings.registries;
   const image = parseImage(reference);
-  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === image.host))
-    return reference;
-  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(reference)}@${image.version}`;
+  const source = image && (inMirror(settings, image) ?? image);
+  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === source?.host))
+    return mirroredName(settings, reference);
+  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(image)}@${image.version}`;
 }
 
 const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
@@ -41,9 +37,10 @@ export function createPullRelay(deps: ServerDeps): Hono {
       const id = { uid, attempt: Number(attempt) };
       if (!signer.isSignature("pull", id, signature)) return c.notFound();
       const [grant, pinned = {}] = await Promise.all([grantIfOpen(deps, id), store.attempt(id).images.read()]);
-      const image = parseImage(
-        Object.keys(pinned).find((one) => pathOf(one) === path && pinned[one]?.includes(digest)) ?? "",
-      );
+      const image = Object.keys(pinned)
+        .filter((reference) => pinned[reference]?.includes(digest))
+        .map(parseImage)
+        .find((one) => one && pathOf(one) === path);
       if (!grant || !image) return c.notFound();
 
       const method = c.req.method === "HEAD" ? "HEAD" : "GET";

@@ -30,7 +30,7 @@ operator:
   serviceAccount: {{ $name }}
   podLabels: {{- include "trialrun.selectorLabels" . | nindent 4 }}
   sandboxClusterRole: {{ $name }}-sandbox
-  image: {{ .Values.image.reference | quote }}
+  image: {{ include "trialrun.image" . | quote }}
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   dataDir: /data
   {{- if include "trialrun.bucket" . }}
@@ -63,9 +63,19 @@ registries:
   images: {{ toJson .Values.registries.images }}
   packages: {{ toJson .Values.registries.packages }}
   pullHost: {{ .Values.registries.pullHost | default (ternary (printf "localhost:%d" $port) "" (gt $port 0)) | quote }}
+mirrors: {{ toJson .Values.mirrors }}
+{{- if and .Values.proxy.secret (not .Values.proxy.url) }}{{ fail "proxy.secret needs proxy.url" }}{{ end }}
+proxy: {{ toJson .Values.proxy }}
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
 audit: { trustsStamp: {{ ne (include "trialrun.stampApiVersion" .) "" }} }
+{{- with .Values.storage.s3 }}
+{{- if ne (empty .bucket) (empty .secret) }}{{ fail "storage.s3 needs both bucket and secret" }}{{ end }}
+{{- if and .endpoint (not .bucket) }}{{ fail "storage.s3.endpoint needs storage.s3.bucket" }}{{ end }}
+{{- $s3 := set (deepCopy .) "endpoint" (.endpoint | default (printf "https://s3.%s.amazonaws.com" .region)) }}
+storage: {{ ternary (dict) (dict "s3" $s3) (empty .bucket) | toJson }}
+{{- end }}
+retention: {{ toJson .Values.retention }}
 previews: {{ pick .Values.previews "domain" "scheme" "public" | toJson }}
 {{- include "trialrun.signOn" . }}
 {{- with .Values.model }}
