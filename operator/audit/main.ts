@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { requiredEnv } from "../../crds/sandbox-pods.ts";
 import { Redactor } from "../../lib/redact.ts";
 import { messageOf } from "../../lib/text.ts";
+import { openNetwork } from "../air-gap/network.ts";
 import { loadSettings } from "../settings.ts";
 import { openBlobs } from "../store/open-store.ts";
 import { auditCommand } from "./command.ts";
@@ -14,6 +15,7 @@ const redactor = new Redactor();
 
 try {
   const settings = await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE"));
+  await openNetwork(settings, redactor);
   process.exitCode = await auditCommand(process.argv.slice(2), openBlobs(settings, redactor), print);
 } catch (error) {
   console.error(redactor.redact(messageOf(error)));
