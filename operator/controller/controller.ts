@@ -1,6 +1,7 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
+import { runDeleted } from "../audit/resources.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { type WatchOptions, watch } from "../kube/watch.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
@@ -51,6 +52,7 @@ export class Controller {
     void this.#watch<WatchedRepository>({
       path: collectionPath("WatchedRepository"),
       onObject: (watched) => this.watcher.see(watched),
+      onGone: ({ namespace, name }) => this.watcher.lose(`${namespace}/${name}`),
     });
     this.#repeat(sweepEveryMs, () =>
       Promise.all([this.#publisher.sweep(), this.watcher.sweep(), this.#merges.sweep()]),
@@ -76,6 +78,8 @@ export class Controller {
   }
 
   #lose(run: { key: string; uid: string }): void {
+    const last = this.#deps.runs.byUid(run.uid);
+    if (last) this.#deps.audit.record(runDeleted(last));
     this.reconciler.loseRun(run.key);
     this.#publisher.lose(run.key);
     this.watcher.loseRun(run.key);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import { runEntries } from "../audit/resources.ts";
 import { replaceStatus } from "../kube/runs.ts";
 import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
 import { memoryUrl } from "../server/memory-routes.ts";
@@ -35,6 +36,7 @@ export async function record({ run, id, pods, deps }: Pass, known: Partial<Facts
   if (isDeepStrictEqual(status, run.status)) return run;
   const updated = await replaceStatus(deps.kube, run, status);
   deps.metrics.observe(run.status, updated.status);
+  for (const entry of runEntries(updated, run.status, deps.settings)) deps.audit.record(entry);
   await recordEvents(updated, run.status, deps);
   return updated;
 }

@@ -13,5 +13,7 @@ export async function setFinalizer(kube: KubeClient, run: PullRequestRun, isWant
   if (hasFinalizer(run) === isWanted) return run;
   const { resourceVersion, finalizers: all = [] } = run.metadata;
   const finalizers = isWanted ? [...all, finalizer] : all.filter((name) => name !== finalizer);
-  return kube.mergePatch(objectPath("PullRequestRun", run.metadata), { metadata: { resourceVersion, finalizers } });
+  // Under a name of its own, or the audit log would take it for the latest change of a spec that the operator manages.
+  const path = `${objectPath("PullRequestRun", run.metadata)}?fieldManager=trialrun-finalizer`;
+  return kube.mergePatch(path, { metadata: { resourceVersion, finalizers } });
 }

@@ -86,7 +86,10 @@ export class ClusterModel {
     replace: (path, { metadata, status }) =>
       this.#change(path.replace(/\/status$/, ""), metadata, (object) => ({ ...object, status })),
     mergePatch: (path, { metadata }) =>
-      this.#change(path, metadata, (object) => ({ ...object, metadata: { ...object.metadata, ...metadata } })),
+      this.#change(path.split("?")[0], metadata, (object) => ({
+        ...object,
+        metadata: { ...object.metadata, ...metadata },
+      })),
     remove: (path, uid) =>
       this.#write(() => {
         const object = this.objects.get(path);
