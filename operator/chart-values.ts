@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parentReference, platformValues } from "./chart-platform.ts";
 import {
   buildsSchema,
   modelSchema,
@@ -38,7 +39,7 @@ export const chartValuesSchema = z.strictObject({
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
-    httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
+    httpRoute: z.strictObject({ parentRefs: z.array(parentReference) }),
   }),
   model: modelSchema
     .omit({ keyFile: true })
@@ -47,11 +48,12 @@ export const chartValuesSchema = z.strictObject({
     url: urlOrEmpty,
     secret: telemetrySchema.shape.secret.unwrap().or(z.literal("")),
   }),
-  evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
+  evidence: settingsSchema.shape.evidence.required().extend({
+    publicUrl: urlOrEmpty,
+    ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
+  }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
-  resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),
-  nodeSelector: z.record(z.string(), z.string()),
-  tolerations: z.array(anyObject),
+  ...platformValues,
 });

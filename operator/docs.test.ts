@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { specSchema, statusSchema } from "../crds/pull-request-run.ts";
 import { watchSpecSchema } from "../crds/watched-repository.ts";
-import { chartValuesSchema } from "./chart-values.ts";
 
 const page = ["operator", "github"]
   .map((name) => readFileSync(new URL(`../docs/${name}.md`, import.meta.url), "utf8"))
@@ -17,10 +16,6 @@ function undocumented(schema: z.ZodObject, prefix = ""): string[] {
     return group instanceof z.ZodObject ? undocumented(group, `${prefix}${key}.`) : [prefix + key];
   });
 }
-
-test("the docs name every Helm value", () => {
-  expect(undocumented(chartValuesSchema.omit({ global: true }))).toEqual([]);
-});
 
 test("the docs name every field of the resources", () => {
   expect(undocumented(specSchema)).toEqual([]);

@@ -92,8 +92,11 @@ describe("a side's pod, in the middle of its build,", () => {
 
   test("cannot reach any port of the operator", async () => {
     const hosts = [await serviceAddress(operatorNamespace, release), await backendAddress(operatorNamespace, release)];
-    const endpoints = hosts.flatMap((host) => Object.values(operatorPorts).map((port) => ({ host, port })));
-    await expectOnlyControlReaches(own.head, outsider, endpoints);
+    const { runApi, canary, ...others } = operatorPorts;
+    const at = (ports: number[]) => hosts.flatMap((host) => ports.map((port) => ({ host, port })));
+    await expectOnlyControlReaches(own.head, outsider, at(Object.values(others)));
+    // The chart's own policy admits only sandboxes to these two.
+    await expectOnlyControlReaches(own.head, own.gateway, at([runApi, canary]));
   });
 
   test("cannot reach the other side, or the gateway's controls", async () => {

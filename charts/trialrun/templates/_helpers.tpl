@@ -47,7 +47,7 @@ github:
   {{- if .Values.webhooks.secret.name }}
   webhookSecretFile: /etc/trialrun/webhook/secret
   {{- end }}
-evidence: {{ ternary .Values.evidence (omit .Values.evidence "publicUrl") (ne .Values.evidence.publicUrl "") | toJson }}
+evidence: {{ omit .Values.evidence "ingress" (empty .Values.evidence.publicUrl | ternary "publicUrl" "") | toJson }}
 policy: {{ set (deepCopy .Values.policy) "access" (.Values.policy.access | default $ownNamespaceOnly) | toJson }}
 queue: {{ toJson .Values.queue }}
 sandbox: {{ toJson .Values.sandbox }}

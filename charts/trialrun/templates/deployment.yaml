@@ -18,12 +18,14 @@ spec:
     matchLabels: {{- include "trialrun.selectorLabels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "trialrun.labels" . | nindent 8 }}
+      labels: {{- include "trialrun.podLabels" . | nindent 8 }}
       annotations:
+        {{- include "trialrun.podAnnotations" . | nindent 8 }}
         checksum/settings: {{ include "trialrun.settings" . | sha256sum }}
     spec:
       serviceAccountName: {{ $name }}
       enableServiceLinks: false
+      {{- include "trialrun.podOptions" . | nindent 6 }}
       terminationGracePeriodSeconds: 10
       securityContext:
         runAsNonRoot: true

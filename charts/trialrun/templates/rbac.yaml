@@ -5,6 +5,7 @@ metadata:
   name: {{ $name }}
   namespace: {{ .Release.Namespace }}
   labels: {{- include "trialrun.labels" . | nindent 4 }}
+  annotations: {{ toJson .Values.serviceAccount.annotations }}
 ---
 # Across the cluster: nothing on pods or Secrets, and no way to change a namespace's labels.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,0 +1,31 @@
+{{- if .Values.networkPolicy.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "trialrun.name" . }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "trialrun.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "trialrun.selectorLabels" . | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    # Every pod of a sandbox, and not only its gateway: it is the sandbox's own policy that the canary must test.
+    - from: [{ namespaceSelector: { matchExpressions: [{ key: trialrun.dev/run-uid, operator: Exists }] } }]
+      ports: [{ protocol: TCP, port: 8081 }, { protocol: TCP, port: 8082 }]
+    # Replicas forward to their leader.
+    - from:
+        - podSelector:
+            matchLabels: {{- include "trialrun.selectorLabels" . | nindent 14 }}
+    {{- range $name, $port := dict "evidence" 8080 "pull" 8083 "preview" 8084 "webhook" 8085 "metrics" 8086 }}
+    - ports: [{ protocol: TCP, port: {{ $port }} }]
+      {{- with get $.Values.networkPolicy.from $name }}
+      from: {{ toJson . }}
+      {{- end }}
+    {{- end }}
+    # For helm test.
+    - from:
+        - podSelector:
+            matchLabels: {{- include "trialrun.testLabels" . | nindent 14 }}
+      ports: [{ protocol: TCP, port: 8080 }, { protocol: TCP, port: 8082 }]
+{{- end }}
