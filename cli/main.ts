@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
+import { addDoctorCommand } from "./doctor/command.ts";
 import { addLoopCommand } from "./loop/command.ts";
 import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
@@ -129,6 +130,7 @@ graphCommand("impact")
 
 addMcpCommand(program);
 addRulesCommands(program);
+addDoctorCommand(program);
 
 clusterCommand("logs")
   .description("Follow a run on a cluster until its verdict: what it does, and what both sides print")

@@ -16,6 +16,11 @@ export interface PortForward {
   close(): void;
 }
 
+interface Limits {
+  timeout: number;
+  cancelSignal?: AbortSignal;
+}
+
 const resource = "pullrequestruns.trialrun.dev";
 
 /** The user's own kubectl, with their login and its plugins. */
@@ -71,8 +76,15 @@ export class Kubectl {
     });
   }
 
-  async #run(args: string[], input = ""): Promise<string> {
-    const { failed, stdout, stderr } = await execa("kubectl", [...this.#flags, ...args], { input, reject: false });
+  /** Any other command, which is given up after a while. */
+  call(args: string[], { input, ...limits }: Limits & { input?: string }): Promise<string> {
+    return this.#run(args, input, limits);
+  }
+
+  async #run(args: string[], input = "", limits?: Limits): Promise<string> {
+    const options = { input, reject: false, ...limits };
+    const { failed, timedOut, stdout, stderr } = await execa("kubectl", [...this.#flags, ...args], options);
+    if (timedOut) throw new RunError("BadUsage", "kubectl got no answer in time.");
     if (failed) throw new RunError("BadUsage", `kubectl failed: ${lastLines(stderr, 3)}`);
     return stdout;
   }

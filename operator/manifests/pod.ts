@@ -12,9 +12,9 @@ export type PodManifest = Manifest & { spec: V1PodSpec };
 export const isolationContainerName = "isolation-check";
 
 const userId = 1000;
-const reservedMillicores = 100;
+export const reservedMillicores = 100;
 /** What each of our own programs needs for most of a run. */
-const usualMemory = "256Mi";
+export const usualMemory = "256Mi";
 
 interface PodOptions {
   name: string;

@@ -15,18 +15,21 @@ export interface Preset {
 
 export const missingProgramCode = 127;
 
-/** `trap` keeps the shell alive until the server has ended: a server that sets its title is found by its parent. */
-export const scriptOf = ({ serve, ready = ":" }: Preset): string => `set -eu
-data="$HOME/data"
-bind="$TRIALRUN_BIND"
-for folder in $(ls -d /usr/lib/postgresql/*/bin /usr/pgsql-*/bin 2>/dev/null | sort -rV) /usr/sbin; do
+/** Defines `program NAME...`, which prints the path of the first that is installed. */
+export const programFinder = `for folder in $(ls -d /usr/lib/postgresql/*/bin /usr/pgsql-*/bin 2>/dev/null | sort -rV) /usr/sbin; do
   PATH="$PATH:$folder"
 done
 program() {
   for name; do command -v "$name" && return; done
   echo "$1 is not installed, or not on PATH" >&2
   exit ${missingProgramCode}
-}
+}`;
+
+/** `trap` keeps the shell alive until the server has ended: a server that sets its title is found by its parent. */
+export const scriptOf = ({ serve, ready = ":" }: Preset): string => `set -eu
+data="$HOME/data"
+bind="$TRIALRUN_BIND"
+${programFinder}
 if [ "$1" = ready ]; then
 ${ready}
 exit
