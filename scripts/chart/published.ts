@@ -2,6 +2,7 @@
  * `helm upgrade --reuse-values` puts the last release's defaults in place of values.yaml, so newer keys are missing.
  * The published schema therefore requires no key that has a default, and the chart fills those in from a copy.
  */
+import { valueAt } from "../../lib/json.ts";
 import { fieldsOf, type Schema, type Value } from "./values.ts";
 
 /** The default of each required key, by its dotted path. An optional one that is missing was removed on purpose. */
@@ -10,7 +11,6 @@ export const defaultsOf = ({ schema, default: given }: Value): Record<string, un
 
 export const publishedSchema = (value: Value): Schema => withoutRequired(described(value), value.default);
 
-const valueAt = (group: unknown, name: string) => (group as Record<string, unknown> | undefined)?.[name];
 const requiredWithDefault = ({ required = [] }: Schema, given: unknown) =>
   required.filter((name) => valueAt(given, name) !== undefined);
 

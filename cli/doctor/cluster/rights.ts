@@ -30,7 +30,8 @@ const toUse = (namespace: string): Right[] => [
 
 /** Only ever a warning: the cluster may be fit for someone else. */
 export async function rights(cluster: Cluster): Promise<Outcome> {
-  const installation = await cluster.installation();
+  // Whoever may not even look for the operator is told what installing it takes.
+  const installation = await cluster.installation().catch(() => undefined);
   const namespace = installation?.namespace ?? cluster.namespace ?? "trialrun";
   const [purpose, needed] = installation
     ? [`start and follow runs in ${namespace}`, toUse(namespace)]
