@@ -30,11 +30,12 @@ test.concurrent("helm test passes, also where the evidence port is narrowed, and
 test.concurrent("a pod outside the sandboxes reaches neither the run API, nor the canary, nor a narrowed port", async () => {
   const outsider = await startProbe(teamNamespace, installation.cluster.images.toolchain, "open");
   try {
-    const host = await kubectl(["get", "service", release, "-n", operatorNamespace, "-o=jsonpath={.spec.clusterIP}"]);
+    const slices = ["endpointslices", "-n", operatorNamespace, "-l", `kubernetes.io/service-name=${release}-metrics`];
+    const host = await kubectl(["get", ...slices, "-o=jsonpath={.items[0].endpoints[0].addresses[0]}"]);
     await waitUntil("the control is reached", () => outsider.reaches({ host, port: operatorPorts.webhook }));
-    const names = ["runApi", "canary", "evidence", "pull", "preview", "webhook"] as const;
+    const names = ["runApi", "canary", "evidence", "pull", "preview", "webhook", "metrics"] as const;
     const reached = await Promise.all(names.map((name) => outsider.reaches({ host, port: operatorPorts[name] })));
-    expect(names.filter((_, index) => reached[index])).toEqual(["pull", "preview", "webhook"]);
+    expect(names.filter((_, index) => reached[index])).toEqual(["pull", "preview", "webhook", "metrics"]);
   } finally {
     await kubectl(["delete", "pod", "probe", "-n", teamNamespace, "--wait=false"]);
   }

@@ -92,9 +92,10 @@ describe("a side's pod, in the middle of its build,", () => {
 
   test("cannot reach any port of the operator", async () => {
     const hosts = [await serviceAddress(operatorNamespace, release), await backendAddress(operatorNamespace, release)];
-    const { runApi, canary, ...others } = operatorPorts;
+    const { runApi, canary, metrics, ...others } = operatorPorts;
     const at = (ports: number[]) => hosts.flatMap((host) => ports.map((port) => ({ host, port })));
-    await expectOnlyControlReaches(own.head, outsider, at(Object.values(others)));
+    const scraped = { host: await backendAddress(operatorNamespace, `${release}-metrics`), port: metrics };
+    await expectOnlyControlReaches(own.head, outsider, [...at(Object.values(others)), scraped]);
     // The chart's own policy admits only sandboxes to these two.
     await expectOnlyControlReaches(own.head, own.gateway, at([runApi, canary]));
   });

@@ -17,12 +17,3 @@ topologySpreadConstraints:
   {{- end }}
 {{- end }}
 {{- end -}}
-
-{{/* The chart's own labels win, since Services and policies select by them. */}}
-{{- define "trialrun.podLabels" -}}
-{{- merge (include "trialrun.labels" . | fromYaml) .Values.podLabels | toYaml -}}
-{{- end -}}
-
-{{- define "trialrun.podAnnotations" -}}
-{{- with omit .Values.podAnnotations "checksum/settings" }}{{ toYaml . }}{{ end -}}
-{{- end -}}

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
+import { execa } from "execa";
 import { parseAllDocuments } from "yaml";
-import { cli } from "../../support/project.ts";
+import { cliPath } from "../../support/project.ts";
 import { clusterEnv, helm } from "../harness/clients.ts";
 import { chartDir, operatorNamespace, release } from "./installation.ts";
 
@@ -19,9 +20,12 @@ export const helmTest = () => helm(["test", release, "-n", operatorNamespace]);
 
 /** `trialrun doctor --cluster`, with its checks by name. */
 export async function doctor(args: string[] = [], env = {}) {
-  const { exitCode, stdout } = await cli(["doctor", "--cluster", "--json", ...args], {
-    env: { ...clusterEnv, ...env },
-  });
+  const options = { env: { ...clusterEnv, ...env }, reject: false };
+  const { exitCode, stdout } = await execa(
+    process.execPath,
+    [cliPath, "doctor", "--cluster", "--json", ...args],
+    options,
+  );
   const { verdict, checks } = JSON.parse(stdout);
   return { exitCode, verdict, checks: Object.fromEntries(checks.map((check) => [check.name, check])) };
 }
