@@ -53,6 +53,19 @@ test("a platform team's options reach the operator's pod, and the API server tak
   await kubectl(["create", "-n", "default", "--dry-run=server", "--validate=strict", "-f", "-"], { input });
 });
 
+test("what keeps the operator's pods apart does not keep the uninstall hook from their nodes", async () => {
+  const onNode = { labelSelector: ownPods, topologyKey: "kubernetes.io/hostname" };
+  const objects = await renderObjects({
+    affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [onNode] } },
+    imagePullSecrets: [{ name: "pull" }],
+  });
+  const { affinity, imagePullSecrets } = objects[`Job/${name}-uninstall`].spec.template.spec;
+  expect(affinity).toEqual({
+    podAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: onNode }] },
+  });
+  expect(imagePullSecrets).toEqual([{ name: "pull" }]);
+});
+
 test("the Ingress for evidence has the host of publicUrl, and leads to the evidence port alone", async () => {
   const evidence = { publicUrl: "https://runs.acme.example:8443", ingress: { enabled: true, tlsSecret: "tls" } };
   const objects = await renderObjects({ evidence });

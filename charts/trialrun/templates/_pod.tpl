@@ -10,7 +10,7 @@
 {{- $secrets := dict "github/token" .Values.github.tokenSecret "github-app/key" .Values.github.app.keySecret "webhook/secret" .Values.webhooks.secret "model/key" .Values.model.keySecret -}}
 serviceAccountName: {{ $name }}
 enableServiceLinks: false
-{{- include "trialrun.podOptions" . }}
+{{- include "trialrun.podOptions" (dict "root" . "isHook" $isHook) }}
 terminationGracePeriodSeconds: 10
 securityContext:
   runAsNonRoot: true

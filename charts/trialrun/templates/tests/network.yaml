@@ -3,6 +3,7 @@ Two pods that differ only in their policy. The open one must reach /healthz and 
 confined one, which must reach /healthz and not the canary.
 */ -}}
 {{- $name := include "trialrun.name" . -}}
+{{- $operator := (include "trialrun.settings" . | fromYaml).operator -}}
 {{- range $index, $role := list "open" "confined" }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -61,8 +62,8 @@ spec:
     seccompProfile: { type: RuntimeDefault }
   containers:
     - name: test
-      image: {{ $.Values.image.reference | quote }}
-      imagePullPolicy: {{ $.Values.image.pullPolicy }}
+      image: {{ quote $operator.image }}
+      imagePullPolicy: {{ $operator.imagePullPolicy }}
       command: [node, /app/dist/runner/isolation/helm-test.js, {{ $role }}]
       env:
         - { name: TRIALRUN_CANARY, value: "$({{ $name | upper | replace "-" "_" }}_SERVICE_HOST):8082" }
