@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mirrorsSchema, privateCASchema, proxySchema } from "./air-gap/settings.ts";
 import { parentReference, platformValues } from "./chart-platform.ts";
 import {
   buildsSchema,
@@ -10,6 +11,8 @@ import {
   settingsSchema,
   telemetrySchema,
 } from "./settings.ts";
+import { signOnValuesSchema } from "./sign-on/settings.ts";
+import { retentionSchema, storageValuesSchema } from "./store/settings.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
@@ -35,12 +38,16 @@ export const chartValuesSchema = z.strictObject({
   queue: settingsSchema.shape.queue,
   sandbox: sandboxSettingsSchema,
   registries: registriesSchema.extend({ pullNodePort: z.int().min(0).max(65_535) }),
+  mirrors: mirrorsSchema,
+  proxy: proxySchema,
+  privateCA: privateCASchema,
   builds: buildsSchema,
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
     httpRoute: z.strictObject({ parentRefs: z.array(parentReference) }),
   }),
+  signOn: signOnValuesSchema,
   model: modelSchema
     .omit({ keyFile: true })
     .extend({ name: z.string(), baseUrl: urlOrEmpty.min(1), keySecret: secretKey }),
@@ -53,6 +60,8 @@ export const chartValuesSchema = z.strictObject({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
   }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  storage: storageValuesSchema,
+  retention: retentionSchema,
   replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),

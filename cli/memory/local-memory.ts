@@ -5,6 +5,7 @@ import type { Memory } from "../../crds/memory.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { messageOf } from "../../lib/text.ts";
 import { MemoryStore, UnreadableMemory } from "../../operator/memory/store.ts";
+import { OutsideFolder, StoreUnavailable } from "../../operator/store/errors.ts";
 import { git, gitOrNothing } from "../../runner/project/git.ts";
 import { remotesOf, webUrlOf } from "../../runner/project/remotes.ts";
 
@@ -52,6 +53,7 @@ export class LocalMemory {
 
 function explain(error: unknown): never {
   if (error instanceof UnreadableMemory) throw new RunError("BadUsage", error.message);
-  if (!(error instanceof Error && "syscall" in error)) throw error;
+  const isOfStore = error instanceof StoreUnavailable || error instanceof OutsideFolder;
+  if (!(isOfStore || (error instanceof Error && "syscall" in error))) throw error;
   throw new RunError("BadUsage", `Memory cannot be kept in ${memoryDir()}. Check XDG_DATA_HOME: ${messageOf(error)}`);
 }

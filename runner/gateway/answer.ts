@@ -19,6 +19,8 @@ interface Answer {
   response: Response;
   detail?: string;
   delayMs?: number;
+  /** Where a mirror answered in place of the URL that was asked for. */
+  place?: URL;
 }
 
 /** Answers a side's outbound call from a mock, the download relay or a package, or refuses it, and records which. */
@@ -27,17 +29,25 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
   if (from === "browser" && method === "OPTIONS" && headers.has("access-control-request-method")) {
     return allowOrigin(new Response(null, { status: 204 }), headers);
   }
-  const { outcome, response, delayMs, detail = request.body.toString() } = await decide(request, side, outside);
-  const line = `${method} ${url.pathname}${url.search}`;
-  side.record({
-    from,
-    host: url.host,
-    request: line,
+  const {
     outcome,
+    response,
+    delayMs,
+    place = url,
+    detail = request.body.toString(),
+  } = await decide(request, side, outside);
+  const call = {
+    from,
+    host: place.host,
+    request: `${method} ${place.pathname}${place.search}`,
     status: response.status,
-    detail,
-    decoys: carriedDecoys(request, side.decoys),
-  });
+  };
+  side.record({ ...call, outcome, detail, decoys: carriedDecoys(request, side.decoys) });
+  if (outcome === "downloaded") {
+    return noticingCut(response, (error) =>
+      side.record({ ...call, outcome: outcomeOf(error), detail: `it broke off: ${messageOf(error)}` }),
+    );
+  }
   // The timer must not keep a finished run alive.
   if (delayMs) await sleep(delayMs, undefined, { ref: false });
   return from === "browser" ? allowOrigin(response, headers) : response;
@@ -54,24 +64,54 @@ async function decide(request: OutboundRequest, side: SideState, { relay, cdn, p
 }
 
 async function download(
-  { method, url, headers }: OutboundRequest,
+  { method, url: asked, headers }: OutboundRequest,
   rules: DownloadRules,
   relay: Relay,
 ): Promise<Answer> {
+  let url = asked;
   try {
     if (method !== "GET" && method !== "HEAD") throw new DownloadRefused("only GET and HEAD are passed on");
+    const detour = await rules.detourFor(asked);
+    url = detour?.url ?? asked;
+    if (detour?.isRedirect) {
+      const response = new Response(null, { status: 302, headers: { location: url.href } });
+      return { outcome: "downloaded", response, place: url };
+    }
     const source = await rules.sourceOf(url);
     if (!source) throw new DownloadRefused("the host is not allowed; list it under downloads: on the base branch");
     const response = await relay({ method, url, headers }, source);
     rules.noteReply(url, response);
-    return { outcome: "downloaded", response };
+    // The client would take a relative location for one on the host that it asked.
+    const location = detour && response.headers.get("location");
+    if (location) response.headers.set("location", new URL(location, url).href);
+    return { outcome: "downloaded", response, place: url };
   } catch (error) {
     const refused = error instanceof DownloadRefused;
     const detail = messageOf(error);
     const body = `Trialrun ${refused ? "refused" : "could not make"} the download from ${url.host}: ${detail}\n`;
     const response = new Response(body, { status: refused ? 403 : 502 });
-    return { outcome: refused ? "download-refused" : "download-failed", response, detail };
+    return { outcome: outcomeOf(error), response, detail, place: url };
   }
+}
+
+const outcomeOf = (error: unknown) => (error instanceof DownloadRefused ? "download-refused" : "download-failed");
+
+/** Tells when the source fails halfway, before the client can notice. A client that hangs up is no such failure. */
+function noticingCut(response: Response, onCut: (error: unknown) => void): Response {
+  const reader = response.body?.getReader();
+  if (!reader) return response;
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read().catch((error) => {
+        onCut(error);
+        throw error;
+      });
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+  return new Response(body, response);
 }
 
 /** A mock stands for a service that the page is allowed to call. */
