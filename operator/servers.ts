@@ -1,5 +1,6 @@
 import type { Server } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
+import { limitRequests, maxRequestMs } from "../lib/request-limits.ts";
 import type { Controller } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { findRun } from "./kube/runs.ts";
@@ -27,10 +28,13 @@ export function createServers(
     log: deps.log,
   });
   return {
-    evidence: createPeopleServer(serving, (key) => findRun(deps.kube, key)),
-    runApi: createAdaptorServer({ fetch: createRunApi(serving).fetch, serverOptions: { requestTimeout: 0 } }),
-    pull: createAdaptorServer({ fetch: createPullRelay(serving).fetch }),
-    preview: createPreviewServer(deps),
-    webhook: createAdaptorServer({ fetch: webhooks.fetch, serverOptions: { requestTimeout: 30_000 } }),
+    evidence: limitRequests(
+      createPeopleServer(serving, (key) => findRun(deps.kube, key)),
+      maxRequestMs.upload,
+    ),
+    runApi: limitRequests(createAdaptorServer({ fetch: createRunApi(serving).fetch }), maxRequestMs.upload),
+    pull: limitRequests(createAdaptorServer({ fetch: createPullRelay(serving).fetch })),
+    preview: limitRequests(createPreviewServer(deps)),
+    webhook: limitRequests(createAdaptorServer({ fetch: webhooks.fetch }), maxRequestMs.webhook),
   };
 }

@@ -2,6 +2,7 @@ import { accessRoutes } from "../../crds/access-api.ts";
 import type { RunStatus } from "../../crds/pull-request-run.ts";
 import { evidencePathSchema, type Report, reportSchema } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { evidenceFolder } from "../../runner/evidence/sink.ts";
 import { type OutputFolder, reportFiles } from "../output-folder.ts";
 import type { Cluster } from "./follow.ts";
 
@@ -20,6 +21,8 @@ export async function collect(
   const report = reportSchema.parse(await reply.json());
   const listing = await link.fetch(folder, { signal });
   for (const path of evidencePathSchema.array().parse(await listing.json())) {
+    // A sandbox chose the paths, and `--out` may hold the user's own files.
+    if (!path.startsWith(`${evidenceFolder}/`)) continue;
     const file = await link.fetch(new URL(path, url).href, { signal });
     const content = Buffer.from(await file.arrayBuffer());
     if (file.ok) await out.put(path, content);
