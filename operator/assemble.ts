@@ -4,6 +4,7 @@ import { requiredEnv } from "../crds/sandbox-pods.ts";
 import type { Logger } from "../lib/log.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { openNetwork } from "./air-gap/network.ts";
+import { AuditLog } from "./audit/log.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
 import { signedClaim } from "./github/app.ts";
@@ -43,8 +44,8 @@ export async function prepare(log: Logger, redactor: Redactor) {
 }
 
 /** For the leader alone. */
-export async function assemble(basics: Basics): Promise<Deps> {
-  const { settings, kube, credentials, proxying, redactor } = basics;
+export async function assemble(basics: Basics): Promise<Deps & { audit: AuditLog }> {
+  const { settings, kube, credentials, proxying, redactor, log } = basics;
   const { namespace, service, dataDir } = settings.operator;
   const { spec } = await kube.get<V1Service>(objectPath("Service", { namespace, name: service }));
   if (!spec?.clusterIP || spec.clusterIP === "None") throw new Error(`The Service ${service} has no cluster IP`);
@@ -59,6 +60,7 @@ export async function assemble(basics: Basics): Promise<Deps> {
     operatorAddress: spec.clusterIP,
     store,
     runs: new RunIndex(),
+    audit: new AuditLog({ blobs: store.blobs, redactor, log }),
     signer: new Signer(await store.signingKey()),
     git: new GitRemote(credentials),
     github: new GitHubApi(settings.github, credentials),

@@ -60,6 +60,7 @@ export const chartValuesSchema = z.strictObject({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
   }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
+  admissionPolicy: z.strictObject({ enabled: z.boolean() }),
   storage: storageValuesSchema,
   retention: retentionSchema,
   replicas: z.int().min(1),

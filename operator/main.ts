@@ -7,6 +7,8 @@ import { requiredEnv } from "../crds/sandbox-pods.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
 import { assemble, prepare } from "./assemble.ts";
+import type { AuditLog } from "./audit/log.ts";
+import { recordSettings } from "./audit/settings.ts";
 import { Controller } from "./controller/controller.ts";
 import { createForwarder, leaderPortOf } from "./leader/forward.ts";
 import { Lease } from "./leader/lease.ts";
@@ -17,6 +19,7 @@ import { operatorPorts } from "./settings.ts";
 
 /** Within the pod's grace period, so that there is time to hand the Lease over. */
 const drainMs = 5000;
+const flushMs = 3000;
 
 const redactor = new Redactor();
 const log = createLogger("operator", redactor);
@@ -34,6 +37,7 @@ const { lease: name, namespace } = settings.operator;
 const pod = () => ({ name: requiredEnv("TRIALRUN_POD_NAME"), address: requiredEnv("TRIALRUN_POD_IP") });
 const lease = name ? new Lease(kube, log, { name, namespace, pod: pod() }) : undefined;
 let controller: Controller | undefined;
+let audit: AuditLog | undefined;
 let isServing = false;
 
 // An outage of the API server or of the store fails neither: sandboxes would lose the run API, and nothing be mended.
@@ -58,6 +62,8 @@ async function run(): Promise<void> {
   }
 
   const deps = await assemble(basics);
+  audit = deps.audit;
+  recordSettings(settings, audit, deps.store.blobs).catch((err) => log.error({ err }, "Could not record the settings"));
   const leading = new Controller(deps);
   controller = leading;
   const servers = createServers(deps, leading);
@@ -74,5 +80,6 @@ const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]
 await Promise.race([run().then(() => stopped, quit), stopped]);
 // Calls in flight are not awaited: all that they store is written atomically, and their callers try again.
 const hasDrained = await Promise.race([controller?.stop().then(() => true) ?? true, sleep(drainMs, false)]);
-if (hasDrained) await lease?.release();
+const hasFlushed = await Promise.race([audit?.close().then(() => true) ?? true, sleep(flushMs, false)]);
+if (hasDrained && hasFlushed) await lease?.release();
 process.exit(0);

@@ -154,6 +154,8 @@ export const settingsSchema = z.strictObject({
   proxy: proxySchema.optional(),
   builds: buildsSchema,
   cache: z.strictObject({ enabled: z.boolean(), size }),
+  /** Whether the cluster vouches for the annotation that says who changed a resource. */
+  audit: z.strictObject({ trustsStamp: z.boolean() }).optional(),
   storage: storageSchema,
   retention: retentionSchema,
   previews: previewsSchema,

@@ -41,6 +41,7 @@ try {
     throw new Error(`These runs still have the finalizer: ${held().slice(0, 20).join(", ")}`);
   if (!(await within(60_000, () => controller.isIdle && isClear())))
     log.warn(controller.reconciler.occupancy, "Did not wait longer for GitHub, or for namespaces to terminate");
+  await deps.audit.close();
   log.info("Every run has been released");
   process.exit(0);
 } catch (err) {

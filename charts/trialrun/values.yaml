@@ -266,6 +266,11 @@ persistence:
   # A claim to use instead of making one.
   existingClaim: ""
 
+# Admission policies, for what RBAC cannot say. They need Kubernetes 1.30, and are left out on 1.29.
+admissionPolicy:
+  # Confines the operator to its own namespaces and, where the cluster can, stamps who changed a resource.
+  enabled: true
+
 # Where the operator keeps all but its cache. Without a bucket, that is the volume.
 storage:
   # An S3-compatible bucket. On the first start with one, what the volume holds is copied into it.

@@ -1,6 +1,7 @@
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Settings } from "../settings.ts";
+import type { Blobs } from "./blobs.ts";
 import { moveToBucket } from "./move.ts";
 import { Reserve } from "./reserve.ts";
 import { Room } from "./room.ts";
@@ -10,14 +11,23 @@ import { mountedKeys } from "./s3/keys.ts";
 import { Store } from "./store.ts";
 import { VolumeBlobs } from "./volume-blobs.ts";
 
+type Place = Pick<Settings, "operator" | "storage">;
+
+const bucketOf = ({ operator: { loginsDir }, storage: { s3 } }: Place, redactor: Redactor) =>
+  s3 && new BucketBlobs(new S3Client(s3, mountedKeys(loginsDir, s3.secret, redactor)), s3.prefix);
+
+/** For a program that reads beside the operator. Opening writes nothing. */
+export const openBlobs = (settings: Place, redactor: Redactor): Blobs =>
+  bucketOf(settings, redactor) ?? new VolumeBlobs(settings.operator.dataDir);
+
 /** The bucket if one is set, and otherwise the volume. It may write, so only the one operator that leads may call it. */
 export async function openStore(
-  { operator: { dataDir, loginsDir }, storage: { s3 } }: Pick<Settings, "operator" | "storage">,
+  settings: Place,
   { redactor, log }: { redactor: Redactor; log: Logger },
 ): Promise<Store> {
-  const volume = new VolumeBlobs(dataDir);
-  if (s3) {
-    const bucket = new BucketBlobs(new S3Client(s3, mountedKeys(loginsDir, s3.secret, redactor)), s3.prefix);
+  const { dataDir } = settings.operator;
+  const [volume, bucket] = [new VolumeBlobs(dataDir), bucketOf(settings, redactor)];
+  if (bucket) {
     await moveToBucket(volume, bucket, log);
     return new Store(bucket, { log });
   }

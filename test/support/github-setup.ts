@@ -6,6 +6,7 @@ import { Redactor } from "../../lib/redact.ts";
 import { GitHubApi } from "../../operator/github/api.ts";
 import { Credentials } from "../../operator/github/credentials.ts";
 import type { Settings } from "../../operator/settings.ts";
+import { someAudit } from "../../operator/sign-on/test-support/audit.ts";
 import { Signer } from "../../operator/signer.ts";
 import { Store } from "../../operator/store/store.ts";
 import { someSettings } from "../../operator/test-support.ts";
@@ -41,7 +42,18 @@ export async function setUpGitHub() {
     const now = () => Date.now() + clock.aheadMs;
     const credentials = new Credentials(settings.github, redactor, now);
     const github = new GitHubApi(settings.github, credentials);
-    return { settings, redactor, store, signer, credentials, github, now, clock, ...recordedLog() };
+    return {
+      settings,
+      redactor,
+      store,
+      signer,
+      credentials,
+      github,
+      now,
+      clock,
+      audit: someAudit(),
+      ...recordedLog(),
+    };
   }
   async function close() {
     await server.close();

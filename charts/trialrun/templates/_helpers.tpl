@@ -68,6 +68,7 @@ mirrors: {{ toJson .Values.mirrors }}
 proxy: {{ toJson .Values.proxy }}
 builds: {{ toJson .Values.builds }}
 cache: {{ toJson .Values.cache }}
+audit: { trustsStamp: {{ ne (include "trialrun.stampApiVersion" .) "" }} }
 {{- with .Values.storage.s3 }}
 {{- if ne (empty .bucket) (empty .secret) }}{{ fail "storage.s3 needs both bucket and secret" }}{{ end }}
 {{- if and .endpoint (not .bucket) }}{{ fail "storage.s3.endpoint needs storage.s3.bucket" }}{{ end }}
