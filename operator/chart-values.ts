@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { mirrorsSchema, privateCASchema, proxySchema } from "./air-gap/settings.ts";
+import { parentReference, platformValues } from "./chart-platform.ts";
 import {
   buildsSchema,
   modelSchema,
@@ -44,7 +45,7 @@ export const chartValuesSchema = z.strictObject({
   cache: settingsSchema.shape.cache,
   previews: previewsSchema.extend({
     ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
-    httpRoute: z.strictObject({ parentRefs: z.array(anyObject) }),
+    httpRoute: z.strictObject({ parentRefs: z.array(parentReference) }),
   }),
   signOn: signOnValuesSchema,
   model: modelSchema
@@ -54,7 +55,10 @@ export const chartValuesSchema = z.strictObject({
     url: urlOrEmpty,
     secret: telemetrySchema.shape.secret.unwrap().or(z.literal("")),
   }),
-  evidence: settingsSchema.shape.evidence.required().extend({ publicUrl: urlOrEmpty }),
+  evidence: settingsSchema.shape.evidence.required().extend({
+    publicUrl: urlOrEmpty,
+    ingress: z.strictObject({ enabled: z.boolean(), ...ingress }),
+  }),
   persistence: z.strictObject({ size: z.string().min(1), storageClassName: z.string(), existingClaim: z.string() }),
   admissionPolicy: z.strictObject({ enabled: z.boolean() }),
   storage: storageValuesSchema,
@@ -62,7 +66,5 @@ export const chartValuesSchema = z.strictObject({
   replicas: z.int().min(1),
   installCRD: z.boolean(),
   logLevel: z.enum(["debug", "info", "warn", "error"]),
-  resources: z.strictObject({ requests: anyObject.optional(), limits: anyObject.optional() }),
-  nodeSelector: z.record(z.string(), z.string()),
-  tolerations: z.array(anyObject),
+  ...platformValues,
 });

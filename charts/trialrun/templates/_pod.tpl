@@ -11,6 +11,7 @@
 {{- $_ := set $secrets "sign-on/client-secret" .Values.signOn.clientSecret -}}
 serviceAccountName: {{ $name }}
 enableServiceLinks: false
+{{- include "trialrun.podOptions" (dict "root" . "isHook" $isHook) }}
 terminationGracePeriodSeconds: 10
 securityContext:
   runAsNonRoot: true

@@ -18,8 +18,7 @@ spec:
     matchLabels: {{- include "trialrun.selectorLabels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "trialrun.labels" . | nindent 8 }}
-      annotations:
-        checksum/settings: {{ include "trialrun.settings" . | sha256sum }}
+      labels: {{ merge (include "trialrun.labels" . | fromYaml) .Values.podLabels | toJson }}
+      annotations: {{ merge (dict "checksum/settings" (include "trialrun.settings" . | sha256sum)) .Values.podAnnotations | toJson }}
     spec:
       {{- include "trialrun.podSpec" (dict "root" . "isHook" false) | nindent 6 }}

@@ -33,7 +33,8 @@ spec:
   template:
     metadata:
       # Not the operator's labels, or its Service would send calls here.
-      labels: { app.kubernetes.io/name: trialrun-uninstall, app.kubernetes.io/instance: {{ quote .Release.Name }} }
+      labels: {{ merge (dict "app.kubernetes.io/name" "trialrun-uninstall" "app.kubernetes.io/instance" .Release.Name) .Values.podLabels | toJson }}
+      annotations: {{ toJson .Values.podAnnotations }}
     spec:
       restartPolicy: Never
       {{- include "trialrun.podSpec" (dict "root" . "isHook" true) | nindent 6 }}
