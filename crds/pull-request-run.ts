@@ -139,6 +139,7 @@ export const statusSchema = z.object({
     .max(maxFindingsInStatus)
     .optional()
     .describe("The first findings, blocking ones first, cut short. Their text comes from the branch."),
+  pageUrl: z.string().optional().describe("Of the page that follows the run live, through all its attempts."),
   reportUrl: z.string().optional().describe("Of report.json. Evidence paths are relative to it."),
   accessUrl: z.string().optional().describe("For trialrun logs, open and run --cluster. Whoever has it can use them."),
   memoryUrl: z

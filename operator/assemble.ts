@@ -23,7 +23,7 @@ import { Signer } from "./signer.ts";
 import { FileCache } from "./store/file-cache.ts";
 import { openStore } from "./store/open-store.ts";
 
-type Basics = Awaited<ReturnType<typeof prepare>>;
+export type Basics = Awaited<ReturnType<typeof prepare>>;
 
 /** What every replica does, so that a mistake in the settings stops a rollout at its first pod. It writes nothing. */
 export async function prepare(log: Logger, redactor: Redactor) {

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
-import { assemble, prepare } from "./assemble.ts";
+import { assemble, type Basics, prepare } from "./assemble.ts";
 import { Controller } from "./controller/controller.ts";
 import type { Deps } from "./controller/deps.ts";
 import { collectionPath, objectPath } from "./kube/paths.ts";
+import { StoreUnavailable } from "./store/errors.ts";
 
 // The chart's pre-delete hook. It takes the operator's place, ends every run, and lets go of all that the operator holds.
 
@@ -28,10 +29,18 @@ async function stopOperator({ kube, settings }: Pick<Deps, "kube" | "settings">)
   if (!(await within(30_000, hasStopped))) log.warn("A pod of the operator is still listed");
 }
 
+/** A bucket that is away, or was set up wrongly, must not keep the chart from being removed. */
+const assembleWithAnyStore = (basics: Basics) =>
+  assemble(basics).catch((err) => {
+    if (!(err instanceof StoreUnavailable)) throw err;
+    log.warn({ err }, "Going on without the bucket");
+    return assemble({ ...basics, settings: { ...basics.settings, storage: {} } });
+  });
+
 try {
   const basics = await prepare(log, redactor);
   await stopOperator(basics);
-  const deps = { ...(await assemble(basics)), isUninstalling: true };
+  const deps = { ...(await assembleWithAnyStore(basics)), isUninstalling: true };
   const controller = new Controller(deps);
   await controller.start();
 

@@ -8,17 +8,17 @@ import { bullets, code, codeBlock, fenced, paragraphs, prose } from "./markdown-
 import { fixStanding } from "./review-words.ts";
 import { shortSha } from "./words.ts";
 
-export const queuedNotice = (headSha: string, history: Known[]): string =>
-  pendingNotice(`Trialrun will run ${code(shortSha(headSha))} when a sandbox is free`, history);
+export const queuedNotice = (headSha: string, history: Known[], pageUrl?: string): string =>
+  pendingNotice(`Trialrun will run ${code(shortSha(headSha))} when a sandbox is free`, history, pageUrl);
 
-export const runningNotice = (headSha: string, history: Known[]): string =>
-  pendingNotice(`Trialrun is running ${code(shortSha(headSha))}`, history);
+export const runningNotice = (headSha: string, history: Known[], pageUrl?: string): string =>
+  pendingNotice(`Trialrun is running ${code(shortSha(headSha))}`, history, pageUrl);
 
-function pendingNotice(headline: string, history: Known[]): string {
+function pendingNotice(headline: string, history: Known[], pageUrl?: string): string {
   const open = history.filter(({ fixedIn }) => !fixedIn).length;
   return paragraphs([
     `### ⏳ ${headline}`,
-    "This comment will show the result.",
+    `This comment will show the result.${pageUrl ? ` [Follow the run](${pageUrl})` : ""}`,
     open > 0 && `Still open from before: ${plural(open, "finding")}.`,
   ]);
 }

@@ -356,6 +356,9 @@ spec:
                       - steps
                       - expected
                       - actual
+                pageUrl:
+                  description: Of the page that follows the run live, through all its attempts.
+                  type: string
                 reportUrl:
                   description: Of report.json. Evidence paths are relative to it.
                   type: string

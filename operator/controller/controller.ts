@@ -7,17 +7,19 @@ import { type WatchOptions, watch } from "../kube/watch.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
 import { Merges } from "../memory/merges.ts";
 import { Publisher } from "../publish/publisher.ts";
+import { Retention } from "../store/retention.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import { forgetRun } from "./clean-up.ts";
 import type { Deps } from "./deps.ts";
 import { Reconciler } from "./reconciler.ts";
 
-const sweepEveryMs = 3_600_000;
+const sweepEveryMs = { records: 3_600_000, files: 300_000 };
 
 /** Connects the watches to the queues. */
 export class Controller {
   readonly reconciler: Reconciler;
   readonly watcher: Watcher;
+  readonly retention: Retention;
   readonly #deps: Deps;
   readonly #publisher: Publisher;
   readonly #merges: Merges;
@@ -30,6 +32,7 @@ export class Controller {
     this.#publisher = new Publisher(deps, enqueue);
     this.watcher = new Watcher(deps, enqueue);
     this.#merges = new Merges(deps);
+    this.retention = new Retention(deps);
   }
 
   /** Resolves once every namespace and run has been listed. */
@@ -54,7 +57,8 @@ export class Controller {
       onObject: (watched) => this.watcher.see(watched),
       onGone: ({ namespace, name }) => this.watcher.lose(`${namespace}/${name}`),
     });
-    this.#repeat(sweepEveryMs, () =>
+    this.#repeat(sweepEveryMs.files, () => this.retention.sweep());
+    this.#repeat(sweepEveryMs.records, () =>
       Promise.all([this.#publisher.sweep(), this.watcher.sweep(), this.#merges.sweep()]),
     );
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { runEntries } from "../audit/resources.ts";
 import { replaceStatus } from "../kube/runs.ts";
+import { runPageUrl } from "../pages/address.ts";
 import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
 import { memoryUrl } from "../server/memory-routes.ts";
 import { termsOf } from "../watcher/owned-run.ts";
@@ -26,6 +27,7 @@ export async function record({ run, id, pods, deps }: Pass, known: Partial<Facts
   const facts = {
     isolatedPods: countIsolated(pods),
     reportUrl: evidenceUrl(deps, id, reportFileName),
+    pageUrl: runPageUrl(deps, id.uid),
     accessUrl: signedUrl(deps, "access", id),
     memoryUrl: memoryUrl(deps, run.metadata.namespace, run.spec.repository),
     previewUrl: keepMsOf(run, deps) > 0 ? run.status.previewUrl : undefined,

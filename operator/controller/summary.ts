@@ -22,6 +22,7 @@ export interface Facts extends ConditionFacts {
   outcome?: Outcome;
   mergeBaseSha?: string;
   reportUrl: string;
+  pageUrl?: string;
   accessUrl?: string;
   memoryUrl?: string;
   previewUrl?: string;
@@ -36,7 +37,13 @@ export function summarize(run: PullRequestRun, facts: Facts, redactor: Redactor)
   const terms = facts.terms ?? run.status;
   const applied = applyOutcome(run, facts, now);
   const dismissed = dismissedBy(terms, applied.findings);
-  const next = { ...applied, advisory: terms.advisory, dismissed, observedGeneration: run.metadata.generation };
+  const next = {
+    ...applied,
+    pageUrl: facts.pageUrl,
+    advisory: terms.advisory,
+    dismissed,
+    observedGeneration: run.metadata.generation,
+  };
   next.message &&= shorten(printable(redactor.redact(next.message)), maxMessageLength);
   // What was seen of one attempt says nothing about the next.
   const seen: Partial<Facts> & ConditionFacts =

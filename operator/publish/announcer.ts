@@ -15,6 +15,7 @@ import { ensureDeployment } from "../github/deployments.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { keyOf } from "../kube/runs.ts";
 import { rememberRun } from "../memory/runs.ts";
+import { runPageUrl } from "../pages/address.ts";
 import { shareablePreviewUrl } from "../preview/address.ts";
 import { evidenceUrl } from "../server/evidence.ts";
 import type { ThreadRecord } from "../store/pull-records.ts";
@@ -73,12 +74,16 @@ export class Announcer {
   #tellPending(run: PullRequestRun): Promise<void> {
     const { headSha = "", queuePosition } = run.status;
     const { findings } = this.#record;
+    const pageUrl = this.#deps.settings.evidence.publicUrl && runPageUrl(this.#deps, run.metadata.uid);
     const [state, title, text] = run.spec.needsApproval
       ? (["queued", "Waiting for approval", approvalNotice(headSha, watcherOf(run) !== undefined)] as const)
       : queuePosition
-        ? (["queued", "Waiting in the queue", queuedNotice(headSha, findings)] as const)
-        : (["in_progress", "Running", runningNotice(headSha, findings)] as const);
-    return each([() => this.#comment(text), () => this.#check(run, { state, title, summary: text })]);
+        ? (["queued", "Waiting in the queue", queuedNotice(headSha, findings, pageUrl)] as const)
+        : (["in_progress", "Running", runningNotice(headSha, findings, pageUrl)] as const);
+    return each([
+      () => this.#comment(text),
+      () => this.#check(run, { state, title, summary: text, detailsUrl: pageUrl }),
+    ]);
   }
 
   async #tellVerdict(run: PullRequestRun, reason: Reason): Promise<void> {

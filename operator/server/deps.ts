@@ -3,6 +3,7 @@ import type { Redactor } from "../../lib/redact.ts";
 import type { Audit } from "../audit/entry.ts";
 import type { GitRemote } from "../github/git-remote.ts";
 import type { RunIndex } from "../kube/run-index.ts";
+import type { Metrics } from "../monitoring/metrics.ts";
 import type { Logins } from "../registry/logins.ts";
 import type { Registries } from "../registry/registries.ts";
 import type { Settings } from "../settings.ts";
@@ -26,6 +27,7 @@ export interface ServerDeps {
   downloads: DownloadRelay;
   redactor: Redactor;
   log: Logger;
+  metrics: Metrics;
   /** Something was stored that the reconciler should see. */
   onChange(runKey: string): void;
 }

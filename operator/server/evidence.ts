@@ -28,6 +28,8 @@ const ownPagePolicy = `sandbox allow-same-origin allow-downloads; ${pagePolicy}`
 /** More than the page takes of any one file. */
 const maxInlinedBytes = 4 * 1024 * 1024;
 
+const expired = "This run's evidence was removed, as the Helm value retention asks. Run it again for new evidence.";
+
 type Signing = { settings: Settings; signer: Signer };
 
 export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
@@ -69,7 +71,7 @@ export async function serveEvidence(c: Context, store: Store, id: AttemptId, pat
     return c.html(page, 200, { "content-security-policy": ownPagePolicy });
   }
   const content = await files.evidence.open(path);
-  if (!content) return c.notFound();
+  if (!content) return (await files.evidence.hasExpired()) ? c.text(expired, 410) : c.notFound();
   const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
   if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
   // Nobody would read the stream, so its file would stay open.

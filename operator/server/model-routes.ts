@@ -7,7 +7,7 @@ import { modelCallEntry } from "../audit/model-call.ts";
 import { chatCall, chatRequestSchema } from "../model/chat-request.ts";
 import { TokenLedger } from "../model/ledger.ts";
 import { type Answer, askModel, failure } from "../model/server.ts";
-import { fullUsage } from "../model/usage.ts";
+import { fullUsage, tokensOf } from "../model/usage.ts";
 import { modelFor } from "../policy.ts";
 import { TooLarge, upTo } from "../store/files.ts";
 import { bodyOf, type WithCaller } from "./caller.ts";
@@ -16,7 +16,7 @@ import type { ServerDeps } from "./deps.ts";
 export const maxRequestBytes = 2 * 2 ** 20;
 
 /** OpenAI's chat API, for one model and within an attempt's budget. */
-export function modelRoutes({ settings, store, redactor, log, audit }: ServerDeps) {
+export function modelRoutes({ settings, store, redactor, log, audit, metrics }: ServerDeps) {
   const ledger = new TokenLedger(store);
 
   async function relay(c: Context<WithCaller>, onAnswer: (answer: Answer) => void): Promise<Answer> {
@@ -53,6 +53,7 @@ export function modelRoutes({ settings, store, redactor, log, audit }: ServerDep
     });
     record(answer);
     const { status, usage } = answer;
+    metrics.modelTokens.inc(tokensOf(usage));
     const { run, attempt, grant } = c.var.caller;
     const error = "error" in answer ? answer.error : undefined;
     const call = { run, attempt, repository: grant.repository, model: settings.model?.name };

@@ -11,6 +11,7 @@ import { listen } from "../../lib/sockets.ts";
 import { Credentials } from "../github/credentials.ts";
 import { GitRemote } from "../github/git-remote.ts";
 import { RunIndex } from "../kube/run-index.ts";
+import { Metrics } from "../monitoring/metrics.ts";
 import { Logins } from "../registry/logins.ts";
 import { Registries } from "../registry/registries.ts";
 import { someAudit } from "../sign-on/test-support/audit.ts";
@@ -53,6 +54,7 @@ export async function someRunApi(
     registries: new Registries(settings, logins),
     downloads: new DownloadRelay(settings, logins, cache),
     log: pino({}, { write: (line) => logged.push(JSON.parse(line)) }),
+    metrics: new Metrics(),
     onChange: (key: string) => void changed.push(key),
   };
   const app = createRunApi(deps);

@@ -22,7 +22,7 @@ export class JsonFile<T> {
   }
 
   write(value: T): Promise<void> {
-    return this.#blobs.putState(this.#key, `${JSON.stringify(value, null, 2)}\n`, this.#options);
+    return this.#blobs.putState(this.#key, `${JSON.stringify(value)}\n`, this.#options);
   }
 
   remove(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Settings } from "../settings.ts";
-import type { Blobs } from "./blobs.ts";
+import type { Backend } from "./blobs.ts";
 import { moveToBucket } from "./move.ts";
 import { Reserve } from "./reserve.ts";
 import { Room } from "./room.ts";
@@ -17,7 +17,7 @@ const bucketOf = ({ operator: { loginsDir }, storage: { s3 } }: Place, redactor:
   s3 && new BucketBlobs(new S3Client(s3, mountedKeys(loginsDir, s3.secret, redactor)), s3.prefix);
 
 /** For a program that reads beside the operator. Opening writes nothing. */
-export const openBlobs = (settings: Place, redactor: Redactor): Blobs =>
+export const openBlobs = (settings: Place, redactor: Redactor): Backend =>
   bucketOf(settings, redactor) ?? new VolumeBlobs(settings.operator.dataDir);
 
 /** The bucket if one is set, and otherwise the volume. It may write, so only the one operator that leads may call it. */

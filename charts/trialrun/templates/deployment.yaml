@@ -1,5 +1,9 @@
 {{- $isReplicated := gt (int .Values.replicas) 1 -}}
 {{- if and $isReplicated (not (include "trialrun.bucket" .)) }}{{ fail "more than one replica needs storage.s3.bucket" }}{{ end -}}
+{{- $installed := dig "data" "settings.json" "{}" (lookup "v1" "ConfigMap" .Release.Namespace (include "trialrun.name" .)) | fromJson -}}
+{{- if and $isReplicated $installed (not (dig "storage" "s3" "" $installed)) -}}
+{{- fail "move to storage.s3 with one replica first: only then is the volume copied to the bucket" -}}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
