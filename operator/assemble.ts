@@ -7,7 +7,6 @@ import { openNetwork } from "./air-gap/network.ts";
 import { AuditLog } from "./audit/log.ts";
 import type { Deps } from "./controller/deps.ts";
 import { GitHubApi } from "./github/api.ts";
-import { signedClaim } from "./github/app.ts";
 import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
@@ -25,7 +24,7 @@ import { openStore } from "./store/open-store.ts";
 
 export type Basics = Awaited<ReturnType<typeof prepare>>;
 
-/** What every replica does, so that a mistake in the settings stops a rollout at its first pod. It writes nothing. */
+/** What every replica and every hook starts with. It writes nothing. */
 export async function prepare(log: Logger, redactor: Redactor) {
   const settings = await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE"));
   const proxying = await openNetwork(settings, redactor);
@@ -36,10 +35,6 @@ export async function prepare(log: Logger, redactor: Redactor) {
   kube.onRequest = (request) => metrics.kubeRequests.inc(request);
 
   const credentials = new Credentials(settings.github, redactor);
-  // Loading the token now makes it known to the redactor before there is any text to redact.
-  await credentials.tokenFor(settings.github.url);
-  // A bad key is better told now than at the first pull request.
-  if (settings.github.app) await signedClaim(settings.github.app);
   return { settings, kube, metrics, credentials, proxying, log, redactor };
 }
 

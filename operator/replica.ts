@@ -8,6 +8,7 @@ import { limitRequests } from "../lib/request-limits.ts";
 import { assemble, type Basics } from "./assemble.ts";
 import { recordSettings } from "./audit/settings.ts";
 import { Controller } from "./controller/controller.ts";
+import { signedClaim } from "./github/app.ts";
 import { createForwarder, leaderPortOf } from "./leader/forward.ts";
 import { Lease } from "./leader/lease.ts";
 import { createMonitoringServer } from "./monitoring/server.ts";
@@ -40,8 +41,12 @@ export class Replica {
 
   /** Ends only by failing. */
   async run(): Promise<never> {
-    const { metrics, settings, redactor, log } = this.#basics;
+    const { metrics, settings, credentials, redactor, log } = this.#basics;
     const lease = this.#lease;
+    // Loading the token now makes it known to the redactor before there is any text to redact.
+    await credentials.tokenFor(settings.github.url);
+    // A bad key is better told now than at the first pull request.
+    if (settings.github.app) await signedClaim(settings.github.app);
     collectDefaultMetrics({ register: metrics.registry });
     await listen(limitRequests(createAdaptorServer(createMonitoringServer(metrics, this))), operatorPorts.metrics);
     await listen(createCanary(), operatorPorts.canary);

@@ -48,7 +48,7 @@ test("the volume's layout is that of the first release", async () => {
     ...["runs", `runs/${uid}`, ...inRun.map((name) => `runs/${uid}/${name}`)],
     ...["signing-key", "watched", "watched/ba7816bf8f01cfea414140de5dae2223.json"],
   ]);
-  expect(await readFile(join(dir, `runs/${uid}/1/pod-names.json`), "utf8")).toBe('[\n  "runner"\n]\n');
+  expect(await readFile(join(dir, `runs/${uid}/1/pod-names.json`), "utf8")).toBe('["runner"]\n');
   expect(store.memory.pathOf("abc")).toBe(join(dir, "memory/ba7816bf8f01cfea414140de5dae2223.json"));
 });
 

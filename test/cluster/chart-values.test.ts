@@ -59,10 +59,10 @@ test("what keeps the operator's pods apart does not keep the uninstall hook from
     affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [onNode] } },
     imagePullSecrets: [{ name: "pull" }],
   });
-  const { affinity, imagePullSecrets } = objects[`Job/${name}-uninstall`].spec.template.spec;
-  expect(affinity).toEqual({
-    podAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: onNode }] },
-  });
+  const { affinity, imagePullSecrets, volumes } = objects[`Job/${name}-stop`].spec.template.spec;
+  expect(affinity).toEqual({});
+  // The operator still has the claim, perhaps on another node.
+  expect(volumes).toContainEqual({ name: "data", emptyDir: {} });
   expect(imagePullSecrets).toEqual([{ name: "pull" }]);
 });
 
@@ -77,10 +77,11 @@ test("the Ingress for evidence has the host of publicUrl, and leads to the evide
   expect(settingsSchema.parse(settingsOf(objects)).evidence.publicUrl).toBe(evidence.publicUrl);
 });
 
-test("the operator's policy admits every pod of a sandbox to the canary, so that it never blocks in a sandbox's place", async () => {
+test("the operator's policy admits everyone to the canary, so that it never blocks in a sandbox's place", async () => {
   const { ingress } = (await renderObjects())[`NetworkPolicy/${name}`].spec;
   const sandboxes = { namespaceSelector: { matchExpressions: [{ key: "trialrun.dev/run-uid", operator: "Exists" }] } };
-  expect(ingress).toContainEqual({ from: [sandboxes], ports: [8081, 8082].map((port) => ({ protocol: "TCP", port })) });
+  expect(ingress).toContainEqual({ from: [sandboxes], ports: [{ protocol: "TCP", port: 8081 }] });
+  expect(ingress).toContainEqual({ ports: [{ protocol: "TCP", port: 8082 }] });
   expect(ingress).toContainEqual({ from: [{ podSelector: ownPods }] });
 });
 

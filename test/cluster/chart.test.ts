@@ -1,8 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { settingsSchema } from "../../operator/settings.ts";
-import { helm, kubectl } from "./harness/clients.ts";
-import { chartDir, type Installation, install, operatorNamespace, release } from "./support/installation.ts";
+import { helm } from "./harness/clients.ts";
+import { chartDir } from "./support/installation.ts";
 
 const render = (...args: string[]) => helm(["template", "ci", chartDir, "-n", "tools", ...args]);
 
@@ -89,20 +89,4 @@ test.for([
   expect(all.includes("kind: ValidatingAdmissionPolicy\n")).toBe(validates);
   expect(/(\w+)\nkind: MutatingAdmissionPolicy\n/.exec(all)?.[1]).toBe(stamp);
   expect(all).toContain(`"trustsStamp": ${stamp !== undefined}`);
-});
-
-describe("once installed", () => {
-  let installation: Installation;
-  beforeAll(async () => {
-    installation = await install();
-  });
-  afterAll(() => installation.close());
-
-  test("uninstalling removes the operator and keeps the definition", async () => {
-    await helm(["uninstall", release, "-n", operatorNamespace, "--wait"]);
-    expect(await kubectl(["get", "deployments,clusterroles", "-n", operatorNamespace, "-o", "name"])).not.toContain(
-      release,
-    );
-    expect(await kubectl(["get", "crds", "-o", "name"])).toContain("pullrequestruns.trialrun.dev");
-  });
 });

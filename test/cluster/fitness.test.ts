@@ -27,7 +27,7 @@ test.concurrent("helm test passes, also where the evidence port is narrowed, and
   expect(await kubectl(["get", "pods,networkpolicies", "-n", operatorNamespace, "-o", "name"])).not.toContain("-test-");
 });
 
-test.concurrent("a pod outside the sandboxes reaches neither the run API, nor the canary, nor a narrowed port", async () => {
+test.concurrent("a pod outside the sandboxes reaches neither the run API nor a narrowed port", async () => {
   const outsider = await startProbe(teamNamespace, installation.cluster.images.toolchain, "open");
   try {
     const slices = ["endpointslices", "-n", operatorNamespace, "-l", `kubernetes.io/service-name=${release}-metrics`];
@@ -35,7 +35,7 @@ test.concurrent("a pod outside the sandboxes reaches neither the run API, nor th
     await waitUntil("the control is reached", () => outsider.reaches({ host, port: operatorPorts.webhook }));
     const names = ["runApi", "canary", "evidence", "pull", "preview", "webhook", "metrics"] as const;
     const reached = await Promise.all(names.map((name) => outsider.reaches({ host, port: operatorPorts[name] })));
-    expect(names.filter((_, index) => reached[index])).toEqual(["pull", "preview", "webhook", "metrics"]);
+    expect(names.filter((_, index) => reached[index])).toEqual(["canary", "pull", "preview", "webhook", "metrics"]);
   } finally {
     await kubectl(["delete", "pod", "probe", "-n", teamNamespace, "--wait=false"]);
   }

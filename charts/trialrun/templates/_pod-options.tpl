@@ -9,10 +9,7 @@ imagePullSecrets: {{ toJson . }}
 priorityClassName: {{ quote . }}
 {{- end }}
 {{- if .isHook }}
-{{- /* It starts while the operator still runs, and only on the operator's node can it mount the same volume. */}}
-{{- $beside := dict "weight" 100 "podAffinityTerm" (merge (dict "topologyKey" "kubernetes.io/hostname") $ownPods) }}
-{{- $podAffinity := dict "preferredDuringSchedulingIgnoredDuringExecution" (list $beside) }}
-affinity: {{ set (pick $values.affinity "nodeAffinity") "podAffinity" $podAffinity | toJson }}
+affinity: {{ pick $values.affinity "nodeAffinity" | toJson }}
 {{- else }}
 {{- with $values.affinity }}
 affinity: {{ toJson . }}

@@ -1,6 +1,7 @@
 {{/* The operator's pod. The uninstall hook takes its place, and so needs all that it has. */}}
 {{- define "trialrun.podSpec" -}}
-{{- $isHook := .isHook -}}
+{{- $program := .program -}}
+{{- $isHook := ne $program "main" -}}
 {{- with .root -}}
 {{- $name := include "trialrun.name" . -}}
 {{- $logins := list -}}
@@ -24,7 +25,7 @@ containers:
   - name: operator
     image: {{ include "trialrun.image" . | quote }}
     imagePullPolicy: {{ .Values.image.pullPolicy }}
-    command: [node, /app/dist/operator/{{ ternary "uninstall" "main" $isHook }}.js]
+    command: [node, /app/dist/operator/{{ $program }}.js]
     env:
       - { name: TRIALRUN_SETTINGS_FILE, value: /etc/trialrun/settings/settings.json }
       - { name: TRIALRUN_LOG_LEVEL, value: {{ .Values.logLevel }} }
@@ -75,7 +76,7 @@ containers:
       {{- end }}
 volumes:
   - name: data
-    {{- if gt (int .Values.replicas) 1 }}
+    {{- if or (gt (int .Values.replicas) 1) (eq $program "uninstall/stop") }}
     emptyDir: {}
     {{- else }}
     persistentVolumeClaim: { claimName: {{ .Values.persistence.existingClaim | default $name | quote }} }

@@ -25,4 +25,4 @@ spec:
       labels: {{ merge (include "trialrun.labels" . | fromYaml) .Values.podLabels | toJson }}
       annotations: {{ merge (dict "checksum/settings" (include "trialrun.settings" . | sha256sum)) .Values.podAnnotations | toJson }}
     spec:
-      {{- include "trialrun.podSpec" (dict "root" . "isHook" false) | nindent 6 }}
+      {{- include "trialrun.podSpec" (dict "root" . "program" "main") | nindent 6 }}

@@ -10,9 +10,10 @@ spec:
     matchLabels: {{- include "trialrun.selectorLabels" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    # Every pod of a sandbox, and not only its gateway: it is the sandbox's own policy that the canary must test.
+    # The canary offers nothing. If this policy blocked it, even for a moment, it would pass for a sandbox's own.
+    - ports: [{ protocol: TCP, port: 8082 }]
     - from: [{ namespaceSelector: { matchExpressions: [{ key: trialrun.dev/run-uid, operator: Exists }] } }]
-      ports: [{ protocol: TCP, port: 8081 }, { protocol: TCP, port: 8082 }]
+      ports: [{ protocol: TCP, port: 8081 }]
     # Replicas forward to their leader.
     - from:
         - podSelector:
@@ -27,5 +28,5 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- include "trialrun.testLabels" . | nindent 14 }}
-      ports: [{ protocol: TCP, port: 8080 }, { protocol: TCP, port: 8082 }]
+      ports: [{ protocol: TCP, port: 8080 }]
 {{- end }}

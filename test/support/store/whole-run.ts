@@ -4,6 +4,7 @@ import { expect, onTestFinished } from "vitest";
 import { listen } from "../../../lib/sockets.ts";
 import { attemptIdOf } from "../../../operator/attempt-id.ts";
 import { objectPath } from "../../../operator/kube/paths.ts";
+import { RunIndex } from "../../../operator/kube/run-index.ts";
 import { createRunApi } from "../../../operator/server/run-api.ts";
 import { Signer } from "../../../operator/signer.ts";
 import { failedReport, someFinding, someRun, someSettings, someSideRequest } from "../../../operator/test-support.ts";
@@ -48,7 +49,7 @@ export async function failARun(
   await reconcile();
 
   const id = attemptIdOf(run());
-  const api = createRunApi({ ...pull.deps, settings, onChange() {} });
+  const api = createRunApi({ ...pull.deps, settings, runs: new RunIndex(), onChange() {} });
   const server = await listen(createAdaptorServer(api), { host: "127.0.0.1", port: 0 });
   onTestFinished(server.close);
   const token = await signer.runApiToken({ ...id, role: "runner", run: "team/store" });
