@@ -93,3 +93,11 @@ test("urgent keys do not wait for a crowd, and spare time comes last", async () 
   expect(calls).toEqual(["a@0", "urgent@0", "b@10", "spare@20"]);
   expect(queue.isIdle).toBe(true);
 });
+
+test("a key that is in hand when it is added for spare time still comes when its handler asks", async () => {
+  const { queue, calls } = queueOf((key) => taking(10)().then(() => (key === "live" ? 5 : undefined)), 2);
+  queue.add("live");
+  for (const key of ["a", "b", "c", "live"]) queue.addForSpareTime(key);
+  await vi.advanceTimersByTimeAsync(20);
+  expect(calls).toEqual(["live@0", "a@10", "live@15"]);
+});

@@ -85,6 +85,8 @@ export class KeyedQueue {
     try {
       const delay = await this.#options.handle(key);
       this.#failures.delete(key);
+      // Spare time may be long in coming.
+      if (delay !== undefined) this.#due.spare.delete(key);
       if (delay !== undefined && !this.#isDue(key)) this.#addAfter(key, delay);
     } catch (error) {
       const failures = (this.#failures.get(key) ?? 0) + 1;
