@@ -228,6 +228,19 @@ test("the report says why a model was withheld", async () => {
   expect(await pass()).toMatchObject({ report: { notes: [{ text: expect.stringContaining("model.forks is off") }] } });
 });
 
+test("an upload is taken while the run is queued, and awaited only once it has a place", async () => {
+  const { namespace } = run.status;
+  const trees = { headTree: headSha, baseTree: baseSha };
+  run.spec.upload = trees;
+  Object.assign(run.status, { namespace: undefined, inputsDigest: inputsDigestOf(run) });
+  const queued = beginPass(run, deps, { standingOf: () => ({ position: 3, limit: "maxRuns" }) });
+  expect(await advance(queued)).toMatchObject({ kind: "queued" });
+  expect(await files().wantedUpload.read()).toMatchObject({ trees });
+  expect(await pass()).toEqual({ kind: "placed" });
+  run.status.namespace = namespace;
+  expect(await pass()).toMatchObject({ message: "Waiting for the upload." });
+});
+
 test("a failed isolation check outweighs any report", async () => {
   await bringUp();
   setState("head", "isolation-check", { terminated: { exitCode: 42, message: "noise\nReached the canary.\n" } });

@@ -7,7 +7,7 @@ import { admit } from "./phases/admit.ts";
 import { awaitApproval } from "./phases/await-approval.ts";
 import { awaitRunner } from "./phases/await-runner.ts";
 import { awaitTurn } from "./phases/await-turn.ts";
-import { awaitUpload } from "./phases/await-upload.ts";
+import { awaitUpload, inviteUpload } from "./phases/await-upload.ts";
 import { checkDeadline } from "./phases/check-deadline.ts";
 import { checkSpec } from "./phases/check-spec.ts";
 import { collectResult } from "./phases/collect-result.ts";
@@ -25,6 +25,7 @@ const phases: Phase[] = [
   checkSpec,
   pinCommits,
   awaitApproval,
+  inviteUpload,
   awaitTurn,
   awaitUpload,
   ensureNamespace,
