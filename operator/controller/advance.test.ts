@@ -228,6 +228,13 @@ test("the report says why a model was withheld", async () => {
   expect(await pass()).toMatchObject({ report: { notes: [{ text: expect.stringContaining("model.forks is off") }] } });
 });
 
+test("a pass that is repeated, since its status could not be written, gives the same report", async () => {
+  deps.settings.model = someModel();
+  await bringUp();
+  await submit(failedReport());
+  expect(await pass()).toEqual(await pass());
+});
+
 test("an upload is taken while the run is queued, and awaited only once it has a place", async () => {
   const { namespace } = run.status;
   const trees = { headTree: headSha, baseTree: baseSha };

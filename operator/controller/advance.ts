@@ -1,5 +1,7 @@
 import { emptyReport, type Report, reportSchema } from "../../crds/report.ts";
+import { runnerPodName } from "../manifests/runner-pod.ts";
 import { modelFor } from "../policy.ts";
+import { canonicalRepository } from "../repository.ts";
 import { removeDispensablePods } from "./kept.ts";
 import { ended, type Outcome } from "./outcome.ts";
 import type { Pass, Phase } from "./pass.ts";
@@ -75,9 +77,14 @@ async function keepMissingReport(pass: Pass): Promise<void> {
 async function keepReport({ run, files, deps }: Pass, report: Report): Promise<Report> {
   const { head, base } = pinsOf(run.status);
   const mergeBase = { sha: report.base.sha || (run.status.mergeBaseSha ?? ""), label: base.label };
-  const grant = await files.grant.read();
+  // Not by the grant, which is gone when a pass has to be repeated.
+  const hadRunner = (await files.podNames.read())?.includes(runnerPodName);
+  const asker = hadRunner && {
+    repository: canonicalRepository(run.spec.repository),
+    ownCommits: run.status.ownCommits,
+  };
   // The runner cannot tell a model that is withheld from none.
-  const withheld = deps.settings.model && grant && modelFor(deps.settings, grant).whyNot;
+  const withheld = deps.settings.model && asker && modelFor(deps.settings, asker).whyNot;
   const notes = withheld ? [...report.notes, { text: `No agent ran: ${withheld}.` }] : report.notes;
   const text = JSON.stringify({ ...report, head, base: mergeBase, notes });
   const kept = reportSchema.parse(JSON.parse(deps.redactor.redact(text)));
