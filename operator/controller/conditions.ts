@@ -9,6 +9,8 @@ export interface ConditionFacts {
   /** How many pods were seen to have passed the isolation check in this pass. */
   isolatedPods: number;
   publication?: Publication;
+  /** The store could not be read, so a missing publication says nothing. */
+  isStoreAway?: boolean;
   /** What blocks a namespace of the run from going, if anything does. */
   stuck?: string;
 }
@@ -58,7 +60,7 @@ function isolated(next: RunStatus, carried: RunStatus, { isolatedPods }: Conditi
   return previous ?? stated("Isolated", "Unknown", "NotChecked", "No pod has completed the isolation check.");
 }
 
-function published(next: RunStatus, carried: RunStatus, { publication }: ConditionFacts): Stated {
+function published(next: RunStatus, carried: RunStatus, { publication, isStoreAway }: ConditionFacts): Stated {
   if (next.verdict && !next.headSha) {
     return stated("Published", "False", "NoCommit", "The run ended before it had a commit to report on.");
   }
@@ -69,6 +71,7 @@ function published(next: RunStatus, carried: RunStatus, { publication }: Conditi
   if (current?.withheld) return stated("Published", "False", current.withheld.reason, current.withheld.message);
   if (current?.stage === "verdict") return stated("Published", "True", "Posted", "The verdict is on the pull request.");
   const previous = conditionOf(carried, "Published");
-  if (previous?.status === "True") return previous;
+  const isUnchanged = isStoreAway && carried.verdict === next.verdict;
+  if (previous && (previous.status === "True" || isUnchanged)) return previous;
   return stated("Published", "Unknown", "NotYetPosted", "The verdict is not on the pull request yet.");
 }

@@ -39,7 +39,10 @@ export async function reconcile(key: string, deps: Deps, working: Working): Prom
     errors.push(error);
     return found.status.verdict ? undefined : { kind: "waiting", message: `Trying again after: ${messageOf(error)}` };
   });
-  const stored = await storedFacts(pass).catch((error) => void errors.push(error));
+  const stored = await storedFacts(pass).catch((error) => {
+    errors.push(error);
+    return { isStoreAway: true };
+  });
 
   const mayHaveAny = working.admission.hasPlace(key) || working.namespaces.seenOf(key).length > 0;
   const namespaces = mayHaveAny ? await working.namespaces.read(kube, key, pass.id.uid) : [];

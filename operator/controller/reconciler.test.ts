@@ -1,17 +1,21 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { rerunAnnotation, statusSchema } from "../../crds/pull-request-run.ts";
 import { emptyReport } from "../../crds/report.ts";
 import { fc } from "../../test/support/properties.ts";
 import { Simulation } from "../../test/support/reconciler/simulation.ts";
 import { attemptIdOf } from "../attempt-id.ts";
+import { Postponed } from "../backoff.ts";
 import { objectPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { labelKeys, runAnnotation } from "../manifests/sandbox.ts";
+import { StoreUnavailable } from "../store/errors.ts";
 import { Store } from "../store/store.ts";
 import { failedReport, someRun, someSettings } from "../test-support.ts";
+import { conditionOf } from "./conditions.ts";
+import { inputsDigestOf } from "./lifetime.ts";
 
 const queue = { maxRuns: 3, maxRunsPerRepository: 2, stuckAfter: "2m" };
 const stuckMs = 120_000;
@@ -205,4 +209,46 @@ test("in any order of events, failed calls and restarts, limits hold, and each r
     }
   });
   await fc.assert(property);
+});
+
+async function newStage() {
+  const dir = await mkdtemp(join(tmpdir(), "trialrun-reconciler-"));
+  const store = new Store(dir);
+  const staged = stage(store);
+  onTestFinished(async () => {
+    await staged.world.stop();
+    await rm(dir, { recursive: true });
+  });
+  return { ...staged, store };
+}
+
+test("a run that waits out GitHub's rate limit gives up its place when its namespace has gone", async () => {
+  const { world, take, runs } = await newStage();
+  for (const index of [0, 1, 2]) await take({ happen: ["apply", index], rounds: 6 });
+  expect(runs()[2].status.queuePosition).toBe(1);
+
+  await take({ happen: ["rerun", 0], rounds: 1 });
+  vi.spyOn(world.git, "resolve").mockRejectedValue(new Postponed("GitHub's rate limit is reached.", 3_600_000));
+  world.deliver();
+  expect(await world.pass("team/run-0")).toBeInstanceOf(Postponed);
+  await take({ happen: ["terminate", 0], deliver: "Namespace" });
+  for (let passes = 0; passes < 2; passes++) for (const key of world.dueKeys()) await world.pass(key);
+  expect(runs()[2].status.phase).toBe("Provisioning");
+});
+
+test("while the store is away, a finished run's status still says why its verdict was not posted", async () => {
+  const { world, take, settle, runs, filesOf, store } = await newStage();
+  await take({ happen: ["apply", 0] });
+  await settle();
+  const [run] = runs();
+  run.spec.pullRequest = 7;
+  run.status.inputsDigest = inputsDigestOf(run);
+  await filesOf(run).publication.write({ stage: "verdict", failure: { message: "Locked", willRetry: false } });
+  await world.pass(keyOf(run));
+  const { status } = runs()[0];
+  expect(conditionOf(status, "Published")).toMatchObject({ reason: "Refused" });
+
+  vi.spyOn(store.blobs, "read").mockRejectedValue(new StoreUnavailable("The bucket is unavailable"));
+  expect(await world.pass(keyOf(run))).toBeInstanceOf(StoreUnavailable);
+  expect(runs()[0].status).toEqual(status);
 });

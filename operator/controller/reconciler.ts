@@ -85,7 +85,9 @@ export class Reconciler {
 
   loseNamespace(name: string): void {
     const key = this.#namespaces.delete(name);
-    if (key) this.enqueue(key);
+    // Only a pass frees its place, and the run may be waiting out GitHub's rate limit.
+    if (key && this.#deps.runs.isSynced) this.#queue.hurry(key);
+    else if (key) this.enqueue(key);
   }
 
   get occupancy(): Occupancy {

@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { Redactor } from "../../../lib/redact.ts";
+import { Postponed } from "../../../operator/backoff.ts";
 import { Reconciler } from "../../../operator/controller/reconciler.ts";
 import { RunIndex } from "../../../operator/kube/run-index.ts";
 import { Metrics } from "../../../operator/monitoring/metrics.ts";
@@ -15,6 +16,9 @@ export class Simulation {
   cluster = new ClusterModel(() => this.now);
   /** When each key is due. */
   due = new Map();
+  git = { assertReadable() {}, resolve: () => headSha };
+  /** As in the real queue, only a hurry moves these. */
+  #postponed = new Set();
   #parts;
   #reconciler;
   #handle;
@@ -28,6 +32,7 @@ export class Simulation {
   restart() {
     void this.stop();
     this.due = new Map();
+    this.#postponed.clear();
     const { cluster, due } = this;
     const deps = {
       ...this.#parts,
@@ -35,7 +40,7 @@ export class Simulation {
       runs: new RunIndex(),
       metrics: new Metrics(),
       signer: new Signer(Buffer.alloc(32)),
-      git: { assertReadable() {}, resolve: () => headSha },
+      git: this.git,
       downloads: { release() {} },
       audit: { record() {} },
       redactor: new Redactor(),
@@ -43,10 +48,11 @@ export class Simulation {
       operatorAddress: "10.96.0.7",
       now: () => this.now,
     };
-    const add = (key) => due.set(key, 0);
+    const hurry = (key) => due.set(key, 0);
+    const add = (key) => this.#postponed.has(key) || hurry(key);
     this.#reconciler = new Reconciler(deps, ({ handle }) => {
       this.#handle = handle;
-      return { add, addForSpareTime: add, async stop() {} };
+      return { add, hurry, addForSpareTime: add, async stop() {} };
     });
     cluster.events = [...cluster.all("Namespace"), ...cluster.all("PullRequestRun")].map(([, object]) => ({ object }));
     this.deliver();
@@ -80,11 +86,13 @@ export class Simulation {
   async pass(key) {
     const { due } = this;
     due.delete(key);
+    this.#postponed.delete(key);
     try {
       const delay = await this.#handle(key);
       if (delay !== undefined && !due.has(key)) due.set(key, this.now + delay);
     } catch (error) {
-      due.set(key, this.now);
+      if (error instanceof Postponed) this.#postponed.add(key);
+      due.set(key, this.now + (error.waitMs ?? 0));
       return error;
     }
   }
