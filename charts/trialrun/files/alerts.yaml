@@ -29,7 +29,7 @@ groups:
         expr: |
           (
             sum by (namespace, job) (
-              increase(trialrun_verdicts_total{$release, reason=~"SandboxLost|SandboxRefused|InternalError"}[1h])
+              increase(trialrun_verdicts_total{$release, reason=~"SandboxLost|SandboxRefused|StoreUnavailable|InternalError"}[1h])
             ) >= 3
           )
           / sum by (namespace, job) (increase(trialrun_verdicts_total{$release}[1h])) > 0.1
