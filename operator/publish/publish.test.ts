@@ -5,6 +5,7 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import { git } from "../../test/support/github/git.ts";
 import { setUpGitHub } from "../../test/support/github-setup.ts";
 import { letAppWriteContents, openTestPull } from "../../test/support/test-pull.ts";
+import { runPageUrl } from "../pages/address.ts";
 import { someSignOn } from "../sign-on/test-support/settings.ts";
 import { failedReport, someFinding } from "../test-support.ts";
 import { openReproductions } from "./history.ts";
@@ -82,6 +83,31 @@ test.for([
   const { runOf, publish, checks } = await newPull("app");
   await publish(await runOf(emptyReport(reason, "Because."), status));
   expect(checks()).toMatchObject([{ name: "trialrun", conclusion, actions: [{ identifier: "rerun" }] }]);
+});
+
+test("one comment and one check go from the queue to running, link the run's page, and ignore a move in the queue", async () => {
+  const settings = { evidence: { publicUrl: "https://evidence.example" } };
+  const { deps, runOf, publish, checks, comments } = await newPull("app", settings);
+  const run = await runOf(undefined, { phase: "Pending" });
+  const pageUrl = runPageUrl(deps, run.metadata.uid);
+  const saying = (text: string) => [{ body: expect.stringMatching(`${text}[^]*\\[Follow the run]\\(${pageUrl}\\)`) }];
+  await publish(run);
+  expect(comments()).toEqual([]);
+
+  run.status.queuePosition = 2;
+  await publish(run);
+  expect(comments()).toMatchObject(saying("when a sandbox is free"));
+  expect(checks()).toMatchObject([{ status: "queued", detailsUrl: pageUrl }]);
+
+  const asked = setup.server.requests.length;
+  run.status.queuePosition = 1;
+  await publish(run);
+  expect(setup.server.requests).toHaveLength(asked);
+
+  Object.assign(run.status, { phase: "Provisioning", queuePosition: undefined });
+  await publish(run);
+  expect(comments()).toMatchObject(saying("is running"));
+  expect(checks()).toMatchObject([{ status: "in_progress", detailsUrl: pageUrl }]);
 });
 
 test("dismissing every blocking finding lets the check pass, and the comment says who did and why", async () => {

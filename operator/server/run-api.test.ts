@@ -161,6 +161,17 @@ describe("evidence", () => {
     expect(await statusOf(read(evidenceUrl(api, id, "..%2Fgrant.json")))).toBe(404);
   });
 
+  test("what retention has removed is gone with a reason, and the report stays", async () => {
+    await api.runner("PUT", "/v1/evidence/findings/log.txt", "text");
+    await api.files.report.write(failedReport());
+    expect(await statusOf(read(evidenceUrl(api, id, "findings/other.txt")))).toBe(404);
+    await api.files.expire();
+    const reply = await read(evidenceUrl(api, id, "findings/log.txt"));
+    expect([reply.status, await reply.text()]).toEqual([410, expect.stringContaining("retention")]);
+    for (const path of ["report.json", "index.html"])
+      expect(await statusOf(read(evidenceUrl(api, id, path)))).toBe(200);
+  });
+
   test("the page is made from the report, and an upload cannot stand in for it", async () => {
     await api.runner("PUT", "/v1/evidence/index.html", "<script>alert(1)</script>");
     await api.files.report.write(failedReport());
