@@ -36,12 +36,7 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
     place = url,
     detail = request.body.toString(),
   } = await decide(request, side, outside);
-  const call = {
-    from,
-    host: place.host,
-    request: `${method} ${place.pathname}${place.search}`,
-    status: response.status,
-  };
+  const call = { ...callTo(place, request), status: response.status };
   side.record({ ...call, outcome, detail, decoys: carriedDecoys(request, side.decoys) });
   if (outcome === "downloaded") {
     return noticingCut(response, (error) =>
@@ -53,10 +48,19 @@ export async function answer(request: OutboundRequest, side: SideState, outside:
   return from === "browser" ? allowOrigin(response, headers) : response;
 }
 
+const callTo = ({ host, pathname, search }: URL, { from, method }: OutboundRequest) => ({
+  from,
+  host,
+  request: `${method} ${pathname}${search}`,
+});
+
 async function decide(request: OutboundRequest, side: SideState, { relay, cdn, provider }: Outside): Promise<Answer> {
   const mocked = await side.rulebook.answer(request, provider);
   if (mocked) return { outcome: "mocked", ...mocked };
-  if (side.downloads && request.from === "server") return download(request, side.downloads, relay);
+  // An installer may give up before the relay does, and the commit must not be blamed for that.
+  const onOutage = (place: URL) =>
+    side.record({ ...callTo(place, request), outcome: "download-failed", status: 503, detail: "the operator is away" });
+  if (side.downloads && request.from === "server") return download(request, side.downloads, relay, onOutage);
   const mirrored = request.from === "browser" && request.method === "GET" && (await cdn.answer(request.url));
   if (mirrored) return { outcome: "mirrored", ...mirrored };
   const error = `Trialrun has no mock for ${request.method} ${request.url.origin}${request.url.pathname}`;
@@ -67,6 +71,7 @@ async function download(
   { method, url: asked, headers }: OutboundRequest,
   rules: DownloadRules,
   relay: Relay,
+  onOutage: (place: URL) => void,
 ): Promise<Answer> {
   let url = asked;
   try {
@@ -79,7 +84,7 @@ async function download(
     }
     const source = await rules.sourceOf(url);
     if (!source) throw new DownloadRefused("the host is not allowed; list it under downloads: on the base branch");
-    const response = await relay({ method, url, headers }, source);
+    const response = await relay({ method, url, headers }, source, () => onOutage(url));
     rules.noteReply(url, response);
     // The client would take a relative location for one on the host that it asked.
     const location = detour && response.headers.get("location");

@@ -4,7 +4,8 @@ import type { DownloadGrant, Registry } from "./protocol.ts";
 
 /** Who vouches for a URL. Locally, all but `config` may be private addresses; in a cluster the operator decides. */
 export type DownloadSource = "registry" | "admin" | "config";
-export type Relay = (request: DownloadRequest, source: DownloadSource) => Promise<Response>;
+/** It calls `onOutage` when it begins to wait for the operator. */
+export type Relay = (request: DownloadRequest, source: DownloadSource, onOutage?: () => void) => Promise<Response>;
 
 // A package that every mirror has shows where a registry keeps its files. The packages that a branch asks for would
 // not do: their authors choose the links in them.

@@ -12,6 +12,7 @@ import { ControlClient } from "../net/control-client.ts";
 import { createAuthority } from "./authority.ts";
 import { GatewayClient } from "./client.ts";
 import { createGatewayControl } from "./control.ts";
+import type { Relay } from "./download-rules.ts";
 import { Gateway } from "./gateway.ts";
 
 export const host = "127.0.0.1";
@@ -20,13 +21,13 @@ export const gatewayAddress = "127.0.0.53";
 type SendOptions = Partial<Pick<Dispatcher.RequestOptions, "method" | "headers" | "body">>;
 
 /** A gateway on loopback, wired as in a local run, with the ways in that the side `head` has. */
-export async function startGateway({ maxBytes = 1_000_000 } = {}) {
+export async function startGateway({ maxBytes = 1_000_000, relay }: { maxBytes?: number; relay?: Relay } = {}) {
   const trusting = createDownloader({ allowsPrivate: () => true, maxBytes });
   const wary = createDownloader({ allowsPrivate: () => false, maxBytes });
   const gateway = new Gateway({
     address: gatewayAddress,
     authority: await createAuthority(),
-    relay: (download, source) => (source === "config" ? wary : trusting).download(download),
+    relay: relay ?? ((download, source) => (source === "config" ? wary : trusting).download(download)),
   });
   const side = gateway.side("head");
   const token = newToken();
