@@ -1,8 +1,8 @@
-import { fetchFromOperator, inOperator } from "../../test/cluster/support/operator.ts";
+import { inOperator, metricLines } from "../../test/cluster/support/operator.ts";
 
 /** The sum of the operator's series whose name and labels match. */
 export async function metric(series: RegExp): Promise<number> {
-  const lines = (await (await fetchFromOperator("http://operator:8086/metrics")).text()).split("\n");
+  const lines = await metricLines();
   return lines.filter((line) => series.test(line)).reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }
 

@@ -3,7 +3,7 @@ import { labelKeys, namespaceName, runAnnotation } from "../../operator/manifest
 import { apply, helm, kubectl } from "./harness/clients.ts";
 import { waitUntil } from "./harness/wait.ts";
 import { deleteAllRuns, install, operatorIsReady, operatorNamespace, release } from "./support/installation.ts";
-import { fetchFromOperator } from "./support/operator.ts";
+import { metricLines } from "./support/operator.ts";
 import { conditionIn, getJson, Run, sandboxesLeftBy, sandboxesOf } from "./support/runs.ts";
 import { addTinyApp } from "./support/tiny-app.ts";
 
@@ -62,8 +62,7 @@ test("a kept namespace holds its place, and one that is stuck gives it up and sa
       .map(({ body }) => body)
       .join();
   await waitUntil("the comment tells of the queue", () => comments().includes("when a sandbox is free"));
-  const metrics = await (await fetchFromOperator("http://operator:8086/metrics")).text();
-  expect(metrics.split("\n")).toEqual(
+  expect(await metricLines()).toEqual(
     expect.arrayContaining([
       "trialrun_queue_length 2",
       'trialrun_sandboxes{state="kept"} 1',

@@ -5,9 +5,9 @@ import { portForward } from "../harness/port-forward.ts";
 import { operatorNamespace, release } from "./installation.ts";
 
 /** Fetches an in-cluster URL of the operator's Service from outside, as a user would. */
-export async function fetchFromOperator(url: string | URL, init?: RequestInit): Promise<Response> {
+export async function fetchFromOperator(url: string | URL, init?: RequestInit, service = release): Promise<Response> {
   const { port, pathname } = new URL(url);
-  const forward = await portForward(operatorNamespace, `service/${release}`, Number(port));
+  const forward = await portForward(operatorNamespace, `service/${service}`, Number(port));
   try {
     const reply = await fetch(forward.url + pathname, init);
     return new Response(await reply.arrayBuffer(), reply);
@@ -15,6 +15,9 @@ export async function fetchFromOperator(url: string | URL, init?: RequestInit): 
     await forward.close();
   }
 }
+
+export const metricLines = async (): Promise<string[]> =>
+  (await (await fetchFromOperator("http://operator:8086/metrics", {}, `${release}-metrics`)).text()).split("\n");
 
 export const reportOf = async ({ reportUrl = "" }: RunStatus): Promise<Report> =>
   reportSchema.parse(await (await fetchFromOperator(reportUrl)).json());
