@@ -1,4 +1,6 @@
-import { symlink } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { rename, symlink } from "node:fs/promises";
+import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { extract, type ReadEntry } from "tar";
 import { placeInside } from "../../lib/inside.ts";
@@ -8,8 +10,17 @@ import { placeInside } from "../../lib/inside.ts";
  * write through them. A file that cannot be written is an error: the change would be blamed for its absence.
  */
 export async function unpackSource(archive: NodeJS.ReadableStream, cwd: string): Promise<void> {
-  const { links, problems } = await unpackWithoutLinks(archive, cwd, false);
+  const realPaths = new Map<string, string>();
+  const { links, problems } = await unpackWithoutLinks(archive, cwd, false, (entry) => {
+    if (!leadsUpOnWindowsOnly(entry.path)) return true;
+    if (entry.type !== "File") return false;
+    const standIn = randomUUID();
+    realPaths.set(standIn, entry.path);
+    entry.path = standIn;
+    return true;
+  });
   if (problems[0]) throw new Error(`the source cannot be unpacked: ${problems[0]}`);
+  for (const [standIn, path] of realPaths) await rename(join(cwd, standIn), await placeInside(cwd, path));
   for (const { path, linkpath = "" } of links) {
     // Where case does not count, two names of a commit can be one.
     await symlink(linkpath, await placeInside(cwd, path)).catch((error) => {
@@ -25,14 +36,20 @@ export async function unpackData(archive: NodeJS.ReadableStream, cwd: string): P
   if (full) throw new Error(`the data cannot be unpacked: ${full}`);
 }
 
-async function unpackWithoutLinks(archive: NodeJS.ReadableStream, cwd: string, preserveOwner: boolean) {
+async function unpackWithoutLinks(
+  archive: NodeJS.ReadableStream,
+  cwd: string,
+  preserveOwner: boolean,
+  takes: (entry: ReadEntry) => boolean = () => true,
+) {
   const links: Pick<ReadEntry, "path" | "linkpath">[] = [];
   const problems: string[] = [];
   const unpacker = extract({
     cwd,
     preserveOwner,
     filter(path, entry) {
-      if (!("type" in entry) || entry.type !== "SymbolicLink") return true;
+      if (!("type" in entry)) return true;
+      if (entry.type !== "SymbolicLink") return takes(entry);
       links.push({ path, linkpath: entry.linkpath });
       return false;
     },
@@ -43,3 +60,6 @@ async function unpackWithoutLinks(archive: NodeJS.ReadableStream, cwd: string, p
   await written;
   return { links, problems };
 }
+
+/** The library refuses such a path on any system, though `..\debug.log` is a name like any other here. */
+const leadsUpOnWindowsOnly = (path: string) => path.split(/[/\\]/).includes("..") && !path.split("/").includes("..");

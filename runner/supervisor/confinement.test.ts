@@ -52,6 +52,19 @@ test("a source keeps its links, and nothing is written through one", async () =>
   ]);
 });
 
+test("a source keeps names that would be paths on Windows, and no link leads them out", async () => {
+  const { supervisor, folders, run, outside, expectUntouched } = await withOutside();
+  await run(`ln -s ${outside} left`);
+  const names = ["..\\debug.log", "C:\\out", "a:b", "..\\up/file", "left/..\\kept"];
+
+  await supervisor.uploadSource(
+    Readable.from([archiveOf(["./..\\up/", "Directory"], ...names.map((name): [string] => [`./${name}`]))]),
+  );
+
+  expect((await readdir(folders.app, { recursive: true })).sort()).toEqual([...names, "..\\up", "left"].sort());
+  await expectUntouched();
+});
+
 test("a source with a path that leads out, or that cannot be written, is an error", async () => {
   const { supervisor, root } = await withOutside();
   const upload = (...entries) => supervisor.uploadSource(Readable.from([archiveOf(...entries)]));
