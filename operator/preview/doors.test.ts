@@ -41,6 +41,23 @@ test("a preview sends a browser to sign on and back, and the app can neither see
   ]);
 });
 
+test("an app's headers give no orders to a cache or an Ingress before the operator", async () => {
+  const site = await someSite();
+  const run = await site.addRun();
+  const orders = {
+    "cdn-cache-control": "max-age=600",
+    "cloudflare-cdn-cache-control": "max-age=600",
+    "surrogate-control": "max-age=600",
+    "edge-control": "cache-maxage=600s",
+    "x-accel-expires": "600",
+    "x-accel-redirect": "/internal",
+  };
+  await run.keep((_, response) => response.writeHead(200, { ...orders, "x-accel-buffering": "no" }).end());
+  const { headers } = await site.person("shopper").visit(run.preview);
+  expect(Object.keys(orders).filter((name) => name in headers)).toEqual([]);
+  expect(headers["x-accel-buffering"]).toBe("no");
+});
+
 test("a preview is not opened by its key, a bearer token, previews.public or a person of another repository", async () => {
   const { site, run, seen, statusWith } = await setUp();
   await site.start({ previews: { ...site.settings.previews, public: true } });

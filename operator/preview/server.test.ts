@@ -65,6 +65,7 @@ test("a private preview takes its own key once, and the app sees neither the key
     "x-forwarded-host": url.host,
   });
   expect(reply.headers).toMatchObject({ location: `${url.origin}/next`, "set-cookie": ["id=1; Path=/"] });
+  expect(reply.headers["cache-control"]).toBe("private, no-cache");
   expect(await json(reply)).toEqual({
     host: "localhost:3000",
     cookie: "a=1",

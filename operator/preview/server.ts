@@ -19,6 +19,9 @@ type Deps = DoorDeps & Pick<ServerDeps, "store" | "log">;
 
 const isOurs = (pair: string) => pair.startsWith(`${keyName}=`) || isSignOnCookie(pair);
 
+/** Headers by which a reply has a cache before the operator ignore Cache-Control, or has nginx serve another path. */
+const ordersToProxies = /^((.+-)?cdn-cache-control|surrogate-control|edge-control|x-accel-(expires|redirect))$/;
+
 /** Serves the main service of each kept head at a host of its own. The app sees itself on localhost, as in the run. */
 export function createPreviewServer(deps: Deps): Server {
   const door = doorFor(deps);
@@ -76,13 +79,14 @@ async function relay(deps: Deps, door: Door, incoming: IncomingMessage, response
   });
   const writeHead = ({ statusCode = 502, headers }: IncomingMessage) => {
     const { "set-cookie": set = [], ...others } = withOrigin(headers, ["location"], inner.origin, outer);
+    for (const name of Object.keys(others)) if (ordersToProxies.test(name)) delete others[name];
     // With a domain, a cookie would reach the other previews.
     return response.writeHead(statusCode, {
       ...others,
       "set-cookie": set.filter((one) => !isSignOnCookie(one)).map((one) => one.replace(/;\s*domain\s*=[^;]*/gi, "")),
       "x-robots-tag": "noindex",
       // A shared cache before the operator would answer without asking who is there.
-      ...(signOn && { "cache-control": "private, no-cache" }),
+      ...((signOn || !previews.public) && { "cache-control": "private, no-cache" }),
     });
   };
   // Node throws at a status or a header that it would not send, and the app chooses those.
