@@ -1,4 +1,5 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import { watcherOf } from "../watcher/owned-run.ts";
 import { hasFinalizer } from "./finalizer.ts";
 import { keyOf } from "./runs.ts";
 
@@ -13,6 +14,8 @@ export interface RunDigest
   createdAt?: string;
   queuePosition?: number;
   hasFinalizer?: boolean;
+  /** Of the WatchedRepository that made it. */
+  watcherUid?: string;
 }
 
 /** Every run, as the watch last saw it. Whatever acts on a run reads it afresh. */
@@ -49,6 +52,7 @@ export class RunIndex {
       pullRequest,
       createdAt,
       hasFinalizer: hasFinalizer(run),
+      watcherUid: watcherOf(run)?.uid,
       ...status,
     };
     this.#byUid.delete(this.#byKey.get(key)?.uid ?? "");

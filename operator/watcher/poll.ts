@@ -1,18 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatProblems, parseConfigValue } from "../../crds/config-file.ts";
-import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository, WatchStatus } from "../../crds/watched-repository.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import type { Deps } from "../controller/deps.ts";
 import { latestComments } from "../github/comments.ts";
 import { isFinal } from "../github/errors.ts";
 import { openPulls } from "../github/pulls.ts";
-import { collectionPath, objectPath } from "../kube/paths.ts";
+import { objectPath } from "../kube/paths.ts";
 import { commandIn } from "../memory/feedback/command.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
 import { memoryUrl } from "../server/memory-routes.ts";
-import { watcherLabel } from "./owned-run.ts";
 
 interface State {
   reason: string;
@@ -63,9 +61,9 @@ export async function poll(watched: WatchedRepository, deps: Deps): Promise<Map<
     await report(watched, { ...state, isStalled: isFinal(error) }, deps);
     throw error;
   });
-  const runs = await deps.kube.list<PullRequestRun>(collectionPath("PullRequestRun", metadata.namespace), {
-    labelSelector: `${watcherLabel}=${metadata.uid}`,
-  });
+  const withRuns = new Set<number>();
+  for (const { watcherUid, pullRequest } of deps.runs.all())
+    if (watcherUid === metadata.uid && pullRequest) withRuns.add(pullRequest);
   await report(
     watched,
     { reason: "Watching", message: `Polling every ${spec.pollInterval}.`, open: pulls.length },
@@ -74,11 +72,10 @@ export async function poll(watched: WatchedRepository, deps: Deps): Promise<Map<
 
   // A comment also moves updatedAt, but only by whole seconds.
   const lastCommand = (number: number) => comments.find((each) => each.number === number && commandIn(each.body))?.id;
-  const hasRun = (number: number) => runs.some((run) => run.spec.pullRequest === number);
   const mark = (facts: unknown) => JSON.stringify([metadata.uid, metadata.generation, facts]);
   return new Map([
-    ...runs.flatMap(({ spec: { pullRequest } }) => (pullRequest ? [[pullRequest, mark("closed")] as const] : [])),
-    ...pulls.map((pull) => [pull.number, mark([pull, lastCommand(pull.number), hasRun(pull.number)])] as const),
+    ...[...withRuns].map((number) => [number, mark("closed")] as const),
+    ...pulls.map((pull) => [pull.number, mark([pull, lastCommand(pull.number), withRuns.has(pull.number)])] as const),
   ]);
 }
 

@@ -8,6 +8,7 @@ import { operatorRoleBinding } from "../../manifests/role-binding.ts";
 import { sandboxServiceAccount } from "../../manifests/service-account.ts";
 import { tokenSecret } from "../../manifests/token-secret.ts";
 import type { Role } from "../../signer.ts";
+import { conditionOf } from "../conditions.ts";
 import { create } from "../create.ts";
 import { ownerOf } from "../namespaces.ts";
 import { ended, voided } from "../outcome.ts";
@@ -24,7 +25,8 @@ export const ensureNamespace: Phase = async (pass) => {
     const isThere = namespace && !namespace.metadata?.deletionTimestamp;
     return isThere || (await files.submission.exists()) ? undefined : voided("The sandbox's namespace was deleted.");
   }
-  if (run.status.phase === "Running") return voided("The operator's store has lost what it knew of the sandbox.");
+  const hadPods = conditionOf(run.status, "Isolated")?.status === "True";
+  if (hadPods) return voided("The operator's store has lost what it knew of the sandbox.");
 
   await files.create();
   const token = (role: Role) => deps.signer.runApiToken({ ...id, role, run: sandbox.run.key });
