@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { KubeConfig, type V1Service } from "@kubernetes/client-node";
+import type { V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../crds/sandbox-pods.ts";
 import type { Logger } from "../lib/log.ts";
 import type { Redactor } from "../lib/redact.ts";
@@ -10,6 +10,7 @@ import { GitHubApi } from "./github/api.ts";
 import { Credentials } from "./github/credentials.ts";
 import { GitRemote } from "./github/git-remote.ts";
 import { KubeClient } from "./kube/client.ts";
+import { inCluster } from "./kube/in-cluster.ts";
 import { objectPath } from "./kube/paths.ts";
 import { RunIndex } from "./kube/run-index.ts";
 import { Metrics } from "./monitoring/metrics.ts";
@@ -28,9 +29,7 @@ export type Basics = Awaited<ReturnType<typeof prepare>>;
 export async function prepare(log: Logger, redactor: Redactor) {
   const settings = await loadSettings(requiredEnv("TRIALRUN_SETTINGS_FILE"));
   const proxying = await openNetwork(settings, redactor);
-  const kubeConfig = new KubeConfig();
-  kubeConfig.loadFromCluster();
-  const kube = await KubeClient.connect(kubeConfig);
+  const kube = new KubeClient(await inCluster());
   const metrics = new Metrics();
   kube.onRequest = (request) => metrics.kubeRequests.inc(request);
 

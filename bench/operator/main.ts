@@ -1,12 +1,11 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { KubeConfig } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { KubeClient } from "../../operator/kube/client.ts";
 import { collectionPath, objectPath } from "../../operator/kube/paths.ts";
 import { failedReport, someFinding } from "../../operator/test-support.ts";
-import { kubeconfig } from "../../test/cluster/harness/paths.ts";
+import { adminAccess } from "../../test/cluster/harness/access.ts";
 import { portForward } from "../../test/cluster/harness/port-forward.ts";
 import { install, operatorNamespace, release, teamNamespace } from "../../test/cluster/support/installation.ts";
 import { addTinyApp } from "../../test/cluster/support/tiny-app.ts";
@@ -23,9 +22,7 @@ const sizes = values.bursts.split(",").map(Number);
 const maxRuns = 20;
 
 const installation = await install(() => ({ sandbox: { nodeSelector: { pool: "none" } }, queue: { maxRuns } }));
-const config = new KubeConfig();
-config.loadFromFile(kubeconfig);
-const kube = await KubeClient.connect(config);
+const kube = new KubeClient(await adminAccess());
 
 try {
   await addTinyApp(installation);

@@ -1,9 +1,14 @@
-import type { RequestOptions } from "node:https";
 import { createInterface } from "node:readline";
-import type { KubeConfig } from "@kubernetes/client-node";
 import { Agent, type Dispatcher, request } from "undici";
 
 const requestTimeoutMs = 30_000;
+
+export interface KubeAccess {
+  server: string;
+  tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
+  /** Asked for on each call, because a service account's token is rotated under a running pod. */
+  token?(): Promise<string>;
+}
 
 export class KubeError extends Error {
   readonly code: number;
@@ -24,22 +29,12 @@ export const hasCode = (error: unknown, ...codes: number[]): error is KubeError 
 export class KubeClient {
   /** The code is 0 when no answer came. */
   onRequest = (_: { method: string; code: number }) => {};
-  readonly #config: KubeConfig;
-  readonly #server: string;
+  readonly #access: KubeAccess;
   readonly #dispatcher: Dispatcher;
 
-  private constructor(config: KubeConfig, server: string, dispatcher: Dispatcher) {
-    this.#config = config;
-    this.#server = server;
-    this.#dispatcher = dispatcher;
-  }
-
-  static async connect(config: KubeConfig): Promise<KubeClient> {
-    const cluster = config.getCurrentCluster();
-    if (!cluster) throw new Error("The Kubernetes configuration names no cluster");
-    const { ca, cert, key, servername } = await httpsOptions(config);
-    const connect = { ca, cert, key, servername, rejectUnauthorized: !cluster.skipTLSVerify };
-    return new KubeClient(config, cluster.server, new Agent({ connect }));
+  constructor(access: KubeAccess) {
+    this.#access = access;
+    this.#dispatcher = new Agent({ connect: access.tls });
   }
 
   get<T>(path: string): Promise<T> {
@@ -104,12 +99,11 @@ export class KubeClient {
     options: { body?: string; signal?: AbortSignal; bodyTimeout?: number },
     type = "application/json",
   ) {
-    // Asked for on each call, because a service account's token is rotated under a running pod.
-    const { headers: credentials } = await httpsOptions(this.#config);
-    const { statusCode, body } = await request(this.#server + path, {
+    const token = await this.#access.token?.();
+    const { statusCode, body } = await request(this.#access.server + path, {
       method,
       headers: {
-        ...(credentials as Record<string, string>),
+        authorization: token && `Bearer ${token}`,
         accept: "application/json",
         "content-type": type,
         "user-agent": "trialrun",
@@ -127,12 +121,6 @@ export class KubeClient {
     const status = (await body.json().catch(() => ({}))) as { message?: string };
     throw new KubeError(statusCode, status.message ?? `${method} ${path} answered ${statusCode}`);
   }
-}
-
-async function httpsOptions(config: KubeConfig): Promise<RequestOptions> {
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  return options;
 }
 
 const ignoring = (code: number) => (error: unknown) => {

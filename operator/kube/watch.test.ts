@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { KubeConfig } from "@kubernetes/client-node";
 import { expect, onTestFinished, test } from "vitest";
 import { KubeClient } from "./client.ts";
 import { watch } from "./watch.ts";
@@ -28,10 +27,7 @@ async function watchThrough(...replies: Reply[]) {
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
 
-  const config = new KubeConfig();
-  const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  config.loadFromClusterAndUser({ name: "test", server: address, skipTLSVerify: true }, { name: "test", token: "t" });
-  const kube = await KubeClient.connect(config);
+  const kube = new KubeClient({ server: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
   onTestFinished(async () => {
     await kube.close();
     server.close().closeAllConnections();

@@ -1,17 +1,13 @@
-import { KubeConfig } from "@kubernetes/client-node";
 import { hasCode, KubeClient } from "../../../operator/kube/client.ts";
+import { adminAccess } from "../harness/access.ts";
 import { kubectl } from "../harness/clients.ts";
-import { kubeconfig } from "../harness/paths.ts";
 
 /** A client with a real token of the service account, or without one, the administrator's. */
 export async function connectAs(account?: { namespace: string; name: string }): Promise<KubeClient> {
-  const config = new KubeConfig();
-  config.loadFromFile(kubeconfig);
-  if (account) {
-    const token = await kubectl(["create", "token", account.name, "-n", account.namespace]);
-    config.users = config.users.map(({ name }) => ({ name, token }));
-  }
-  return KubeClient.connect(config);
+  const admin = await adminAccess();
+  if (!account) return new KubeClient(admin);
+  const token = await kubectl(["create", "token", account.name, "-n", account.namespace]);
+  return new KubeClient({ server: admin.server, tls: { ca: admin.tls?.ca }, token: async () => token });
 }
 
 /** "allowed", or the API server's reason for a 403. Any other failure throws. */
