@@ -16,7 +16,7 @@ export function ownerOf(namespace: V1Namespace): { key: string; uid: string } | 
   const { labels, annotations } = namespace.metadata ?? {};
   const [uid, key] = [labels?.[labelKeys.runUid], annotations?.[runAnnotation]];
   const [, sandbox, attempt] = new RegExp(`^(.*-(\\d+))(?:${buildSuffix})?$`).exec(nameOf(namespace)) ?? [];
-  if (!uid || !key || !/^[a-f0-9-]{36}$/.test(uid)) return undefined;
+  if (labels?.[labelKeys.managedBy] !== "trialrun" || !uid || !key || !/^[a-f0-9-]{36}$/.test(uid)) return undefined;
   const metadata = { name: key.split("/")[1] ?? "", uid };
   return sandbox === namespaceName({ metadata }, Number(attempt)) ? { key, uid } : undefined;
 }

@@ -104,7 +104,7 @@ function stage(store) {
       const uid = cluster.objects.get(pathOf(index))?.metadata.uid ?? someRun().metadata.uid;
       const metadata = {
         name: `precious-${index}`,
-        labels: { [labelKeys.runUid]: uid },
+        labels: { [labelKeys.managedBy]: "trialrun", [labelKeys.runUid]: uid },
         annotations: { [runAnnotation]: `team/run-${index}` },
       };
       cluster.create(objectPath("Namespace", metadata), { kind: "Namespace", metadata });

@@ -20,7 +20,12 @@ export interface Manifest {
   metadata: { name: string; namespace?: string; labels: Record<string, string>; annotations?: Record<string, string> };
 }
 
-export const labelKeys = { runUid: `${apiGroup}/run-uid`, role: `${apiGroup}/role`, side: `${apiGroup}/side` } as const;
+export const labelKeys = {
+  managedBy: "app.kubernetes.io/managed-by",
+  runUid: `${apiGroup}/run-uid`,
+  role: `${apiGroup}/role`,
+  side: `${apiGroup}/side`,
+} as const;
 
 /** Holds the run's `namespace/name`, which a label could not. */
 export const runAnnotation = `${apiGroup}/run`;
@@ -51,6 +56,6 @@ export function metadataFor(sandbox: Sandbox, name: string, labels: Record<strin
   return {
     name,
     namespace: sandbox.namespace,
-    labels: { "app.kubernetes.io/managed-by": "trialrun", [labelKeys.runUid]: sandbox.run.uid, ...labels },
+    labels: { [labelKeys.managedBy]: "trialrun", [labelKeys.runUid]: sandbox.run.uid, ...labels },
   };
 }

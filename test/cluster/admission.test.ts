@@ -112,7 +112,11 @@ test("the namespace of a run that went while the operator was down is swept, and
   await apply({
     apiVersion: "v1",
     kind: "Namespace",
-    metadata: { name, labels: { [labelKeys.runUid]: uid }, annotations: { [runAnnotation]: "team/orphan" } },
+    metadata: {
+      name,
+      labels: { [labelKeys.managedBy]: "trialrun", [labelKeys.runUid]: uid },
+      annotations: { [runAnnotation]: "team/orphan" },
+    },
   });
   await scale(1);
   await operatorIsReady();
