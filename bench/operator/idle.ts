@@ -37,10 +37,10 @@ export async function addFinishedRuns(kube: KubeClient, model: PullRequestRun, c
   });
   await scale(1);
   await operatorIsReady();
-  const copy =
-    "for (const uid of process.argv.slice(2)) fs.cpSync(process.argv[1], '/data/runs/' + uid, { recursive: true })";
+  // Hard links, since the test cluster's volumes are in memory and would count against the operator's limit.
+  const copy = 'cd /data/runs && for uid; do cp -alT "$0" "$uid"; done';
   for (let start = 0; start < count; start += 200)
-    await inOperator("node", "-e", copy, `/data/runs/${model.metadata.uid}`, ...uids.slice(start, start + 200));
+    await inOperator("sh", "-ec", copy, model.metadata.uid, ...uids.slice(start, start + 200));
   // Each copy's status is given links of its own.
   await untilQuiet();
 }
