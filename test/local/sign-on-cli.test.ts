@@ -12,7 +12,7 @@ const { signal } = new AbortController();
 async function setUp(signOn?: false) {
   const site = await someSite(signOn);
   const run = await site.addRun();
-  await run.files.evidence.add("findings/a.log", Readable.from([Buffer.from("kept")]), 100);
+  await run.files.evidence.add("evidence/a.log", Readable.from([Buffer.from("kept")]), 100);
   const direct = (url: string) => url.replace(publicUrl, `http://127.0.0.1:${site.listening.people}`);
   const status = { reportUrl: direct(run.evidence("report.json")), accessUrl: direct(run.accessUrl) };
   return { site, run, direct, status, out: new OutputFolder(await temporaryFolder()) };
@@ -21,7 +21,7 @@ async function setUp(signOn?: false) {
 test("run --cluster fetches the report and evidence behind sign-on, by accessUrl", async () => {
   const { status, out } = await setUp();
   expect(await collect({ link: { fetch }, signal }, status, out)).toMatchObject({ verdict: "Failed" });
-  expect(String(await out.read("findings/a.log"))).toBe("kept");
+  expect(String(await out.read("evidence/a.log"))).toBe("kept");
 });
 
 test("run --cluster falls back on reportUrl where the operator has no files below accessUrl", async () => {
@@ -30,7 +30,7 @@ test("run --cluster falls back on reportUrl where the operator has no files belo
     fetch: (url: string) => fetch(url.replace(`${status.accessUrl}/evidence/`, `${status.accessUrl}/none/`)),
   };
   expect(await collect({ link, signal }, status, out)).toMatchObject({ verdict: "Failed" });
-  expect(String(await out.read("findings/a.log"))).toBe("kept");
+  expect(String(await out.read("evidence/a.log"))).toBe("kept");
 });
 
 test("loop --pr sends the provider's token to the host that the user named, and to no other", async () => {
