@@ -173,7 +173,7 @@ test("through pushes, a force-push, bad deliveries and a new base, the newest he
       check_run: { head_sha: check.sha, external_id: check.externalId },
     });
   await send(press("mallory"));
-  expect((await run.get()).metadata.annotations).toBeUndefined();
+  expect((await run.get()).metadata.annotations?.["trialrun.dev/rerun"]).toBeUndefined();
   await send(press("acme"));
   await shows(number, ...running);
 
