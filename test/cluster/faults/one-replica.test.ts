@@ -102,7 +102,7 @@ test("a runner and a head are deleted, and a run that loses its sandbox twice is
   const [harmless, broken] = await trials.heldPair();
   await Promise.all([deletePod(harmless, "side=head"), deletePod(broken, "role=runner")]);
   for (const run of [harmless, broken]) await run.waitFor("jsonpath={.status.attempt}=2");
-  for (const run of [harmless, broken]) await run.waitFor("jsonpath={.status.phase}=Running");
+  for (const run of [harmless, broken]) await run.says(/head: build/);
   await gate.holds(2);
   await deletePod(harmless, "side=head");
   await harmless.finished();
