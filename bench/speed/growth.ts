@@ -1,0 +1,3 @@
+import type { Benchmark } from "./figure.ts";
+
+export const growth: Benchmark = async () => [];
