@@ -6,7 +6,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { messageOf } from "../../lib/text.ts";
 import { Random } from "../../runner/explorers/random.ts";
 import { Library } from "../../runner/graph/library.ts";
-import { link } from "../../runner/graph/link.ts";
+import { link } from "../../runner/graph/link/link.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { callersIn, compare, listFaults, rate, summarise } from "./comparison.ts";
 import { Compiler } from "./compiler.ts";
@@ -71,7 +71,7 @@ async function buildGraph(dir: string) {
   try {
     const checkout = await Checkout.open(dir, scratch, new AbortController().signal);
     const source = await checkout.head(undefined, []);
-    const graph = link(await new Library().open(source), []);
+    const { graph } = link(await new Library().open(source), []);
     return { graph, commit: source.commit.sha.slice(0, 10), paths: await source.blobIds() };
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -3,19 +3,18 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { Reading } from "./read/read.ts";
 
 const keptMs = 30 * 24 * 60 * 60 * 1000;
 const digestBytes = 32;
 
 export interface CachePlace {
   dir: string;
-  /** Of the readers. What another edition wrote is a miss. */
+  /** Of the readers and the linker. What another edition wrote is a miss. */
   edition: string;
 }
 
-/** What was read of each blob, a file each. Whatever goes wrong here is a miss. */
-export class ReadingCache {
+/** Values by key, a file each, which is written whole or not at all. Whatever goes wrong here is a miss. */
+export class Cache<T> {
   readonly #dir: string;
   readonly #edition: string;
 
@@ -24,7 +23,7 @@ export class ReadingCache {
     this.#edition = edition;
   }
 
-  get(key: string): Reading | undefined {
+  get(key: string): T | undefined {
     try {
       const bytes = readFileSync(join(this.#dir, key));
       const payload = bytes.subarray(digestBytes);
@@ -35,10 +34,10 @@ export class ReadingCache {
     }
   }
 
-  set(key: string, reading: Reading): void {
+  set(key: string, value: T): void {
     const draft = join(this.#dir, randomUUID());
     try {
-      const payload = deflateRawSync(serialize(reading), { level: 1 });
+      const payload = deflateRawSync(serialize(value), { level: 1 });
       mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
       writeFileSync(draft, Buffer.concat([this.#digestOf(key, payload), payload]));
       renameSync(draft, join(this.#dir, key));
@@ -47,19 +46,39 @@ export class ReadingCache {
     }
   }
 
-  /** Removes what was written over a month ago. It looks at most once a day. */
-  prune(): void {
-    const ageOf = (path: string) => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    const mark = join(this.#dir, "pruned");
+  /** The last written first. */
+  keys(): string[] {
     try {
-      if (ageOf(mark) < keptMs / 30) return;
-      writeFileSync(mark, "");
-      for (const name of readdirSync(this.#dir)) {
-        if (ageOf(join(this.#dir, name)) > keptMs) rmSync(join(this.#dir, name));
-      }
+      return readdirSync(this.#dir)
+        .map((key) => ({ key, age: this.#ageOf(key) }))
+        .sort((a, b) => a.age - b.age)
+        .map(({ key }) => key);
+    } catch {
+      return [];
+    }
+  }
+
+  delete(key: string): void {
+    try {
+      rmSync(join(this.#dir, key), { force: true, recursive: true });
     } catch {
       // The next run tries again.
     }
+  }
+
+  /** Removes what was written over a month ago. It looks at most once a day. */
+  prune(): void {
+    try {
+      if (this.#ageOf("pruned") < keptMs / 30) return;
+      writeFileSync(join(this.#dir, "pruned"), "");
+      for (const key of readdirSync(this.#dir)) if (this.#ageOf(key) > keptMs) this.delete(key);
+    } catch {
+      // The next run tries again.
+    }
+  }
+
+  #ageOf(key: string): number {
+    return Date.now() - (statSync(join(this.#dir, key), { throwIfNoEntry: false })?.mtimeMs ?? 0);
   }
 
   #digestOf(key: string, payload: Buffer): Buffer {

@@ -1,5 +1,7 @@
 // What one file says, in terms that all languages share. It depends on no other file, so it is cached by blob.
 
+import { gather } from "./gather.ts";
+
 export type Language = "javascript" | "python" | "go" | "java" | "ruby";
 
 /** Offsets into a file's text. */
@@ -38,6 +40,8 @@ export interface Definition extends Span {
   kind: "file" | "class" | "type" | "object" | "function" | "variable";
   name?: string;
   unit: Unit;
+  /** Its index among the definitions of its unit. */
+  ordinal: number;
   parent?: Definition;
   /** A file's are what it exports. */
   members?: Map<string, Expression>;
@@ -158,11 +162,12 @@ export const instanceOf = (of: Expression, typeArguments?: Expression[]): Expres
 const maxOptions = 24;
 
 export function either(...all: (Expression | undefined)[]): Expression {
-  const options = all
-    .flatMap((one) => (one?.kind === "either" ? one.options : one && one.kind !== "unknown" ? [one] : []))
-    .slice(0, maxOptions);
+  const options = gather(all, optionsOf).slice(0, maxOptions);
   return options.length > 1 ? { kind: "either", options } : (options[0] ?? unknown);
 }
+
+const optionsOf = (one: Expression | undefined): Expression[] =>
+  one?.kind === "either" ? one.options : one && one.kind !== "unknown" ? [one] : [];
 
 export const isDefinition = (value: { kind: string }): value is Definition => "parent" in value;
 
@@ -188,6 +193,9 @@ export const literalOf = (expression: Expression | undefined): string | undefine
     : undefined;
 
 export const fileOf = (unit: Unit): Definition => unit.definitions[0] as Definition;
+
+/** With what is embedded in it. */
+export const codeOf = (unit: Unit): Unit[] => (unit.embedded ? [unit, unit.embedded] : [unit]);
 
 /** The nearest that fits, starting with `definition` itself. */
 export function enclosing(definition: Definition | undefined, ...kinds: Definition["kind"][]): Definition | undefined {
@@ -217,6 +225,10 @@ export function lineAt({ lines }: Unit, offset: number): number {
 
 /** A keyword argument, or a property of an object among the arguments. */
 export function optionOf(call: Call, ...names: string[]): Expression | undefined {
-  const tables = [call.named, ...call.arguments.map((one) => (one.kind === "object" ? one.members : undefined))];
-  return names.flatMap((name) => tables.flatMap((table) => table?.get(name) ?? []))[0];
+  for (const name of names) {
+    let found = call.named?.get(name);
+    for (const one of call.arguments) if (one.kind === "object") found ??= one.members?.get(name);
+    if (found) return found;
+  }
+  return undefined;
 }

@@ -39,8 +39,12 @@ export const isSurface = (node: Node): node is Node & { kind: "route" | "page" |
   node.kind === "route" || node.kind === "page" || node.kind === "command";
 
 export function connect(kind: Edge["kind"], from: Node, to: Node, line = from.line): void {
-  const isRepeated = from.outgoing.slice(-8).some((edge) => edge.to === to && edge.line === line && edge.kind === kind);
-  if (isRepeated || (from === to && kind !== "call" && (kind !== "use" || from.kind !== "function"))) return;
+  if (from === to && kind !== "call" && (kind !== "use" || from.kind !== "function")) return;
+  // Its like would be among the last few.
+  for (let index = Math.max(0, from.outgoing.length - 8); index < from.outgoing.length; index += 1) {
+    const other = from.outgoing[index] as Edge;
+    if (other.to === to && other.line === line && other.kind === kind) return;
+  }
   const edge = { kind, from, to, line };
   from.outgoing.push(edge);
   to.incoming.push(edge);

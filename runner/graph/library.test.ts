@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../../test/support/project.ts";
 import { Library } from "./library.ts";
-import { link } from "./link.ts";
-import { pack } from "./process/protocol.ts";
+import { link } from "./link/link.ts";
+import { pack } from "./packed.ts";
 import { filesOf } from "./test-support.ts";
 
 test("what cannot be read is listed with its reason, and the rest is read", async () => {
-  const { units, skipped } = await new Library().open(
+  const { paths, skipped } = await new Library().open(
     filesOf({
       "good.ts": "class Good {\n  @Generated()\n  id = 1;\n}",
       "broken.js": "function (",
@@ -22,7 +22,7 @@ test("what cannot be read is listed with its reason, and the rest is read", asyn
     }),
   );
 
-  expect([...units.keys()]).toEqual(["good.ts"]);
+  expect(paths).toEqual(["good.ts"]);
   expect(Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]))).toEqual({
     "broken.js": "it does not parse",
     "binary.ts": "it is not text",
@@ -50,8 +50,8 @@ test("a blob is parsed once, until the readers change or its entry is damaged", 
   };
   async function read(written, edition = "1") {
     const library = new Library({ cache: { dir, edition } });
-    const graph = link(await library.open(filesOf(written)), []);
-    return { parsed: library.parsed, graph: pack({ graph, origins: [] }) };
+    const { graph } = link(await library.open(filesOf(written)), []);
+    return { parsed: library.parsed, graph: pack(graph) };
   }
 
   const cold = await read(files);
@@ -67,7 +67,7 @@ test("a cache that cannot be written costs nothing", async () => {
   const dir = join(await temporaryFolder(), "a-file");
   await writeFile(dir, "");
 
-  const { units } = await new Library({ cache: { dir, edition: "1" } }).open(filesOf({ "a.js": "a();" }));
+  const { paths } = await new Library({ cache: { dir, edition: "1" } }).open(filesOf({ "a.js": "a();" }));
 
-  expect([...units.keys()]).toEqual(["a.js"]);
+  expect(paths).toEqual(["a.js"]);
 });

@@ -9,6 +9,10 @@ export class Multimap<K, V> {
     else this.#lists.set(key, [value]);
   }
 
+  keys(): Iterable<K> {
+    return this.#lists.keys();
+  }
+
   get(key: K): readonly V[] {
     return this.#lists.get(key) ?? none;
   }

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import type { ServiceSpec } from "../project/services.ts";
-import type { Unit } from "./facts.ts";
-import type { Project } from "./library.ts";
+import type { Units } from "./link/units.ts";
 import { Multimap } from "./multimap.ts";
-import type { Modules } from "./resolve/modules.ts";
+import type { NodeModules } from "./resolve/node-modules.ts";
 import { holes } from "./resolve/texts.ts";
 
 export type Service = Pick<ServiceSpec, "name" | "dir" | "commands" | "env"> &
@@ -12,34 +11,36 @@ export type Service = Pick<ServiceSpec, "name" | "dir" | "commands" | "env"> &
 /** Which service a file belongs to, and which one an address names. */
 export class Services {
   readonly #all: Service[];
-  readonly #loaders = new Multimap<Unit, Service>();
+  /** By path. */
+  readonly #loaders = new Multimap<string, Service>();
 
-  constructor(services: Service[], { units }: Project, modules: Modules) {
+  /** `importsOf` takes and gives the indexes of files. */
+  constructor(services: Service[], units: Units, modules: NodeModules, importsOf: (file: number) => number[]) {
     this.#all = services.filter(({ isFromBranch = true }) => isFromBranch);
     for (const service of this.#all) {
       const words = (service.commands.start ?? "").split(/\s+/);
-      const named = [...words, ...words.flatMap((word) => modules.node.script(service.dir, word).split(/\s+/))];
+      const named = [...words, ...words.flatMap((word) => modules.script(service.dir, word).split(/\s+/))];
       const paths = named.flatMap((word) => [
         word,
         `${word.replace(/:.*/, "").replaceAll(".", "/")}.py`,
         `${word}/main.go`,
       ]);
-      const loaded = new Set(paths.flatMap((path) => units.get(posix.join(service.dir, path)) ?? []));
-      for (const unit of loaded) {
-        this.#loaders.add(unit, service);
-        for (const module of unit.imports.map((one) => modules.find(one)))
-          if (module?.kind === "file") loaded.add(module.unit);
+      const starts = paths.map((path) => posix.join(service.dir, path)).filter((path) => units.has(path));
+      const loaded = new Set(starts.map((path) => units.indexOf({ path })));
+      for (const file of loaded) {
+        this.#loaders.add(units.paths[file] as string, service);
+        for (const imported of importsOf(file)) loaded.add(imported);
       }
     }
   }
 
   /** The only one that starts from it or imports it, or else the only one in the nearest folder. */
-  of(unit: Unit): string | undefined {
-    const loaders = this.#loaders.get(unit);
+  of(path: string): string | undefined {
+    const loaders = this.#loaders.get(path);
     if (loaders.length === 1) return loaders[0]?.name;
     const folderOf = ({ dir }: Service) => posix.join("/", dir, "/");
     const [first, second] = this.#all
-      .filter((one) => `/${unit.path}`.startsWith(folderOf(one)))
+      .filter((one) => `/${path}`.startsWith(folderOf(one)))
       .sort((a, b) => folderOf(b).length - folderOf(a).length);
     return first && (!second || folderOf(second) !== folderOf(first)) ? first.name : undefined;
   }

@@ -1,14 +1,8 @@
+import { type Codebase, linkCodebase } from "./codebase.ts";
 import type { Graph } from "./graph.ts";
 import type { Origin } from "./impact.ts";
-import type { Files, Library } from "./library.ts";
-import { link } from "./link.ts";
+import type { Library } from "./library.ts";
 import { bereaved, changedNodes, type Edit, rewired } from "./origins.ts";
-import type { Service } from "./services.ts";
-
-export interface Codebase {
-  files: Files;
-  services: Service[];
-}
 
 /** Head's code, and where in it the change lies. */
 export interface Survey {
@@ -25,7 +19,7 @@ export async function survey(
   head: Codebase,
   change?: { base: Codebase; edits: Edit[] },
 ): Promise<Survey> {
-  const graphOf = async ({ files, services }: Codebase) => link(await library.open(files), services);
+  const graphOf = async (codebase: Codebase) => (await linkCodebase(codebase, library)).graph;
   const graph = await graphOf(head);
   if (!change) return { graph, origins: [] };
   const { base, edits } = change;

@@ -3,7 +3,7 @@ import { findNodes, relativesOf } from "./answer.ts";
 import { isSurface } from "./graph.ts";
 import { spread } from "./impact.ts";
 import { Library } from "./library.ts";
-import { link } from "./link.ts";
+import { link } from "./link/link.ts";
 
 /** A commit's files. A value is a text, bytes, or an object to write as JSON. */
 export function filesOf(written) {
@@ -23,7 +23,7 @@ export function filesOf(written) {
 
 /** The graph of some files, with questions whose answers are sorted names. */
 export async function graphOf(written, services = []) {
-  const graph = link(await new Library().open(filesOf(written)), services);
+  const { graph } = link(await new Library().open(filesOf(written)), services);
   const namesOf = (nodes) => [...new Set(nodes.map(({ name }) => name))].sort();
   const find = (subject) => {
     const nodes = findNodes(graph, subject);

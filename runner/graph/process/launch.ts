@@ -8,11 +8,11 @@ import { editsOf } from "../origins.ts";
 import { dialectOf } from "../read/dialects.ts";
 import type { Service } from "../services.ts";
 import type { Survey } from "../survey.ts";
-import { type Order, type OrderedCommit, unpack } from "./protocol.ts";
+import { decodeSurvey, type Order, type OrderedCommit } from "./protocol.ts";
 
 export interface LaunchOptions {
   signal: AbortSignal;
-  /** Where what was read of each blob is kept between runs. */
+  /** Where readings and graphs are kept between runs. */
   cacheDir?: string;
   timeoutMs?: number;
 }
@@ -57,13 +57,17 @@ async function launch(
       cancelSignal: signal,
       timeout: timeoutMs,
       killSignal: "SIGKILL",
+      encoding: "buffer",
+      stripFinalNewline: false,
       maxBuffer: 2 ** 28,
     });
-    return unpack(JSON.parse(stdout));
+    return decodeSurvey(stdout);
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof ExecaError)) throw error;
-    const complaint = String(error.stderr ?? "");
+    const complaint = Buffer.from(error.stderr ?? "")
+      .toString()
+      .trim();
     if (error.timedOut) throw new GraphFailure(`it took longer than ${formatDuration(timeoutMs ?? 0)}`);
     if (complaint.includes("heap out of memory"))
       throw new GraphFailure(`it needed more than ${heapMiB} MiB of memory`);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Language } from "../facts.ts";
-import type { Grammar } from "./syntax.ts";
+import type { Grammar } from "./parser.ts";
 
 export interface Dialect {
   grammar: Grammar;

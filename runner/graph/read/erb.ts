@@ -1,4 +1,5 @@
 import type { Unit } from "../facts.ts";
+import type { ParseFlat } from "./parser.ts";
 import { Reader } from "./reader.ts";
 import { rubyRules } from "./ruby.ts";
 import { parse } from "./syntax.ts";
@@ -6,7 +7,7 @@ import { parse } from "./syntax.ts";
 const blank = (part: string) => part.replace(/[^\n]/g, " ");
 
 /** The Ruby in a template's tags, at its own offsets. What does not parse is passed over: the markup still counts. */
-export async function readErb(source: string): Promise<Unit | undefined> {
+export async function readErb(source: string, parseFlat?: ParseFlat): Promise<Unit | undefined> {
   const code = source
     .split(/(<%(?![#%])[-=]*|-?%>)/)
     .map((part, index, parts) => {
@@ -16,7 +17,7 @@ export async function readErb(source: string): Promise<Unit | undefined> {
       return isCode ? part.replace(/(?<=^|\s)#\s.*$/, blank) : blank(part);
     })
     .join("");
-  const parsed = await parse("ruby", code);
+  const parsed = await parse("ruby", code, parseFlat);
   if (!parsed) return undefined;
   const reader = new Reader("ruby", source, rubyRules);
   reader.read(parsed.root);

@@ -1,6 +1,6 @@
 import { parse } from "@babel/parser";
 import type { Span } from "../facts.ts";
-import type { Grammar } from "./syntax.ts";
+import type { Grammar } from "./parser.ts";
 
 type Tree = Span & { type: string };
 

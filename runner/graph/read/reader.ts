@@ -39,10 +39,18 @@ export class Reader {
   readonly #typed = new Set<Definition>();
 
   constructor(language: Language, source: string, rules: Rules) {
-    const lines = Uint32Array.from([0, ...[...source.matchAll(/\n/g)].map(({ index }) => index + 1)]);
+    const lines = lineStartsOf(source);
     const empty = { definitions: [], calls: [], references: [], imports: [], wildcards: [], branches: [] };
     this.unit = { path: "", language, lines, ...empty };
-    this.file = { kind: "file", unit: this.unit, parent: undefined, start: 0, end: source.length, members: new Map() };
+    this.file = {
+      kind: "file",
+      unit: this.unit,
+      ordinal: 0,
+      parent: undefined,
+      start: 0,
+      end: source.length,
+      members: new Map(),
+    };
     this.unit.definitions.push(this.file);
     // Only JavaScript chooses what it exports.
     this.scope = { within: this.file, names: language === "javascript" ? new Map() : this.file.members };
@@ -114,7 +122,8 @@ export class Reader {
   }
 
   define(kind: Definition["kind"], { start, end }: Span, name?: string): Definition {
-    const definition: Definition = { kind, name, unit: this.unit, parent: this.within, start, end };
+    const { unit, within: parent } = this;
+    const definition: Definition = { kind, name, unit, ordinal: unit.definitions.length, parent, start, end };
     this.unit.definitions.push(definition);
     return definition;
   }
@@ -201,6 +210,12 @@ export class Reader {
     this.unit.references = this.unit.references.filter(leadsOn);
     return this.unit;
   }
+}
+
+function lineStartsOf(source: string): Uint32Array {
+  const starts = [0];
+  for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) starts.push(at + 1);
+  return new Uint32Array(starts);
 }
 
 export const block: Rule = (node, reader) => void reader.inside(undefined, () => reader.readAll(node.children));

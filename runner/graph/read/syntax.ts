@@ -1,13 +1,9 @@
-import { createRequire } from "node:module";
-import { Language, Parser, type TreeCursor } from "web-tree-sitter";
 import type { Span } from "../facts.ts";
+import { cellsPerNode, type FlatTree, type Grammar, parseHere } from "./parser.ts";
 
-export type Grammar = "javascript" | "typescript" | "tsx" | "python" | "go" | "java" | "ruby";
-
-const maxParseMs = 10_000;
 const none: Syntax[] = [];
 
-/** A named node, copied out of WebAssembly once: each question to the original costs a call across. */
+/** A named node. */
 export class Syntax implements Span {
   readonly type: string;
   readonly role: string | null;
@@ -16,11 +12,11 @@ export class Syntax implements Span {
   readonly #source: string;
   children = none;
 
-  constructor(cursor: TreeCursor, source: string) {
-    this.type = cursor.nodeType;
-    this.role = cursor.currentFieldName;
-    this.start = cursor.startIndex;
-    this.end = cursor.endIndex;
+  constructor({ cells, names }: FlatTree, at: number, source: string) {
+    this.type = names[cells[at + 1] as number] as string;
+    this.role = names[cells[at + 2] as number] ?? null;
+    this.start = cells[at + 3] as number;
+    this.end = cells[at + 4] as number;
     this.#source = source;
   }
 
@@ -55,44 +51,21 @@ export class Syntax implements Span {
   }
 }
 
-const parsers = new Map<Grammar, Promise<Parser>>();
-let runtime: Promise<void> | undefined;
-
-async function createParser(grammar: Grammar): Promise<Parser> {
-  runtime ??= Parser.init();
-  await runtime;
-  const file = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  return new Parser().setLanguage(await Language.load(file));
-}
-
 /** Nothing if it takes too long. */
 export async function parse(
   grammar: Grammar,
   source: string,
+  parseFlat = parseHere,
 ): Promise<{ root: Syntax; hasError: boolean } | undefined> {
-  if (!parsers.has(grammar)) parsers.set(grammar, createParser(grammar));
-  const parser = (await parsers.get(grammar)) as Parser;
-  const deadline = Date.now() + maxParseMs;
-  parser.reset();
-  const tree = parser.parse(source, null, { progressCallback: () => Date.now() > deadline });
+  const tree = await parseFlat(grammar, source);
   if (!tree) return undefined;
-  const cursor = tree.walk();
-  try {
-    return { root: copy(cursor, source), hasError: tree.rootNode.hasError };
-  } finally {
-    cursor.delete();
-    tree.delete();
+  const nodes: Syntax[] = [];
+  for (let at = 0; at < tree.cells.length; at += cellsPerNode) {
+    const node = new Syntax(tree, at, source);
+    const parent = at > 0 ? nodes[tree.cells[at] as number] : undefined;
+    if (parent?.children === none) parent.children = [node];
+    else parent?.children.push(node);
+    nodes.push(node);
   }
-}
-
-function copy(cursor: TreeCursor, source: string): Syntax {
-  const node = new Syntax(cursor, source);
-  if (!cursor.gotoFirstChild()) return node;
-  node.children = [];
-  do {
-    const child = cursor.nodeIsNamed ? copy(cursor, source) : undefined;
-    if (child && !child.type.endsWith("comment")) node.children.push(child);
-  } while (cursor.gotoNextSibling());
-  cursor.gotoParent();
-  return node;
+  return { root: nodes[0] as Syntax, hasError: tree.hasError };
 }

@@ -7,11 +7,12 @@ import {
   listOf,
   type Parameter,
   receiverOf,
-  type Unit,
   unknown,
   verbOf,
 } from "../facts.ts";
-import { Multimap } from "../multimap.ts";
+import { gather } from "../gather.ts";
+import { Sites } from "../link/sites.ts";
+import type { Units } from "../link/units.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import { builtinExpectation, builtinResult, loopedOver } from "./builtins.ts";
 import { frameworkExpectation, frameworkResult } from "./frameworks.ts";
@@ -47,24 +48,27 @@ const maxCallSites = 8;
 export class Evaluator {
   readonly members: Members;
   /** The calls of each function, as far as they are known. They tell what an untyped parameter holds. */
-  sites = new Multimap<Definition, Call>();
-  /** The functions for which `sites` was asked, with how many it had. */
-  readonly asked = new Map<Definition, number>();
+  sites: Sites;
+  /** The functions for which `sites` was asked. */
+  readonly asked = new Set<Definition>();
   readonly #modules: Modules;
-  readonly #known = new Map<Expression, Value[]>();
+  #known = new Map<Expression, Value[]>();
   #nesting = 0;
   #steps = 0;
 
-  constructor(units: Unit[], modules: Modules) {
+  constructor(units: Units, modules: Modules) {
     this.#modules = modules;
     this.members = new Members(units, modules, this);
+    this.sites = new Sites(units);
   }
 
-  /** Starts again from better knowledge of who calls what. */
-  restart(sites: Multimap<Definition, Call>): void {
-    this.sites = sites;
-    this.#known.clear();
-    this.asked.clear();
+  /** Where a cycle is cut depends on who enters it first. This work knows nothing of other work, and leaves nothing. */
+  apart<T>(work: () => T): T {
+    const outer = this.#known;
+    this.#known = new Map();
+    const result = work();
+    this.#known = outer;
+    return result;
   }
 
   spend(): boolean {
@@ -87,14 +91,12 @@ export class Evaluator {
 
   /** The functions that run when these are called. */
   functions(callees: Value[]): Defined[] {
-    return callees
-      .flatMap((value) => {
-        if (value.kind !== "defined" && value.kind !== "instance") return none;
-        if (value.definition.kind === "function") return value;
-        const isClass = value.kind === "defined" && value.definition.kind === "class";
-        return isClass ? this.members.constructorsOf(value) : this.members.of(value, "()");
-      })
-      .filter((value): value is Defined => value.kind === "defined" && value.definition.kind === "function");
+    return gather(callees, (value) => {
+      if (value.kind !== "defined" && value.kind !== "instance") return none;
+      if (value.definition.kind === "function") return [value];
+      const isClass = value.kind === "defined" && value.definition.kind === "class";
+      return isClass ? this.members.constructorsOf(value) : this.members.of(value, "()");
+    }).filter((value): value is Defined => value.kind === "defined" && value.definition.kind === "function");
   }
 
   /** What is called, where Ruby's `Cart.new` is a call of `Cart`. */
@@ -105,13 +107,13 @@ export class Evaluator {
   }
 
   results(callees: Value[], call?: Call, caller?: Frame): Value[] {
-    return callees.flatMap((callee): Value[] => {
-      if (callee.kind === "external") return [{ ...callee, origin: call }];
+    return gather(callees, (callee): Value[] => {
+      if (callee.kind === "external") return [{ kind: "external", name: callee.name, origin: call }];
       if (callee.kind === "defined" && callee.definition.kind === "class") {
         const frame = call?.typeArguments && this.enter(callee, call, caller);
         return [{ kind: "instance", definition: callee.definition, frame: frame ?? callee.frame }];
       }
-      return signaturesFor(call, this.functions([callee])).flatMap((called) => {
+      return gather(signaturesFor(call, this.functions([callee])), (called) => {
         const { definition } = called;
         // An old-style constructor, with its methods on the prototype.
         if (!definition.value && definition.members) return [{ kind: "instance", definition }];
@@ -122,12 +124,12 @@ export class Evaluator {
 
   /** What a collection holds, or any member of a table. */
   elements(values: Value[], index?: number): Value[] {
-    return values.flatMap((value) => {
+    return gather(values, (value) => {
       if (value.kind !== "defined" && value.kind !== "instance") return itemsOf([value], index);
       const { definition, frame } = value;
       const indexed = this.#unwrap(this.members.of(value, "[]")).filter(({ kind }) => kind !== "external");
       const held = definition.kind === "object" ? [...(definition.members?.values() ?? [])] : [];
-      return [...indexed, ...held.flatMap((one) => this.values(one, frame))];
+      return [...indexed, ...gather(held, (one) => this.values(one, frame))];
     });
   }
 
@@ -139,13 +141,10 @@ export class Evaluator {
   }
 
   #unwrap(values: Value[]): Value[] {
-    const isHolder = (value: Value): value is Defined =>
-      value.kind === "defined" &&
-      (value.definition.kind === "variable" || !!value.definition.isGetter || !!wholeOf(value.definition));
     if (!values.some(isHolder)) return values;
     return distinct(
-      values.flatMap((value) => {
-        if (!isHolder(value)) return value;
+      gather(values, (value) => {
+        if (!isHolder(value)) return [value];
         const { definition, frame } = value;
         return this.#once(definition, frame, () =>
           this.values(wholeOf(definition) ?? definition.value ?? unknown, frame),
@@ -207,17 +206,17 @@ export class Evaluator {
       case "list": {
         const { items, isMap } = expression;
         const at = (index?: number) => (index !== undefined && items[index] ? [items[index]] : items.slice(0, 20));
-        return [collectionOf((index) => at(index).flatMap((item) => this.values(item, frame)), isMap)];
+        return [collectionOf((index) => gather(at(index), (item) => this.values(item, frame)), isMap)];
       }
       case "instance": {
         const { of, typeArguments } = expression;
-        const work = () => this.values(of, frame).flatMap((type) => this.#instance(type, typeArguments, frame));
+        const work = () => gather(this.values(of, frame), (type) => this.#instance(type, typeArguments, frame));
         return typeArguments ? this.#once(expression, frame, work) : work();
       }
       case "generic":
         return this.#generic(expression, frameOf(expression.of, frame));
       case "element":
-        return this.values(expression.of, frame).flatMap((value) =>
+        return gather(this.values(expression.of, frame), (value) =>
           value.kind === "collection" && value.isMap ? loopedOver(value) : this.elements([value], expression.index),
         );
       case "result":
@@ -227,9 +226,9 @@ export class Evaluator {
         return this.#once(expression, seen, () => this.#expected(expression, seen));
       }
       case "bases":
-        return (expression.of.bases ?? []).flatMap((base) => this.values(base, frame));
+        return gather(expression.of.bases ?? [], (base) => this.values(base, frame));
       case "either":
-        return expression.options.flatMap((option) => this.referents(option, frame));
+        return gather(expression.options, (option) => this.referents(option, frame));
       default:
         return [{ kind: "defined", definition: expression, frame: visibleFrom(expression.parent, frame) }];
     }
@@ -264,12 +263,11 @@ export class Evaluator {
     const typed = this.values(declared, frame);
     if (typed.some(({ kind }) => kind !== "external")) return typed;
     const use = frameOf(of, frame);
-    const contextual = (of.bases ?? [])
-      .flatMap((base) => this.values(base, frame))
-      .flatMap((type) => {
-        if (type.kind === "callback") return type.parameters[index] ?? none;
-        return this.functions([type]).flatMap((one) => this.values(typeOfArgument(one.definition, index), one.frame));
-      });
+    const expected = gather(of.bases ?? [], (base) => this.values(base, frame));
+    const contextual = gather(expected, (type) => {
+      if (type.kind === "callback") return type.parameters[index] ?? none;
+      return gather(this.functions([type]), (one) => this.values(typeOfArgument(one.definition, index), one.frame));
+    });
     const passed = use?.call ? this.values(argumentFor(parameter, use.call), use.caller) : this.#passed(parameter);
     return [...contextual, ...passed, ...this.values(fallback, frame), ...typed];
   }
@@ -277,23 +275,19 @@ export class Evaluator {
   /** Functions are left out: a wrapper would seem to call all that it ever wraps, for each of its callers. */
   #passed(parameter: Parameter): Value[] {
     if (parameter.declared?.kind === "unknown") return none;
-    const calls = this.sites.get(parameter.of);
-    this.asked.set(parameter.of, calls.length);
-    return calls
-      .slice(0, maxCallSites)
-      .flatMap((call) => this.values(argumentFor(parameter, call)))
-      .filter(
-        (value) => value.kind !== "string" && !(value.kind === "defined" && value.definition.kind === "function"),
-      );
+    this.asked.add(parameter.of);
+    return gather(this.sites.get(parameter.of, maxCallSites), (call) =>
+      this.values(argumentFor(parameter, call)),
+    ).filter((value) => value.kind !== "string" && !(value.kind === "defined" && value.definition.kind === "function"));
   }
 
   #expected({ call, index }: Kind<"expected">, frame?: Frame): Value[] {
     const called = signaturesFor(call, this.functions(this.callees(call, frame)));
     if (called.length === 0) {
       const expectations = [builtinExpectation, frameworkExpectation, libraryExpectation];
-      return expectations.flatMap((expectation) => expectation(call, frame, this));
+      return gather(expectations, (expectation) => expectation(call, frame, this));
     }
-    return called.flatMap((one) => {
+    return gather(called, (one) => {
       const entered = this.enter(one, call, frame);
       return this.values(typeOfArgument(one.definition, index), entered && { ...entered, isExpecting: true });
     });
@@ -304,7 +298,7 @@ export class Evaluator {
     const found = this.#once(generic, frame, () => {
       if (given || !frame?.call) return this.values(given ?? unknown, frame?.caller);
       const { call, caller } = frame;
-      return (generic.of.parameters ?? []).flatMap((parameter) =>
+      return gather(generic.of.parameters ?? [], (parameter) =>
         inferred(generic, parameter.declared, () => this.values(argumentFor(parameter, call), caller), this),
       );
     });
@@ -317,8 +311,12 @@ export class Evaluator {
 const timesEntered = (definition: Definition, frame: Frame | undefined): number =>
   frame ? Number(frame.of === definition) + timesEntered(definition, frame.caller) : 0;
 
-const wholeOf = ({ kind, members }: Definition) =>
-  kind === "file" && members?.size === 1 ? members.get(wholeExport) : undefined;
+const wholeOf = (definition: Definition) =>
+  definition.kind === "file" && definition.members?.size === 1 ? definition.members.get(wholeExport) : undefined;
+
+const isHolder = (value: Value): value is Defined =>
+  value.kind === "defined" &&
+  (value.definition.kind === "variable" || !!value.definition.isGetter || !!wholeOf(value.definition));
 
 export const argumentFor = ({ name, index, isRest }: Parameter, call: Call): Expression =>
   isRest ? listOf(...call.arguments.slice(index)) : (call.named?.get(name) ?? call.arguments[index] ?? unknown);

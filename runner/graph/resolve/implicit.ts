@@ -5,6 +5,19 @@ import type { NodeModules } from "./node-modules.ts";
 
 const autoImported = /^(?:(?:app|src)\/)?(?:(server\/)?utils|composables|shared\/utils|stores)\//;
 
+const decorating = /^decorate(Request|Reply)?$/;
+const inComponents = /^(?:(?:app|src)\/)?components\/(.*?)(?:\/index)?(?:\.(?:client|server))?\.\w+$/;
+
+export const implicitTopic = "implicit names";
+
+export function implicitTopicsOf({ path, calls }: Unit, modules: NodeModules): string[] {
+  const { root, dependencies } = modules.packageAround(path);
+  const isOfNuxt =
+    dependencies.has("nuxt") && [inComponents, autoImported].some((one) => one.test(path.slice(root.length)));
+  const isOfFastify = dependencies.has("fastify") && calls.some((call) => decorating.test(verbOf(call)));
+  return isOfNuxt || isOfFastify ? [implicitTopic] : [];
+}
+
 /** Names that a framework hands to code which never imports them. */
 export class ImplicitNames {
   readonly #modules: NodeModules;
@@ -14,12 +27,12 @@ export class ImplicitNames {
 
   constructor(units: Unit[], modules: NodeModules) {
     this.#modules = modules;
-    for (const unit of units.filter(({ language }) => language === "javascript")) {
+    for (const unit of units) {
       const { root, dependencies } = modules.packageAround(unit.path);
       if (dependencies.has("nuxt")) this.#addOfNuxt(unit, root);
       for (const call of dependencies.has("fastify") ? unit.calls : []) {
         const [name, value] = [literalOf(call.arguments[0]), call.arguments[1]];
-        if (!name || !value || !/^decorate(Request|Reply)?$/.test(verbOf(call))) continue;
+        if (!name || !value || !decorating.test(verbOf(call))) continue;
         this.#names.set(`${root} member ${name}`, value);
         this.#decorated.add(name);
       }
@@ -44,7 +57,7 @@ export class ImplicitNames {
 
   #addOfNuxt(unit: Unit, root: string): void {
     const [path, file] = [unit.path.slice(root.length), fileOf(unit)];
-    const component = /^(?:(?:app|src)\/)?components\/(.*?)(?:\/index)?(?:\.(?:client|server))?\.\w+$/.exec(path)?.[1];
+    const component = inComponents.exec(path)?.[1];
     if (component) {
       // Its folders come before its name, unless the name repeats them.
       const own = pascalCase(posix.basename(component));

@@ -1,61 +1,84 @@
 import { type Definition, type Expression, fileOf, isDefinition, type Name, type Unit, unknown } from "../facts.ts";
+import { gather } from "../gather.ts";
+import type { Units } from "../link/units.ts";
 import { Multimap } from "../multimap.ts";
 import { globalDeclarations, wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { ImplicitNames } from "./implicit.ts";
+import { ImplicitNames, implicitTopic } from "./implicit.ts";
 import type { Modules } from "./modules.ts";
 import type { External, Value } from "./values.ts";
 
+const globalTopic = "global names";
+
+const scriptsOf = ({ imports }: Unit) => imports.filter(({ module }) => module.startsWith("script:"));
+
+export const globalTopicsOf = (unit: Unit): string[] =>
+  scriptsOf(unit).length > 0 || ambientIn(unit) || augmentationsIn(unit).length > 0 ? [globalTopic] : [];
+
+interface Globals {
+  /** The scripts of one page share their top level. */
+  neighbours: Multimap<string, string>;
+  /** From `declare global`, and from declaration files that are no modules. */
+  ambient: Multimap<string, Expression>;
+  /** The interfaces to which the project adds members, such as Express's `Request`, by name. */
+  augmented: Multimap<string, Definition>;
+}
+
 /** The names that reach a JavaScript file from others without being imported one by one. */
 export class JavaScriptNames {
-  readonly implicit: ImplicitNames;
+  readonly #units: Units;
   readonly #evaluator: Evaluator;
   readonly #modules: Modules;
-  /** The scripts of one page share their top level. */
-  readonly #neighbours = new Multimap<Unit, Unit>();
-  /** From `declare global`, and from declaration files that are no modules. */
-  readonly #ambient = new Multimap<string, Expression>();
-  /** The interfaces to which the project adds members, such as Express's `Request`, by name. */
-  readonly #augmented = new Multimap<string, Definition>();
-  readonly #passedOn = new Map<Unit, Definition[]>();
 
-  constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
-    [this.#evaluator, this.#modules] = [evaluator, modules];
-    this.implicit = new ImplicitNames(units, modules.node);
-    for (const unit of units.filter(({ language }) => language === "javascript")) {
-      const scripts = unit.imports.filter(({ module }) => module.startsWith("script:")).map((one) => modules.find(one));
-      const page = [unit, ...scripts.flatMap((file) => (file?.kind === "file" ? file.unit : []))];
-      for (const one of page) for (const other of page) if (one !== other) this.#neighbours.add(one, other);
-      for (const [name, value] of ambientIn(unit) ?? []) if (isDefinition(value)) this.#ambient.add(name, value);
-      for (const type of augmentationsIn(unit)) this.#augmented.add(type.name ?? "", type);
-    }
+  constructor(units: Units, modules: Modules, evaluator: Evaluator) {
+    [this.#units, this.#evaluator, this.#modules] = [units, evaluator, modules];
+  }
+
+  get implicit(): ImplicitNames {
+    return this.#units.share(
+      implicitTopic,
+      () => new ImplicitNames(this.#units.about(implicitTopic), this.#modules.node),
+    );
+  }
+
+  get #globals(): Globals {
+    return this.#units.share(globalTopic, () => {
+      const globals: Globals = { neighbours: new Multimap(), ambient: new Multimap(), augmented: new Multimap() };
+      for (const unit of this.#units.about(globalTopic)) {
+        const page = [unit.path, ...scriptsOf(unit).flatMap((script) => this.#modules.scriptPath(script) ?? [])];
+        for (const one of page) for (const other of page) if (one !== other) globals.neighbours.add(one, other);
+        for (const [name, value] of ambientIn(unit) ?? []) if (isDefinition(value)) globals.ambient.add(name, value);
+        for (const type of augmentationsIn(unit)) globals.augmented.add(type.name ?? "", type);
+      }
+      return globals;
+    });
   }
 
   /** A name that no scope of its file binds. */
   find({ name, scope }: Name): Value[] {
     const { unit } = scope.within;
     const refer = (expressions: readonly (Expression | undefined)[]) =>
-      expressions.flatMap((one) => (one ? this.#evaluator.referents(one) : []));
-    const shared = this.#neighbours.get(unit).map((one) => one.globals?.get(name) ?? fileOf(one).members?.get(name));
+      gather(expressions, (one) => (one ? this.#evaluator.referents(one) : []));
+    const neighbours = this.#globals.neighbours.get(unit.path).map((path) => this.#units.get(path) as Unit);
+    const shared = neighbours.map((one) => one.globals?.get(name) ?? fileOf(one).members?.get(name));
     const found = refer(
       shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name) ?? this.implicit.imported(name, unit)],
     );
     if (found.length > 0) return found;
-    return [...refer(this.#ambient.get(name)), { kind: "external", name }];
+    return [...refer(this.#globals.ambient.get(name)), { kind: "external", name }];
   }
 
   /** What the project adds to a library's type. */
   addedTo({ name: type }: External, name: string): Value[] {
-    return this.#augmented
-      .get(type === "window" ? "Window" : type.slice(type.lastIndexOf(".") + 1))
-      .flatMap(({ members }) => this.#evaluator.referents(members?.get(name) ?? unknown));
+    const additions = this.#globals.augmented.get(type === "window" ? "Window" : type.slice(type.lastIndexOf(".") + 1));
+    return gather(additions, ({ members }) => this.#evaluator.referents(members?.get(name) ?? unknown));
   }
 
   /** The files that may give a name through `export *`, however many lie between. */
   exportersOf(unit: Unit, name: string): Value[] {
-    const files = this.#passedOn.get(unit) ?? this.#follow(unit);
-    this.#passedOn.set(unit, files);
-    return files
+    if (unit.wildcards.length === 0) return [];
+    return this.#units
+      .share(`exporters of ${unit.path}`, () => this.#follow(unit))
       .filter(({ members }) => members?.has(name) || members?.has(wholeExport))
       .map((definition) => ({ kind: "defined", definition }));
   }

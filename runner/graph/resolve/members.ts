@@ -1,5 +1,7 @@
 import { posix } from "node:path";
-import type { Definition, Expression, Member, Name, Unit } from "../facts.ts";
+import { codeOf, type Definition, type Expression, type Member, type Name, type Unit } from "../facts.ts";
+import { gather } from "../gather.ts";
+import type { Units } from "../link/units.ts";
 import { Multimap } from "../multimap.ts";
 import { wholeExport } from "../read/javascript-modules.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -18,30 +20,33 @@ export const constructorNames = ["constructor", "__init__", "initialize"];
 export class Members {
   readonly #evaluator: Evaluator;
   readonly #modules: Modules;
-  /** Go's methods stand outside of their type. */
-  readonly #additions = new Multimap<Definition, Definition>();
-  readonly #ruby: RubyNames;
+  readonly #units: Units;
   readonly #javascript: JavaScriptNames;
   readonly #heirs: Heirs;
 
-  constructor(units: Unit[], modules: Modules, evaluator: Evaluator) {
-    [this.#evaluator, this.#modules] = [evaluator, modules];
-    this.#ruby = new RubyNames(units, evaluator);
+  constructor(units: Units, modules: Modules, evaluator: Evaluator) {
+    [this.#evaluator, this.#modules, this.#units] = [evaluator, modules, units];
     this.#javascript = new JavaScriptNames(units, modules, evaluator);
     this.#heirs = new Heirs(units, evaluator);
-    for (const unit of units) {
-      for (const definition of unit.definitions) {
-        const owners =
-          unit.language === "go" && definition.receiver && modules.packageOf(unit)?.names.get(definition.receiver);
-        for (const owner of owners || []) if (owner.kind === "class") this.#additions.add(owner, definition);
-      }
-    }
+  }
+
+  get #ruby(): RubyNames {
+    return this.#units.share(
+      "Ruby's names",
+      () => new RubyNames(this.#units.about("ruby").flatMap(codeOf), this.#evaluator),
+    );
+  }
+
+  /** Go's methods stand outside of their type. */
+  #additionsTo(type: Definition): readonly Definition[] {
+    return (type.unit.language === "go" && this.#modules.packageOf(type.unit)?.methods?.get(type)) || [];
   }
 
   /** `owners` are all that one expression may stand for. */
   ofAny(owners: Value[], name: string): Value[] {
-    const found = owners.flatMap((owner) => this.of(owner, name));
-    return found.some(isOwn) ? found : [...this.#heirs.memberOf(owners, name), ...found];
+    const found = gather(owners, (owner) => this.of(owner, name));
+    const ofHeirs = found.some(isOwn) ? none : this.#heirs.memberOf(owners, name);
+    return ofHeirs.length > 0 ? [...ofHeirs, ...found] : found;
   }
 
   /** What a plugin has put there, where the source shows no such member. */
@@ -56,7 +61,7 @@ export class Members {
       if (added.length > 0) return added;
       return name === "default" || value.name.length > maxNameLength
         ? [value]
-        : [{ ...value, name: `${value.name}.${name}` }];
+        : [{ kind: "external", name: `${value.name}.${name}`, origin: value.origin }];
     }
     if (value.kind === "collection") return name === "current" || name === "value" ? value.items() : none;
     if (value.kind === "package") return this.#ofPackage(value, name);
@@ -66,7 +71,7 @@ export class Members {
 
   /** What a class, a type or a literal declares itself. */
   own(definition: Definition): [string, Expression][] {
-    const added = this.#additions.get(definition).map((method): [string, Expression] => [method.name ?? "", method]);
+    const added = this.#additionsTo(definition).map((method): [string, Expression] => [method.name ?? "", method]);
     return [...(definition.members ?? []), ...added];
   }
 
@@ -100,7 +105,7 @@ export class Members {
   }
 
   #ofPackage({ names, folder }: Package, name: string): Value[] {
-    if (folder === undefined) return names.get(name).flatMap((one) => this.#evaluator.referents(one));
+    if (folder === undefined) return gather(names.get(name), (one) => this.#evaluator.referents(one));
     const module = this.#modules.python(posix.join(folder, name));
     return module ? [module.kind === "package" ? module : { kind: "defined", definition: module }] : none;
   }
@@ -116,7 +121,7 @@ export class Members {
     if (whole) {
       return name === "default"
         ? this.#evaluator.referents(whole)
-        : this.#evaluator.values(whole).flatMap((one) => this.of(one, name, depth + 1));
+        : gather(this.#evaluator.values(whole), (one) => this.of(one, name, depth + 1));
     }
     if (unit.language === "javascript") {
       return name === "default" ? [file] : this.#firstIn(this.#javascript.exportersOf(unit, name), name, depth);
@@ -127,7 +132,7 @@ export class Members {
   }
 
   #fromWildcards({ wildcards }: Unit, name: string, depth: number): Value[] {
-    const modules = wildcards.flatMap((one) => this.#evaluator.values(one)).filter(({ kind }) => kind !== "external");
+    const modules = gather(wildcards, (one) => this.#evaluator.values(one)).filter(({ kind }) => kind !== "external");
     return this.#firstIn(modules, name, depth);
   }
 
@@ -136,10 +141,10 @@ export class Members {
     const parts = isRubyClass ? this.#ruby.partsOf(definition) : [definition];
     const values = (expression: Expression | undefined) =>
       expression ? this.#evaluator.values(expression, frame) : none;
-    const declared = [
-      ...parts.flatMap(({ members }) => members?.get(name) ?? []),
-      ...this.#additions.get(definition).filter((method) => method.name === name),
-    ].flatMap((one) => this.#evaluator.referents(one, frame));
+    const written: Expression[] = [];
+    for (const { members } of parts) if (members?.has(name)) written.push(members.get(name) as Expression);
+    for (const method of this.#additionsTo(definition)) if (method.name === name) written.push(method);
+    const declared = gather(written, (one) => this.#evaluator.referents(one, frame));
     // A class and its instances may each have a member of one name.
     const fitting = declared.filter(
       (one) => one.kind !== "defined" || !one.definition.isStatic === (kind === "instance"),
@@ -147,8 +152,8 @@ export class Members {
     const isOverloaded = definition.unit.language === "java" && name !== "constructor";
     if (declared.length > 0 && !isOverloaded) return fitting.length > 0 ? fitting : declared;
     if (definition.kind === "function") return none;
-    const bases = parts.flatMap(({ members, bases = [] }) => [members?.get("..."), ...bases].flatMap(values));
-    if (isOverloaded) return withInherited(declared, () => bases.flatMap((base) => this.of(base, name, depth + 1)));
+    const bases = gather(parts, ({ members, bases = [] }) => gather([members?.get("..."), ...bases], values));
+    if (isOverloaded) return withInherited(declared, () => gather(bases, (base) => this.of(base, name, depth + 1)));
     const inherited = this.#firstIn(
       bases.map((base) => (definitionsIn([base], "class").length > 0 ? { ...(base as Defined), kind } : base)),
       name,

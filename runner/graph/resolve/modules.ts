@@ -4,6 +4,7 @@ import { isMap } from "../../../crds/lenient-read.ts";
 import { valueAt } from "../../../lib/json.ts";
 import { type Definition, type Expression, fileOf, type Import, memberOf, type Unit } from "../facts.ts";
 import type { Project } from "../library.ts";
+import type { Units } from "../link/units.ts";
 import { Multimap } from "../multimap.ts";
 import { foldersAbove, NodeModules } from "./node-modules.ts";
 
@@ -14,54 +15,62 @@ export interface Package {
   /** As its files declare it. */
   name?: string;
   folder?: string;
+  /** Those that stand outside of their type, as in Go. */
+  methods?: Multimap<Definition, Definition>;
 }
 
 /** Where imports lead, by each language's rules. */
 export class Modules {
   readonly node: NodeModules;
-  readonly #units: Project["units"];
+  readonly #units: Units;
   readonly #manifests: Project["manifests"];
-  readonly #packages = new Map<string, Package>();
-  readonly #byStem = new Multimap<string, Unit>();
+  /** Paths. */
+  readonly #byStem = new Multimap<string, string>();
   readonly #goModules: [name: string, folder: string][] = [];
   readonly #pythonFolders = new Set<string>();
   /** The folders that hold a top-level package, by its name. */
   readonly #pythonRoots = new Multimap<string, string>();
   readonly #found = new Map<Import, Definition | Package | undefined>();
+  /** The packages that an import of Go may mean. */
+  readonly #goPackages = new Map<string, string[]>();
 
-  constructor(project: Project) {
-    this.node = new NodeModules(project);
-    this.#units = project.units;
-    this.#manifests = project.manifests;
-    for (const [path, text] of project.manifests) {
+  constructor(units: Units, manifests: Project["manifests"]) {
+    this.node = new NodeModules(units, manifests);
+    this.#units = units;
+    this.#manifests = manifests;
+    for (const [path, text] of manifests) {
       const name = path.endsWith("go.mod") && /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
       if (name) this.#goModules.push([name, posix.dirname(path)]);
     }
-    for (const unit of project.units.values()) {
-      this.#byStem.add(stemOf(unit.path), unit);
-      if (unit.language === "python") for (const folder of foldersAbove(unit.path)) this.#pythonFolders.add(folder);
-      const [, root = ".", top] = /^(?:(.*)\/)?(\w+)\/__init__\.py$/.exec(unit.path) ?? [];
-      if (top && !project.units.has(posix.join(root, "__init__.py"))) this.#pythonRoots.add(top, root);
-      const key = packageKey(unit);
-      if (key === undefined) continue;
-      const shared: Package = this.#packages.get(key) ?? {
-        kind: "package",
-        name: unit.packageName?.replace(/_test$/, ""),
-        names: new Multimap(),
-      };
-      this.#packages.set(key, shared);
-      for (const [name, value] of fileOf(unit).members ?? []) shared.names.add(name, value);
+    for (const path of units.paths) {
+      this.#byStem.add(stemOf(path), path);
+      if (!path.endsWith(".py")) continue;
+      for (const folder of foldersAbove(path)) this.#pythonFolders.add(folder);
+      const [, root = ".", top] = /^(?:(.*)\/)?(\w+)\/__init__\.py$/.exec(path) ?? [];
+      if (top && !units.has(posix.join(root, "__init__.py"))) this.#pythonRoots.add(top, root);
     }
   }
 
   packageOf(unit: Unit): Package | undefined {
-    return this.#packages.get(packageKey(unit) ?? "");
+    const [topic] = packageTopicsOf(unit);
+    return topic === undefined ? undefined : this.#package(topic);
   }
 
   /** Nothing for a module that is not the project's. */
   find(imported: Import): Definition | Package | undefined {
+    const { module, unit } = imported;
+    if (unit.language === "java") return this.#package(`java ${module}`);
+    if (unit.language === "go") return this.#inGo(module);
     if (!this.#found.has(imported)) this.#found.set(imported, this.#search(imported));
-    return this.#found.get(imported);
+    const found = this.#found.get(imported);
+    if (found?.kind === "file") this.#units.consult(found.unit.path);
+    return found;
+  }
+
+  /** What a page's script element loads. */
+  scriptPath({ module, unit }: Import): string | undefined {
+    const isScript = (path: string) => path !== unit.path && /\.[cm]?[jt]sx?$/.test(path);
+    return this.#pathsLike(module.slice("script:".length), unit, isScript)[0];
   }
 
   /** The Python module or package at a path without an ending. */
@@ -83,32 +92,46 @@ export class Modules {
   }
 
   /** The file whose path ends most like `name`, as a template or a script is named. Of several, the nearest. */
-  named(name: string, from: Unit, fits: (unit: Unit) => boolean): Unit | undefined {
+  named(name: string, from: Unit, fits: (path: string) => boolean): Unit | undefined {
+    const [first, second] = this.#pathsLike(name, from, fits);
+    const best = this.#units.get(first);
+    return best === from ? this.#units.get(second) : best;
+  }
+
+  #pathsLike(name: string, from: Unit, fits: (path: string) => boolean): string[] {
     const words = (path: string) => posix.join(posix.dirname(path), stemOf(path)).split("/");
-    const scoreOf = ({ path }: Unit) =>
+    const scoreOf = (path: string) =>
       100 * sharedLength(words(path).reverse(), words(name).reverse()) + sharedLength(words(path), words(from.path));
     return this.#byStem
       .get(stemOf(name))
-      .filter((unit) => unit !== from && fits(unit))
-      .sort((a, b) => scoreOf(b) - scoreOf(a))[0];
+      .filter(fits)
+      .sort((a, b) => scoreOf(b) - scoreOf(a));
   }
 
-  #search({ module, unit }: Import): Definition | Package | undefined {
+  #search(imported: Import): Definition | Package | undefined {
+    const { module, unit } = imported;
     if (unit.language === "python") return this.#inPython(module, unit);
-    if (unit.language === "java") return this.#packages.get(`java ${module}`);
-    if (unit.language === "go") {
-      const owners = this.#goModules.filter(([name]) => `${module}/`.startsWith(`${name}/`));
-      return owners
-        .map(([name, folder]) => this.#packages.get(`go ${posix.join(folder, module.slice(name.length))}`))
-        .find(Boolean);
-    }
     const found =
       unit.language === "ruby"
         ? this.#inRuby(module, unit)
         : module.startsWith("script:")
-          ? this.named(module.slice("script:".length), unit, ({ path }) => /\.[cm]?[jt]sx?$/.test(path))
+          ? this.#units.get(this.scriptPath(imported))
           : this.node.find(module, unit.path);
     return found && fileOf(found);
+  }
+
+  #package(topic: string): Package | undefined {
+    return this.#units.share(`package ${topic}`, () => packageFrom(this.#units.about(topic)));
+  }
+
+  #inGo(module: string): Package | undefined {
+    const topics =
+      this.#goPackages.get(module) ??
+      this.#goModules
+        .filter(([name]) => `${module}/`.startsWith(`${name}/`))
+        .map(([name, folder]) => `go ${posix.join(folder, module.slice(name.length))}`);
+    this.#goPackages.set(module, topics);
+    return topics.map((topic) => this.#package(topic)).find(Boolean);
   }
 
   #inRuby(module: string, { path }: Unit): Unit | undefined {
@@ -151,6 +174,17 @@ export function sharedLength(first: string[], second: string[]): number {
   return index < 0 ? first.length : index;
 }
 
-function packageKey({ language, path, packageName = "" }: Unit): string | undefined {
-  return { go: `go ${posix.dirname(path)}`, java: `java ${packageName}` }[language as string];
+export function packageTopicsOf({ language, path, packageName = "" }: Unit): string[] {
+  return language === "go" ? [`go ${posix.dirname(path)}`] : language === "java" ? [`java ${packageName}`] : [];
+}
+
+function packageFrom(units: Unit[]): Package | undefined {
+  if (units.length === 0) return undefined;
+  const names = new Multimap<string, Expression>();
+  for (const unit of units) for (const [name, value] of fileOf(unit).members ?? []) names.add(name, value);
+  const methods = new Multimap<Definition, Definition>();
+  for (const method of units.flatMap(({ definitions }) => definitions.filter(({ receiver }) => receiver))) {
+    for (const owner of names.get(method.receiver ?? "")) if (owner.kind === "class") methods.add(owner, method);
+  }
+  return { kind: "package", name: units[0]?.packageName?.replace(/_test$/, ""), names, methods };
 }

@@ -3,6 +3,8 @@ import { isMap } from "../../../crds/lenient-read.ts";
 import { parseJson, valueAt } from "../../../lib/json.ts";
 import type { Unit } from "../facts.ts";
 import type { Project } from "../library.ts";
+import type { Units } from "../link/units.ts";
+import { dialectOf } from "../read/dialects.ts";
 
 const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue", ".svelte"];
 const packagePath = /^((?:@[^/]+\/)?[^/]+)(.*)/;
@@ -14,14 +16,25 @@ export function foldersAbove(path: string): string[] {
   return folder === path ? [] : [folder, ...foldersAbove(folder)];
 }
 
+interface NodePackage {
+  /** Its folder, empty or with a last slash. */
+  root: string;
+  /** A workspace's count too. */
+  dependencies: Set<string>;
+}
+
 /** Finds the file that a JavaScript or TypeScript import means, from the source alone: nothing is installed or built. */
 export class NodeModules {
-  readonly #units: Project["units"];
+  readonly #units: Units;
   readonly #manifests = new Map<string, unknown>();
   readonly #packages = new Map<unknown, string>();
   readonly #dependencies = new Map<string, Set<string>>();
+  /** By folder and specifier: the files of a folder import much the same. */
+  readonly #found = new Map<string, string | undefined>();
+  /** By folder. */
+  readonly #around = new Map<string, NodePackage>();
 
-  constructor({ units, manifests }: Project) {
+  constructor(units: Units, manifests: Project["manifests"]) {
     this.#units = units;
     for (const [path, text] of manifests) {
       // A tsconfig may have comments and trailing commas.
@@ -36,9 +49,15 @@ export class NodeModules {
   }
 
   find(specifier: string, from: string): Unit | undefined {
+    const key = `${posix.dirname(from)}\0${specifier}`;
+    if (!this.#found.has(key)) this.#found.set(key, this.#search(specifier, from));
+    return this.#units.get(this.#found.get(key));
+  }
+
+  #search(specifier: string, from: string): string | undefined {
     if (/^\.\.?(\/|$)/.test(specifier)) {
       const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, "");
-      return this.fileAt(path) ?? this.#first(sourcesOf(path, textsIn(this.#field(path, "main"))));
+      return this.pathOf(path) ?? this.#first(sourcesOf(path, textsIn(this.#field(path, "main"))));
     }
     const aliased = foldersAbove(from).flatMap((folder) => [
       ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) =>
@@ -51,31 +70,41 @@ export class NodeModules {
 
   /** `path` may lack its ending, or name what is compiled from the file. */
   fileAt(path: string): Unit | undefined {
+    return this.#units.get(this.pathOf(path));
+  }
+
+  pathOf(path: string): string | undefined {
     const stems = [path, path.replace(/(\.d)?\.[cm]?[jt]sx?$/, ""), posix.join(path, "index")];
     for (const stem of stems) {
       for (const ending of endings) {
-        const unit = this.#units.get(stem + ending);
-        if (unit?.language === "javascript") return unit;
+        const tried = stem + ending;
+        if (this.#units.has(tried) && dialectOf(tried)?.language === "javascript") return tried;
       }
     }
     return undefined;
   }
 
-  /** A package's programs, by the names that users type. */
-  programs(): [string, Unit][] {
+  /** The paths of the packages' programs, by the names that users type. */
+  programs(): [string, string][] {
     return [...this.#packages].flatMap(([name, folder]) => {
       const bin = this.#field(folder, "bin");
       return Object.entries(isMap(bin) ? bin : { [posix.basename(String(name))]: bin }).flatMap(
-        ([command, file]): [string, Unit][] => {
-          const unit = this.#first(sourcesOf(folder, textsIn(file)));
-          return unit ? [[command, unit]] : [];
+        ([command, file]): [string, string][] => {
+          const path = this.#first(sourcesOf(folder, textsIn(file)));
+          return path ? [[command, path]] : [];
         },
       );
     });
   }
 
-  /** `root` is the nearest package's folder, empty or with a last slash. A workspace's dependencies count too. */
-  packageAround(path: string): { root: string; dependencies: Set<string> } {
+  packageAround(path: string): NodePackage {
+    const folder = posix.dirname(path);
+    const found = this.#around.get(folder) ?? this.#nearestPackage(path);
+    this.#around.set(folder, found);
+    return found;
+  }
+
+  #nearestPackage(path: string): NodePackage {
     const folders = foldersAbove(path).filter((folder) => this.#manifests.has(posix.join(folder, "package.json")));
     const [nearest = "."] = folders;
     const tables = folders.flatMap((folder) =>
@@ -91,8 +120,12 @@ export class NodeModules {
     return isMap(scripts) ? textsIn(scripts[name]).join(" ") : "";
   }
 
-  #first(paths: string[]): Unit | undefined {
-    return paths.map((path) => this.fileAt(path)).find(Boolean);
+  #first(paths: string[]): string | undefined {
+    for (const path of new Set(paths)) {
+      const found = this.pathOf(path);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   #field(folder: string, name: string): unknown {

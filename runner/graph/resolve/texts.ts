@@ -70,7 +70,7 @@ export class Texts {
     if (expression.kind === "parameter") {
       const use = frameOf(expression.of, frame);
       const given = use?.call && argumentFor(expression, use.call);
-      if (given) return given === unknown ? of(expression.fallback, frame) : of(given, use.caller);
+      if (given) return given.kind === "unknown" ? of(expression.fallback, frame) : of(given, use.caller);
       this.open.add(expression.of);
       return [hole(expression.name)];
     }

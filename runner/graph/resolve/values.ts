@@ -1,4 +1,5 @@
 import type { Call, Definition, Expression, Text } from "../facts.ts";
+import { gather } from "../gather.ts";
 import type { Package } from "./modules.ts";
 
 /** One use of a function or a generic type, which says what its parameters stand for. */
@@ -62,14 +63,20 @@ export function collectionOf(read: Collection["items"], isMap?: boolean): Collec
 }
 
 export const itemsOf = (values: Value[], index?: number): Value[] =>
-  values.flatMap((value) => (value.kind === "collection" ? value.items(index) : none));
+  gather(values, (value) => (value.kind === "collection" ? value.items(index) : none));
 
 export const isOwn = ({ kind }: Value): boolean => kind !== "external";
 
-export const definitionsIn = (values: Value[], ...kinds: Definition["kind"][]): Definition[] =>
-  values.flatMap((value) =>
-    value.kind === "defined" && kinds.includes(value.definition.kind) ? value.definition : [],
-  );
+export function definitionsIn(values: Value[], ...kinds: Definition["kind"][]): Definition[] {
+  const found: Definition[] = [];
+  for (const value of values) {
+    if (value.kind === "defined" && kinds.includes(value.definition.kind)) found.push(value.definition);
+  }
+  return found;
+}
+
+export const namedBy = (values: Value[]): Definition[] =>
+  definitionsIn(values, "function", "variable", "class", "object");
 
 export function frameOf(definition: Definition, frame: Frame | undefined): Frame | undefined {
   let current = frame;
@@ -88,18 +95,19 @@ export function visibleFrom(definition: Definition | undefined, frame: Frame | u
 
 const maxValues = 12;
 
+function isSame(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.kind === "external") return b.kind === "external" && a.origin === b.origin && a.name === b.name;
+  if (a.kind !== "defined" && a.kind !== "instance") return false;
+  return a.kind === b.kind && a.definition === b.definition && a.frame === b.frame;
+}
+
 export function distinct(values: Value[]): Value[] {
   if (values.length < 2) return values.length === 0 ? none : values;
-  const isSame = (a: Value, b: Value) =>
-    a === b ||
-    (a.kind === "external" && b.kind === "external" && a.name === b.name && a.origin === b.origin) ||
-    ("definition" in a &&
-      "definition" in b &&
-      a.kind === b.kind &&
-      a.definition === b.definition &&
-      a.frame === b.frame);
   const kept: Value[] = [];
-  for (const value of values)
-    if (kept.length < maxValues && !kept.some((other) => isSame(value, other))) kept.push(value);
+  for (const value of values) {
+    if (!kept.some((other) => isSame(value, other))) kept.push(value);
+    if (kept.length === maxValues) break;
+  }
   return kept;
 }

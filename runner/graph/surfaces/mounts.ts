@@ -25,19 +25,24 @@ const intercepting = /^(use|addHook|setErrorHandler|onError)$/;
 const deriving = /^(basePath|route)$/;
 const maxDepth = 8;
 
+export const mountTopic = "mounts";
+
+export const mountTopicsOf = ({ calls }: Unit): string[] =>
+  calls.some((call) => mounting.test(verbOf(call))) ? [mountTopic] : [];
+
 /** Which router hangs under which, at what prefix and behind which middleware. */
 export class Mounts {
   readonly #evaluator: Evaluator;
   readonly #parents = new Multimap<Router, { call: Call; prefix: string }>();
   readonly #middleware = new Multimap<Router, { call: Call; prefix: string }>();
 
-  constructor(units: Unit[], evaluator: Evaluator) {
+  constructor(units: Unit[], scriptsUnder: (folder: string) => Unit[], evaluator: Evaluator) {
     this.#evaluator = evaluator;
     for (const call of units.flatMap(({ calls }) => calls.filter((one) => mounting.test(verbOf(one))))) {
       const prefix =
         verbOf(call) === "addHook" ? "" : (this.#text(optionOf(call, "prefix") ?? call.arguments[0]) ?? "");
       const children = call.arguments.flatMap((one) => this.#mounted(one)).map((child) => ({ child, prefix }));
-      for (const mount of this.#byTable(call) ?? [...children, ...autoloaded(call, units, evaluator)]) {
+      for (const mount of this.#byTable(call) ?? [...children, ...autoloaded(call, scriptsUnder, evaluator)]) {
         this.#parents.add(mount.child, { call, prefix: mount.prefix });
       }
       if (!intercepting.test(verbOf(call))) continue;

@@ -32,12 +32,7 @@ export class Probe {
     const [of] = whole === undefined && depth < maxHelpers ? texts.open : [];
     const within = (inner: Frame | undefined, outer: Frame): Frame =>
       inner ? { ...inner, caller: within(inner.caller, outer) } : outer;
-    const sites = of
-      ? this.evaluator.sites
-          .get(of)
-          .slice(0, maxPlaces)
-          .map((call) => ({ of, call, depth }))
-      : [];
+    const sites = of ? this.evaluator.sites.get(of, maxPlaces).map((call) => ({ of, call, depth })) : [];
     const given = sites.flatMap((site) => this.variants(expression, within(frame, site), depth + 1));
     const own = whole ?? texts.of(expression, frame)[0]?.replace(holes, "");
     return given.length > 0 ? [...new Set(given)] : whole !== undefined || own ? [own ?? ""] : [];
@@ -77,7 +72,7 @@ export class Probe {
   }
 
   template(name: string, from: Unit): Definition[] {
-    const isTemplate = ({ path }: Unit) => dialectOf(path)?.markup === "template" && `/${path}`.includes(`/${name}.`);
+    const isTemplate = (path: string) => dialectOf(path)?.markup === "template" && `/${path}`.includes(`/${name}.`);
     const found = this.modules.named(name, from, isTemplate);
     return found ? [fileOf(found)] : [];
   }

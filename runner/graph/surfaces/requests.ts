@@ -35,13 +35,14 @@ const maxSites = 500;
 /** Where a call has its address and its method, if it looks like a request at all. */
 function partsOf(call: Call): RequestParts | undefined {
   const verb = verbOf(call);
+  const implied = httpMethod.test(verb) ? verb : byPrefix.exec(verb)?.[1];
+  if (!implied && !byMethodFirst.test(verb) && !byOptions.test(verb)) return undefined;
   const given = call.arguments;
   // A later argument may be a body, whose `url` is only data.
   const options = { ...call, arguments: given.slice(0, 1).map(withOptionsInPlace) };
   const [first] = options.arguments;
   const address =
     optionOf(options, "url", ...(verb === "form" ? ["action"] : [])) ?? addressInOptions(options) ?? given[0];
-  const implied = httpMethod.test(verb) ? verb : byPrefix.exec(verb)?.[1];
   if (implied) return { address, method: implied };
   const mayBeMethod = first?.kind === "text" ? methodsIn(first).length > 0 : first?.kind !== "object";
   if (byMethodFirst.test(verb) && mayBeMethod && given[1] && !["object", "function"].includes(given[1].kind))

@@ -17,6 +17,17 @@ interface Entry {
 
 const segmentsOf = (outline: string) => outline.split("/").filter(Boolean);
 
+function split(address: string): { origin: string; path: string } {
+  const [, origin = "", rest = ""] = /^((?:\w+:)?\/\/[^/]*|\uE000[^/]*|)(.*)$/s.exec(address) ?? [];
+  return { origin, path: rest.replace(holes, any) };
+}
+
+/** An address that is all holes leads nowhere. */
+export function mayLeadToRoute({ address }: Request): boolean {
+  const { path } = split(address);
+  return path.startsWith("/") && /[a-z]/i.test(path.replace(/[?#].*/s, ""));
+}
+
 /** Finds the routes that an address leads to. */
 export class RouteTable {
   readonly #byLength = new Multimap<number, Entry>();
@@ -43,11 +54,9 @@ export class RouteTable {
     return best(found, ({ segments }) => segments.filter((one) => !one.includes(any)).length).map(({ node }) => node);
   }
 
-  /** `from` makes the request. An address that is all holes leads nowhere, and neither does a stranger's host. */
+  /** `from` makes the request. A stranger's host leads nowhere. */
   targetsOf({ method, address }: Request, from: Node, services: Services): Node[] {
-    const [, origin = "", rest = ""] = /^((?:\w+:)?\/\/[^/]*|\uE000[^/]*|)(.*)$/s.exec(address) ?? [];
-    const path = rest.replace(holes, any);
-    if (!path.startsWith("/") || !/[a-z]/i.test(path.replace(/[?#].*/s, ""))) return [];
+    const { origin, path } = split(address);
     const named = services.at(origin, from.service);
     if (named === "stranger") return [];
     const hasWord = ({ name }: Node) =>

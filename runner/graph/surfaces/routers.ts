@@ -20,7 +20,7 @@ const framework = /^(express|hono|fastify|koa|@koa|@hapi|polka|restify|elysia)\b
 const client = /^(axios|got|ky|superagent|supertest|(node:)?https?\.)/;
 
 /** Routes that a call declares, as in Express, Hono and Fastify. */
-export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts): Surface[] {
+export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: () => Mounts): Surface[] {
   return unit.calls.flatMap((call) => {
     const [verb, receiver] = [verbOf(call), receiverOf(call)];
     if (!httpMethod.test(verb) && !generic.test(verb)) return [];
@@ -36,7 +36,7 @@ export function declaredRoutes(unit: Unit, evaluator: Evaluator, mounts: Mounts)
     const span = { start: call.opens, end: call.end };
     // A router's own "/" is its prefix, with no slash after it.
     const ending = /.\/$/.test(path) ? "/" : "";
-    return mounts
+    return mounts()
       .placesOf(call, path)
       .flatMap((place) =>
         (listed.length > 0 ? listed : [implied]).map((method) =>

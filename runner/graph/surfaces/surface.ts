@@ -11,6 +11,9 @@ export interface Surface extends Span {
   servedBy?: Definition;
 }
 
+/** What `work` makes of the files under a topic, but for tests. It works once, when first asked. */
+export type Gathered = <T>(topic: string, work: (units: Unit[]) => T) => T;
+
 /** Where a router stands. */
 export interface Place {
   prefix: string;

@@ -1,23 +1,29 @@
 import { kindOf } from "../../reach/change/file-kind.ts";
 import type { Unit } from "../facts.ts";
+import type { Units } from "../link/units.ts";
+import { dialectOf } from "../read/dialects.ts";
 import type { Evaluator } from "../resolve/evaluator.ts";
 import type { Modules } from "../resolve/modules.ts";
 import { isRoutedByFramework, javascriptSurfaces } from "./javascript/javascript.ts";
 import { languageSurfaces } from "./languages.ts";
-import { Mounts } from "./mounts.ts";
+import { Mounts, mountTopic } from "./mounts.ts";
 import { Probe } from "./probe.ts";
 import { branchRoutes, declaredRoutes } from "./routers.ts";
-import type { Surface } from "./surface.ts";
+import type { Gathered, Surface } from "./surface.ts";
+
+const isLive = ({ path }: Pick<Unit, "path">) => kindOf(path) !== "inert";
 
 /** Gives the routes, pages and commands of a file. A test has none. */
-export function surfaceFinder(units: Unit[], evaluator: Evaluator, modules: Modules): (unit: Unit) => Surface[] {
-  const isLive = ({ path }: Unit) => kindOf(path) !== "inert";
-  const mounts = new Mounts(
-    units.filter((unit) => isLive(unit) && unit.language === "javascript"),
-    evaluator,
-  );
-  const ofOthers = languageSurfaces(units.filter(isLive), new Probe(evaluator, modules));
-  const ofJavascript = javascriptSurfaces(units.filter(isLive), evaluator, modules.node);
+export function surfaceFinder(units: Units, evaluator: Evaluator, modules: Modules): (unit: Unit) => Surface[] {
+  const gathered: Gathered = (topic, work) =>
+    units.share(`surfaces of ${topic}`, () => evaluator.apart(() => work(units.about(topic).filter(isLive))));
+  const scriptsUnder = (folder: string) =>
+    units.paths
+      .filter((path) => path.startsWith(folder) && isLive({ path }) && dialectOf(path)?.language === "javascript")
+      .map((path) => units.get(path) as Unit);
+  const mounts = () => gathered(mountTopic, (mounting) => new Mounts(mounting, scriptsUnder, evaluator));
+  const ofOthers = languageSurfaces(gathered, new Probe(evaluator, modules));
+  const ofJavascript = javascriptSurfaces(gathered, evaluator, modules.node);
   return (unit) => {
     if (!isLive(unit)) return [];
     const declared =

@@ -6,7 +6,11 @@ import { definitionsIn } from "../../resolve/values.ts";
 import { joinPaths } from "../surface.ts";
 
 /** The plugins that `register(autoload, { dir: join(__dirname, "routes") })` mounts, each at the path of its folder. */
-export function autoloaded(call: Call, units: Unit[], evaluator: Evaluator): { child: Definition; prefix: string }[] {
+export function autoloaded(
+  call: Call,
+  scriptsUnder: (folder: string) => Unit[],
+  evaluator: Evaluator,
+): { child: Definition; prefix: string }[] {
   const dir = optionOf(call, "dir");
   if (dir?.kind !== "call") return [];
   const plugin = evaluator.values(call.arguments[0] ?? unknown);
@@ -17,11 +21,9 @@ export function autoloaded(call: Call, units: Unit[], evaluator: Evaluator): { c
     "/",
   );
   const prefix = new Texts(evaluator).whole(memberOf(optionOf(call, "options") ?? unknown, "prefix")) ?? "";
-  return units
-    .filter(({ path }) => path.startsWith(folder))
-    .flatMap((unit) => {
-      const inner = posix.dirname(`/${unit.path.slice(folder.length)}`).replaceAll("/_", "/:");
-      const exported = evaluator.values(memberOf(fileOf(unit), "default"));
-      return definitionsIn(exported, "function").map((child) => ({ child, prefix: joinPaths(prefix, inner) }));
-    });
+  return scriptsUnder(folder).flatMap((unit) => {
+    const inner = posix.dirname(`/${unit.path.slice(folder.length)}`).replaceAll("/_", "/:");
+    const exported = evaluator.values(memberOf(fileOf(unit), "default"));
+    return definitionsIn(exported, "function").map((child) => ({ child, prefix: joinPaths(prefix, inner) }));
+  });
 }

@@ -40,7 +40,7 @@ export function commandFinder(evaluator: Evaluator, modules: NodeModules): (unit
 
   return (unit) => {
     const { root, dependencies } = modules.packageAround(unit.path);
-    const [program, rival] = programs.filter(([, { path }]) => modules.packageAround(path).root === root);
+    const [program, rival] = programs.filter(([, path]) => modules.packageAround(path).root === root);
     const owner = rival ? undefined : program?.[0];
     const command = (words: string[], { start, end }: Span, handlers?: Expression[]): Surface[] => {
       const name = (owner && words[0] !== owner ? [owner, ...words] : words).join(" ");
@@ -48,7 +48,7 @@ export function commandFinder(evaluator: Evaluator, modules: NodeModules): (unit
     };
     const argumentsOf = ({ opens, end }: Call) => ({ start: opens, end });
 
-    const names = programs.flatMap(([name, main]) => (main === unit ? name : []));
+    const names = programs.flatMap(([name, main]) => (main === unit.path ? name : []));
     const own = (names.length === 0 && unit.isProgram ? [unit.path] : names).map(
       (name): Surface => ({ kind: "command", name, unit, ...top, handlers: [fileOf(unit)] }),
     );

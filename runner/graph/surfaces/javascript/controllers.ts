@@ -2,15 +2,23 @@ import { type Call, type Definition, type Expression, optionOf, spelling, type U
 import type { Evaluator } from "../../resolve/evaluator.ts";
 import type { NodeModules } from "../../resolve/node-modules.ts";
 import { Texts } from "../../resolve/texts.ts";
-import { anyMethod, httpMethod, joinPaths, route, type Surface } from "../surface.ts";
+import { anyMethod, type Gathered, httpMethod, joinPaths, route, type Surface } from "../surface.ts";
 
 const controller = /^((Json|Rest)?Controller|Route)$/;
 const wrapping = /^(Use(Guards|Interceptors|Pipes|Filters|Before|After)|Middlewares)$/;
 const appWide = /^(setGlobalPrefix|enableVersioning|useGlobal(Guards|Interceptors|Pipes|Filters))$/;
 
+const settingsTopic = "settings of controllers";
+const settingsIn = ({ calls }: Unit) => calls.filter((call) => appWide.test(verbOf(call)));
+
+export const controllerTopicsOf = (unit: Unit): string[] => (settingsIn(unit).length > 0 ? [settingsTopic] : []);
+
 /** Routes that decorators declare, as in Nest, tsoa and routing-controllers. */
-export function controllerFinder(units: Unit[], evaluator: Evaluator, modules: NodeModules): (unit: Unit) => Surface[] {
-  const settings = units.flatMap(({ calls }) => calls.filter((call) => appWide.test(verbOf(call))));
+export function controllerFinder(
+  gathered: Gathered,
+  evaluator: Evaluator,
+  modules: NodeModules,
+): (unit: Unit) => Surface[] {
   const textsOf = (written: Expression | undefined) =>
     (written?.kind === "list" ? written.items : [written]).map((one) => new Texts(evaluator).whole(one) ?? "");
   const named = (calls: Call[] | undefined, name: RegExp) => (calls ?? []).filter((call) => name.test(verbOf(call)));
@@ -18,7 +26,9 @@ export function controllerFinder(units: Unit[], evaluator: Evaluator, modules: N
   function routesOf(method: Definition, declaration: Call, owner: Call): Surface[] {
     const { unit, parent, decorators = [] } = method;
     const rootOf = ({ path }: Unit) => modules.packageAround(path).root;
-    const app = settings.filter(({ within }) => rootOf(within.unit) === rootOf(unit));
+    const app = gathered(settingsTopic, (units) => units.flatMap(settingsIn)).filter(
+      ({ within }) => rootOf(within.unit) === rootOf(unit),
+    );
     const [prefix = ""] = textsOf(named(app, /Prefix/)[0]?.arguments[0]);
     const versioning = named(app, /Versioning/).find(
       (call) => !/HEADER|MEDIA_TYPE|CUSTOM/.test(spelling(optionOf(call, "type"))),

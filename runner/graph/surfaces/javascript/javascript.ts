@@ -1,12 +1,12 @@
 import { type Unit, verbOf } from "../../facts.ts";
 import type { Evaluator } from "../../resolve/evaluator.ts";
 import type { NodeModules } from "../../resolve/node-modules.ts";
-import type { Surface } from "../surface.ts";
+import type { Gathered, Surface } from "../surface.ts";
 import { clientRoutes } from "./client-routes.ts";
 import { commandFinder } from "./commands.ts";
 import { controllerFinder } from "./controllers.ts";
 import { conventions, routeModule } from "./file-routes.ts";
-import { listedModules } from "./route-config.ts";
+import { listedModules, listingTopic } from "./route-config.ts";
 import { RoutedFile } from "./routed-file.ts";
 import { staticPages } from "./static-pages.ts";
 
@@ -24,17 +24,16 @@ export function isRoutedByFramework({ language, path, calls }: Unit, modules: No
 
 /** The routes, pages and commands that only JavaScript's frameworks declare. */
 export function javascriptSurfaces(
-  units: Unit[],
+  gathered: Gathered,
   evaluator: Evaluator,
   modules: NodeModules,
 ): (unit: Unit) => Surface[] {
-  const listings = listedModules(units, modules);
-  const controllersIn = controllerFinder(units, evaluator, modules);
+  const controllersIn = controllerFinder(gathered, evaluator, modules);
   const commandsIn = commandFinder(evaluator, modules);
 
   function fileRoutes(unit: Unit): Surface[] {
     const file = new RoutedFile(unit, evaluator, modules);
-    const listed = listings.get(unit);
+    const listed = gathered(listingTopic, (units) => listedModules(units, modules)).get(unit.path);
     if (listed.length > 0)
       return listed.flatMap(({ address, parents }) => (address ? routeModule(file, address, parents) : []));
     const { root, dependencies } = modules.packageAround(unit.path);
