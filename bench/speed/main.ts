@@ -2,13 +2,17 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
+import { cluster } from "./cluster.ts";
 import type { Benchmark, Figure } from "./figure.ts";
+import { firstError } from "./first-error.ts";
 import { graph } from "./graph.ts";
 import { growth } from "./growth.ts";
 import { help } from "./help.ts";
+import { local } from "./local.ts";
+import { reset } from "./reset.ts";
 import { meetsTarget, renderFigures } from "./table.ts";
 
-const benchmarks: Record<string, Benchmark> = { help, graph, growth };
+const benchmarks: Record<string, Benchmark> = { help, reset, local, "first-error": firstError, graph, growth, cluster };
 
 const program = new Command("npm run bench --")
   .description("Measures each figure beside its floor, and prints the ratio. It exits with 1 when a target is missed.")
