@@ -8,10 +8,11 @@ import { podEnv, requiredEnv } from "../crds/sandbox-pods.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
-import { oneLine, shorten } from "../lib/text.ts";
+import { oneLine, plural, shorten } from "../lib/text.ts";
 import { type ProgressEvent, progressMarks } from "./engine/context.ts";
 import { errorReport } from "./engine/error-report.ts";
-import { runTrial, type Trial } from "./engine/run.ts";
+import { runTrial } from "./engine/run.ts";
+import type { Trial } from "./engine/trial.ts";
 import { EvidenceUploads } from "./evidence/uploads.ts";
 import { LogFeed } from "./log-feed.ts";
 import { keepHead } from "./preview.ts";
@@ -36,14 +37,18 @@ process.on("SIGTERM", () => process.exit(1));
 let sources: Sources | undefined;
 let sending = Promise.resolve();
 let isKept = false;
+let findings = 0;
 const feed = new LogFeed((entries) => api.addToLog(redactor.redactValue(entries)));
 const evidence = new EvidenceUploads((path, content) => api.putEvidence(path, content));
 
-function progress({ state, message }: ProgressEvent): void {
+function progress({ state, message, isFinding }: ProgressEvent): void {
   log.info({ state }, message);
   feed.add("run", `${progressMarks[state]} ${shorten(oneLine(message), 200)}\n`);
-  if (state !== "doing") return;
-  const update = { message: shorten(oneLine(redactor.redact(message)), 200), mergeBaseSha: sources?.base.commit.sha };
+  if (isFinding) findings += 1;
+  else if (state !== "doing") return;
+  const soFar = findings > 0 && !isFinding ? `${plural(findings, "failure")} confirmed so far. ` : "";
+  const text = shorten(oneLine(redactor.redact(soFar + message)), 200);
+  const update = { message: text, mergeBaseSha: sources?.base.commit.sha };
   sending = sending.then(() => api.putProgress(update)).catch((error) => log.warn({ err: error }, "progress not sent"));
 }
 

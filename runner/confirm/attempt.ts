@@ -11,7 +11,7 @@ import type { Meter, Ran } from "../reach/reach.ts";
 import { bounded } from "../session/bounded.ts";
 import type { Limits, Observation, View } from "../session/observation.ts";
 import { Session, type SessionOptions } from "../session/session.ts";
-import type { Side } from "../side/side.ts";
+import type { Side, Startup } from "../side/side.ts";
 import type { ReplayResult } from "./confirm.ts";
 
 const maxTraceBytes = 30 * 1024 * 1024;
@@ -61,10 +61,13 @@ export interface AttemptOptions extends Omit<SessionOptions, "traced" | "onPage"
   meter?: () => Meter;
   /** Changes the side once it is fresh, until its next reset. */
   prepare?(): Promise<void>;
+  /** Goes on from where the last attempt left the side, with no reset. */
+  onUsedData?: boolean;
 }
 
 export async function attempt(side: Side, workflow: PlannedWorkflow, options: AttemptOptions): Promise<Attempt> {
-  const { failure, calls: startupCalls } = await side.reset(workflow.mocks, workflow.env);
+  const startup: Startup = options.onUsedData ? { calls: [] } : await side.reset(workflow.mocks, workflow.env);
+  const { failure, calls: startupCalls } = startup;
   if (failure)
     return { steps: [], failures: [{ ...startupFailure(failure), stepIndex: -1 }], startupCalls, blocked: false };
 
@@ -89,14 +92,12 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
         if (isKept && !failureIn(result, { ...found, stepIndex }))
           result.failures.push({ ...found, stepIndex, isPinned });
       }
-      const view = options.record === "nothing" ? undefined : await session.view(observation);
       meter?.note(observation);
-      result.steps.push({
-        observation: bounded(observation),
-        failed: failures.length > 0,
-        view,
-        ran: await meter?.sample(),
-      });
+      const [view, ran] = await Promise.all([
+        options.record === "nothing" ? undefined : session.view(observation),
+        meter?.sample(),
+      ]);
+      result.steps.push({ observation: bounded(observation), failed: failures.length > 0, view, ran });
       result.blocked = observation.blocked !== undefined;
       if (result.blocked || failures.some(endsWorkflow)) break;
     }

@@ -1,4 +1,5 @@
 import type { Difference, Evidence, NotReached } from "../../crds/report.ts";
+import type { Step } from "../../crds/step.ts";
 import { truncate } from "../../lib/text.ts";
 import type { Attempt } from "../confirm/attempt.ts";
 import { type Found, findDifferences, type Pass } from "../differences/differences.ts";
@@ -20,18 +21,37 @@ export interface Comparison {
 
 type FirstPasses = Record<"head" | "base", Attempt>;
 
-/** What head does otherwise than base. Noise is learned by running each side again, on data that is seeded anew. */
+const shownOf = ({ kind, base, head }: Found) => ({ kind, base: truncate(base, 2000), head: truncate(head, 2000) });
+
+/** The same for a difference that several workflows show, as when they share a login. */
+export const identityOf = ({ kind, base, head }: Pick<Difference, "kind" | "base" | "head">): string =>
+  JSON.stringify([kind, base, head]);
+
+/**
+ * What head does otherwise than base, besides what is `known`. Noise is learned by running each side again, on data
+ * that is seeded anew, as far as the last step in which the sides were unlike.
+ */
 export async function compareSides(
   context: RunContext,
   whole: PlannedWorkflow,
   seen: FirstPasses,
+  known: Difference[] = [],
 ): Promise<Comparison> {
-  const workflow = { ...whole, steps: whole.steps.slice(0, comparableSteps(seen)) };
+  const identities = new Set(known.map(identityOf));
+  const findNew = (steps: Step[], base: Pass[], head: Pass[]) =>
+    findDifferences(steps, base, head).filter((found) => !identities.has(identityOf(shownOf(found))));
   const passes = { head: [passOf(seen.head)], base: [passOf(seen.base)] };
-  const find = () => findDifferences(workflow.steps, passes.base, passes.head);
-  const hasTimeLeft = budgetOf(budgetMs);
+  const comparable = whole.steps.slice(0, comparableSteps(seen));
+  let found = findNew(comparable, passes.base, passes.head);
+  if (found.length === 0) return { differences: [], notReached: [] };
 
-  let found = find();
+  // Step by step, since a difference is found only where it first shows, and may hide another where it shows again.
+  const isUnlike = (step: Step, index: number) => {
+    const only = (role: "head" | "base") => passes[role].map((pass) => pass.slice(index, index + 1));
+    return found.at(-1)?.stepIndex === index || findNew([step], only("base"), only("head")).length > 0;
+  };
+  const workflow = { ...whole, steps: comparable.slice(0, comparable.findLastIndex(isUnlike) + 1) };
+  const hasTimeLeft = budgetOf(budgetMs);
   const atFirst = JSON.stringify(found);
   while (
     found.length > 0 &&
@@ -54,23 +74,15 @@ export async function compareSides(
       };
     }
     for (const role of sideRoles) passes[role].push(passOf(again[role]));
-    found = find();
+    found = findNew(workflow.steps, passes.base, passes.head);
   }
 
   const differences: Difference[] = [];
   for (const one of found.slice(0, maxPerWorkflow)) {
-    const { kind, title, stepIndex } = one;
-    const step = workflow.steps[stepIndex];
-    const texts = { base: truncate(one.base, 2000), head: truncate(one.head, 2000) };
-    if (step)
-      differences.push({
-        kind,
-        workflow: whole.name,
-        step,
-        title,
-        ...texts,
-        evidence: await filePictures(context, one, seen),
-      });
+    const step = workflow.steps[one.stepIndex];
+    if (!step) continue;
+    const evidence = await filePictures(context, one, seen);
+    differences.push({ ...shownOf(one), workflow: whole.name, step, title: one.title, evidence });
   }
   return { differences, notReached: [] };
 }
@@ -104,7 +116,7 @@ function comparableSteps({ head, base }: FirstPasses): number {
   return diverges < 0 ? shared : Math.min(shared, diverges);
 }
 
-function passOf({ steps }: Attempt): Pass {
+export function passOf({ steps }: Attempt): Pass {
   return steps.map(({ observation: { durationMs, replies, page, command, calls }, view }) => ({
     durationMs,
     replies: replies?.filter((reply) => reply !== undefined),

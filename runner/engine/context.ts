@@ -1,3 +1,4 @@
+import type { ExplorerName } from "../../crds/config.ts";
 import type { Recall } from "../../crds/memory.ts";
 import type { SideRole } from "../../crds/report.ts";
 import type { Redactor } from "../../lib/redact.ts";
@@ -14,6 +15,8 @@ export interface ProgressEvent {
   /** `doing` replaces the last such line; the others are results worth keeping on screen. */
   state: "doing" | "done" | "failed";
   message: string;
+  /** It tells of a failure that replays have pinned on the change. */
+  isFinding?: boolean;
 }
 
 /** What a run needs from whoever starts it. */
@@ -41,6 +44,9 @@ export interface RunContext extends RunEnvironment {
   reach: Reach;
   memory?: Recall;
 }
+
+export const explores = ({ configs, timeouts }: RunContext, name: ExplorerName): boolean =>
+  timeouts.exploreMs > 0 && !configs.base.explore?.skip?.includes(name);
 
 export const sideRoles = ["head", "base"] as const;
 

@@ -10,6 +10,7 @@ import { type Discovery, locate } from "./discovery.ts";
 import { examine } from "./examine.ts";
 import { type Case, type Filed, fileFinding, titleOf } from "./finding.ts";
 import { foreignCauseOf } from "./foreign-cause.ts";
+import { countsOn } from "./replays.ts";
 
 interface Entry extends Filed {
   failure: Case["failure"];
@@ -24,6 +25,7 @@ export class Docket {
   readonly notReached: NotReached[] = [];
   readonly #context: RunContext;
   readonly #entries: Entry[] = [];
+  readonly #announced = new Set<string>();
 
   constructor(context: RunContext) {
     this.#context = context;
@@ -51,7 +53,7 @@ export class Docket {
     // The same failure can be old in one workflow and new in another, so a verdict carries over only where it fits.
     let known = matching(likelyAttribution(failure, seen));
     if (!known) {
-      const found = await examine(this.#context, workflow, failure, seen);
+      const found = await examine(this.#context, workflow, failure, seen, (sure) => this.#announce(sure));
       causes.push(...causeOf(failure, found.location, seen));
       known = matching(found.excuse ? "unattributed" : found.confirmation.attribution);
       if (!known) return this.add(found, causes);
@@ -90,11 +92,21 @@ export class Docket {
     const id = idOf(namesakes > 0 ? { ...failure, key: `${failure.key} ${namesakes}` } : failure);
     const { finding, reproduction } = await fileFinding(this.#context, id, found);
     this.#entries.push({ finding, reproduction, failure, causes });
+    if (finding.blocking) this.#announce(found);
 
     const ranOut = (detail: string) => this.notReached.push({ kind: "budget", subject: finding.title, detail });
     if (confirmation.stoppedBy === "budget") ranOut("the time for replays ran out");
     if (shrinkRanOut) ranOut("the time for shrinking ran out, so fewer steps may show it too");
     return finding;
+  }
+
+  /** As soon as it is sure, since shrinking and the rest of the run can take minutes more. */
+  #announce({ failure, workflow, confirmation }: Case): void {
+    const title = titleOf(failure, workflow);
+    if (this.#announced.has(title)) return;
+    this.#announced.add(title);
+    const counts = countsOn(this.#context.sides, confirmation.replays);
+    this.#context.progress({ state: "failed", message: `Confirmed (${counts}): ${title}`, isFinding: true });
   }
 
   #matching(attribution: Attribution, failure: StepFailure, causes: string[]): Entry | undefined {

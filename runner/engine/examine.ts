@@ -15,6 +15,7 @@ export async function examine(
   whole: PlannedWorkflow,
   failure: StepFailure,
   seen: Discovery,
+  onIntroduced?: (found: Case) => void,
 ): Promise<Case> {
   const workflow = { ...whole, steps: whole.steps.slice(0, Math.max(failure.stepIndex, 0) + 1) };
   const asSeen = { failure, workflow, recordings: seen, location: await locate(context, failure, seen) };
@@ -40,6 +41,7 @@ export async function examine(
   // With no base, only a refusal in the failing step excuses it.
   const excuse = excuseFor(failure, seen.head, isAlone(context.sides) ? seen.head : seen.base);
   if (excuse) return { ...asSeen, confirmation, excuse };
+  onIntroduced?.({ ...asSeen, confirmation });
   // The time for agents can end here, and what is confirmed stands.
   const distilled = await distil(context, workflow, confirmed, seen.head, seen.base).catch((error) =>
     workflow.byModel && context.signal.aborted ? { shrinkRanOut: true } : Promise.reject(error),

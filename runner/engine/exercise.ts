@@ -12,12 +12,13 @@ import type { Configs } from "../project/configs.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import { decoyFile } from "../side/decoys.ts";
 import { notRun } from "./account.ts";
-import type { RunContext } from "./context.ts";
+import { explores, type RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
-import { explore, explores } from "./explore.ts";
+import { explore } from "./explore.ts";
 import { recheck } from "./recheck.ts";
 import type { Down } from "./startup-trial.ts";
 import { planUpgrades } from "./upgrade-trial.ts";
+import { type PassesAhead, watchDuringWorkflow } from "./watch.ts";
 import { tryWorkflow, type WorkflowTrial } from "./workflow-trial.ts";
 import { together, type Yield } from "./yield.ts";
 
@@ -30,7 +31,7 @@ interface Plan {
   earlier: Reproduction[];
 }
 
-interface Exercised extends Pick<Yield, "runs" | "differences" | "notReached" | "notes"> {
+export interface Exercised extends Pick<Yield, "runs" | "differences" | "notReached" | "notes"> {
   unresolved: string[];
   rechecked: NonNullable<Report["rechecked"]>;
   guards?: Report["guards"];
@@ -43,13 +44,12 @@ export async function exercise(context: RunContext, docket: Docket, plan: Plan):
   const bothAreUp = !down.head && !down.base;
   const planned = planWorkflows(context.configs, known.services.head, !down.base && explores(context, "crawler"));
   const workflows = planned.filter(({ steps }) => !down.head && !upgrades(steps));
-  const trials = await tryWorkflows(context, workflows, docket, { baseIsUp: !down.base, before: 0 });
+  const ahead = bothAreUp ? await watchDuringWorkflow(context, workflows) : undefined;
+  const trials = await tryWorkflows(context, workflows, docket, { baseIsUp: !down.base, before: [], ahead });
   const passedOnBase = workflows.filter((_, index) => trials[index]?.run.base === "passed");
   const upgrading = planned.filter(({ steps }) => upgrades(steps));
   const upgrade = bothAreUp ? await planUpgrades(context, upgrading, passedOnBase) : undefined;
-  trials.push(
-    ...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials.length })),
-  );
+  trials.push(...(await tryWorkflows(context, upgrade?.workflows ?? [], docket, { baseIsUp: true, before: trials })));
   const workflowsEndedAt = Date.now();
   const explored = bothAreUp ? await exploreAfter(trials, context, known, docket, seed) : together([]);
   const rechecked = down.head ? [] : await recheck(context, earlier, docket, { baseIsUp: !down.base });
@@ -86,16 +86,18 @@ async function tryWorkflows(
   context: RunContext,
   workflows: PlannedWorkflow[],
   docket: Docket,
-  { baseIsUp, before }: { baseIsUp: boolean; before: number },
+  { baseIsUp, before, ahead }: { baseIsUp: boolean; before: WorkflowTrial[]; ahead?: PassesAhead },
 ): Promise<WorkflowTrial[]> {
   const trials: WorkflowTrial[] = [];
   for (const workflow of workflows) {
-    const number = before + trials.length + 1;
+    const number = before.length + trials.length + 1;
     context.progress({
       state: "doing",
-      message: `Workflow ${number} of ${before + workflows.length}: ${workflow.name}`,
+      message: `Workflow ${number} of ${before.length + workflows.length}: ${workflow.name}`,
     });
-    const trial = await tryWorkflow(context, workflow, { number, baseIsUp, docket });
+    const differences = [...before, ...trials].flatMap((trial) => trial.differences);
+    const state = { number, baseIsUp, docket, differences, ahead: ahead?.get(workflow) };
+    const trial = await tryWorkflow(context, workflow, state);
     context.progress({ state: trial.run.head === "passed" ? "done" : "failed", message: workflow.name });
     trials.push(trial);
   }

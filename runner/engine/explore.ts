@@ -11,10 +11,10 @@ import { layerMocks } from "../explorers/workflow.ts";
 import type { History } from "../tour/history.ts";
 import { LockStepTour, TourOver } from "../tour/tour.ts";
 import { alone, isAlone } from "./alone.ts";
-import { budgetOf, type RunContext } from "./context.ts";
+import { budgetOf, explores, type RunContext } from "./context.ts";
 import type { Docket } from "./docket.ts";
 import { tryFaults } from "./fault-trial.ts";
-import { followLeads } from "./follow-leads.ts";
+import { LeadFollower } from "./follow-leads.ts";
 import { sessionOptions } from "./replays.ts";
 import { stepsOf } from "./reproduce.ts";
 import { trySuites } from "./suite-trial.ts";
@@ -22,9 +22,6 @@ import { compareTour } from "./tour-differences.ts";
 import { together, type Yield } from "./yield.ts";
 
 const faultsWeight = 1;
-
-export const explores = ({ configs, timeouts }: RunContext, name: ExplorerName): boolean =>
-  timeouts.exploreMs > 0 && !configs.base.explore?.skip?.includes(name);
 
 /** Tries what no workflow declares. `errands` are the declared workflows that call outside hosts. */
 export async function explore(
@@ -38,11 +35,14 @@ export async function explore(
   const randomFor = (name: ExplorerName) => new Random(`${seed} ${name}`);
   const chosen = guides.filter(({ name, applies }) => explores(context, name) && applies(ground));
   const tour = createTour(context, mocks);
+  const follower = new LeadFollower(context, tour, docket, mocks);
+  tour.interlude = () => follower.urgentWork();
   const deadline = Date.now() + timeouts.exploreMs;
+  const timeLeft = () => deadline + tour.pausedMs - Date.now();
   try {
     for (const [index, guide] of chosen.entries()) {
       const weights = chosen.slice(index).reduce((sum, { weight }) => sum + weight, faultsWeight);
-      tour.handTo(guide.name, ((deadline - Date.now()) * guide.weight) / weights);
+      tour.handTo(guide.name, (timeLeft() * guide.weight) / weights);
       await follow(guide, tour, { ...ground, random: randomFor(guide.name) });
     }
   } catch (error) {
@@ -51,9 +51,9 @@ export async function explore(
   } finally {
     await tour.close();
   }
-  const msLeft = deadline - Date.now();
+  const msLeft = timeLeft();
 
-  const followed = await followLeads(context, tour, docket, mocks);
+  const followed = await follower.followAll();
   const runs = chosen.flatMap((guide) => runOf(guide, tour.history, followed.failed.has(guide.name)));
   for (const { name, head, steps } of runs)
     context.progress({ state: head === "passed" ? "done" : "failed", message: `${name} (${plural(steps, "step")})` });

@@ -17,7 +17,7 @@ export const noReplays: Confirmation = {
   replays: { head: { failed: 0, total: 0 }, base: { failed: 0, total: 0 } },
 };
 
-export interface PassOptions extends Pacing, Pick<AttemptOptions, "record" | "prepare"> {
+export interface PassOptions extends Pacing, Pick<AttemptOptions, "record" | "prepare" | "onUsedData"> {
   /** Whether head's changed lines are measured. */
   metered?: boolean;
 }

@@ -3,21 +3,20 @@ import { merge } from "../../crds/config-file.ts";
 import type { Report } from "../../crds/report.ts";
 import type { Agents } from "../agents/agents.ts";
 import { withRememberedSetup } from "../memory/setup.ts";
-import type { RunContext, RunEnvironment } from "./context.ts";
-import type { Trial } from "./run.ts";
-import type { Project } from "./sides.ts";
+import type { RunEnvironment } from "./context.ts";
+import type { Started } from "./start-up.ts";
+import type { Trial } from "./trial.ts";
 
 interface FirstRun {
   trial: Trial;
-  context: RunContext;
-  specs: Project["specs"];
+  started: Started;
   agents?: Agents;
   report: Report;
 }
 
 /** A run that started nothing is made again: with the remembered set-up, or else with one that a model works out. */
 export async function withSecondRun(
-  { trial, context, specs, agents, report }: FirstRun,
+  { trial, started: { context, specs }, agents, report }: FirstRun,
   run: (environment: RunEnvironment, trial: Trial) => Promise<Report>,
 ): Promise<Report> {
   // This is the second run already.

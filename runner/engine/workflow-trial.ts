@@ -1,4 +1,4 @@
-import type { NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
+import type { Difference, NotReached, Outcome, WorkflowRun } from "../../crds/report.ts";
 import { upgrades } from "../../crds/step.ts";
 import { pathOf } from "../checks/normalise.ts";
 import { type Attempt, endsWorkflow, type StepFailure } from "../confirm/attempt.ts";
@@ -27,22 +27,35 @@ export interface TrialState {
   number: number;
   baseIsUp: boolean;
   docket: Docket;
+  /** What earlier workflows showed. */
+  differences: Difference[];
+  /** Its first pass, where that has been made already. */
+  ahead?: Discovery;
 }
 
 /** Each further pass gets past one obstacle that is not the change's. */
 const maxPasses = 4;
 
+/** A pass in which anything may show. */
+export async function discover(
+  context: RunContext,
+  workflow: PlannedWorkflow,
+  { baseIsUp, onUsedData }: { baseIsUp: boolean; onUsedData?: boolean },
+): Promise<Discovery> {
+  const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const, metered: true, onUsedData };
+  const pass = (role: "head" | "base") => attemptOn(context, role, workflow, options);
+  return baseIsUp ? onBothSides(pass) : { head: await pass("head") };
+}
+
 /** Runs a workflow on both sides, confirms what fails, and compares the rest. */
 export async function tryWorkflow(
   context: RunContext,
   declared: PlannedWorkflow,
-  { number, baseIsUp, docket }: TrialState,
+  { number, baseIsUp, docket, differences, ahead }: TrialState,
 ): Promise<WorkflowTrial> {
-  const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const, metered: true };
   const settled: Settled = [];
   async function passThrough(workflow: PlannedWorkflow, passesLeft: number): Promise<[PlannedWorkflow, Discovery]> {
-    const pass = (role: "head" | "base") => attemptOn(context, role, workflow, options);
-    const seen: Discovery = baseIsUp ? await onBothSides(pass) : { head: await pass("head") };
+    const seen = (passesLeft === maxPasses && ahead) || (await discover(context, workflow, { baseIsUp }));
     await settleFailures(docket, workflow, seen, settled);
     const [obstacle, finding] = settled.find(([failure]) => isLastWord(failure, seen.head)) ?? [];
     const next = passesLeft > 1 && obstacle && finding && wayPast(workflow, seen.head, obstacle, finding);
@@ -55,7 +68,7 @@ export async function tryWorkflow(
   const isComparable = base && workflow.origin !== "head" && !settled.some(([, { blocking }]) => blocking);
   const comparison =
     isComparable && !isAlone(context.sides)
-      ? await compareSides(context, workflow, { head, base })
+      ? await compareSides(context, workflow, { head, base }, differences)
       : { differences: [], notReached: [] };
 
   const { name, origin, waived, steps } = declared;

@@ -33,6 +33,10 @@ export class LockStepTour implements Tour {
   readonly traffic: Exchange[] = [];
   readonly #setups: Record<SideRole, WalkerSetup>;
   readonly #onEpisode: (episode: Episode) => void;
+  /** Asked between episodes. It may give work that needs the sides, after which the tour goes on from fresh data. */
+  interlude: () => (() => Promise<unknown>) | undefined = () => undefined;
+  /** Interludes take none of the explorers' time. */
+  pausedMs = 0;
   readonly #reached = new Set<string>();
   /** The variables that the present users have saved. */
   readonly #saved = new Set<string>();
@@ -71,7 +75,10 @@ export class LockStepTour implements Tour {
 
   async perform(step: Step): Promise<Seen> {
     const episode = this.#episode;
-    if (this.history.episodes.at(-1) !== episode) this.history.episodes.push(episode);
+    if (this.history.episodes.at(-1) !== episode) {
+      await this.#pause();
+      this.history.episodes.push(episode);
+    }
     if (this.#needsRestart) await this.#setOut();
     if (episode.steps.length === 0) episode.era = this.#era;
     await this.#resupply(step);
@@ -133,6 +140,17 @@ export class LockStepTour implements Tour {
     // The server that a step started must not stand in for the usual one in episodes that know nothing of it.
     if (this.#episode.steps.some((step) => "start" in step)) this.restart();
     this.#episode = newEpisode(name, explorer, this.#era);
+  }
+
+  async #pause(): Promise<void> {
+    const work = this.interlude();
+    if (!work) return;
+    const startedAt = Date.now();
+    await this.close();
+    await work();
+    this.restart();
+    this.pausedMs += Date.now() - startedAt;
+    this.#deadline += Date.now() - startedAt;
   }
 
   async #setOut(): Promise<Record<SideRole, Walker>> {

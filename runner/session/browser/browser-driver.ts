@@ -22,6 +22,8 @@ import { sendTraceparent } from "./trace-header.ts";
 import { takeView } from "./view.ts";
 
 const pollMs = 40;
+/** A page has settled once it has had no request under way for this long. */
+const quietMs = 40;
 /** After an action, its requests get this long. A long poll never ends, and a later step can still wait. */
 const settleMs = 2000;
 /** A page that cannot say what it shows in this time is frozen. */
@@ -223,8 +225,10 @@ export class BrowserDriver {
 
   async #settle(startedAt: number, deadline: number): Promise<PageState> {
     const limit = Math.min(Date.now() + settleMs, deadline);
-    do await sleep(pollMs);
-    while (Date.now() < limit && Date.now() - this.#watch.busyUntil(startedAt) < pollMs);
+    const endedAt = Date.now();
+    const untilQuiet = () =>
+      Math.min(limit, Math.max(endedAt, this.#watch.busyUntil(startedAt)) + quietMs) - Date.now();
+    while (untilQuiet() > 0) await sleep(untilQuiet());
     const page = this.#context.pages().at(-1);
     await page?.waitForLoadState("load", { timeout: Math.max(limit - Date.now(), 1) }).catch(() => {});
     return this.#read();
