@@ -55,6 +55,7 @@ export class RunApiClient {
   };
 
   readonly cache: BuildCache = {
+    isRemote: true,
     get: (key) => this.#stream("GET", `${runApiRoutes.cache}/${key}`).catch(() => undefined),
     put: (key, content) =>
       this.#stream("PUT", `${runApiRoutes.cache}/${key}`, content).then(

@@ -10,6 +10,8 @@ import type { Sources } from "../project/source.ts";
 import { resolveServices } from "../project/stack.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 import { KeptBuild } from "../side/kept-build.ts";
+import { KeptInstall } from "../side/kept-install.ts";
+import { Shelf } from "../side/shelf.ts";
 import { Side, type SideSetup, type Timeouts } from "../side/side.ts";
 import { alone, isAlone } from "./alone.ts";
 import { stockCdn } from "./cdn-stock.ts";
@@ -76,7 +78,12 @@ export async function createSides(
   if (hosts.base)
     await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
   const { mocks, decoys } = setupOf("base");
-  const keptBuild = sandbox.cache && new KeptBuild(sandbox.cache, sources.base, [mocks, decoys, downloads]);
+  const shelf = sandbox.cache && new Shelf(sandbox.cache, [mocks, decoys, downloads]);
+  const keptBuild = shelf && new KeptBuild(shelf, sources.base);
+  const keptInstalls = shelf && {
+    head: new KeptInstall(shelf, sources.head, { mayKeep: false }),
+    base: new KeptInstall(shelf, sources.base, { mayKeep: true }),
+  };
   const sides = await onBothSides(
     async (role) =>
       builds.standIns[role] ??
@@ -86,6 +93,7 @@ export async function createSides(
         host: await place(role),
         specs: specs[role],
         downloads,
+        keptInstall: keptInstalls?.[role],
         ...(role === "base" && { keptBuild }),
       }),
   );
@@ -94,6 +102,7 @@ export async function createSides(
     ...builds.notes,
     ...ofPlaces,
     ...(keptBuild?.wasLaid ? ["Base's build came from the cache."] : []),
+    ...(keptInstalls?.head.wasLaid ? ["Head's dependencies came from the cache, as base installed them."] : []),
   ];
   return { sides, unbuilt, notes };
 }

@@ -27,6 +27,8 @@ export interface ServiceHost {
 
 /** Keeps files from one run for the next. Either call may come to nothing. */
 export interface BuildCache {
+  /** Whether files cross a network, and so are worth compressing. */
+  readonly isRemote: boolean;
   get(key: string): Promise<Readable | undefined>;
   put(key: string, content: Readable): Promise<void>;
 }

@@ -1,43 +1,28 @@
-import { digestOf } from "../../lib/token.ts";
 import { isLocked } from "../project/locked.ts";
 import type { Source } from "../project/source.ts";
-import type { BuildCache } from "../sandbox/sandbox.ts";
-import { textOf } from "../supervisor/client.ts";
 import type { Service } from "./service.ts";
-
-const archive = "build.tar.gz";
-const packMs = 300_000;
-const atRoot = 'cd "$HOME/.." &&';
-const pack = `${atRoot} tar --create --use-compress-program "gzip -1" --exclude home/.npm --exclude home/.cache/pip --file files/${archive} app home`;
-const unpack = `${atRoot} find app -mindepth 1 -delete && tar --extract --gzip --file files/${archive} && rm files/${archive}`;
+import type { Shelf } from "./shelf.ts";
 
 /** What install and build make of one commit under one config, kept from run to run. */
 export class KeptBuild {
   wasLaid = false;
-  readonly #cache: BuildCache;
+  readonly #shelf: Shelf;
   readonly #source: Source;
-  readonly #circumstances: unknown;
   #wasSought = false;
   #isKept = false;
 
-  /** `circumstances` is whatever else could change what the commands make. */
-  constructor(cache: BuildCache, source: Source, circumstances: unknown) {
-    this.#cache = cache;
+  constructor(shelf: Shelf, source: Source) {
+    this.#shelf = shelf;
     this.#source = source;
-    this.#circumstances = circumstances;
   }
 
   /** Only the first time: a side that is built again is meant to show that it can be. */
   async lay(services: Service[]): Promise<boolean> {
     const keys = this.#wasSought ? [] : await this.#keysOf(services);
     this.#wasSought = true;
-    for (const [{ supervisor }, key] of keys) {
-      const content = await this.#cache.get(key);
-      if (!content) return false;
-      await supervisor.uploadFile(archive, content);
-    }
+    for (const [service, key] of keys) if (!(await this.#shelf.fetch(service, key))) return false;
     for (const [service] of keys) {
-      if (await succeeds(service, unpack)) continue;
+      if (await this.#shelf.unpack(service, "app")) continue;
       for (const { supervisor } of services) await supervisor.restore("install");
       return false;
     }
@@ -46,12 +31,16 @@ export class KeptBuild {
     return this.wasLaid;
   }
 
+  /** What was laid did not come up, so the next build is kept in its place. */
+  disown(): void {
+    this.wasLaid = false;
+    this.#isKept = false;
+  }
+
   async keep(services: Service[]): Promise<void> {
     const keys = this.#isKept ? [] : await this.#keysOf(services);
     this.#isKept = true;
-    for (const [service, key] of keys) {
-      if (await succeeds(service, pack)) await this.#cache.put(key, await service.supervisor.downloadFile(archive));
-    }
+    for (const [service, key] of keys) await this.#shelf.keep(service, key, ["app", "home"]);
   }
 
   /** For each service that builds, and each preset that a build may have written to. */
@@ -71,19 +60,8 @@ export class KeptBuild {
       defaultPort,
       needs,
     ]);
-    const toolchains = await Promise.all([...builds, ...used].map(toolchainOf));
-    return [...builds, ...used].map((service) => [
-      service,
-      digestOf(JSON.stringify([this.#source.tree, settings, toolchains, this.#circumstances, service.spec.name])),
-    ]);
+    const kept = [...builds, ...used];
+    const keyOf = ({ spec }: Service) => this.#shelf.keyOf(kept, [this.#source.tree, settings, spec.name]);
+    return Promise.all(kept.map(async (service): Promise<[Service, string]> => [service, await keyOf(service)]));
   }
 }
-
-/** An image's tag may move, and what is built for one runtime may not load in the next. */
-async function toolchainOf({ supervisor }: Service): Promise<string> {
-  const command = 'uname -m; cat /etc/os-release; node -v; python3 -V; go version; echo "$PG_VERSION"';
-  return textOf((await supervisor.run({ command, dir: ".", env: {} }, packMs)).output, "stdout");
-}
-
-const succeeds = async ({ supervisor }: Service, command: string) =>
-  (await supervisor.run({ command, dir: ".", env: {} }, packMs)).exit?.code === 0;

@@ -13,6 +13,7 @@ import { decoyFile, standardDecoy } from "./decoys.ts";
 import { downloadEnv } from "./environment.ts";
 import { furnish } from "./furnish.ts";
 import type { KeptBuild } from "./kept-build.ts";
+import type { KeptInstall } from "./kept-install.ts";
 import type { Env } from "./layer-env.ts";
 import type { Outage, Service, StageFailure } from "./service.ts";
 
@@ -39,6 +40,7 @@ export interface SideSetup {
   timeouts: Timeouts;
   /** Only ever base's. */
   keptBuild?: KeptBuild;
+  keptInstall?: KeptInstall;
   onStage(stage: Stage): void;
   onOutput?(text: string): void;
 }
@@ -104,7 +106,7 @@ export class Side {
 
   /** The same app in another place, not yet up. It shares no build, and its output goes to its own log alone. */
   async twin(name: string, host: SideHost, source = this.#setup.source): Promise<Side> {
-    const own = { name, host, source, keptBuild: undefined, onStage: () => {}, onOutput: undefined };
+    const own = { name, host, source, keptBuild: undefined, keptInstall: undefined, onStage: () => {}, onOutput: undefined };
     const twin = await Side.create({ ...this.#setup, ...own });
     twin.startMs = this.startMs;
     return twin;
@@ -123,6 +125,11 @@ export class Side {
       if (phase !== first) await this.#snapshot(phase);
       if (phase === "launch" && phase !== first) await keptBuild?.keep(this.#services);
       const failure = phase === "launch" ? await this.#launch() : await this.#make(phase);
+      if (failure && isKept) {
+        // It may have spoilt, as when the machine's libraries have changed.
+        keptBuild?.disown();
+        return this.bringUp();
+      }
       if (failure) return { failure, calls: await this.#readCalls() };
     }
     return { calls: await this.#readCalls() };
@@ -231,11 +238,14 @@ export class Side {
     const { host, downloads } = this.#setup;
     await host.gateway.openDownloads(downloads);
     const needed = this.#services.flatMap(({ spec }) => (stage === "build" && spec.commands.build ? spec.needs : []));
-    const failure = await this.#each(async (service) =>
-      service.spec.preset && needed.includes(service.spec.name)
-        ? this.#startOne(service)
-        : this.#runStage(service, stage, downloadEnv(downloads.registries, host.proxyUrl)),
-    );
+    const keptInstall = stage === "install" ? this.#setup.keptInstall : undefined;
+    const failure = await this.#each(async (service) => {
+      if (service.spec.preset && needed.includes(service.spec.name)) return this.#startOne(service);
+      if (await keptInstall?.lay(service)) return undefined;
+      const failed = await this.#runStage(service, stage, downloadEnv(downloads.registries, host.proxyUrl));
+      if (!failed) await keptInstall?.keep(service);
+      return failed;
+    });
     await host.gateway.shutDownloads();
     for (const service of this.#services) if (service.spec.preset) await service.stop(shutdownMs);
     return failure;
