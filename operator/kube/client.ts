@@ -12,10 +12,12 @@ export interface KubeAccess {
 
 export class KubeError extends Error {
   readonly code: number;
+  readonly reason: string | undefined;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, reason?: string) {
     super(message);
     this.code = code;
+    this.reason = reason;
   }
 }
 
@@ -42,7 +44,7 @@ export class KubeClient {
   }
 
   find<T>(path: string): Promise<T | undefined> {
-    return this.get<T>(path).catch(ignoring(404));
+    return this.get<T>(path).catch(ifNotFound);
   }
 
   async list<T>(path: string, query: Record<string, string> = {}): Promise<T[]> {
@@ -51,7 +53,10 @@ export class KubeClient {
 
   /** Leaves an object that already exists as it is. */
   async ensure(collection: string, object: object): Promise<void> {
-    await this.#json("POST", collection, object).catch(ignoring(409));
+    await this.#json("POST", collection, object).catch((error) => {
+      // A quota that could not be counted also gives 409, and then nothing was made.
+      if (!hasCode(error, 409) || error.reason === "Conflict") throw error;
+    });
   }
 
   replace<T>(path: string, object: T): Promise<T> {
@@ -68,7 +73,7 @@ export class KubeClient {
 
   /** With a uid, it fails rather than remove another object of the same name. */
   async remove(path: string, uid?: string): Promise<void> {
-    await this.#json("DELETE", path, uid && { preconditions: { uid } }).catch(ignoring(404));
+    await this.#json("DELETE", path, uid && { preconditions: { uid } }).catch(ifNotFound);
   }
 
   /** The JSON lines of a long response. It fails once the server has been silent for `idleMs`. */
@@ -118,12 +123,12 @@ export class KubeClient {
     });
     this.onRequest({ method, code: statusCode });
     if (statusCode < 300) return body;
-    const status = (await body.json().catch(() => ({}))) as { message?: string };
-    throw new KubeError(statusCode, status.message ?? `${method} ${path} answered ${statusCode}`);
+    const status = (await body.json().catch(() => ({}))) as { message?: string; reason?: string };
+    throw new KubeError(statusCode, status.message ?? `${method} ${path} answered ${statusCode}`, status.reason);
   }
 }
 
-const ignoring = (code: number) => (error: unknown) => {
-  if (hasCode(error, code)) return undefined;
+function ifNotFound(error: unknown): undefined {
+  if (hasCode(error, 404)) return undefined;
   throw error;
-};
+}
