@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { V1ContainerState, V1Pod, V1PodStatus } from "@kubernetes/client-node";
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -92,12 +93,85 @@ async function bringUp() {
   await pass();
 }
 
-test("the lockdown comes before the gateway, and the gateway is ready before the runner has a grant", async () => {
+const setStarted = (pod: string, podIP: string) =>
+  setStatus(pod, { podIP, containerStatuses: [{ name: pod, state: { running: {} } }] });
+
+test("the lockdown comes before the gateway, and the runner as soon as the gateway has started", async () => {
   await pass();
+  setStatus("gateway", { podIP: "10.0.0.1" });
   await pass();
   expect([...objects.values()].at(-1)?.metadata.name).toBe("gateway");
   expect(podNames()).toEqual(["gateway"]);
   expect(await files().grant.exists()).toBe(false);
+  setStarted("gateway", "10.0.0.1");
+  await pass();
+  expect(podNames()).toEqual(["gateway", "runner"]);
+});
+
+/** Keeps each create under way until the next turn of the event loop, and lists those that were so together. */
+function recordWaves(refuses = (_: Manifest): KubeError | undefined => undefined) {
+  const waves: string[][] = [];
+  let underWay = 0;
+  async function ensure(collection: string, object: Manifest) {
+    if (underWay++ === 0) waves.push([]);
+    waves.at(-1)?.push(object.kind);
+    await setImmediate();
+    underWay--;
+    const refused = refuses(object);
+    if (refused) throw refused;
+    await kube.ensure(collection, object);
+  }
+  deps.kube = { ...kube, ensure };
+  return waves;
+}
+
+test("the lockdown is made at once, after the namespace and our rights in it", async () => {
+  const waves = recordWaves();
+  await pass();
+  expect(waves.map((kinds) => [...new Set(kinds)])).toEqual([
+    ["Namespace"],
+    ["RoleBinding"],
+    ["NetworkPolicy", "ResourceQuota", "LimitRange", "ServiceAccount", "Secret"],
+    ["Pod"],
+  ]);
+});
+
+test("no pod is made while one policy is refused", async () => {
+  recordWaves(({ metadata }) => (metadata.name === "sides" ? new KubeError(403, "denied by a webhook") : undefined));
+  expect(await pass()).toMatchObject(endedAs("SandboxRefused"));
+  expect(podNames()).toEqual([]);
+});
+
+test.for([
+  new KubeError(403, "status unknown for quota: sandbox"),
+  new KubeError(409, 'Operation cannot be fulfilled on resourcequotas "sandbox"', "Conflict"),
+])("a pod is asked for again within the pass after: $message", async (error) => {
+  const errors = [error, error];
+  recordWaves(({ kind }) => (kind === "Pod" ? errors.pop() : undefined));
+  expect(await pass()).toMatchObject({ message: "Waiting for pod gateway." });
+  expect(podNames()).toEqual(["gateway"]);
+});
+
+test("a side's pods are made at once, and those that exist are known although another call failed", async () => {
+  await bringUp();
+  const request = someSideRequest({ name: "db" }, { name: "web" });
+  await files().side("base").write({ name: "base", instance: "bbb", request });
+  const waves = recordWaves(({ metadata }) => (metadata.name.includes("db") ? new KubeError(500, "away") : undefined));
+  await expect(pass()).rejects.toThrow("away");
+  expect(waves).toEqual([["NetworkPolicy"], ["Pod", "Pod"]]);
+  expect(await files().podNames.read()).toEqual(["gateway", "runner", "head-web-aaa0", "base-web-bbb1"]);
+});
+
+test.for([
+  ["base", { web: "10.0.0.4" }],
+  ["fix", undefined],
+] as const)("once the pod of %s has started, and before it is ready, its address is %o", async ([name, addresses]) => {
+  await bringUp();
+  await files().side(name).write({ name, instance: "bbb", request: someSideRequest() });
+  await pass();
+  setStarted(name, "10.0.0.4");
+  await pass();
+  expect((await files().addresses.read())?.bbb).toEqual(addresses);
 });
 
 test("a side's address is given once its pod is ready, and removing the side is no loss", async () => {

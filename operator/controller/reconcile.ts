@@ -50,9 +50,10 @@ export async function reconcile(key: string, deps: Deps, working: Working): Prom
   const run = await record(pass, { ...stored, outcome, stuck: stuck.map(describeStuck).join(" ") });
 
   const present = namespaces.filter((namespace) => !stuck.includes(namespace));
-  const isRunning = run.status.namespace !== undefined && !run.status.verdict;
+  // A watch that began before the sandbox exists would be refused, and would back off while the first pod starts.
+  const hasPods = run.status.namespace !== undefined && !run.status.verdict && pass.pods.size > 0;
   working.admission.count(key, run, present);
-  working.podWatches.follow(key, isRunning ? namespacesOf(pass.sandbox, [...pass.pods.keys()]) : []);
+  working.podWatches.follow(key, hasPods ? namespacesOf(pass.sandbox, [...pass.pods.keys()]) : []);
   await removeNamespaces(run, namespaces, deps);
   // A namespace that is terminating needs nothing more from an operator that is about to go.
   if (run.status.verdict && (present.length === 0 || deps.isUninstalling)) await setFinalizer(kube, run, false);

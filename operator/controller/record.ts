@@ -14,12 +14,13 @@ import { countIsolated } from "./pod-health.ts";
 import { type Facts, summarize } from "./summary.ts";
 
 export async function storedFacts({ run, files, deps }: Pass): Promise<Partial<Facts>> {
-  return {
-    mergeBaseSha: run.status.verdict ? undefined : (await files.progress.read())?.mergeBaseSha,
-    publication: await files.publication.read(),
-    previewUrl: await previewUrlOf(run, deps),
-    terms: await termsOf(run, deps.store),
-  };
+  const [progress, publication, previewUrl, terms] = await Promise.all([
+    run.status.verdict ? undefined : files.progress.read(),
+    files.publication.read(),
+    previewUrlOf(run, deps),
+    termsOf(run, deps.store),
+  ]);
+  return { mergeBaseSha: progress?.mergeBaseSha, publication, previewUrl, terms };
 }
 
 /** Writes status, if it has changed. Where the store has told nothing, status keeps what it has. */

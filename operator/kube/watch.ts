@@ -40,6 +40,7 @@ export async function watch<T>(kube: KubeClient, options: WatchOptions<T>): Prom
   let version: string | undefined;
   let failures = 0;
   while (!signal.aborted) {
+    const startedAt = performance.now();
     try {
       version ??= await list(kube, known, options);
       for await (version of follow(kube, version, known, options)) failures = 0;
@@ -49,8 +50,9 @@ export async function watch<T>(kube: KubeClient, options: WatchOptions<T>): Prom
       version = undefined;
       failures += 1;
     }
-    // Also after a clean end, so that a proxy that closes every watch at once causes no storm of requests.
-    await sleep(delayAfter(Math.max(failures, 1), backoff), undefined, { signal }).catch(() => {});
+    // A proxy that closes every watch at once must cause no storm of requests. One that has run its time goes right on.
+    const pauseMs = failures > 0 ? delayAfter(failures, backoff) : startedAt + backoff.firstMs - performance.now();
+    if (pauseMs > 0) await sleep(pauseMs, undefined, { signal }).catch(() => {});
   }
 }
 

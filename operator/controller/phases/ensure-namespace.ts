@@ -30,8 +30,7 @@ export const ensureNamespace: Phase = async (pass) => {
 
   await files.create();
   const token = (role: Role) => deps.signer.runApiToken({ ...id, role, run: sandbox.run.key });
-  return create(
-    pass,
+  return create(pass, [
     sandboxNamespace(sandbox),
     operatorRoleBinding(sandbox),
     ...sandboxPolicies(sandbox),
@@ -39,5 +38,5 @@ export const ensureNamespace: Phase = async (pass) => {
     limitRange(sandbox),
     sandboxServiceAccount(sandbox),
     tokenSecret(sandbox, { runner: await token("runner"), gateway: await token("gateway") }),
-  );
+  ]);
 };

@@ -15,7 +15,8 @@ import { create, createPod } from "../create.ts";
 import { dispensableFailure } from "../dispensable.ts";
 import { type Outcome, provisioning } from "../outcome.ts";
 import type { Pass, Phase } from "../pass.ts";
-import { addressIfReady } from "../pod-health.ts";
+import { addressIfReady, addressIfStarted } from "../pod-health.ts";
+import { together } from "../together.ts";
 import { gatewayAddressOf } from "./ensure-gateway.ts";
 
 interface WantedSide extends StoredSide {
@@ -31,10 +32,9 @@ export const ensureSides: Phase = async (pass) => {
   const live = () => sides.filter(({ instance }) => !(instance in failures));
   await removeAllBut(pass, live().flatMap(podsOf));
 
-  for (const side of sides.filter(({ name }) => !isDispensable(name))) {
-    const refused = await createPods(pass, side);
-    if (refused) return refused;
-  }
+  const needed = sides.filter(({ name }) => !isDispensable(name));
+  const refusal = (await together(needed.map((side) => createPods(pass, side)))).find(Boolean);
+  if (refusal) return refusal;
 
   let waiting: Outcome | undefined;
   for (const side of live().filter(({ name }) => isDispensable(name))) {
@@ -70,20 +70,22 @@ async function wantedSides(pass: Pass): Promise<WantedSide[]> {
 
 async function createPods(pass: Pass, side: WantedSide): Promise<Outcome | undefined> {
   const { sandbox, pods } = pass;
+  const missing = podsOf(side).filter(({ metadata }) => !pods.has(metadata.name));
+  if (missing.length === 0) return undefined;
   const groundwork = side.name.startsWith(builderPrefix)
     ? buildNamespace(sandbox)
     : [withinSidePolicy(sandbox, side.name)];
-  for (const pod of podsOf(side).filter(({ metadata }) => !pods.has(metadata.name))) {
-    const refused = (await create(pass, ...groundwork)) ?? (await createPod(pass, pod));
-    if (refused) return unlessPassing(refused, pass);
-  }
-  return undefined;
+  const refused =
+    (await create(pass, groundwork)) ?? (await together(missing.map((pod) => createPod(pass, pod)))).find(Boolean);
+  return refused && unlessPassing(refused, pass);
 }
 
 async function recordAddresses({ files, pods }: Pass, sides: WantedSide[]): Promise<void> {
   const addresses: Record<string, Record<string, string>> = {};
-  for (const { instance, manifests } of sides) {
-    const services = [...manifests].map(([service, pod]) => [service, addressIfReady(pods.get(pod.metadata.name))]);
+  for (const { name, instance, manifests } of sides) {
+    // While the runner waits for a port, it would not hear that a dispensable side has failed.
+    const addressOf = isDispensable(name) ? addressIfReady : addressIfStarted;
+    const services = [...manifests].map(([service, pod]) => [service, addressOf(pods.get(pod.metadata.name))]);
     if (services.every(([, address]) => address)) addresses[instance] = Object.fromEntries(services);
   }
   if (!isDeepStrictEqual(addresses, await files.addresses.read())) await files.addresses.write(addresses);

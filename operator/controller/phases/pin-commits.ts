@@ -3,7 +3,8 @@ import { RunError } from "../../../crds/verdict.ts";
 import { findPull, type Pin } from "../../github/pulls.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { ended, type Outcome } from "../outcome.ts";
-import type { Phase } from "../pass.ts";
+import type { Pass, Phase } from "../pass.ts";
+import { together } from "../together.ts";
 
 export function pinsOf({ headSha = "", headRef, baseSha = "", baseRef }: RunStatus): { head: Pin; base: Pin } {
   return { head: { sha: headSha, label: headRef }, base: { sha: baseSha, label: baseRef } };
@@ -25,29 +26,16 @@ function uploaded(
 
 /** Turns names into commits, once: a push or an edit during the attempt changes nothing. */
 export const pinCommits: Phase = async ({ run: { spec, status }, id, files, deps }) => {
-  const { git, github, store } = deps;
   if (status.headSha) return undefined;
   // The publisher has something to store as soon as there is a commit.
   await files.create();
-  await store.description(id.uid).remove();
+  const description = deps.store.description(id.uid);
+  await description.remove();
   if (spec.upload) return uploaded(spec, spec.upload);
-  const repository = canonicalRepository(spec.repository);
   try {
-    await git.assertReadable(repository);
-    const pull =
-      spec.pullRequest === undefined ? undefined : await findPull(github.remote(repository), spec.pullRequest);
-    if (spec.pullRequest !== undefined && !pull) {
-      return ended("PullRequestNotFound", `${repository} has no pull request ${spec.pullRequest}.`);
-    }
-    if (pull) await store.description(id.uid).write(pull.description);
-    const pin = async (role: "head" | "base"): Promise<Pin> => {
-      const ref = spec[role];
-      if (ref === undefined && pull) return pull[role];
-      if (ref === undefined) throw new RunError("BadUsage", `Without pullRequest, a run needs ${role}.`);
-      const sha = await git.resolve(repository, ref);
-      return { sha, label: sha === ref ? undefined : ref };
-    };
-    const [head, base] = [await pin("head"), await pin("base")];
+    const { pull, head = pull?.head, base = pull?.base } = await lookUp(spec, deps);
+    if (!head || !base) return ended("BadUsage", `Without pullRequest, a run needs ${head ? "base" : "head"}.`);
+    if (pull) await description.write(pull.description);
     const isOwnHead = head.sha === pull?.head.sha ? !pull.isFork : isOwnRef(spec.head ?? "");
     return { kind: "pinned", head, base, ownCommits: isOwnHead && isOwnRef(spec.base ?? "") };
   } catch (error) {
@@ -55,3 +43,24 @@ export const pinCommits: Phase = async ({ run: { spec, status }, id, files, deps
     throw error;
   }
 };
+
+/** All that the spec names. A repository that cannot be read is the cause to give, so it comes first. */
+async function lookUp(spec: RunSpec, { git, github }: Pass["deps"]) {
+  const repository = canonicalRepository(spec.repository);
+  async function pullOf(number: number) {
+    const pull = await findPull(github.remote(repository), number);
+    if (!pull) throw new RunError("PullRequestNotFound", `${repository} has no pull request ${number}.`);
+    return pull;
+  }
+  async function pinOf(ref: string): Promise<Pin> {
+    const sha = await git.resolve(repository, ref);
+    return { sha, label: sha === ref ? undefined : ref };
+  }
+  const [, pull, head, base] = await together([
+    git.assertReadable(repository),
+    spec.pullRequest === undefined ? undefined : pullOf(spec.pullRequest),
+    spec.head === undefined ? undefined : pinOf(spec.head),
+    spec.base === undefined ? undefined : pinOf(spec.base),
+  ]);
+  return { pull, head, base };
+}
