@@ -20,7 +20,10 @@ export const runApiRoutes = {
   plan: "/v1/plan",
   /** runner: git's smart HTTP below this path, for upload-pack only. */
   git: "/v1/git",
-  /** runner, below this path by side name. PUT a `SideRequest` or GET, for a `SideState`; DELETE. */
+  /**
+   * runner, below this path by side name. PUT a `SideRequest` or GET, for a `SideState`; DELETE. A GET with `?wait=true`
+   * is answered when the side is no longer pending, or after ten seconds.
+   */
   sides: "/v1/sides",
   /** runner, GET with `?reference=`: the `Image`, or 404. With `&blob=DIGEST`, one of its blobs. */
   images: "/v1/images",

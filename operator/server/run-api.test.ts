@@ -50,6 +50,27 @@ describe("sides", () => {
     expect(await (await api.runner("GET", "/v1/sides/head")).json()).toEqual({ state: "pending" });
   });
 
+  test("a call that waits for a side holds up no other, and is answered when the side is ready or has failed", async () => {
+    const waitFor = async (name: string) => {
+      await api.runner("PUT", `/v1/sides/${name}`, someSideRequest());
+      const { instance = "" } = (await api.files.side(name).read()) ?? {};
+      return { instance, reply: api.runner("GET", `/v1/sides/${name}?wait=true`) };
+    };
+    const [head, fix] = [await waitFor("head"), await waitFor("fix")];
+    await api.runner("PUT", "/v1/progress", { message: "Starting" });
+    await api.files.addresses.write({ [head.instance]: { web: "10.0.0.3" } });
+    expect(await (await head.reply).json()).toEqual({ state: "ready", addresses: { web: "10.0.0.3" } });
+    await api.files.sideFailures.write({ [fix.instance]: "It was evicted." });
+    expect(await (await fix.reply).json()).toEqual({ state: "failed", message: "It was evicted." });
+  });
+
+  test("a wait ends at a write, and otherwise with nothing at its limit", async () => {
+    const { files } = api;
+    expect(await files.waitFor(() => files.removedAt.read(), 20)).toBeUndefined();
+    const writeAfterLooking = async () => (await files.removedAt.read()) ?? void (await files.removedAt.write(7));
+    expect(await files.waitFor(writeAfterLooking, 3_600_000)).toBe(7);
+  });
+
   test("a refusal by policy carries its reason", async () => {
     const reply = await api.runner("PUT", "/v1/sides/head", someSideRequest({ image: "other:1" }));
     expect([reply.status, await reply.json()]).toMatchObject([403, { reason: "ImageNotAllowed" }]);

@@ -14,6 +14,11 @@ import { oneAtATime } from "./one-at-a-time.ts";
 /** One for head and one for base. */
 const maxBuilders = 2;
 
+/** Less than the runner waits for the run API. */
+const longestWaitMs = 10_000;
+
+const pending: SideState = { state: "pending" };
+
 const isBuilder = ({ name }: Pick<StoredSide, "name">) => name.startsWith(builderPrefix);
 
 const requestSchema = sideRequestSchema.refine(
@@ -24,9 +29,9 @@ const requestSchema = sideRequestSchema.refine(
 /** These only check and store what the runner wants. The reconciler alone makes pods. */
 export function sideRoutes(deps: ServerDeps) {
   const { settings, onChange } = deps;
+  const inTurn = oneAtATime();
   return new Hono<WithCaller>()
-    .use(oneAtATime())
-    .put("/:name", async (c) => {
+    .put("/:name", inTurn, async (c) => {
       const { files, run, grant } = c.var.caller;
       const name = validated(sideNameSchema, c.req.param("name"));
       const request = await jsonBody(c, requestSchema);
@@ -38,7 +43,8 @@ export function sideRoutes(deps: ServerDeps) {
       const sides = await files.sides();
       const existing = sides.find((side) => side.name === name);
       if (existing) {
-        if (isDeepStrictEqual(existing.request, request)) return c.json(await stateOf(files, existing));
+        if (isDeepStrictEqual(existing.request, request))
+          return c.json((await settledState(files, existing)) ?? pending);
         throw refusal(409, { message: `Side ${name} exists with other services. Remove it first.` });
       }
       const side = { name, instance: randomBytes(3).toString("hex"), request, askedAt: Date.now() };
@@ -51,15 +57,16 @@ export function sideRoutes(deps: ServerDeps) {
       if (noRoom) throw refusal(403, noRoom);
       await files.side(name).write(side);
       onChange(run);
-      return c.json({ state: "pending" } satisfies SideState);
+      return c.json(pending);
     })
     .get("/:name", async (c) => {
       const { files } = c.var.caller;
       const side = await files.side(validated(sideNameSchema, c.req.param("name"))).read();
       if (!side) throw refusal(404, { message: "No such side was asked for." });
-      return c.json(await stateOf(files, side));
+      const look = () => settledState(files, side);
+      return c.json((await (c.req.query("wait") === "true" ? files.waitFor(look, longestWaitMs) : look())) ?? pending);
     })
-    .delete("/:name", async (c) => {
+    .delete("/:name", inTurn, async (c) => {
       const { files, run } = c.var.caller;
       await files.side(validated(sideNameSchema, c.req.param("name"))).remove();
       onChange(run);
@@ -78,9 +85,9 @@ function refuseRoom(settings: Settings, side: StoredSide, live: StoredSide[]): P
   return isDispensable(side.name) ? refuseOverQuota(settings, side, neighbours) : undefined;
 }
 
-async function stateOf(files: AttemptFiles, { instance }: StoredSide): Promise<SideState> {
+async function settledState(files: AttemptFiles, { instance }: StoredSide): Promise<SideState | undefined> {
   const message = (await files.sideFailures.read())?.[instance];
   if (message) return { state: "failed", message };
   const addresses = (await files.addresses.read())?.[instance];
-  return addresses ? { state: "ready", addresses } : { state: "pending" };
+  return addresses && { state: "ready", addresses };
 }

@@ -110,6 +110,21 @@ export class AttemptFiles {
     return (await Promise.all(names.map((name) => this.side(name).read()))).filter((side) => side !== undefined);
   }
 
+  /** Looks now and after each write to the JSON files, until it finds something or `limitMs` have passed. */
+  async waitFor<T>(look: () => Promise<T | undefined>, limitMs: number): Promise<T | undefined> {
+    const timeIsUp = AbortSignal.timeout(limitMs);
+    const writes = this.#blobs.stateWrites(this.#folder, timeIsUp);
+    try {
+      while (true) {
+        const found = await look();
+        if (found !== undefined || timeIsUp.aborted) return found;
+        await writes.next().catch(() => {});
+      }
+    } finally {
+      await writes.return?.();
+    }
+  }
+
   /** For an attempt that has finished. Its report and its publication stay. */
   async expire(): Promise<void> {
     // With a grant and no submission, its tokens would work again.

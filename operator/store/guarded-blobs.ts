@@ -1,3 +1,4 @@
+import { EventEmitter, on } from "node:events";
 import { Readable } from "node:stream";
 import type { Logger } from "../../lib/log.ts";
 import {
@@ -34,6 +35,7 @@ export class GuardedBlobs implements Blobs {
   readonly #held = new Map<string, Held>();
   readonly #heldFolders = new Set<string>();
   readonly #turns = new Turns();
+  readonly #stateWrites = new EventEmitter().setMaxListeners(0);
   #retry: NodeJS.Timeout | undefined;
 
   constructor(backend: Backend, room: Room, log?: Logger) {
@@ -102,7 +104,13 @@ export class GuardedBlobs implements Blobs {
         this.#held.set(key, { bytes, options, writtenAt: Date.now() });
         this.#retryLater(error);
       }
+      if (options.within) this.#stateWrites.emit(options.within);
     });
+  }
+
+  /** Yields after each `putState` within the folder from now on, and throws when `signal` aborts. */
+  stateWrites(within: string, signal: AbortSignal): AsyncIterator<unknown> {
+    return on(this.#stateWrites, within, { signal });
   }
 
   async putBulk(key: string, content: Uint8Array | AsyncIterable<Uint8Array>, options: PutOptions): Promise<void> {
