@@ -16,8 +16,11 @@ export interface LogTail {
 
 /** What the log has gained since `offset`, or the end of that. */
 export async function readLogTail(store: Store, id: AttemptId, offset: number): Promise<LogTail> {
-  const bytes = await store.attempt(id).log.readFrom(offset);
-  const lines = String(bytes.subarray(-maxBytes))
+  const { log } = store.attempt(id);
+  // It may fall within a line, whose rest is then no entry.
+  const start = Math.max(offset, (await log.size()) - maxBytes);
+  const bytes = await log.readFrom(start);
+  const lines = String(bytes)
     .split("\n")
     .flatMap((line) => logEntrySchema.safeParse(parseJson(line)).data ?? [])
     .flatMap(({ from, text }) =>
@@ -26,12 +29,12 @@ export async function readLogTail(store: Store, id: AttemptId, offset: number): 
         .split("\n")
         .map((text) => ({ from, text })),
     );
-  const isCut = bytes.length > maxBytes || lines.length >= maxLogLines;
+  const isCut = start > offset || lines.length >= maxLogLines;
   const shown = lines
     .slice(1 - maxLogLines)
     .map(({ from, text }) =>
       from === "run" ? html`<div>${text}</div>` : html`<div class="side"><b>${from}</b> ${text}</div>`,
     );
   const gap = isCut && html`<div class="side">Lines are left out here. trialrun logs shows them all.</div>`;
-  return { attempt: id.attempt, offset: offset + bytes.length, lines: html`${gap}${shown}` };
+  return { attempt: id.attempt, offset: start + bytes.length, lines: html`${gap}${shown}` };
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { publicUrl, someSite } from "../sign-on/test-support/site.ts";
 import { someRun } from "../test-support.ts";
 
@@ -80,6 +80,22 @@ test("a poll brings only what is new, asks the API server once for each change, 
   const { lines } = await poll(third);
   expect(lines).toMatch(/^<div class="side">Lines are left out.*line 19999<\/div>$/);
   expect(lines.match(/<div/g)).toHaveLength(2000);
+});
+
+test("a run's page reads only the end of a long log, and its polls go on from there", async () => {
+  const site = await someSite(false);
+  const run = await site.addRun({}, { phase: "Running" });
+  await run.files.log.add(
+    Array.from({ length: 4000 }, (_, index) => ({ from: "run", text: `${index}`.padStart(999) })),
+  );
+  const read = vi.spyOn(site.store.blobs, "read");
+  const { body } = await site.send(run.page);
+  expect(body).toMatch(/Lines are left out.* 3999<\/div>/);
+  expect(read.mock.settledResults.reduce((sum, { value }) => sum + (value?.length ?? 0), 0)).toBe(256 * 1024);
+
+  await run.files.log.add([{ from: "run", text: "next" }]);
+  const news = await site.send(`${run.page}/news?attempt=1&offset=${/data-offset="(\d+)"/.exec(body)?.[1]}`);
+  expect(JSON.parse(news.body).lines).toBe("<div>next</div>");
 });
 
 test("the audit log is for auditors, as a page and as JSON lines", async () => {

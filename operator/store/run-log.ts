@@ -21,10 +21,7 @@ export class RunLog {
 
   /** The caller adds one batch at a time. */
   async add(entries: LogEntry[]): Promise<void> {
-    const last = (await this.#offsets()).at(-1) ?? 0;
-    const key = this.#keyOf(last);
-    const lastSize = (await this.#blobs.sizeOf(key)) ?? 0;
-    const size = last + lastSize;
+    const { key, lastSize, size } = await this.#end();
     const kept = entries.filter(({ from }) => size < (from === "run" ? maxBytes.run : maxBytes.sides));
     const text = kept.map((entry) => `${JSON.stringify(entry)}\n`).join("");
     if (text === "") return;
@@ -36,7 +33,11 @@ export class RunLog {
     return this.#blobs.putBulk(key, Buffer.concat([before, Buffer.from(text)]), options);
   }
 
-  /** Whole lines, from a byte on. */
+  async size(): Promise<number> {
+    return (await this.#end()).size;
+  }
+
+  /** From a byte on, to the end of the last whole line. */
   async readFrom(start: number): Promise<Buffer> {
     const offsets = (await this.#offsets()).filter((_, index, all) => (all[index + 1] ?? Infinity) > start);
     const chunks: Buffer[] = [];
@@ -52,6 +53,13 @@ export class RunLog {
   async remove(): Promise<void> {
     await this.#blobs.remove(this.#keyOf(0));
     await this.#blobs.removeFolder(`${this.#attempt}/log`);
+  }
+
+  async #end(): Promise<{ key: string; lastSize: number; size: number }> {
+    const last = (await this.#offsets()).at(-1) ?? 0;
+    const key = this.#keyOf(last);
+    const lastSize = (await this.#blobs.sizeOf(key)) ?? 0;
+    return { key, lastSize, size: last + lastSize };
   }
 
   async #offsets(): Promise<number[]> {
