@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
 import type { Audit, StoredAuditEntry } from "../audit/entry.ts";
-import { webStream } from "../server/caller.ts";
 import type { ServerDeps } from "../server/deps.ts";
+import { replyStream } from "../server/reply-stream.ts";
 import type { Gate } from "../sign-on/gate.ts";
 import { isAuditor } from "../sign-on/viewer.ts";
 import { type AuditQuery, auditPage, auditQuerySchema, startOf } from "./audit-page.ts";
@@ -11,7 +11,7 @@ import { notice, notices } from "./notice.ts";
 import { queryOf } from "./query.ts";
 
 /** The audit log of every repository, for the groups in `signOn.auditors`. */
-export function auditPages(deps: Pick<ServerDeps, "settings" | "audit">, gate: Gate): Hono {
+export function auditPages(deps: Pick<ServerDeps, "settings" | "audit" | "log">, gate: Gate): Hono {
   async function open(c: Context) {
     const { viewer, signOn } = await gate.identify(c, { what: "audit" });
     if (!isAuditor(signOn.settings, viewer)) {
@@ -33,7 +33,7 @@ export function auditPages(deps: Pick<ServerDeps, "settings" | "audit">, gate: G
       const headers = { "content-type": "application/x-ndjson" };
       // Nobody would read the stream, so what it reads from would stay open.
       if (c.req.method === "HEAD") return c.body(null, 200, headers);
-      return c.body(webStream(Readable.from(asLines(entries), { objectMode: false })), 200, headers);
+      return c.body(replyStream(c, Readable.from(asLines(entries), { objectMode: false }), deps.log), 200, headers);
     });
 }
 

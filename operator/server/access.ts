@@ -54,7 +54,7 @@ export function accessServer(deps: Deps) {
     .get(routes.evidence, async (c) => c.json(await store.attempt(c.var.id).evidence.paths()))
     .get(`${routes.evidence}/:path{.+}`, (c) => {
       trail.viewed({ what: "evidence", ...c.var.id });
-      return serveEvidence(c, store, c.var.id, c.req.param("path"));
+      return serveEvidence(c, deps, c.var.id, c.req.param("path"));
     })
     .get(routes.preview, async (c) => {
       const head = await findKeptHead(deps, c.var.id);

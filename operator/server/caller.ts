@@ -1,4 +1,3 @@
-import { Readable } from "node:stream";
 import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ClientErrorStatusCode } from "hono/utils/http-status";
@@ -56,8 +55,6 @@ export async function* bodyOf(c: Context): AsyncIterable<Uint8Array> {
   yield* (c.req.raw.body ?? []) as AsyncIterable<Uint8Array>;
   await c.get("caller")?.assertOpen();
 }
-
-export const webStream = (content: Readable) => Readable.toWeb(content) as ReadableStream;
 
 export async function jsonBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   const body = await c.req.json().catch((error) => {

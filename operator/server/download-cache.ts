@@ -1,6 +1,6 @@
+import { Readable } from "node:stream";
 import type { Download, DownloadRequest } from "../../lib/download.ts";
 import type { FileCache } from "../store/file-cache.ts";
-import { webStream } from "./caller.ts";
 
 /** The files that npm, Python and Go registries never change once they are published. */
 const released = [
@@ -32,7 +32,7 @@ export const throughCache =
       content = await cache.open(key);
     }
     if (!content) return download(request);
-    return new Response(webStream(content), {
+    return new Response(Readable.toWeb(content) as ReadableStream, {
       headers: { "content-type": "application/octet-stream", "content-length": String(content.size) },
     });
   };

@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { createAdaptorServer } from "@hono/node-server";
+import { request } from "undici";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { listen } from "../../lib/sockets.ts";
 import { someRunApi } from "./test-support.ts";
 
@@ -59,6 +62,32 @@ test.for([
   const { api, get } = await setUp();
   await get(path);
   expect(await get(path, await api.openRun("second"))).toBe(`${calls} anonymous`);
+});
+
+test("a download that breaks off fails for its client, and leaves a line in the log and nothing on the console", async () => {
+  const serve = async (server: Parameters<typeof listen>[0]) => {
+    const { port, close } = await listen(server, { host: "127.0.0.1", port: 0 });
+    onTestFinished(close);
+    return `127.0.0.1:${port}`;
+  };
+  const upstream = createServer((_, response) => response.write("the start"));
+  const asked = once(upstream, "request");
+  const host = await serve(upstream);
+  const api = await someRunApi({ policy: { downloadHosts: [host] } });
+  const token = await api.signer.runApiToken({ ...api.id, role: "gateway", run: "team/store" });
+  const printed = vi.spyOn(console, "error");
+  onTestFinished(() => printed.mockRestore());
+
+  const relay = await serve(createAdaptorServer({ fetch: api.app.fetch }));
+  const { body } = await request(`http://${relay}/v1/download?url=http://${host}/file`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
+  const [, response] = await asked;
+  response.destroy();
+
+  await expect(body.text()).rejects.toThrow();
+  expect(api.logged).toMatchObject([{ msg: "A reply broke off", run: "team/store", route: "/v1/download" }]);
+  expect(printed).not.toHaveBeenCalled();
 });
 
 test("a kept build serves only its repository, and not a fork", async () => {

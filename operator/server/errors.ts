@@ -1,4 +1,4 @@
-import type { ErrorHandler } from "hono";
+import type { Context, ErrorHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { routePath } from "hono/route";
 import { RunError } from "../../crds/verdict.ts";
@@ -14,11 +14,13 @@ function asRefusal(error: Error): HTTPException | undefined {
   return error instanceof HTTPException ? error : undefined;
 }
 
-/** It logs the route, since a path may hold a signature. */
+/** For the log. It has the route, since a path may hold a signature. */
+export const describeCall = (c: Context) => ({ run: c.get("caller")?.run, method: c.req.method, route: routePath(c) });
+
 export const answerErrors =
   (log: Logger): ErrorHandler =>
   (error, c) => {
-    const call = { run: c.get("caller")?.run, method: c.req.method, route: routePath(c) };
+    const call = describeCall(c);
     const refused = asRefusal(error);
     if (refused) {
       log.info({ ...call, status: refused.status, refusal: refused.message }, "Refused a call");

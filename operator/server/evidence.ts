@@ -9,8 +9,9 @@ import type { Settings } from "../settings.ts";
 import { Gate, type GateDeps } from "../sign-on/gate.ts";
 import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
-import { webStream } from "./caller.ts";
+import type { ServerDeps } from "./deps.ts";
 import { publicBase } from "./public-base.ts";
+import { replyStream } from "./reply-stream.ts";
 
 export const reportFileName = "report.json";
 
@@ -54,12 +55,17 @@ export function createEvidenceServer(deps: GateDeps & { store: Store }, gate = n
         return c.notFound();
       }
       await gate.admit(c, { what: "evidence", ...id });
-      return serveEvidence(c, deps.store, id, path);
+      return serveEvidence(c, deps, id, path);
     });
 }
 
 /** For a caller who has been let in. */
-export async function serveEvidence(c: Context, store: Store, id: AttemptId, path: string): Promise<Response> {
+export async function serveEvidence(
+  c: Context,
+  { store, log }: Pick<ServerDeps, "store" | "log">,
+  id: AttemptId,
+  path: string,
+): Promise<Response> {
   if (!evidencePathSchema.safeParse(path).success) return c.notFound();
   const files = store.attempt(id);
   if (path === reportFileName || path === pageFile) {
@@ -73,7 +79,7 @@ export async function serveEvidence(c: Context, store: Store, id: AttemptId, pat
   const content = await files.evidence.open(path);
   if (!content) return (await files.evidence.hasExpired()) ? c.text(expired, 410) : c.notFound();
   const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
-  if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
+  if (c.req.method !== "HEAD") return c.body(replyStream(c, content, log), 200, headers);
   // Nobody would read the stream, so its file would stay open.
   content.destroy();
   return c.body(null, 200, headers);

@@ -3,8 +3,9 @@ import type { Image } from "../../crds/image.ts";
 import { parseImage } from "../../lib/image-reference.ts";
 import { refuseImage } from "../policy.ts";
 import { describeImage } from "../registry/describe.ts";
-import { type Caller, refusal, type WithCaller, webStream } from "./caller.ts";
+import { type Caller, refusal, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { replyStream } from "./reply-stream.ts";
 
 /** Reads an image, and lets the attempt use it from now on. */
 export async function pinImage(
@@ -41,7 +42,7 @@ export function imageRoutes(deps: ServerDeps) {
   return new Hono<WithCaller>().get("/", async (c) => {
     const { caller } = c.var;
     const { reference = "", blob } = c.req.query();
-    if (blob) return c.body(webStream(await openBlob(deps, caller, reference, blob)));
+    if (blob) return c.body(replyStream(c, await openBlob(deps, caller, reference, blob), deps.log));
     const refused = refuseImage(reference, {
       ...deps.settings,
       pinned: Object.keys((await caller.files.images.read()) ?? {}),

@@ -5,10 +5,10 @@ import type { AttemptId } from "../attempt-id.ts";
 import type { Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
 import type { PinnedImages } from "../store/attempt-files.ts";
-import { webStream } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { grantIfOpen } from "./open-attempt.ts";
+import { replyStream } from "./reply-stream.ts";
 
 /** What a pod calls the image. */
 export function imageForPod(
@@ -52,7 +52,7 @@ export function createPullRelay(deps: ServerDeps): Hono {
       if (!reply) return c.notFound();
       for (const name of ["content-type", "content-length"]) c.header(name, reply.headers[name]?.toString());
       c.header("docker-content-digest", digest);
-      return method === "HEAD" ? reply.body.dump().then(() => c.body(null)) : c.body(webStream(reply.body));
+      return method === "HEAD" ? reply.body.dump().then(() => c.body(null)) : c.body(replyStream(c, reply.body, log));
     })
     .onError(answerErrors(log));
 }

@@ -11,7 +11,7 @@ import {
 import { reasons } from "../../crds/verdict.ts";
 import { bytesOf } from "../quantity.ts";
 import { builtRoutes } from "./built-routes.ts";
-import { allow, bodyOf, jsonBody, keptKey, refusal, validated, type WithCaller, webStream } from "./caller.ts";
+import { allow, bodyOf, jsonBody, keptKey, refusal, validated, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { gitRoutes } from "./git-routes.ts";
@@ -19,6 +19,7 @@ import { imageRoutes } from "./image-routes.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 import { planFor } from "./plan.ts";
+import { replyStream } from "./reply-stream.ts";
 import { sideRoutes } from "./side-routes.ts";
 import { telemetryRoutes } from "./telemetry-routes.ts";
 
@@ -42,7 +43,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
   const app = new Hono<WithCaller>();
 
   app.get(routes.plan, runner, async (c) => c.json(await planFor(c.var.caller, deps)));
-  app.use(`${routes.git}/*`, runner, atMost(maxBodyBytes.git)).route(routes.git, gitRoutes(deps.git));
+  app.use(`${routes.git}/*`, runner, atMost(maxBodyBytes.git)).route(routes.git, gitRoutes(deps));
   app.use(`${routes.sides}/*`, runner, atMost(maxBodyBytes.side)).route(routes.sides, sideRoutes(deps));
   app.use(`${routes.model}/*`, runner).route(routes.model, modelRoutes(deps));
   app.use(routes.telemetry, runner).route(routes.telemetry, telemetryRoutes(deps));
@@ -58,7 +59,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
       keptKey("build", c.var.caller, validated(cacheKeySchema, c.req.param("key"))),
     );
     if (!content) throw refusal(404, { message: "The cache does not have it." });
-    return c.body(webStream(content));
+    return c.body(replyStream(c, content, deps.log));
   });
 
   app.put(`${routes.cache}/:key`, runner, async (c) => {
@@ -70,7 +71,7 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
     const { uid, grant } = c.var.caller;
     const content = grant.upload && (await deps.store.upload(uid, grant.upload).open());
     if (!content) throw refusal(404, { message: "The run has no upload." });
-    return c.body(webStream(content));
+    return c.body(replyStream(c, content, deps.log));
   });
 
   app.post(routes.log, runner, atMost(maxBodyBytes.log), oneAtATime(), async (c) => {
@@ -100,7 +101,10 @@ export function createRunApi(deps: ServerDeps): Hono<WithCaller> {
     return c.body(null, 204);
   });
 
-  app.get(routes.download, allow("gateway", deps), (c) => deps.downloads.handle(c));
+  app.get(routes.download, allow("gateway", deps), async (c) => {
+    const { body, status, headers } = await deps.downloads.handle(c);
+    return new Response(body && replyStream(c, body, deps.log), { status, headers });
+  });
 
   app.notFound((c) => c.json({ message: "The run API has no such route." }, 404));
   app.onError(answerErrors(deps.log));
