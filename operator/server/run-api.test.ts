@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { defaultMaxSides, planSchema, relayedHeader } from "../../crds/run-api.ts";
 import { failedReport, someSideRequest, uid } from "../test-support.ts";
 import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
@@ -117,6 +117,15 @@ describe("sides", () => {
     });
     expect(await statusOf(put("agent-1", "768Mi"))).toBe(200);
   });
+});
+
+test("evidence is counted against its limit without a listing for each file", async () => {
+  const list = vi.spyOn(api.store.blobs, "list");
+  const put = (name: string) => statusOf(api.runner("PUT", `/v1/evidence/${name}.log`, "x".repeat(mebibyte / 4)));
+  const statuses = [];
+  for (const name of "abcdae") statuses.push(await put(name));
+  expect(statuses).toEqual([204, 204, 204, 204, 204, 413]);
+  expect(list).toHaveBeenCalledOnce();
 });
 
 test("the plan has the description, the limit on sides and the time left, and no model unless one is named", async () => {

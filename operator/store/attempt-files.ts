@@ -1,6 +1,6 @@
 import type { Report } from "../../crds/report.ts";
 import { type Plan, type Progress, type SideRequest, sideNameSchema } from "../../crds/run-api.ts";
-import { EvidenceFolder } from "./evidence-folder.ts";
+import { EvidenceFolder, type EvidenceSizes } from "./evidence-folder.ts";
 import type { GuardedBlobs } from "./guarded-blobs.ts";
 import { JsonFile } from "./json-file.ts";
 import { RunLog } from "./run-log.ts";
@@ -73,7 +73,7 @@ export class AttemptFiles {
   // Written by the publisher.
   readonly publication: JsonFile<Publication>;
 
-  constructor(blobs: GuardedBlobs, folder: string) {
+  constructor(blobs: GuardedBlobs, folder: string, evidenceSizes: EvidenceSizes) {
     this.#blobs = blobs;
     this.#folder = folder;
     this.grant = this.#file("grant.json");
@@ -91,7 +91,7 @@ export class AttemptFiles {
     this.log = new RunLog(blobs, folder);
     this.progress = this.#file("progress.json");
     this.submission = this.#file("submission.json");
-    this.evidence = new EvidenceFolder(blobs, folder);
+    this.evidence = new EvidenceFolder(blobs, folder, evidenceSizes);
     this.publication = this.#file("publication.json");
   }
 

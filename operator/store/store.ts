@@ -6,6 +6,7 @@ import type { AttemptId } from "../attempt-id.ts";
 import { MemoryStore } from "../memory/store.ts";
 import { AttemptFiles } from "./attempt-files.ts";
 import type { Backend } from "./blobs.ts";
+import { newEvidenceSizes } from "./evidence-folder.ts";
 import { GuardedBlobs } from "./guarded-blobs.ts";
 import { JsonFile } from "./json-file.ts";
 import { Records, type ThreadRecord, type WatchRecord } from "./pull-records.ts";
@@ -30,6 +31,7 @@ export class Store {
   readonly threads: Records<ThreadRecord>;
   readonly watched: Records<WatchRecord>;
   readonly memory: MemoryStore;
+  readonly #evidenceSizes = newEvidenceSizes();
 
   /** A string is a volume's folder. */
   constructor(place: string | Backend, { room = new Room(), log }: { room?: Room; log?: Logger } = {}) {
@@ -49,7 +51,7 @@ export class Store {
   }
 
   attempt({ uid, attempt }: AttemptId): AttemptFiles {
-    return new AttemptFiles(this.blobs, `${runFolder(uid)}/${attempt}`);
+    return new AttemptFiles(this.blobs, `${runFolder(uid)}/${attempt}`, this.#evidenceSizes);
   }
 
   /** Beside the attempts, since one that starts again needs it too. */
