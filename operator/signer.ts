@@ -14,6 +14,12 @@ export type Claims = z.infer<typeof claimsSchema>;
 export type Role = Claims["role"];
 type Purpose = "evidence" | "access" | "preview" | "pull" | "memory" | "run";
 
+/** It takes as long wherever they differ. */
+export function isSameSecret(presented: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(presented), Buffer.from(expected)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
 /** Everything here derives from one stored key, so a restarted operator honours what it handed out before. */
 export class Signer {
   readonly #key: Uint8Array;
@@ -53,8 +59,7 @@ export class Signer {
   }
 
   isSignature(purpose: Purpose, id: AttemptId | string, signature: string): boolean {
-    const [presented, expected] = [Buffer.from(signature), Buffer.from(this.signature(purpose, id))];
-    return presented.length === expected.length && timingSafeEqual(presented, expected);
+    return isSameSecret(signature, this.signature(purpose, id));
   }
 
   /** For what sign-on hands to a browser. */

@@ -1,12 +1,11 @@
 import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { addressOf, isPublic } from "../../lib/addresses.ts";
 import { basicLogin, bypasses, type Proxying } from "../../lib/proxy.ts";
 import { proxyAllRequests } from "../../lib/proxy-router.ts";
 import type { Redactor } from "../../lib/redact.ts";
+import { readLoginKey } from "../kube/secrets.ts";
 import type { Settings } from "../settings.ts";
-import { ifMissing } from "../store/files.ts";
 
 /** Sets up the operator's way out, before it makes any call. Gives what clients with pools of their own need. */
 export async function openNetwork(settings: Settings, redactor: Redactor): Promise<Proxying | undefined> {
@@ -31,8 +30,7 @@ function isInCluster(url: URL): boolean {
 }
 
 async function readLogin(loginsDir: string, secret: string, redactor: Redactor): Promise<string> {
-  const read = async (key: string) =>
-    (await readFile(join(loginsDir, secret, key), "utf8").catch(ifMissing(""))).trim();
+  const read = (key: string) => readLoginKey(loginsDir, secret, key);
   const [username, password] = await Promise.all([read("username"), read("password")]);
   if (!username || !password)
     throw new Error(`The Secret ${secret}, of the Helm value proxy.secret, needs the keys username and password.`);

@@ -1,7 +1,8 @@
 // How the log is stored. A store cannot append, so it is a chain of segments, each written once.
-import { createHash } from "node:crypto";
+
 import { text } from "node:stream/consumers";
 import { parseJson, valueAt } from "../../lib/json.ts";
+import { digestOf } from "../../lib/token.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { StoredAuditEntry } from "./entry.ts";
 
@@ -29,7 +30,7 @@ export interface Segment extends SegmentName {
 const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 
 export const hashOf = ({ key, previous, lines }: Pick<Segment, "key" | "previous" | "lines">): string =>
-  createHash("sha256").update(`${key}\n${previous}\n${lines}`).digest("hex");
+  digestOf(`${key}\n${previous}\n${lines}`);
 
 /** The key holds the time too, so two writers that give out one number do not overwrite each other. */
 export function segmentAfter(last: Segment | undefined, lines: string, now: number): Segment {

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { digestOf } from "../../lib/token.ts";
 import type { Deps } from "./deps.ts";
 
 /** Changes exactly when the attempt in hand should be superseded. */
@@ -10,7 +10,7 @@ export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {
   // Only when they are there: a stored digest must stay valid.
   if (spec.upload) inputs.push(spec.upload);
   if (spec.needsApproval) inputs.push("needsApproval");
-  return createHash("sha256").update(JSON.stringify(inputs)).digest("hex").slice(0, 16);
+  return digestOf(JSON.stringify(inputs)).slice(0, 16);
 }
 
 export const waitsForPlace = ({ spec, status }: PullRequestRun): boolean =>

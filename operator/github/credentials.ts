@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
 import type { Redactor } from "../../lib/redact.ts";
+import { readSecret } from "../kube/secrets.ts";
 import type { Settings } from "../settings.ts";
 import { GitHubApp } from "./app.ts";
 import type { RepositoryName } from "./client.ts";
@@ -29,7 +29,7 @@ export class Credentials {
   /** An App's tokens come and go by the hour, and the redactor knows them by their form. */
   async tokenFor(repository: string): Promise<string | undefined> {
     if (new URL(repository).origin !== new URL(this.#github.url).origin) return undefined;
-    if (!this.app) return this.#readSecret(this.#github.tokenFile);
+    if (!this.app) return readSecret(this.#github.tokenFile, this.#redactor);
     const name = this.nameOf(repository);
     return name && this.app.tokenFor(name);
   }
@@ -42,13 +42,6 @@ export class Credentials {
   }
 
   webhookSecret(): Promise<string | undefined> {
-    return this.#readSecret(this.#github.webhookSecretFile);
-  }
-
-  /** Read on each use, so that a rotated Secret needs no restart. */
-  async #readSecret(file: string | undefined): Promise<string | undefined> {
-    const secret = file && (await readFile(file, "utf8")).trim();
-    if (secret) this.#redactor.add(secret);
-    return secret || undefined;
+    return readSecret(this.#github.webhookSecretFile, this.#redactor);
   }
 }

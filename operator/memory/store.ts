@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { emptyMemory, type Memory, memorySchema } from "../../crds/memory.ts";
@@ -6,6 +5,7 @@ import { messageOf } from "../../lib/text.ts";
 import { canonicalRepository } from "../repository.ts";
 import type { Backend } from "../store/blobs.ts";
 import type { GuardedBlobs } from "../store/guarded-blobs.ts";
+import { jsonNameFor } from "../store/json-file.ts";
 import { whileLocked } from "../store/lock.ts";
 import { Turns } from "../store/turns.ts";
 import { VolumeBlobs } from "../store/volume-blobs.ts";
@@ -79,7 +79,7 @@ export class MemoryStore {
 
 function fileName(repository: string): string {
   const key = /^https?:\/\//i.test(repository) ? canonicalRepository(repository).toLowerCase() : repository;
-  return `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`;
+  return jsonNameFor(key);
 }
 
 function parse(bytes: Buffer, path: string): Memory {

@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { relayedHeader } from "../../crds/run-api.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { parseJson, valueAt } from "../../lib/json.ts";
 import { type Redactor, redactionMark } from "../../lib/redact.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
+import { readSecret } from "../kube/secrets.ts";
 import type { ModelSettings } from "../settings.ts";
 import { TooLarge } from "../store/files.ts";
 import { askUpstream, below, type UpstreamReply } from "../upstream.ts";
@@ -32,9 +32,7 @@ export async function askModel(
 ): Promise<Answer> {
   const hasLeft = (usage: Usage) => failure(499, "runner_left", "The runner has left.", usage);
   if (left.aborted) return hasLeft(noUsage);
-  // Read on each use, so that a rotated Secret needs no restart.
-  const key = model.keyFile ? (await readFile(model.keyFile, "utf8")).trim() : "";
-  redactor.add(key);
+  const key = (await readSecret(model.keyFile, redactor)) ?? "";
   const timeout = AbortSignal.timeout(parseDuration(model.timeout));
   try {
     const reply = await askUpstream(below(model.baseUrl, "/chat/completions"), {

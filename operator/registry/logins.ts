@@ -1,12 +1,10 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { RunError } from "../../crds/verdict.ts";
 import type { Redactor } from "../../lib/redact.ts";
+import { readLoginKey } from "../kube/secrets.ts";
 import { matchesAny } from "../policy.ts";
 import type { Login, Settings } from "../settings.ts";
 import type { Grant } from "../store/attempt-files.ts";
-import { ifMissing } from "../store/files.ts";
 
 /** For whom a registry is asked. */
 export type Client = Pick<Grant, "repository" | "ownCommits">;
@@ -41,17 +39,16 @@ export class Logins {
     );
   }
 
-  /** Read on each use, so that a rotated Secret needs no restart. */
   async authorization(login: Login | undefined, client: Client): Promise<string | undefined> {
     if (!login?.secret || !this.serves(login, client)) return undefined;
-    const dir = join(this.#settings.operator.loginsDir, login.secret);
-    const read = async (key: string) => (await readFile(join(dir, key), "utf8").catch(ifMissing(""))).trim();
+    const name = login.secret;
+    const read = (key: string) => readLoginKey(this.#settings.operator.loginsDir, name, key);
     const [username, password, token] = await Promise.all([read("username"), read("password"), read("token")]);
     const secret = password || token;
     if (!secret)
       throw new RunError(
         "SandboxRefused",
-        `The operator's Secret ${login.secret} needs the keys username and password, or token.`,
+        `The operator's Secret ${name} needs the keys username and password, or token.`,
       );
     this.#redactor.add(secret);
     return username ? `Basic ${Buffer.from(`${username}:${secret}`).toString("base64")}` : `Bearer ${secret}`;

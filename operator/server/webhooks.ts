@@ -1,11 +1,13 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
+import { parseJson } from "../../lib/json.ts";
 import type { Logger } from "../../lib/log.ts";
 import { shorten } from "../../lib/text.ts";
 import { rerunAction } from "../github/checks.ts";
 import { commandIn } from "../memory/feedback/command.ts";
+import { isSameSecret } from "../signer.ts";
 import type { Press } from "../watcher/rerun-button.ts";
 
 export const webhookPath = "/webhooks/github";
@@ -75,19 +77,13 @@ export function createWebhookServer(deps: WebhookDeps): Hono {
 }
 
 function isSigned(body: Buffer, secret: string, signature = ""): boolean {
-  const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
-  const given = Buffer.from(signature);
-  return given.length === expected.length && timingSafeEqual(given, expected);
+  return isSameSecret(signature, `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
 }
 
 /** A repository's webhook sends a form unless it is told otherwise. */
 function payloadOf(body: Buffer, type = ""): unknown {
   const isForm = type.startsWith("application/x-www-form-urlencoded");
-  try {
-    return JSON.parse(isForm ? (new URLSearchParams(body.toString()).get("payload") ?? "") : body.toString());
-  } catch {
-    return undefined;
-  }
+  return parseJson(isForm ? (new URLSearchParams(body.toString()).get("payload") ?? "") : body.toString());
 }
 
 async function dispatch(

@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey, jwtVerify } from "jose";
 import type * as OpenId from "openid-client";
 import type { Redactor } from "../../lib/redact.ts";
+import { readSecret } from "../kube/secrets.ts";
 import type { SignOnSettings } from "./settings.ts";
 import { type Claims, groupsIn } from "./viewer.ts";
 
@@ -94,11 +94,8 @@ export class Provider {
     return { ...(await openId.fetchUserInfo(config, accessToken, String(claims.sub))), ...claims };
   }
 
-  /** The secret is read on each use, so that a rotated Secret needs no restart. */
   async #client(): Promise<Client> {
-    const file = this.#settings.clientSecretFile;
-    const secret = file && (await readFile(file, "utf8")).trim();
-    if (secret) this.#redactor.add(secret);
+    const secret = await readSecret(this.#settings.clientSecretFile, this.#redactor);
     if (!this.#known || this.#known.secret !== secret || this.#known.until < Date.now()) {
       const known = { client: discover(this.#settings, secret), secret, until: Date.now() + rediscoverMs };
       known.client.catch(() => {

@@ -1,5 +1,9 @@
+import { digestOf } from "../../lib/token.ts";
 import type { PutOptions } from "./blobs.ts";
 import type { GuardedBlobs } from "./guarded-blobs.ts";
+
+/** For a key of any length, with any characters. */
+export const jsonNameFor = (key: string): string => `${digestOf(key).slice(0, 32)}.json`;
 
 export class JsonFile<T> {
   readonly #blobs: GuardedBlobs;

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Known } from "../../report/markdown-history.ts";
 import type { Subject } from "../memory/feedback/subject.ts";
 import type { GuardedBlobs } from "./guarded-blobs.ts";
-import { JsonFile } from "./json-file.ts";
+import { JsonFile, jsonNameFor } from "./json-file.ts";
 
 /** One comment and one check of a pull request. Several runs may have something to say there. */
 export interface Thread {
@@ -84,8 +83,7 @@ export class Records<T> {
   }
 
   #file(key: string): JsonFile<T> {
-    const name = createHash("sha256").update(key).digest("hex").slice(0, 32);
-    return new JsonFile(this.#blobs, `${this.#folder}/${name}.json`);
+    return new JsonFile(this.#blobs, `${this.#folder}/${jsonNameFor(key)}`);
   }
 }
 

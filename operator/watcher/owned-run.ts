@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { apiGroup, type PullRequestRun, type RunSpec, type RunStatus } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
+import { digestOf } from "../../lib/token.ts";
 import { keyOf } from "../kube/runs.ts";
 import type { Store } from "../store/store.ts";
 
 /** Holds the uid of the WatchedRepository that made a run. */
-export const watcherLabel = `${apiGroup}/watched-by`;
+const watcherLabel = `${apiGroup}/watched-by`;
 
 export const watcherOf = ({ metadata }: PullRequestRun) =>
   metadata.ownerReferences?.find(({ kind }) => kind === "WatchedRepository");
@@ -13,7 +13,7 @@ export const watcherOf = ({ metadata }: PullRequestRun) =>
 export const recordKey = (watcherUid: string, number: number): string => `${watcherUid}#${number}`;
 
 export function runNameOf({ metadata: { name } }: WatchedRepository, number: number): string {
-  const digest = createHash("sha256").update(name).digest("hex").slice(0, 8);
+  const digest = digestOf(name).slice(0, 8);
   return `${name.length > 200 ? `${name.slice(0, 190)}${digest}` : name}-pr-${number}`;
 }
 

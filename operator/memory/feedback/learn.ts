@@ -6,7 +6,7 @@ import { newsSince } from "./news.ts";
 import { Reader } from "./reader.ts";
 
 /** How far back a first reading goes, and a reading after a long pause. */
-export const backfillPulls = 100;
+const backfillPulls = 100;
 
 export interface Learning {
   /** The pull request that was read. The last change has none. */

@@ -5,7 +5,7 @@ import { isRemoved, withDismissed, withoutRule, withRule } from "../lessons.ts";
 
 const maxFeedback = 5000;
 /** A learned rule is retired once it has this many more dismissals than signs of support. */
-export const retiringMargin = 3;
+const retiringMargin = 3;
 
 /** What one remark or reaction teaches. An approval's id is that of the rule which the note cited. */
 export type Lesson =

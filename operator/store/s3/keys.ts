@@ -1,8 +1,6 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Redactor } from "../../../lib/redact.ts";
+import { readLoginKey } from "../../kube/secrets.ts";
 import { StoreUnavailable } from "../errors.ts";
-import { ifMissing } from "../files.ts";
 
 export interface S3Keys {
   accessKeyId: string;
@@ -13,7 +11,7 @@ export interface S3Keys {
 export function mountedKeys(loginsDir: string, secret: string, redactor: Redactor): () => Promise<S3Keys> {
   const known = new Set<string>();
   async function read(name: string): Promise<string> {
-    const value = (await readFile(join(loginsDir, secret, name), "utf8").catch(ifMissing(""))).trim();
+    const value = await readLoginKey(loginsDir, secret, name);
     if (!value) throw new StoreUnavailable(`The Secret ${secret} of storage.s3.secret needs the key ${name}.`);
     if (!known.has(value)) redactor.add(value);
     known.add(value);
