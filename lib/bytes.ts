@@ -1,3 +1,14 @@
+export class TooLarge extends Error {}
+
+export async function* upTo(maxBytes: number, content: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  let total = 0;
+  for await (const chunk of content) {
+    total += chunk.length;
+    if (total > maxBytes) throw new TooLarge(`It is larger than the limit of ${maxBytes} bytes.`);
+    yield chunk;
+  }
+}
+
 /** Nothing once it passes `maxBytes`, and it stops reading there: a pipe or a reply does not tell its size. */
 export async function readUpTo(content: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { TooLarge } from "../lib/bytes.ts";
 import { parseDuration } from "../lib/duration.ts";
 import { isNoTraces, searchRoutes } from "../lib/jaeger.ts";
 import { parseJson } from "../lib/json.ts";
 import type { TelemetrySettings } from "./settings.ts";
-import { TooLarge } from "./store/files.ts";
 import { askUpstream, below } from "./upstream.ts";
 
 const maxReplyBytes = 8 * 2 ** 20;

@@ -5,7 +5,7 @@ import { formatImage, parseImage } from "../../lib/image-reference.ts";
 import { stockImages } from "../../runner/project/detect/toolchain.ts";
 import { presets } from "../../runner/project/presets/presets.ts";
 import { refuseImage } from "../policy.ts";
-import { imageForPod } from "../server/pull-relay.ts";
+import { imageForPod } from "../registry/pod-image.ts";
 import { someRunApi, someUpstream } from "../server/test-support.ts";
 import { someSettings } from "../test-support.ts";
 import { mirroredName, relayedImageHosts } from "./image-mirror.ts";

@@ -2,6 +2,7 @@ import { emptyReport, type Report, reportSchema } from "../../crds/report.ts";
 import { runnerPodName } from "../manifests/runner-pod.ts";
 import { modelFor } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
+import { pinsOf } from "../run/status.ts";
 import { removeDispensablePods } from "./kept.ts";
 import { ended, type Outcome } from "./outcome.ts";
 import type { Pass, Phase } from "./pass.ts";
@@ -18,7 +19,7 @@ import { ensureNamespace } from "./phases/ensure-namespace.ts";
 import { ensureRunner } from "./phases/ensure-runner.ts";
 import { ensureSides } from "./phases/ensure-sides.ts";
 import { observePods } from "./phases/observe-pods.ts";
-import { pinCommits, pinsOf } from "./phases/pin-commits.ts";
+import { pinCommits } from "./phases/pin-commits.ts";
 
 const maxRestarts = 1;
 

@@ -1,6 +1,7 @@
 import type { Condition, PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import { passes } from "../../crds/verdict.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
+import { conditionOf } from "../run/status.ts";
 import type { Publication } from "../store/attempt-files.ts";
 
 type Stated = Pick<Condition, "type" | "status" | "reason" | "message">;
@@ -21,9 +22,6 @@ const stated = (type: Stated["type"], status: Stated["status"], reason: string, 
   reason,
   message,
 });
-
-export const conditionOf = (status: RunStatus, type: Condition["type"]): Condition | undefined =>
-  status.conditions?.find((condition) => condition.type === type);
 
 /** The conditions that go with `next`. Their times move only when their status does. */
 export function conditionsFor(run: PullRequestRun, next: RunStatus, facts: ConditionFacts, now: string): Condition[] {

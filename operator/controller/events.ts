@@ -3,7 +3,7 @@ import { passes } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
-import { conditionOf } from "./conditions.ts";
+import { conditionOf } from "../run/status.ts";
 import type { Deps } from "./deps.ts";
 
 interface RunEvent {

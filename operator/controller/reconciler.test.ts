@@ -11,10 +11,10 @@ import { Postponed } from "../backoff.ts";
 import { objectPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { labelKeys, runAnnotation } from "../manifests/sandbox.ts";
+import { conditionOf } from "../run/status.ts";
 import { StoreUnavailable } from "../store/errors.ts";
 import { Store } from "../store/store.ts";
 import { failedReport, someRun, someSettings } from "../test-support.ts";
-import { conditionOf } from "./conditions.ts";
 import { inputsDigestOf } from "./lifetime.ts";
 
 const queue = { maxRuns: 3, maxRunsPerRepository: 2, stuckAfter: "2m" };

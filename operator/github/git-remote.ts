@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { type Dispatcher, request } from "undici";
 import { RunError } from "../../crds/verdict.ts";
-import { upTo } from "../store/files.ts";
+import { upTo } from "../../lib/bytes.ts";
 import type { Credentials } from "./credentials.ts";
 import { listRefsRequest, packetLines, refsIn } from "./ref-listing.ts";
 

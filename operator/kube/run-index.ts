@@ -1,5 +1,5 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
-import { watcherOf } from "../watcher/owned-run.ts";
+import { watcherOf } from "../run/owner.ts";
 import { hasFinalizer } from "./finalizer.ts";
 import { keyOf } from "./runs.ts";
 

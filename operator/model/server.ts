@@ -1,11 +1,11 @@
 import { relayedHeader } from "../../crds/run-api.ts";
+import { TooLarge } from "../../lib/bytes.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { parseJson, valueAt } from "../../lib/json.ts";
 import { type Redactor, redactionMark } from "../../lib/redact.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { readSecret } from "../kube/secrets.ts";
 import type { ModelSettings } from "../settings.ts";
-import { TooLarge } from "../store/files.ts";
 import { askUpstream, below, type UpstreamReply } from "../upstream.ts";
 import type { ChatCall } from "./chat-request.ts";
 import { fullUsage, noUsage, type Usage, usageOf } from "./usage.ts";

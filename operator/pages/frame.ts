@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { raw } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type Content, type Html, html } from "../../report/html/markup.ts";
-import { linkTo } from "../server/public-base.ts";
+import { linkTo } from "../server/links.ts";
 import type { Settings } from "../settings.ts";
 import { signOnPaths } from "../sign-on/sign-on.ts";
 import { isAuditor, type Viewer } from "../sign-on/viewer.ts";

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { html } from "../../report/html/markup.ts";
-import { linkTo } from "../server/public-base.ts";
+import { linkTo } from "../server/links.ts";
 import type { Settings } from "../settings.ts";
 import type { SignOnSettings } from "../sign-on/settings.ts";
 import { signOnPaths } from "../sign-on/sign-on.ts";

@@ -7,15 +7,11 @@ import { shortSha } from "../../report/words.ts";
 import { attemptIdOf } from "../attempt-id.ts";
 import { keyOf } from "../kube/runs.ts";
 import { shareablePreviewUrl } from "../preview/address.ts";
-import { evidenceUrl } from "../server/evidence.ts";
-import type { Settings } from "../settings.ts";
-import type { Signer } from "../signer.ts";
+import { evidenceUrl, type Signing } from "../server/links.ts";
 import type { Page } from "./frame.ts";
 import { liveScript } from "./live-script.ts";
 import type { LogTail } from "./log-tail.ts";
 import { moment, runName, stateOf, took } from "./parts.ts";
-
-type Signing = { settings: Settings; signer: Signer };
 
 const phases: RunPhase[] = ["Pending", "Provisioning", "Running", "Finished"];
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { AttemptId } from "../attempt-id.ts";
 import { wantsPage } from "../pages/notice.ts";
 import type { ServerDeps } from "../server/deps.ts";
-import { publicBase } from "../server/public-base.ts";
+import { publicBase } from "../server/links.ts";
 import { Cookies } from "../sign-on/cookies.ts";
 import { sealsFor } from "../sign-on/seals.ts";
 import type { SignOnSettings } from "../sign-on/settings.ts";

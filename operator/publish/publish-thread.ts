@@ -2,14 +2,14 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { shortSha } from "../../report/words.ts";
 import { attemptIdOf } from "../attempt-id.ts";
-import { conditionOf } from "../controller/conditions.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { findPull, type Pull } from "../github/pulls.ts";
 import { keyOf } from "../kube/runs.ts";
+import { watcherOf } from "../run/owner.ts";
+import { conditionOf } from "../run/status.ts";
 import type { Publication } from "../store/attempt-files.ts";
 import { ifMissing } from "../store/files.ts";
 import type { Thread, ThreadRecord } from "../store/pull-records.ts";
-import { watcherOf } from "../watcher/owned-run.ts";
 import { Announcer, type PublisherDeps } from "./announcer.ts";
 import { chooseSpeaker, isAbout, threadKey } from "./thread.ts";
 

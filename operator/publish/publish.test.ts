@@ -5,7 +5,7 @@ import { emptyReport, type Report } from "../../crds/report.ts";
 import { git } from "../../test/support/github/git.ts";
 import { setUpGitHub } from "../../test/support/github-setup.ts";
 import { letAppWriteContents, openTestPull } from "../../test/support/test-pull.ts";
-import { runPageUrl } from "../pages/address.ts";
+import { runPageUrl } from "../server/links.ts";
 import { someSignOn } from "../sign-on/test-support/settings.ts";
 import { failedReport, someFinding } from "../test-support.ts";
 import { openReproductions } from "./history.ts";

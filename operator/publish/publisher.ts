@@ -1,8 +1,8 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { conditionOf } from "../controller/conditions.ts";
 import type { Deps } from "../controller/deps.ts";
 import { KeyedQueue } from "../controller/queue.ts";
 import { findRun, keyOf, restartRun } from "../kube/runs.ts";
+import { conditionOf } from "../run/status.ts";
 import { recordLifeMs, type Thread } from "../store/pull-records.ts";
 import { publishThread } from "./publish-thread.ts";
 import { threadKey, threadOf } from "./thread.ts";

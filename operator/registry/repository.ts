@@ -4,10 +4,10 @@ import type { Dispatcher } from "undici";
 import { z } from "zod";
 import type { Descriptor } from "../../crds/image.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { upTo } from "../../lib/bytes.ts";
 import { parseJson } from "../../lib/json.ts";
 import { DownloadRefused, type Outbound, type OutboundOptions } from "../../lib/outbound.ts";
 import { messageOf } from "../../lib/text.ts";
-import { upTo } from "../store/files.ts";
 
 export const manifestType = "application/vnd.oci.image.manifest.v1+json";
 

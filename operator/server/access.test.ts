@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { accessServer } from "./access.ts";
-import { signedUrl } from "./evidence.ts";
+import { signedUrl } from "./links.ts";
 import { someRunApi } from "./test-support.ts";
 
 const trees = { headTree: "a".repeat(40), baseTree: "b".repeat(40) };

@@ -4,15 +4,15 @@ import { Hono } from "hono";
 import { createWebSocketStream, WebSocketServer } from "ws";
 import { z } from "zod";
 import { maxUploadBytes, accessRoutes as routes } from "../../crds/access-api.ts";
+import { upTo } from "../../lib/bytes.ts";
 import { splice } from "../../lib/sockets.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { findKeptHead } from "../preview/tunnel.ts";
 import { Trail } from "../sign-on/trail.ts";
 import type { Signer } from "../signer.ts";
-import { upTo } from "../store/files.ts";
-import { bodyOf, refusal, validated } from "./caller.ts";
+import { bodyOf, validated } from "./bodies.ts";
 import type { ServerDeps } from "./deps.ts";
-import { answerErrors } from "./errors.ts";
+import { answerErrors, refusal } from "./errors.ts";
 import { serveEvidence } from "./evidence.ts";
 
 type Deps = Pick<ServerDeps, "signer" | "store" | "log" | "onChange" | "runs" | "audit">;

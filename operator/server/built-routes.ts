@@ -9,8 +9,10 @@ import { bytesOf } from "../quantity.ts";
 import { contentDigest } from "../registry/describe.ts";
 import { manifestType } from "../registry/repository.ts";
 import type { Grant } from "../store/attempt-files.ts";
-import { bodyOf, type Caller, jsonBody, keptKey, refusal, validated, type WithCaller } from "./caller.ts";
+import { bodyOf, jsonBody, validated } from "./bodies.ts";
+import { type Caller, keptKey, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { refusal } from "./errors.ts";
 import { openBlob, pinImage } from "./image-routes.ts";
 
 export function allowsBuilds({ settings, registries }: ServerDeps, grant: Grant): boolean {

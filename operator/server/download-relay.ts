@@ -10,8 +10,9 @@ import { bytesOf } from "../quantity.ts";
 import type { Logins } from "../registry/logins.ts";
 import type { Policy, Settings } from "../settings.ts";
 import type { FileCache } from "../store/file-cache.ts";
-import { type Caller, refusal, type WithCaller } from "./caller.ts";
+import type { Caller, WithCaller } from "./caller.ts";
 import { throughCache } from "./download-cache.ts";
+import { refusal } from "./errors.ts";
 
 type Downloader = ReturnType<typeof createDownloader>;
 

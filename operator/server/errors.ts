@@ -1,12 +1,16 @@
 import type { Context, ErrorHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { routePath } from "hono/route";
+import type { ClientErrorStatusCode } from "hono/utils/http-status";
+import type { Refusal } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { TooLarge } from "../../lib/bytes.ts";
 import type { Logger } from "../../lib/log.ts";
 import { RegistryFailed } from "../registry/repository.ts";
 import { StoreUnavailable } from "../store/errors.ts";
-import { TooLarge } from "../store/files.ts";
-import { refusal } from "./caller.ts";
+
+export const refusal = (status: ClientErrorStatusCode, body: Refusal) =>
+  new HTTPException(status, { message: body.message, res: Response.json(body) });
 
 function asRefusal(error: Error): HTTPException | undefined {
   if (error instanceof TooLarge) return refusal(413, { message: error.message });

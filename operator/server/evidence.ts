@@ -5,15 +5,11 @@ import { evidencePathSchema } from "../../crds/report.ts";
 import { pagePolicy, renderPage } from "../../report/html/page.ts";
 import { pageFile } from "../../report/select.ts";
 import type { AttemptId } from "../attempt-id.ts";
-import type { Settings } from "../settings.ts";
 import { Gate, type GateDeps } from "../sign-on/gate.ts";
-import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
 import type { ServerDeps } from "./deps.ts";
-import { publicBase } from "./public-base.ts";
+import { reportFileName } from "./links.ts";
 import { replyStream } from "./reply-stream.ts";
-
-export const reportFileName = "report.json";
 
 // Anything else is served as text, HTML and SVG included: these files come from a branch.
 const contentTypes: Record<string, string> = {
@@ -30,13 +26,6 @@ const ownPagePolicy = `sandbox allow-same-origin allow-downloads; ${pagePolicy}`
 const maxInlinedBytes = 4 * 1024 * 1024;
 
 const expired = "This run's evidence was removed, as the Helm value retention asks. Run it again for new evidence.";
-
-type Signing = { settings: Settings; signer: Signer };
-
-export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
-
-export const signedUrl = ({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string =>
-  `${publicBase(settings)}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
 
 /** An attempt's link opens all of its evidence: to whoever has it, or with sign-on to those who may see the repository. */
 export function createEvidenceServer(deps: GateDeps & { store: Store }, gate = new Gate(deps)): Hono {

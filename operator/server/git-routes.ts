@@ -1,8 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import { type Context, Hono } from "hono";
 import { advertisement } from "../github/git-remote.ts";
-import { bodyOf, refusal, type WithCaller } from "./caller.ts";
+import { bodyOf } from "./bodies.ts";
+import type { WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { refusal } from "./errors.ts";
 import { replyStream } from "./reply-stream.ts";
 
 const relayedRequestHeaders = ["accept", "content-encoding", "content-type", "git-protocol"];

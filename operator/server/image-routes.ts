@@ -3,8 +3,9 @@ import type { Image } from "../../crds/image.ts";
 import { parseImage } from "../../lib/image-reference.ts";
 import { refuseImage } from "../policy.ts";
 import { describeImage } from "../registry/describe.ts";
-import { type Caller, refusal, type WithCaller } from "./caller.ts";
+import type { Caller, WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { refusal } from "./errors.ts";
 import { replyStream } from "./reply-stream.ts";
 
 /** Reads an image, and lets the attempt use it from now on. */

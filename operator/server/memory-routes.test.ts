@@ -5,7 +5,8 @@ import { withRule } from "../memory/lessons.ts";
 import { maxGuardBytes } from "../memory/pending.ts";
 import { maxRecalledBytes } from "../memory/runs.ts";
 import { someSettings } from "../test-support.ts";
-import { memoryServer, memoryUrl } from "./memory-routes.ts";
+import { memoryUrl } from "./links.ts";
+import { memoryServer } from "./memory-routes.ts";
 import { someRunApi } from "./test-support.ts";
 
 const [repository, other] = ["https://git.example/acme/store", "https://git.example/acme/other"];

@@ -2,24 +2,12 @@ import { Hono } from "hono";
 import { recallOf } from "../memory/lessons.ts";
 import { UnreadableMemory } from "../memory/store.ts";
 import { refuseRepository } from "../policy.ts";
-import { canonicalRepository } from "../repository.ts";
 import { Trail } from "../sign-on/trail.ts";
-import { refusal } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
-import { answerErrors } from "./errors.ts";
-import { publicBase } from "./public-base.ts";
-
-type Signing = Pick<ServerDeps, "settings" | "signer">;
-
-/** For the status of a resource in `namespace`. Nothing unless policy lets that namespace run the repository. */
-export function memoryUrl({ settings, signer }: Signing, namespace: string, repository: string): string | undefined {
-  if (refuseRepository(settings.policy, namespace, repository)) return undefined;
-  const subject = `${namespace}/${Buffer.from(canonicalRepository(repository)).toString("base64url")}`;
-  return `${publicBase(settings)}/memory/${subject}/${signer.signature("memory", subject)}`;
-}
+import { answerErrors, refusal } from "./errors.ts";
 
 /** What a run of the repository would be told. The address only reads, and ends with the namespace's access. */
-export function memoryServer(deps: Signing & Pick<ServerDeps, "store" | "log" | "runs" | "audit">) {
+export function memoryServer(deps: Pick<ServerDeps, "settings" | "signer" | "store" | "log" | "runs" | "audit">) {
   const { settings, signer, store, log } = deps;
   const trail = new Trail(deps);
   return new Hono()

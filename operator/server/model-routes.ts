@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { TooLarge, upTo } from "../../lib/bytes.ts";
 import { parseJson } from "../../lib/json.ts";
 import { shorten } from "../../lib/text.ts";
 import { modelCallEntry } from "../audit/model-call.ts";
@@ -9,8 +10,8 @@ import { TokenLedger } from "../model/ledger.ts";
 import { type Answer, askModel, failure } from "../model/server.ts";
 import { fullUsage, tokensOf } from "../model/usage.ts";
 import { modelFor } from "../policy.ts";
-import { TooLarge, upTo } from "../store/files.ts";
-import { bodyOf, type WithCaller } from "./caller.ts";
+import { bodyOf } from "./bodies.ts";
+import type { WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 
 export const maxRequestBytes = 2 * 2 ** 20;

@@ -1,29 +1,10 @@
 import { Hono } from "hono";
 import { parseImage } from "../../lib/image-reference.ts";
-import { inMirror, mirroredName, pathOf } from "../air-gap/image-mirror.ts";
-import type { AttemptId } from "../attempt-id.ts";
-import type { Settings } from "../settings.ts";
-import type { Signer } from "../signer.ts";
-import type { PinnedImages } from "../store/attempt-files.ts";
+import { pathOf } from "../air-gap/image-mirror.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { grantIfOpen } from "./open-attempt.ts";
 import { replyStream } from "./reply-stream.ts";
-
-/** What a pod calls the image. */
-export function imageForPod(
-  { settings, signer }: { settings: Settings; signer: Signer },
-  id: AttemptId,
-  pinned: PinnedImages,
-  reference: string,
-): string {
-  const { pullHost, images } = settings.registries;
-  const image = parseImage(reference);
-  const source = image && (inMirror(settings, image) ?? image);
-  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === source?.host))
-    return mirroredName(settings, reference);
-  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(image)}@${image.version}`;
-}
 
 const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
 

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { defaultMaxSides, planSchema, relayedHeader } from "../../crds/run-api.ts";
 import { failedReport, someSideRequest, uid } from "../test-support.ts";
-import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
+import { createEvidenceServer } from "./evidence.ts";
+import { evidenceUrl } from "./links.ts";
 import { someRunApi } from "./test-support.ts";
 
 const id = { uid, attempt: 1 };

@@ -10,10 +10,11 @@ import {
 } from "../../crds/run-api.ts";
 import { reasons } from "../../crds/verdict.ts";
 import { bytesOf } from "../quantity.ts";
+import { bodyOf, jsonBody, validated } from "./bodies.ts";
 import { builtRoutes } from "./built-routes.ts";
-import { allow, bodyOf, jsonBody, keptKey, refusal, validated, type WithCaller } from "./caller.ts";
+import { allow, keptKey, type WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
-import { answerErrors } from "./errors.ts";
+import { answerErrors, refusal } from "./errors.ts";
 import { gitRoutes } from "./git-routes.ts";
 import { imageRoutes } from "./image-routes.ts";
 import { modelRoutes } from "./model-routes.ts";

@@ -6,9 +6,11 @@ import { type PolicyRefusal, refuseSide } from "../policy.ts";
 import { refuseOverQuota } from "../quota.ts";
 import type { Settings } from "../settings.ts";
 import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
+import { jsonBody, validated } from "./bodies.ts";
 import { allowsBuilds, buildsRefused } from "./built-routes.ts";
-import { jsonBody, refusal, validated, type WithCaller } from "./caller.ts";
+import type { WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { refusal } from "./errors.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 
 /** One for head and one for base. */

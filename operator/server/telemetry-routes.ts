@@ -4,8 +4,9 @@ import { formatDuration } from "../../lib/duration.ts";
 import { messageOf } from "../../lib/text.ts";
 import { findTraces, withinServices } from "../jaeger.ts";
 import { telemetryServicesFor } from "../policy.ts";
-import { refusal, type WithCaller } from "./caller.ts";
+import type { WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
+import { refusal } from "./errors.ts";
 
 /** Less than the runner waits for the run API. */
 const timeoutMs = 25_000;

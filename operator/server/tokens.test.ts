@@ -9,12 +9,14 @@ import { listen } from "../../lib/sockets.ts";
 import type { AttemptId } from "../attempt-id.ts";
 import { previewUrl } from "../preview/address.ts";
 import { createPreviewServer } from "../preview/server.ts";
+import { imageForPod } from "../registry/pod-image.ts";
 import { type Role, Signer } from "../signer.ts";
 import { failedReport, someModel, someRun, someSideRequest, uid } from "../test-support.ts";
 import { accessServer } from "./access.ts";
-import { createEvidenceServer, evidenceUrl, signedUrl } from "./evidence.ts";
-import { memoryServer, memoryUrl } from "./memory-routes.ts";
-import { createPullRelay, imageForPod } from "./pull-relay.ts";
+import { createEvidenceServer } from "./evidence.ts";
+import { evidenceUrl, memoryUrl, signedUrl } from "./links.ts";
+import { memoryServer } from "./memory-routes.ts";
+import { createPullRelay } from "./pull-relay.ts";
 import { someRunApi, someUpstream } from "./test-support.ts";
 
 const roles: Role[] = ["runner", "gateway"];

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { generateKeyPair } from "jose";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { WebSocket } from "ws";
-import { memoryUrl } from "../server/memory-routes.ts";
+import { memoryUrl } from "../server/links.ts";
 import { clientSecret, manyGroups } from "./test-support/provider.ts";
 import { someSignOn } from "./test-support/settings.ts";
 import { publicUrl, someSite } from "./test-support/site.ts";

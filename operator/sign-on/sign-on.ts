@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { digestOf } from "../../lib/token.ts";
 import type { ServerDeps } from "../server/deps.ts";
-import { publicBase } from "../server/public-base.ts";
+import { publicBase } from "../server/links.ts";
 import { Provider } from "./provider.ts";
 import { type Seals, sealsFor } from "./seals.ts";
 import type { SignOnSettings } from "./settings.ts";

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { LRUCache } from "lru-cache";
 import { evidencePathSchema } from "../../crds/report.ts";
-import { TooLarge, upTo } from "./files.ts";
+import { TooLarge, upTo } from "../../lib/bytes.ts";
 import type { GuardedBlobs } from "./guarded-blobs.ts";
 import { JsonFile } from "./json-file.ts";
 import { NoRoom } from "./room.ts";

@@ -1,8 +1,9 @@
 import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { upTo } from "../../lib/bytes.ts";
 import { digestOf } from "../../lib/token.ts";
-import { ifMissing, isOutOfSpace, upTo, writeAtomically } from "./files.ts";
+import { ifMissing, isOutOfSpace, writeAtomically } from "./files.ts";
 import type { Room } from "./room.ts";
 
 /** Files by key, within a size. What was used longest ago goes first. */

@@ -21,17 +21,6 @@ export async function writeAtomically(path: string, content: string | Uint8Array
   }
 }
 
-export class TooLarge extends Error {}
-
-export async function* upTo(maxBytes: number, content: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  let total = 0;
-  for await (const chunk of content) {
-    total += chunk.length;
-    if (total > maxBytes) throw new TooLarge(`It is larger than the limit of ${maxBytes} bytes.`);
-    yield chunk;
-  }
-}
-
 export const isOutOfSpace = (error: unknown): boolean => {
   const { code, errno } = error as NodeJS.ErrnoException;
   // Node has no name for a spent quota.

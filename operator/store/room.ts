@@ -1,5 +1,5 @@
+import { TooLarge } from "../../lib/bytes.ts";
 import { StoreFull, StoreUnavailable } from "./errors.ts";
-import { TooLarge } from "./files.ts";
 import type { Reserve } from "./reserve.ts";
 
 /** Removes about so many bytes, and resolves to how many it has removed. */

@@ -2,13 +2,11 @@ import { apiGroup, type PullRequestRun, type RunSpec, type RunStatus } from "../
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { digestOf } from "../../lib/token.ts";
 import { keyOf } from "../kube/runs.ts";
+import { watcherOf } from "../run/owner.ts";
 import type { Store } from "../store/store.ts";
 
 /** Holds the uid of the WatchedRepository that made a run. */
 const watcherLabel = `${apiGroup}/watched-by`;
-
-export const watcherOf = ({ metadata }: PullRequestRun) =>
-  metadata.ownerReferences?.find(({ kind }) => kind === "WatchedRepository");
 
 export const recordKey = (watcherUid: string, number: number): string => `${watcherUid}#${number}`;
 

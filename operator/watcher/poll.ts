@@ -10,7 +10,7 @@ import { objectPath } from "../kube/paths.ts";
 import { commandIn } from "../memory/feedback/command.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
-import { memoryUrl } from "../server/memory-routes.ts";
+import { memoryUrl } from "../server/links.ts";
 
 interface State {
   reason: string;

@@ -1,11 +1,11 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { conditionOf } from "../controller/conditions.ts";
 import type { Deps } from "../controller/deps.ts";
 import { mayWrite } from "../github/pulls.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { keyOf, restartRun } from "../kube/runs.ts";
 import { externalIdOf } from "../publish/check.ts";
 import { isSameRepository } from "../repository.ts";
+import { conditionOf } from "../run/status.ts";
 
 export interface Press {
   repository: string;

@@ -15,12 +15,13 @@ import { dismissedOn } from "../memory/feedback/ledger.ts";
 import { readMemory } from "../memory/runs.ts";
 import { markerOf, threadKey, threadName } from "../publish/thread.ts";
 import { canonicalRepository } from "../repository.ts";
+import { watcherOf } from "../run/owner.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
 import { needsApproval } from "./commands.ts";
 import { filtersPaths, isWanted, touchesPaths } from "./filters.ts";
 import { type Intent, intentFor, revisionOf, rewritten } from "./intent.ts";
 import { obeyCommands } from "./obey.ts";
-import { newRun, recordKey, runNameOf, watcherOf } from "./owned-run.ts";
+import { newRun, recordKey, runNameOf } from "./owned-run.ts";
 
 /** Also keeps a timer within what setTimeout takes. */
 const longestSleepMs = 6 * 3_600_000;

@@ -8,8 +8,8 @@ import { objectPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { Learner } from "../memory/learner.ts";
 import { isSameRepository } from "../repository.ts";
+import { watcherOf } from "../run/owner.ts";
 import { recordLifeMs } from "../store/pull-records.ts";
-import { watcherOf } from "./owned-run.ts";
 import { obstacleTo, poll } from "./poll.ts";
 import { syncPull } from "./sync.ts";
 

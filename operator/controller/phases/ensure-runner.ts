@@ -3,11 +3,11 @@ import { runnerPod, runnerPodName } from "../../manifests/runner-pod.ts";
 import { openReproductions } from "../../publish/history.ts";
 import { threadKey, threadOf } from "../../publish/thread.ts";
 import { canonicalRepository } from "../../repository.ts";
+import { pinsOf } from "../../run/status.ts";
 import { createPod } from "../create.ts";
 import { deadlineOf } from "../lifetime.ts";
 import type { Phase } from "../pass.ts";
 import { gatewayAddressOf } from "./ensure-gateway.ts";
-import { pinsOf } from "./pin-commits.ts";
 
 /** Opens the run API to this attempt, then starts the pod that uses it. */
 export const ensureRunner: Phase = async (pass) => {

@@ -9,7 +9,7 @@ import type { PodManifest } from "../../manifests/pod.ts";
 import { runnerPodName } from "../../manifests/runner-pod.ts";
 import { sandboxOf } from "../../manifests/sandbox.ts";
 import { sidePods } from "../../manifests/side-pod.ts";
-import { imageForPod } from "../../server/pull-relay.ts";
+import { imageForPod } from "../../registry/pod-image.ts";
 import type { StoredSide } from "../../store/attempt-files.ts";
 import { create, createPod } from "../create.ts";
 import { dispensableFailure } from "../dispensable.ts";

@@ -1,14 +1,10 @@
-import type { RunSpec, RunStatus } from "../../../crds/pull-request-run.ts";
+import type { RunSpec } from "../../../crds/pull-request-run.ts";
 import { RunError } from "../../../crds/verdict.ts";
 import { findPull, type Pin } from "../../github/pulls.ts";
 import { canonicalRepository } from "../../repository.ts";
 import { ended, type Outcome } from "../outcome.ts";
 import type { Pass, Phase } from "../pass.ts";
 import { together } from "../together.ts";
-
-export function pinsOf({ headSha = "", headRef, baseSha = "", baseRef }: RunStatus): { head: Pin; base: Pin } {
-  return { head: { sha: headSha, label: headRef }, base: { sha: baseSha, label: baseRef } };
-}
 
 const isSha = (ref: string) => /^[a-f0-9]{40}$/i.test(ref);
 

@@ -2,9 +2,9 @@ import { createHash, randomBytes } from "node:crypto";
 import { PassThrough, Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { TooLarge } from "../../../lib/bytes.ts";
 import { withRule } from "../../../operator/memory/lessons.ts";
 import { OutsideFolder } from "../../../operator/store/errors.ts";
-import { TooLarge } from "../../../operator/store/files.ts";
 import type { Store } from "../../../operator/store/store.ts";
 import { failedReport, headSha, someSideRequest, someWatchRecord, uid } from "../../../operator/test-support.ts";
 
