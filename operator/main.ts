@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createLogger } from "../lib/log.ts";
 import { Redactor } from "../lib/redact.ts";
-import { prepare } from "./assemble.ts";
-import { Replica } from "./replica.ts";
+import { prepare } from "./start/assemble.ts";
+import { Replica } from "./start/replica.ts";
 
 const redactor = new Redactor();
 const log = createLogger("operator", redactor);

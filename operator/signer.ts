@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { errors, jwtVerify, SignJWT } from "jose";
 import { z } from "zod";
-import type { AttemptId } from "./attempt-id.ts";
+import type { AttemptId } from "./run/attempt-id.ts";
 
 const claimsSchema = z.object({
   uid: z.string(),

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { configSchema } from "../crds/config.ts";
 import { pullRequestRunDefinition, watchedRepositoryDefinition } from "../crds/custom-resource-definition.ts";
 import { reportSchema } from "../crds/report.ts";
-import { chartValuesSchema } from "../operator/chart-values.ts";
+import { chartValuesSchema } from "../operator/chart/values.ts";
 import { defaultsOf, publishedSchema } from "./chart/published.ts";
 import { referencePage } from "./chart/reference.ts";
 import { describeValues } from "./chart/values.ts";

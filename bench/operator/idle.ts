@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { inputsDigestOf } from "../../operator/controller/lifetime.ts";
 import type { KubeClient } from "../../operator/kube/client.ts";
 import { collectionPath, objectPath } from "../../operator/kube/paths.ts";
 import { replaceStatus } from "../../operator/kube/runs.ts";
+import { inputsDigestOf } from "../../operator/run/lifetime.ts";
 import { kubectl } from "../../test/cluster/harness/clients.ts";
 import { waitUntil } from "../../test/cluster/harness/wait.ts";
 import { operatorIsReady, operatorNamespace, release, teamNamespace } from "../../test/cluster/support/installation.ts";

@@ -8,7 +8,7 @@ import { Redactor } from "../../lib/redact.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { Store } from "../store/store.ts";
 import { someSettings } from "../test-support.ts";
-import { auditCommand } from "./command.ts";
+import { auditCommand } from "./cli.ts";
 import type { AuditEntry } from "./entry.ts";
 import { AuditLog, batchMs, maxWaitingBytes } from "./log.ts";
 import { lastSegment, nameOf, readSegment, segmentAfter, segmentsFolder, writeSegment } from "./segments.ts";

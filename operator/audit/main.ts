@@ -6,7 +6,7 @@ import { messageOf } from "../../lib/text.ts";
 import { openNetwork } from "../air-gap/network.ts";
 import { loadSettings } from "../settings.ts";
 import { openBlobs } from "../store/open-store.ts";
-import { auditCommand } from "./command.ts";
+import { auditCommand } from "./cli.ts";
 
 // It shares the operator's memory limit, so it waits for a slow reader.
 const print = (line: string) => process.stdout.write(`${line}\n`) || once(process.stdout, "drain");

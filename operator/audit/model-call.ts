@@ -1,4 +1,4 @@
-import type { Answer } from "../model/server.ts";
+import type { Answer } from "../model/ask-model.ts";
 import type { Caller } from "../server/caller.ts";
 import type { AuditEntry } from "./entry.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { type RunSpec, type RunStatus, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { type WatchedRepository, watchSpecSchema } from "../../crds/watched-repository.ts";
-import { inputsDigestOf } from "../controller/lifetime.ts";
+import { inputsDigestOf } from "../run/lifetime.ts";
 import { someRun, someSettings } from "../test-support.ts";
 import { changedBy, changedByAnnotation } from "./changed-by.ts";
 import { runEntries, watchedEntries } from "./resources.ts";

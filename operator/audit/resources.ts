@@ -1,9 +1,9 @@
 // Entries for what happens to the two resources. Those that follow from a change of status are told once.
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
-import { inputsDigestOf } from "../controller/lifetime.ts";
 import type { RunDigest } from "../kube/run-index.ts";
 import { keyOf } from "../kube/runs.ts";
+import { inputsDigestOf } from "../run/lifetime.ts";
 import type { Settings } from "../settings.ts";
 import { changedBy } from "./changed-by.ts";
 import { shortDigest } from "./digest.ts";

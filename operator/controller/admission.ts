@@ -3,9 +3,9 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { keyOf } from "../kube/runs.ts";
 import { buildSuffix } from "../manifests/sandbox.ts";
 import { canonicalRepository } from "../repository.ts";
+import { waitsForPlace } from "../run/lifetime.ts";
 import type { Settings } from "../settings.ts";
 import { FairQueue } from "./fair-queue.ts";
-import { waitsForPlace } from "./lifetime.ts";
 import { nameOf } from "./namespaces.ts";
 
 /** To tell every run of every move would take writes in the square of the queue's length. */

@@ -9,8 +9,10 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import { Redactor } from "../../lib/redact.ts";
+import type { Deps } from "../deps.ts";
 import { KubeError } from "../kube/client.ts";
 import { type Manifest, namespaceName } from "../manifests/sandbox.ts";
+import { inputsDigestOf } from "../run/lifetime.ts";
 import { Signer } from "../signer.ts";
 import { Store } from "../store/store.ts";
 import {
@@ -24,8 +26,6 @@ import {
   uid,
 } from "../test-support.ts";
 import { advance } from "./advance.ts";
-import type { Deps } from "./deps.ts";
-import { inputsDigestOf } from "./lifetime.ts";
 import { beginPass } from "./pass.ts";
 
 // The cluster tests show the common paths. These are the pod states that a real kubelet cannot be made to give on cue.

@@ -1,10 +1,10 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { attemptIdOf } from "../attempt-id.ts";
+import type { Deps } from "../deps.ts";
 import { objectPath } from "../kube/paths.ts";
 import { buildNamespaceOf } from "../manifests/sandbox.ts";
-import type { Deps } from "./deps.ts";
-import { keepMsOf } from "./lifetime.ts";
+import { attemptIdOf } from "../run/attempt-id.ts";
+import { keepMsOf } from "../run/lifetime.ts";
 import { isTerminating, nameOf, ownerOf } from "./namespaces.ts";
 
 /** Deletes the namespaces that the recorded status does not call for. Without a run, that is all of them. */

@@ -2,6 +2,7 @@ import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { runDeleted } from "../audit/resources.ts";
+import type { Deps } from "../deps.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { type WatchOptions, watch } from "../kube/watch.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
@@ -10,7 +11,6 @@ import { Publisher } from "../publish/publisher.ts";
 import { Retention } from "../store/retention.ts";
 import { Watcher } from "../watcher/watcher.ts";
 import { forgetRun } from "./clean-up.ts";
-import type { Deps } from "./deps.ts";
 import { Reconciler } from "./reconciler.ts";
 
 const sweepEveryMs = { records: 3_600_000, files: 300_000 };

@@ -1,10 +1,10 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import { passes } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
+import type { Deps } from "../deps.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { conditionOf } from "../run/status.ts";
-import type { Deps } from "./deps.ts";
 
 interface RunEvent {
   type: "Normal" | "Warning";

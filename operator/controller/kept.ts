@@ -1,12 +1,12 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { attemptIdOf } from "../attempt-id.ts";
+import type { Deps } from "../deps.ts";
 import { hasCode } from "../kube/client.ts";
 import { objectPath } from "../kube/paths.ts";
 import { runnerPodName } from "../manifests/runner-pod.ts";
 import { labelKeys } from "../manifests/sandbox.ts";
 import { previewUrl } from "../preview/address.ts";
-import type { Deps } from "./deps.ts";
-import { keepMsOf } from "./lifetime.ts";
+import { attemptIdOf } from "../run/attempt-id.ts";
+import { keepMsOf } from "../run/lifetime.ts";
 import type { Pass } from "./pass.ts";
 import { isDispensablePod } from "./pod-health.ts";
 import { together } from "./together.ts";

@@ -1,9 +1,9 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import { parseDuration } from "../../lib/duration.ts";
+import type { Deps } from "../deps.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { buildSuffix, labelKeys, namespaceName, runAnnotation } from "../manifests/sandbox.ts";
-import type { Deps } from "./deps.ts";
 
 type Clocked = Pick<Deps, "settings" | "now">;
 

@@ -1,12 +1,12 @@
 import type { V1Pod } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { type AttemptId, attemptIdOf } from "../attempt-id.ts";
+import type { Deps } from "../deps.ts";
 import { keyOf } from "../kube/runs.ts";
 import { namespaceName, type Sandbox } from "../manifests/sandbox.ts";
 import { allowsRoot } from "../policy.ts";
+import { type AttemptId, attemptIdOf } from "../run/attempt-id.ts";
 import type { AttemptFiles } from "../store/attempt-files.ts";
 import type { Admission } from "./admission.ts";
-import type { Deps } from "./deps.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** One pass over the attempt that a run's status names. */

@@ -1,7 +1,7 @@
+import type { Deps } from "../deps.ts";
 import { hasCode } from "../kube/client.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { watch } from "../kube/watch.ts";
-import type { Deps } from "./deps.ts";
 
 /** A watch for each live sandbox, since the operator may not read pods across the cluster. */
 export class PodWatches {

@@ -1,13 +1,13 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
+import type { Deps } from "../deps.ts";
 import { hasFinalizer, setFinalizer } from "../kube/finalizer.ts";
 import { findRun } from "../kube/runs.ts";
+import { deadlineOf, keepMsOf } from "../run/lifetime.ts";
 import type { Admission } from "./admission.ts";
 import { advance } from "./advance.ts";
 import { removeFiles, removeNamespaces } from "./clean-up.ts";
-import type { Deps } from "./deps.ts";
-import { deadlineOf, keepMsOf } from "./lifetime.ts";
 import { describeStuck, isStuck, isTerminating, type Namespaces } from "./namespaces.ts";
 import type { Outcome } from "./outcome.ts";
 import { beginPass } from "./pass.ts";

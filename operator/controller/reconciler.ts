@@ -1,16 +1,16 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import type { Deps } from "../deps.ts";
 import { hasCode } from "../kube/client.ts";
 import { hasFinalizer } from "../kube/finalizer.ts";
 import { keyOf } from "../kube/runs.ts";
 import { buildSuffix } from "../manifests/sandbox.ts";
 import type { Occupancy } from "../monitoring/metrics.ts";
+import { KeyedQueue, type QueueOptions } from "../queue/keyed-queue.ts";
+import { inputsDigestOf } from "../run/lifetime.ts";
 import { Admission, correctEveryMs } from "./admission.ts";
-import type { Deps } from "./deps.ts";
-import { inputsDigestOf } from "./lifetime.ts";
 import { isStuck, isTerminating, Namespaces, nameOf } from "./namespaces.ts";
 import { PodWatches } from "./pod-watches.ts";
-import { KeyedQueue, type QueueOptions } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
 
 /** Every call of a pass has a timeout, so one that lasts this long will not end. */

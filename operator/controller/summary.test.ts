@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { type PullRequestRun, statusSchema } from "../../crds/pull-request-run.ts";
 import { Redactor } from "../../lib/redact.ts";
+import { deadlineOf } from "../run/lifetime.ts";
 import { conditionOf } from "../run/status.ts";
 import { baseSha, failedReport, headSha, someFinding, someRun } from "../test-support.ts";
 import { eventsBetween } from "./events.ts";
-import { deadlineOf } from "./lifetime.ts";
 import { ended, type Outcome, provisioning, voided } from "./outcome.ts";
 import { type Facts, summarize } from "./summary.ts";
 

@@ -1,5 +1,5 @@
 import { Octokit } from "@octokit/rest";
-import { Postponed } from "../backoff.ts";
+import { Postponed } from "../queue/backoff.ts";
 import { GitHubRefusal } from "./errors.ts";
 import type { Caller, Transport } from "./transport.ts";
 

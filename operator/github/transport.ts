@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Postponed } from "../backoff.ts";
+import { Postponed } from "../queue/backoff.ts";
 import { GitHubRefusal } from "./errors.ts";
 
 const requestTimeoutMs = 20_000;

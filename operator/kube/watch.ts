@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Backoff, delayAfter } from "../backoff.ts";
+import { type Backoff, delayAfter } from "../queue/backoff.ts";
 import { hasCode, type KubeClient, KubeError } from "./client.ts";
 
 export interface Identity {

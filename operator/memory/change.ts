@@ -1,7 +1,7 @@
 import type { Memory } from "../../crds/memory.ts";
 import type { AuditEntry } from "../audit/entry.ts";
 import { memoryEntries } from "../audit/memory.ts";
-import type { Deps } from "../controller/deps.ts";
+import type { Deps } from "../deps.ts";
 
 /** The operator's one way to write memory, so that the audit log misses no change. */
 export async function changeMemory(

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Deps } from "../controller/deps.ts";
-import { KeyedQueue } from "../controller/queue.ts";
+import type { Deps } from "../deps.ts";
+import { KeyedQueue } from "../queue/keyed-queue.ts";
 import { canonicalRepository } from "../repository.ts";
 import { changeMemory } from "./change.ts";
 import { learnFromGitHub } from "./feedback/learn.ts";

@@ -1,7 +1,7 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import { KeyedQueue } from "../controller/queue.ts";
 import { findPull, openPulls } from "../github/pulls.ts";
 import { threadKey, threadOf } from "../publish/thread.ts";
+import { KeyedQueue } from "../queue/keyed-queue.ts";
 import { changeMemory } from "./change.ts";
 import type { MemoryDeps } from "./learner.ts";
 import { withMerge, withoutChange } from "./pending.ts";

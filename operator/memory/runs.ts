@@ -2,9 +2,9 @@
 import type { Memory, Recall } from "../../crds/memory.ts";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
-import { attemptIdOf } from "../attempt-id.ts";
 import type { AuditEntry } from "../audit/entry.ts";
 import { threadOf } from "../publish/thread.ts";
+import { attemptIdOf } from "../run/attempt-id.ts";
 import { watcherOf } from "../run/owner.ts";
 import { StoreUnavailable } from "../store/errors.ts";
 import { changeMemory } from "./change.ts";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import { StoreUnavailable } from "../store/errors.ts";
 import { ifMissing } from "../store/files.ts";
 import type { Store } from "../store/store.ts";

@@ -1,7 +1,7 @@
 import { logEntrySchema } from "../../crds/run-api.ts";
 import { parseJson } from "../../lib/json.ts";
 import { type Html, html } from "../../report/html/markup.ts";
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { Store } from "../store/store.ts";
 
 const maxBytes = 256 * 1024;

@@ -4,9 +4,9 @@ import { type Content, type Html, html, remark } from "../../report/html/markup.
 import { badge, block, mark, section, spaced } from "../../report/html/parts.ts";
 import { pageFile } from "../../report/select.ts";
 import { shortSha } from "../../report/words.ts";
-import { attemptIdOf } from "../attempt-id.ts";
 import { keyOf } from "../kube/runs.ts";
 import { shareablePreviewUrl } from "../preview/address.ts";
+import { attemptIdOf } from "../run/attempt-id.ts";
 import { evidenceUrl, type Signing } from "../server/links.ts";
 import type { Page } from "./frame.ts";
 import { liveScript } from "./live-script.ts";

@@ -1,4 +1,4 @@
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import type { AttemptId } from "../attempt-id.ts";
 import { wantsPage } from "../pages/notice.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { ServerDeps } from "../server/deps.ts";
 import { publicBase } from "../server/links.ts";
 import { Cookies } from "../sign-on/cookies.ts";

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import type { Preview } from "../../crds/run-api.ts";
 import { ports } from "../../crds/sandbox-pods.ts";
 import { openTunnel } from "../../lib/sockets.ts";
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
 

@@ -1,10 +1,10 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { shortSha } from "../../report/words.ts";
-import { attemptIdOf } from "../attempt-id.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
 import { findPull, type Pull } from "../github/pulls.ts";
 import { keyOf } from "../kube/runs.ts";
+import { attemptIdOf } from "../run/attempt-id.ts";
 import { watcherOf } from "../run/owner.ts";
 import { conditionOf } from "../run/status.ts";
 import type { Publication } from "../store/attempt-files.ts";

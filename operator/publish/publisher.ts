@@ -1,7 +1,7 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import type { Deps } from "../controller/deps.ts";
-import { KeyedQueue } from "../controller/queue.ts";
+import type { Deps } from "../deps.ts";
 import { findRun, keyOf, restartRun } from "../kube/runs.ts";
+import { KeyedQueue } from "../queue/keyed-queue.ts";
 import { conditionOf } from "../run/status.ts";
 import { recordLifeMs, type Thread } from "../store/pull-records.ts";
 import { publishThread } from "./publish-thread.ts";

@@ -1,6 +1,6 @@
 import { parseImage } from "../../lib/image-reference.ts";
 import { inMirror, mirroredName, pathOf } from "../air-gap/image-mirror.ts";
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { Signing } from "../server/links.ts";
 import type { PinnedImages } from "../store/attempt-files.ts";
 

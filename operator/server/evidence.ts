@@ -4,7 +4,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
 import { pagePolicy, renderPage } from "../../report/html/page.ts";
 import { pageFile } from "../../report/select.ts";
-import type { AttemptId } from "../attempt-id.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import { Gate, type GateDeps } from "../sign-on/gate.ts";
 import type { Store } from "../store/store.ts";
 import type { ServerDeps } from "./deps.ts";

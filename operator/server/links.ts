@@ -1,8 +1,8 @@
 // The addresses at which people reach the operator. Those of previews are in preview/address.ts.
 
-import type { AttemptId } from "../attempt-id.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import { operatorPorts, type Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
 

@@ -1,5 +1,5 @@
-import type { AttemptId } from "../attempt-id.ts";
 import type { RunIndex } from "../kube/run-index.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import type { Grant } from "../store/attempt-files.ts";
 import type { ServerDeps } from "./deps.ts";
 

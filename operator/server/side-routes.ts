@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
 import { builderPrefix, isDispensable, type SideState, sideNameSchema, sideRequestSchema } from "../../crds/run-api.ts";
 import { type PolicyRefusal, refuseSide } from "../policy.ts";
-import { refuseOverQuota } from "../quota.ts";
 import type { Settings } from "../settings.ts";
 import type { AttemptFiles, StoredSide } from "../store/attempt-files.ts";
 import { jsonBody, validated } from "./bodies.ts";
@@ -12,6 +11,7 @@ import type { WithCaller } from "./caller.ts";
 import type { ServerDeps } from "./deps.ts";
 import { refusal } from "./errors.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
+import { refuseOverQuota } from "./quota.ts";
 
 /** One for head and one for base. */
 const maxBuilders = 2;

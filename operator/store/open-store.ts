@@ -2,7 +2,7 @@ import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Settings } from "../settings.ts";
 import type { Backend } from "./blobs.ts";
-import { moveToBucket } from "./move.ts";
+import { moveToBucket } from "./move-to-bucket.ts";
 import { Reserve } from "./reserve.ts";
 import { Room } from "./room.ts";
 import { BucketBlobs } from "./s3/bucket-blobs.ts";

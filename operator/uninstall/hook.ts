@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLogger } from "../../lib/log.ts";
 import { Redactor } from "../../lib/redact.ts";
-import { type Basics, prepare } from "../assemble.ts";
+import { type Basics, prepare } from "../start/assemble.ts";
 
 /** Runs one of the chart's pre-delete Jobs, and exits. */
 export async function runHook(work: (basics: Basics) => Promise<void>): Promise<never> {

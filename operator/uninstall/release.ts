@@ -1,5 +1,5 @@
-import { assemble, type Basics } from "../assemble.ts";
 import { Controller } from "../controller/controller.ts";
+import { assemble, type Basics } from "../start/assemble.ts";
 import { StoreUnavailable } from "../store/errors.ts";
 import { holdsWithin, runHook } from "./hook.ts";
 

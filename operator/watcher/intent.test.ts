@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { watchSpecSchema } from "../../crds/watched-repository.ts";
-import { inputsDigestOf } from "../controller/lifetime.ts";
+import { inputsDigestOf } from "../run/lifetime.ts";
 import { headSha, somePull, someRun, someWatchRecord } from "../test-support.ts";
 import { isWanted, touchesPaths } from "./filters.ts";
 import { intentFor, revisionOf } from "./intent.ts";

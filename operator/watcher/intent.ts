@@ -1,8 +1,8 @@
 import { type PullRequestRun, type RunSpec, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import type { WatchSpec } from "../../crds/watched-repository.ts";
 import { parseDuration } from "../../lib/duration.ts";
-import { inputsDigestOf, sandboxExpiryOf } from "../controller/lifetime.ts";
 import type { Pull } from "../github/pulls.ts";
+import { inputsDigestOf, sandboxExpiryOf } from "../run/lifetime.ts";
 import { conditionOf } from "../run/status.ts";
 import type { WatchRecord } from "../store/pull-records.ts";
 import { needsApproval } from "./commands.ts";

@@ -1,5 +1,5 @@
-import { commandEntries } from "../audit/commands.ts";
-import type { Deps } from "../controller/deps.ts";
+import { commandEntries } from "../audit/comment-commands.ts";
+import type { Deps } from "../deps.ts";
 import type { Remote } from "../github/api.ts";
 import { acknowledge, commentsOn, ensureComment } from "../github/comments.ts";
 import { GitHubRefusal } from "../github/errors.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formatProblems, parseConfigValue } from "../../crds/config-file.ts";
 import type { WatchedRepository, WatchStatus } from "../../crds/watched-repository.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
-import type { Deps } from "../controller/deps.ts";
+import type { Deps } from "../deps.ts";
 import { latestComments } from "../github/comments.ts";
 import { isFinal } from "../github/errors.ts";
 import { openPulls } from "../github/pulls.ts";

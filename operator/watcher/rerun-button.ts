@@ -1,5 +1,5 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import type { Deps } from "../controller/deps.ts";
+import type { Deps } from "../deps.ts";
 import { mayWrite } from "../github/pulls.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { keyOf, restartRun } from "../kube/runs.ts";

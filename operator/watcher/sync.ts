@@ -3,7 +3,7 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { skippedNotice } from "../../report/markdown-notices.ts";
 import { pushEntry } from "../audit/push.ts";
-import type { Deps } from "../controller/deps.ts";
+import type { Deps } from "../deps.ts";
 import type { Remote } from "../github/api.ts";
 import { checkProgress, ensureCheck } from "../github/checks.ts";
 import { ensureComment } from "../github/comments.ts";

@@ -69,7 +69,7 @@ export function describeValues(text: string, schema: Schema): Value {
     const keys = entriesOf(node).flatMap(({ name, node, comment }) => {
       const field = fields[name];
       if (field) return [describe([...path, name], node, comment, field, (given as Record<string, unknown>)[name])];
-      problems.push(`${dotted(name)} is not in operator/chart-values.ts.`);
+      problems.push(`${dotted(name)} is not in operator/chart/values.ts.`);
       return [];
     });
     return { ...value, keys };

@@ -1,4 +1,4 @@
-// A program, since Node reads a private CA only at its start. It wires the operator's clients as operator/assemble.ts
+// A program, since Node reads a private CA only at its start. It wires the operator's clients as operator/start/assemble.ts
 // does, has each make a call, and prints what they got. Its arguments are a settings file and a repository.
 import { Hono } from "hono";
 import { request } from "undici";
@@ -9,13 +9,13 @@ import { GitHubApi } from "../../operator/github/api.ts";
 import { Credentials } from "../../operator/github/credentials.ts";
 import { GitRemote } from "../../operator/github/git-remote.ts";
 import { findPull } from "../../operator/github/pulls.ts";
-import { findTraces } from "../../operator/jaeger.ts";
 import { describeImage } from "../../operator/registry/describe.ts";
 import { Logins } from "../../operator/registry/logins.ts";
 import { Registries } from "../../operator/registry/registries.ts";
 import { DownloadRelay } from "../../operator/server/download-relay.ts";
 import { loadSettings } from "../../operator/settings.ts";
-import { askUpstream, below } from "../../operator/upstream.ts";
+import { askUpstream, below } from "../../operator/upstream/ask.ts";
+import { findTraces } from "../../operator/upstream/jaeger.ts";
 
 const [file = "", repository = ""] = process.argv.slice(2);
 const settings = await loadSettings(file);

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
 import type { PullRequestRun, RunSpec } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
-import { attemptIdOf } from "../../operator/attempt-id.ts";
 import { publishThread } from "../../operator/publish/publish-thread.ts";
 import { threadOf } from "../../operator/publish/thread.ts";
+import { attemptIdOf } from "../../operator/run/attempt-id.ts";
 import { someRun } from "../../operator/test-support.ts";
 import type { setUpGitHub } from "./github-setup.ts";
 

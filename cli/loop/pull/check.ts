@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { RunError } from "../../../crds/verdict.ts";
 import { formatDuration } from "../../../lib/duration.ts";
 import { messageOf } from "../../../lib/text.ts";
-import { Postponed } from "../../../operator/backoff.ts";
 import { GitHubRefusal } from "../../../operator/github/errors.ts";
 import { markerOf } from "../../../operator/publish/thread.ts";
+import { Postponed } from "../../../operator/queue/backoff.ts";
 import { shortSha } from "../../../report/words.ts";
 import type { Pull } from "./pull.ts";
 

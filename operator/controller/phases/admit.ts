@@ -1,4 +1,4 @@
-import { inputsDigestOf } from "../lifetime.ts";
+import { inputsDigestOf } from "../../run/lifetime.ts";
 import { ended } from "../outcome.ts";
 import type { Phase } from "../pass.ts";
 

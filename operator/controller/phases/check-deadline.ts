@@ -1,5 +1,5 @@
 import { messageOf } from "../../../lib/text.ts";
-import { deadlineOf } from "../lifetime.ts";
+import { deadlineOf } from "../../run/lifetime.ts";
 import { ended } from "../outcome.ts";
 import type { Phase } from "../pass.ts";
 

@@ -3,9 +3,9 @@ import { runnerPod, runnerPodName } from "../../manifests/runner-pod.ts";
 import { openReproductions } from "../../publish/history.ts";
 import { threadKey, threadOf } from "../../publish/thread.ts";
 import { canonicalRepository } from "../../repository.ts";
+import { deadlineOf } from "../../run/lifetime.ts";
 import { pinsOf } from "../../run/status.ts";
 import { createPod } from "../create.ts";
-import { deadlineOf } from "../lifetime.ts";
 import type { Phase } from "../pass.ts";
 import { gatewayAddressOf } from "./ensure-gateway.ts";
 

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { emptyMemory, type Memory } from "../../../crds/memory.ts";
 import { setUpGitHub } from "../../../test/support/github-setup.ts";
-import { Postponed } from "../../backoff.ts";
 import { findPull } from "../../github/pulls.ts";
+import { Postponed } from "../../queue/backoff.ts";
 import { forgetting } from "../lessons.ts";
 import { learnFromGitHub } from "./learn.ts";
 import { tagOf } from "./subject.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
 import { type Dispatcher, request } from "undici";
 import { messageOf, oneLine, shorten } from "../../../lib/text.ts";
-import { delayAfter } from "../../backoff.ts";
+import { delayAfter } from "../../queue/backoff.ts";
 import { StoreFull, StoreUnavailable } from "../errors.ts";
 import type { S3Settings } from "../settings.ts";
 import type { S3Keys } from "./keys.ts";

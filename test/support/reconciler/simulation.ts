@@ -1,9 +1,9 @@
 import { pino } from "pino";
 import { Redactor } from "../../../lib/redact.ts";
-import { Postponed } from "../../../operator/backoff.ts";
 import { Reconciler } from "../../../operator/controller/reconciler.ts";
 import { RunIndex } from "../../../operator/kube/run-index.ts";
 import { Metrics } from "../../../operator/monitoring/metrics.ts";
+import { Postponed } from "../../../operator/queue/backoff.ts";
 import { Signer } from "../../../operator/signer.ts";
 import { headSha } from "../../../operator/test-support.ts";
 import { ClusterModel } from "./cluster-model.ts";

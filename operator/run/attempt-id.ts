@@ -1,4 +1,4 @@
-import type { PullRequestRun } from "../crds/pull-request-run.ts";
+import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 
 /** By uid, so that a run that is deleted and applied again shares nothing with its namesake. */
 export interface AttemptId {

@@ -1,7 +1,7 @@
 import { type PullRequestRun, rerunAnnotation } from "../../crds/pull-request-run.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { digestOf } from "../../lib/token.ts";
-import type { Deps } from "./deps.ts";
+import type { Deps } from "../deps.ts";
 
 /** Changes exactly when the attempt in hand should be superseded. */
 export function inputsDigestOf({ spec, metadata }: PullRequestRun): string {

@@ -6,7 +6,7 @@ import { type Redactor, redactionMark } from "../../lib/redact.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { readSecret } from "../kube/secrets.ts";
 import type { ModelSettings } from "../settings.ts";
-import { askUpstream, below, type UpstreamReply } from "../upstream.ts";
+import { askUpstream, below, type UpstreamReply } from "../upstream/ask.ts";
 import type { ChatCall } from "./chat-request.ts";
 import { fullUsage, noUsage, type Usage, usageOf } from "./usage.ts";
 

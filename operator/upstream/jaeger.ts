@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { TooLarge } from "../lib/bytes.ts";
-import { parseDuration } from "../lib/duration.ts";
-import { isNoTraces, searchRoutes } from "../lib/jaeger.ts";
-import { parseJson } from "../lib/json.ts";
-import type { TelemetrySettings } from "./settings.ts";
-import { askUpstream, below } from "./upstream.ts";
+import { TooLarge } from "../../lib/bytes.ts";
+import { parseDuration } from "../../lib/duration.ts";
+import { isNoTraces, searchRoutes } from "../../lib/jaeger.ts";
+import { parseJson } from "../../lib/json.ts";
+import type { TelemetrySettings } from "../settings.ts";
+import { askUpstream, below } from "./ask.ts";
 
 const maxReplyBytes = 8 * 2 ** 20;
 

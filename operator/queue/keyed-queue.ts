@@ -1,4 +1,4 @@
-import { type Backoff, delayAfter, Postponed } from "../backoff.ts";
+import { type Backoff, delayAfter, Postponed } from "./backoff.ts";
 
 export interface QueueOptions {
   /** Resolves to the milliseconds after which the key should come again, if it should. A throw backs off. */

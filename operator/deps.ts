@@ -1,7 +1,7 @@
-import type { GitHubApi } from "../github/api.ts";
-import type { Credentials } from "../github/credentials.ts";
-import type { KubeClient } from "../kube/client.ts";
-import type { ServerDeps } from "../server/deps.ts";
+import type { GitHubApi } from "./github/api.ts";
+import type { Credentials } from "./github/credentials.ts";
+import type { KubeClient } from "./kube/client.ts";
+import type { ServerDeps } from "./server/deps.ts";
 
 export interface Deps extends Omit<ServerDeps, "onChange"> {
   /** Of the operator's Service. */

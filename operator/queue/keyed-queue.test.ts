@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { KeyedQueue, type QueueOptions } from "./queue.ts";
+import { KeyedQueue, type QueueOptions } from "./keyed-queue.ts";
 
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
 afterEach(() => void vi.useRealTimers());

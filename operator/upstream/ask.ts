@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { type Dispatcher, request } from "undici";
-import { upTo } from "../lib/bytes.ts";
+import { upTo } from "../../lib/bytes.ts";
 
 interface Question {
   authorization?: string;

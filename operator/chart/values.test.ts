@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { chartValuesSchema } from "./chart-values.ts";
+import { chartValuesSchema } from "./values.ts";
 
-const read = (name: string) => parse(readFileSync(new URL(`../charts/trialrun/${name}`, import.meta.url), "utf8"));
+const read = (name: string) => parse(readFileSync(new URL(`../../charts/trialrun/${name}`, import.meta.url), "utf8"));
 const schema = read("values.schema.json");
 const ajv = new Ajv({ strict: false, validateFormats: false, allErrors: true });
 

@@ -1,7 +1,7 @@
-import type { PolicyRefusal } from "./policy.ts";
-import { bytesOf, millicoresOf } from "./quantity.ts";
-import type { Settings } from "./settings.ts";
-import type { StoredSide } from "./store/attempt-files.ts";
+import type { PolicyRefusal } from "../policy.ts";
+import { bytesOf, millicoresOf } from "../quantity.ts";
+import type { Settings } from "../settings.ts";
+import type { StoredSide } from "../store/attempt-files.ts";
 
 type Side = Pick<StoredSide, "name" | "request">;
 

@@ -1,15 +1,15 @@
 import type { Server } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { limitRequests, maxRequestMs } from "../lib/request-limits.ts";
-import type { Controller } from "./controller/controller.ts";
-import type { Deps } from "./controller/deps.ts";
-import { findRun } from "./kube/runs.ts";
-import { createPreviewServer } from "./preview/server.ts";
-import { createPeopleServer } from "./server/people.ts";
-import { createPullRelay } from "./server/pull-relay.ts";
-import { createRunApi } from "./server/run-api.ts";
-import { createWebhookServer } from "./server/webhooks.ts";
-import { pressRerun } from "./watcher/rerun-button.ts";
+import { limitRequests, maxRequestMs } from "../../lib/request-limits.ts";
+import type { Controller } from "../controller/controller.ts";
+import type { Deps } from "../deps.ts";
+import { findRun } from "../kube/runs.ts";
+import { createPreviewServer } from "../preview/server.ts";
+import { createPeopleServer } from "../server/people.ts";
+import { createPullRelay } from "../server/pull-relay.ts";
+import { createRunApi } from "../server/run-api.ts";
+import { createWebhookServer } from "../server/webhooks.ts";
+import { pressRerun } from "../watcher/rerun-button.ts";
 
 /** The ports that the leader answers for every replica. */
 export const leaderPorts = ["evidence", "runApi", "pull", "preview", "webhook"] as const;

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { mirrorsSchema, privateCASchema, proxySchema } from "./air-gap/settings.ts";
-import { parentReference, platformValues } from "./chart-platform.ts";
+import { mirrorsSchema, privateCASchema, proxySchema } from "../air-gap/settings.ts";
 import {
   buildsSchema,
   modelSchema,
@@ -10,9 +9,10 @@ import {
   sandboxSettingsSchema,
   settingsSchema,
   telemetrySchema,
-} from "./settings.ts";
-import { signOnValuesSchema } from "./sign-on/settings.ts";
-import { retentionSchema, storageValuesSchema } from "./store/settings.ts";
+} from "../settings.ts";
+import { signOnValuesSchema } from "../sign-on/settings.ts";
+import { retentionSchema, storageValuesSchema } from "../store/settings.ts";
+import { parentReference, platformValues } from "./platform.ts";
 
 const urlOrEmpty = z.string().regex(/^(https?:\/\/[^\s@]+)?$/);
 const anyObject = z.record(z.string(), z.unknown());
