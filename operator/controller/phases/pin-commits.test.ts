@@ -1,4 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { RunError } from "../../../crds/verdict.ts";
 import { baseSha, headSha, someRun, uid } from "../../test-support.ts";
 import type { Pass } from "../pass.ts";
 import { pinCommits } from "./pin-commits.ts";
@@ -30,3 +32,14 @@ test.for([
     expect(await pinCommits(pass as unknown as Pass)).toMatchObject({ kind: "pinned", ownCommits });
   },
 );
+
+test("a repository that cannot be read is the reason, although a lookup beside it fails sooner", async () => {
+  const git = {
+    assertReadable: () => setImmediate().then(() => Promise.reject(new RunError("RepositoryNotFound", "It is gone."))),
+    resolve: () => Promise.reject(new RunError("CommitNotFound", "It has no such branch.")),
+  };
+  const store = { description: () => ({ remove() {} }) };
+  const run = someRun({ pullRequest: undefined, head: "feature", base: "main" });
+  const pass = { run, id: { uid }, files: { create() {} }, deps: { git, store } };
+  expect(await pinCommits(pass as unknown as Pass)).toMatchObject({ report: { reason: "RepositoryNotFound" } });
+});
