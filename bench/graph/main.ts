@@ -71,7 +71,7 @@ async function buildGraph(dir: string) {
   try {
     const checkout = await Checkout.open(dir, scratch, new AbortController().signal);
     const source = await checkout.head(undefined, []);
-    const { graph } = link(await new Library().open(source), []);
+    const graph = link(await new Library().open(source), []);
     return { graph, commit: source.commit.sha.slice(0, 10), paths: await source.blobIds() };
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -1,5 +1,5 @@
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
 import { grouped } from "../../lib/text.ts";
 import { dialectOf } from "../../runner/graph/read/dialects.ts";
@@ -19,26 +19,32 @@ export const graph: Benchmark = async ({ scratch, rounds, say }) => {
   const named = process.env.GRAPH_REPOSITORY;
   const texts = named ? await committedIn(named) : await installedPackages(wantedLines);
   const code = new Map([...texts].filter(([path]) => dialectOf(path)));
-  const edited = middlingFile(code);
-  const tenth = new Set([edited, ...[...code.keys()].filter((_, index) => index % 10 === 9)]);
+  const edited = typicalFiles(code);
+  const subject = edited[0] as string;
+  const tenth = new Set([subject, ...[...code.keys()].filter((_, index) => index % 10 === 9)]);
   const [whole, part] = [join(scratch, "whole"), join(scratch, "part")];
   await makeRepository(whole, texts);
   await makeRepository(part, new Map([...texts].filter(([path]) => tenth.has(path) || !code.has(path))));
   const lines = countLines(...code.values());
-  say(`${grouped(code.size)} files with ${grouped(lines)} lines, of which ${edited} is changed`);
+  say(`${grouped(code.size)} files with ${grouped(lines)} lines`);
 
   async function ask(what: string, dir: string, round: number) {
-    const cost = await askCallers(edited, dir, `${dir}-cache-${round}`);
+    const cost = await askCallers(subject, dir, `${dir}-cache-${round}`);
     say(`${what}: ${seconds(cost.ms)}, ${seconds(cost.cpuMs)} of CPU, ${Math.round(cost.peakMiB)} MiB`);
     return cost;
   }
-  async function askAfter(what: string, replacement: string, round: number) {
-    const text = code.get(edited) as string;
-    await writeFile(join(whole, edited), text.replace(callLine, replacement));
-    return ask(what, whole, round).finally(() => writeFile(join(whole, edited), text));
+  async function askAfterEdit(path: string, round: number) {
+    const text = code.get(path) as string;
+    await writeFile(join(whole, path), text.replace(callLine, "$&$&"));
+    return ask(`a call more in ${path}`, whole, round).finally(() => writeFile(join(whole, path), text));
+  }
+  async function askAfterAddition(round: number) {
+    const copy = join(whole, dirname(subject), `copy-of-${basename(subject)}`);
+    await writeFile(copy, code.get(subject) as string);
+    return ask("a file more", whole, round).finally(() => rm(copy));
   }
   let read = code;
-  const costs = await inTurns<"cold" | "bare" | "moved" | "changed" | "small", Cost>(rounds, {
+  const costs = await inTurns<"cold" | "bare" | "edited" | "added" | "small", Cost>(rounds, {
     async cold(round) {
       const cost = await ask("cold", whole, round);
       const skipped = new Set(cost.skipped);
@@ -54,8 +60,12 @@ export const graph: Benchmark = async ({ scratch, rounds, say }) => {
       say(`bare parsing: ${seconds(cost.ms)}, ${seconds(cost.cpuMs)} of CPU`);
       return cost;
     },
-    moved: (round) => askAfter("an empty line more", "\n$&", round),
-    changed: (round) => askAfter("a call more", "$&$&", round),
+    async edited(round) {
+      const all: Cost[] = [];
+      for (const path of edited) all.push(await askAfterEdit(path, round));
+      return all.sort((a, b) => a.ms - b.ms)[all.length >> 1] as Cost;
+    },
+    added: askAfterAddition,
     small: (round) => ask("a tenth of the files", part, round),
   });
 
@@ -81,8 +91,8 @@ export const graph: Benchmark = async ({ scratch, rounds, say }) => {
       unit: "MiB",
       target: 1,
     },
-    { what: "Graph after a change of one file that only moves code", ours: times("moved"), ...afterChange },
-    { what: "Graph after a change of one file that adds a call", ours: times("changed"), ...afterChange },
+    { what: "Graph after an edit of one file", ours: times("edited"), ...afterChange },
+    { what: "Graph after a new file, the worst kind of change", ours: times("added"), ...afterChange },
     { what: "Graph at ten times the files", ours: times("cold"), floor: times("small"), unit: "ms", ...tenfold },
     { what: "Its memory at ten times the files", ours: peaks("cold"), floor: peaks("small"), unit: "MiB", ...tenfold },
   ] satisfies Figure[];
@@ -90,12 +100,11 @@ export const graph: Benchmark = async ({ scratch, rounds, say }) => {
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-/** Of those with a call to repeat, the one of median size. */
-function middlingFile(code: Texts): string {
+/** Of those with a call to repeat, the ones at the quartiles of size. */
+function typicalFiles(code: Texts): string[] {
   const files = [...code].filter(([, text]) => callLine.test(text)).sort(([, a], [, b]) => a.length - b.length);
-  const [path] = files[files.length >> 1] ?? [];
-  if (!path) throw new Error("No file has a line that is one call with a semicolon, which the benchmark would repeat.");
-  return path;
+  if (files.length === 0) throw new Error("No file has a line that is one call with a semicolon, to be repeated.");
+  return [0.25, 0.5, 0.75].map((share) => files[Math.floor(share * files.length)]?.[0] as string);
 }
 
 /** With the texts in memory and the grammars loaded. No node of a tree is looked at. */

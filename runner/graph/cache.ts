@@ -7,6 +7,8 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 const keptMs = 30 * 24 * 60 * 60 * 1000;
 const digestBytes = 32;
 
+export const digestOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
 export interface CachePlace {
   dir: string;
   /** Of the readers and the linker. What another edition wrote is a miss. */
@@ -27,7 +29,7 @@ export class Cache<T> {
     try {
       const bytes = readFileSync(join(this.#dir, key));
       const payload = bytes.subarray(digestBytes);
-      const isIntact = this.#digestOf(key, payload).equals(bytes.subarray(0, digestBytes));
+      const isIntact = this.#sealOf(key, payload).equals(bytes.subarray(0, digestBytes));
       return isIntact ? deserialize(inflateRawSync(payload)) : undefined;
     } catch {
       return undefined;
@@ -39,7 +41,7 @@ export class Cache<T> {
     try {
       const payload = deflateRawSync(serialize(value), { level: 1 });
       mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, Buffer.concat([this.#digestOf(key, payload), payload]));
+      writeFileSync(draft, Buffer.concat([this.#sealOf(key, payload), payload]));
       renameSync(draft, join(this.#dir, key));
     } catch {
       // A draft that is left is pruned in time.
@@ -81,7 +83,7 @@ export class Cache<T> {
     return Date.now() - (statSync(join(this.#dir, key), { throwIfNoEntry: false })?.mtimeMs ?? 0);
   }
 
-  #digestOf(key: string, payload: Buffer): Buffer {
+  #sealOf(key: string, payload: Buffer): Buffer {
     return createHash("sha256").update(`${this.#edition} ${key}\n`).update(payload).digest();
   }
 }

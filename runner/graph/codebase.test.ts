@@ -99,8 +99,8 @@ const project = {
   "app/models/note.rb": ["class Note\n  def title; end\nend", ["title", "body"]],
   "app/views/notes/index.html.erb": ["<%= @note.title %>", ["title", "body"]],
 };
-const services = [
-  { name: "web", dir: "web/..", commands: { start: "node server.js" }, env: {} },
+const usual = [
+  { name: "web", dir: ".", commands: { start: "node server.js" }, env: {} },
   { name: "jobs", dir: ".", commands: {}, env: {} },
 ];
 const original = Object.fromEntries(Object.entries(project).map(([path, [text]]) => [path, text]));
@@ -122,7 +122,7 @@ function applied(files, { path, text, movesTo }) {
   return movesTo ? { ...rest, [movesTo + path.replace(/.*\//, "")]: gone ?? original[path] } : rest;
 }
 
-async function linked(files, dir, edition = "1") {
+async function linked(files, dir, edition = "1", services = usual) {
   const library = new Library({ cache: dir && { dir, edition } });
   const { graph, relinked } = await linkCodebase({ files: filesOf(files), services }, library);
   return {
@@ -175,6 +175,18 @@ test("only the files that an edit can reach are linked again", async () => {
   expect((await linked(original, dir)).relinked).toEqual([]);
   const edited = { ...original, "pass/idle.js": `${original["pass/idle.js"]}\ntake(new Bag());` };
   expect((await linked(edited, dir)).relinked).toEqual(["pass/idle.js", "pass/take.js"]);
+});
+
+test("a request leads where the services now say, though no file has changed", async () => {
+  const dir = await temporaryFolder();
+  const files = { ...original, "client.js": `fetch(process.env.SHOP + "/api/cart");` };
+  const asking = (SHOP) => [{ ...usual[0], env: { SHOP } }];
+
+  const inside = await linked(files, dir, "1", asking("http://web"));
+  const outside = await linked(files, dir, "1", asking("https://example.com"));
+
+  expect(outside.graph).not.toBe(inside.graph);
+  expect(outside.graph).toBe((await linked(files, undefined, "1", asking("https://example.com"))).graph);
 });
 
 test("damaged notes, another edition's, and a lost reading are each a miss", async () => {

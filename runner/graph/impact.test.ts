@@ -93,6 +93,17 @@ test("code whose import now leads to another file is changed", async () => {
   expect(waysIn(impactOf(await surveyOf(cart("b.js"), {}, { ...prices, ...cart("a.js") })))).toEqual(["total"]);
 });
 
+test("a project that is large enough to be parsed on a second thread has the same impact", async () => {
+  const filler = (name) => `export const ${name} = 1;\n${"// filler\n".repeat(30_000)}`;
+  const large = { ...base, "a.js": filler("a"), "b.ts": filler("b"), "broken.js": "function (" };
+  const change = edited("rate = 2", "rate = 3");
+
+  const impact = impactOf(await surveyOf(change, {}, large));
+
+  expect(waysIn(impact)).toContain("GET /api/quotes/:item > quote > money > rate");
+  expect(impact.skipped).toEqual([{ path: "broken.js", reason: "it does not parse" }]);
+});
+
 test("a graph that takes too long is ended", async () => {
   await expect(surveyOf({}, { timeoutMs: 1 })).rejects.toThrow("it took longer than 1ms");
 });

@@ -50,7 +50,7 @@ test("a blob is parsed once, until the readers change or its entry is damaged", 
   };
   async function read(written, edition = "1") {
     const library = new Library({ cache: { dir, edition } });
-    const { graph } = link(await library.open(filesOf(written)), []);
+    const graph = link(await library.open(filesOf(written)), []);
     return { parsed: library.parsed, graph: pack(graph) };
   }
 

@@ -168,7 +168,8 @@ function refuse(blobs: Blob[], { maxBytes = Number.POSITIVE_INFINITY, near = [] 
   const around = new Set(near.flatMap(foldersAbove));
   const worthOf = ({ path }: Blob) =>
     kindOf(path) === "inert" ? -1 : foldersAbove(path).filter((folder) => around.has(folder)).length;
-  const ranked = blobs.map((blob) => ({ blob, worth: worthOf(blob) })).sort((a, b) => b.worth - a.worth);
+  const isRoomy = blobs.reduce((sum, { size }) => sum + size, 0) <= maxBytes;
+  const ranked = blobs.map((blob) => ({ blob, worth: isRoomy ? 0 : worthOf(blob) })).sort((a, b) => b.worth - a.worth);
   const refusals = new Map<Blob, Reading>();
   let total = 0;
   for (const { blob } of ranked) {

@@ -23,7 +23,7 @@ export function filesOf(written) {
 
 /** The graph of some files, with questions whose answers are sorted names. */
 export async function graphOf(written, services = []) {
-  const { graph } = link(await new Library().open(filesOf(written)), services);
+  const graph = link(await new Library().open(filesOf(written)), services);
   const namesOf = (nodes) => [...new Set(nodes.map(({ name }) => name))].sort();
   const find = (subject) => {
     const nodes = findNodes(graph, subject);

@@ -13,10 +13,10 @@ const batchBytes = 8 * 1024 * 1024;
 /** The files nearest the root come first, so that a limit leaves out the deepest. */
 export async function listBlobs(tree: string, options: GitOptions): Promise<Blob[]> {
   const listing = await git(["ls-tree", "-r", "-z", "--long", tree], options);
-  const depthOf = (path: string) => path.split("/").length;
   return [...listing.matchAll(/100\d+ blob (\w+) +(\d+)\t([^\0]+)\0/g)]
-    .map(([, id = "", size, path = ""]) => ({ id, size: Number(size), path }))
-    .sort((a, b) => depthOf(a.path) - depthOf(b.path));
+    .map(([, id = "", size, path = ""]) => ({ blob: { id, size: Number(size), path }, depth: path.split("/").length }))
+    .sort((a, b) => a.depth - b.depth)
+    .map(({ blob }) => blob);
 }
 
 /** In order, with only a few megabytes in memory at a time. */

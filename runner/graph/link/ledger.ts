@@ -53,7 +53,7 @@ export class Ledger {
     return this.#results.get(key) as T;
   }
 
-  checkAfter(changedKeys: string[]): Check {
+  checkAfter(changedKeys: Iterable<string>): Check {
     const known = new Array<boolean | undefined>(this.#indexes.size);
     for (const key of changedKeys) known[this.#indexOf(key)] = true;
     const isChanged = (key: number): boolean => {

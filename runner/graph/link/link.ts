@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { digestOf } from "../cache.ts";
 import type { Unit } from "../facts.ts";
 import type { Graph } from "../graph.ts";
 import type { Project } from "../library.ts";
@@ -12,7 +13,7 @@ import { Draft } from "./draft.ts";
 import { type Entrance, entranceOf } from "./entrances.ts";
 import { Layout, plansOf } from "./layout.ts";
 import { Ledger, type LedgerNotes, type Trace } from "./ledger.ts";
-import { type FileRequests, requestFinder, routesKey } from "./requests.ts";
+import { type FileRequests, type RequestTools, requestFinder, routesKey } from "./requests.ts";
 import { callsIn, type Round, Sites } from "./sites.ts";
 import { topicsOf } from "./topics.ts";
 import { topicKey, Units } from "./units.ts";
@@ -24,13 +25,13 @@ export interface LinkNotes {
   rounds: Round[];
   entrances: Trace<Entrance[]>[];
   code: Trace<FileCode>[];
-  /** What `routesKey` stood for. */
+  /** A digest of what `routesKey` stood for. */
   routes: string;
   requests: Trace<FileRequests>[];
   structural: Trace<FileCode["overrides"]>;
 }
 
-/** The notes of a project with the same paths, manifests and services, and the paths whose content differs. */
+/** The notes of a project with the same paths and manifests, and the paths whose content differs. */
 export interface Earlier {
   notes: LinkNotes;
   edited: string[];
@@ -46,8 +47,16 @@ export interface Linked {
 const maxRounds = 4;
 
 /** Joins the facts of a project's files into a graph. */
-export const link = (project: Project, services: Service[], earlier?: Earlier): Linked =>
-  new Linker(project, earlier).link(services);
+export const link = (project: Project, services: Service[]): Graph => beginLink(project)(services).graph;
+
+/** Does all that needs no services, which is most of it, and gives the rest. */
+export function beginLink(project: Project, earlier?: Earlier): (services: Service[]) => Linked {
+  const linker = new Linker(project, earlier);
+  const resolved = linker.resolve();
+  return (services) => linker.assemble(resolved, services);
+}
+
+type Resolved = Pick<LinkNotes, "topics" | "rounds" | "entrances" | "code"> & Pick<RequestTools, "layoutOf">;
 
 const planKey = (path: string) => `plan of ${path}`;
 
@@ -63,20 +72,20 @@ class Linker {
   readonly #modules: Modules;
   readonly #evaluator: Evaluator;
   /** The ledger's keys for what differs from the earlier run. Each step adds what it finds to differ. */
-  #changed: string[];
+  readonly #changed = new Set<string>();
   readonly #relinked = new Set<string>();
 
   constructor(project: Project, earlier?: Earlier) {
     this.#project = project;
     this.#earlier = earlier?.notes;
-    this.#changed = earlier?.edited ?? [];
+    this.#alsoChanged(earlier?.edited ?? []);
     this.#ledger = new Ledger(earlier?.notes.ledger);
     this.#units = new Units(project, this.#ledger);
     this.#modules = new Modules(this.#units, project.manifests);
     this.#evaluator = new Evaluator(this.#units, this.#modules);
   }
 
-  link(specs: Service[]): Linked {
+  resolve(): Resolved {
     const [units, modules, evaluator, earlier] = [this.#units, this.#modules, this.#evaluator, this.#earlier];
     const topics = this.#listTopics();
     const rounds = this.#findCallSites();
@@ -89,7 +98,11 @@ class Linker {
     const code = this.#step(earlier?.code, (unit) =>
       linkCode(unit, layoutOf(unit) as Layout, units, modules, evaluator),
     );
+    return { topics, rounds, entrances, code, layoutOf };
+  }
 
+  assemble({ topics, rounds, entrances, code, layoutOf }: Resolved, specs: Service[]): Linked {
+    const [units, modules, evaluator, earlier] = [this.#units, this.#modules, this.#evaluator, this.#earlier];
     const services = new Services(specs, units, modules.node, (file) => code[file]?.result.imports ?? []);
     const draft = new Draft();
     for (const [file, { result }] of code.entries()) {
@@ -98,7 +111,7 @@ class Linker {
     }
     for (const [file, { result }] of code.entries()) draft.addCode(file, entrances[file]?.result ?? [], result);
 
-    const routes = routesIn(draft);
+    const routes = routesIn(draft, specs);
     if (routes !== earlier?.routes) this.#alsoChanged([routesKey]);
     const requests = this.#step(earlier?.requests, requestFinder({ units, evaluator, services, draft, layoutOf }));
     draft.addRequests(requests.flatMap(({ result }) => result));
@@ -136,11 +149,14 @@ class Linker {
       const [index, start] = [rounds.length, evaluator.sites];
       const sinceEarlier = earlier[index] ? start.changesSince(sitesAfter(earlier[index - 1])) : [];
       const ofEarlierRun = this.#ledger.checkAfter([...this.#changed, ...sinceEarlier]);
-      const ofLastRound = this.#ledger.checkAfter(start.changesSince(sitesAfter(rounds[index - 2])));
+      // Most files' calls are settled after a round or two.
+      const ofLastRound = earlier[index]
+        ? undefined
+        : this.#ledger.checkAfter(start.changesSince(sitesAfter(rounds[index - 2])));
       const round = units.paths.map(
         (_, file) =>
           ofEarlierRun(earlier[index]?.[file]) ??
-          ofLastRound(rounds[index - 1]?.[file]) ??
+          ofLastRound?.(rounds[index - 1]?.[file]) ??
           this.#redo(file, (unit) => callsIn(unit, units, evaluator)),
       );
       rounds.push(round);
@@ -183,12 +199,13 @@ class Linker {
   }
 
   #alsoChanged(keys: string[]): void {
-    this.#changed = [...this.#changed, ...keys];
+    for (const key of keys) this.#changed.add(key);
   }
 }
 
-const routesIn = ({ files, surfaces }: Draft): string =>
-  JSON.stringify([
+const routesIn = ({ files, surfaces }: Draft, services: Service[]): string =>
+  digestOf([
+    services,
     surfaces.map(({ file, kind, name }) => [file, kind, name]),
     [...files.values()].map(([top]) => top?.service ?? ""),
   ]);

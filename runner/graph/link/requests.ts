@@ -17,7 +17,7 @@ export type FileRequests = {
   targets: { from: number; to: number }[];
 }[];
 
-/** The ledger's key for the names of all surfaces, and the services of all files. */
+/** The ledger's key for the names of all surfaces, the services, and which of them each file belongs to. */
 export const routesKey = "routes";
 
 export interface RequestTools {

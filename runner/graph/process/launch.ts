@@ -1,14 +1,14 @@
 import { totalmem } from "node:os";
 import { ExecaError, execa } from "execa";
-import type { SideRole } from "../../../crds/report.ts";
 import { formatDuration } from "../../../lib/duration.ts";
 import { bundlePath } from "../../bundles.ts";
 import type { Source, Sources } from "../../project/source.ts";
+import type { Later } from "../codebase.ts";
 import { editsOf } from "../origins.ts";
 import { dialectOf } from "../read/dialects.ts";
 import type { Service } from "../services.ts";
 import type { Survey } from "../survey.ts";
-import { decodeSurvey, type Order, type OrderedCommit } from "./protocol.ts";
+import { decodeSurvey, type Order, type OrderedCommit, type OrderedServices } from "./protocol.ts";
 
 export interface LaunchOptions {
   signal: AbortSignal;
@@ -25,35 +25,45 @@ const shareOfMemory = 1 / 3;
 /** A byte of source keeps about 11 of the heap, and the collector needs room. */
 const heapPerByte = 18;
 
-export const surveyCommit = (head: Source, services: Service[], options: LaunchOptions): Promise<Survey> =>
-  launch({ head: ordered(head, services) }, options);
+/** Linking makes much that is soon dropped, which a roomy nursery never copies. */
+const heapPerYoung = 48;
+
+/** The graph is begun while the services are still being found. */
+export const surveyCommit = (head: Source, services: Later<Service[]>, options: LaunchOptions): Promise<Survey> =>
+  launch(
+    { head: ordered(head) },
+    Promise.resolve(services).then((found) => ({ head: found, base: [] })),
+    options,
+  );
 
 export async function surveyChange(
   { head, base }: Sources,
-  services: Record<SideRole, Service[]>,
+  services: OrderedServices,
   options: LaunchOptions,
 ): Promise<Survey> {
   const edits = await editsOf(await head.changesSince(base), (path) => dialectOf(path) !== undefined);
-  return launch({ head: ordered(head, services.head), change: { base: ordered(base, services.base), edits } }, options);
+  return launch({ head: ordered(head), change: { base: ordered(base), edits } }, services, options);
 }
 
-const ordered = ({ objectStore, tree }: Source, services: Service[]): OrderedCommit => ({
-  objectStore,
-  tree,
-  services,
-});
+const ordered = ({ objectStore, tree }: Source): OrderedCommit => ({ objectStore, tree });
 
 /** A stranger's code may make the graph slow or huge, so it is built in a process of its own, which can be ended. */
 async function launch(
   order: Pick<Order, "head" | "change">,
+  services: Later<OrderedServices>,
   { signal, cacheDir, timeoutMs }: LaunchOptions,
 ): Promise<Survey> {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const heapMiB = Math.min(maxHeapMiB, Math.floor((shareOfMemory * memory) / 2 ** 20));
-  const limits = [`--max-old-space-size=${heapMiB}`, "--max-semi-space-size=8"];
+  const youngMiB = Math.ceil(heapMiB / heapPerYoung);
+  const limits = [`--max-old-space-size=${heapMiB}`, `--max-semi-space-size=${youngMiB}`];
+  async function* lines() {
+    yield `${JSON.stringify({ ...order, cacheDir, maxBytes: (heapMiB * 2 ** 20) / heapPerByte } satisfies Order)}\n`;
+    yield `${JSON.stringify(await services)}\n`;
+  }
   try {
-    const { stdout } = await execa(process.execPath, [...limits, bundlePath("graph.mjs")], {
-      input: JSON.stringify({ ...order, cacheDir, maxBytes: (heapMiB * 2 ** 20) / heapPerByte } satisfies Order),
+    const surveying = execa(process.execPath, [...limits, bundlePath("graph.mjs")], {
+      stdin: lines(),
       cancelSignal: signal,
       timeout: timeoutMs,
       killSignal: "SIGKILL",
@@ -61,6 +71,7 @@ async function launch(
       stripFinalNewline: false,
       maxBuffer: 2 ** 28,
     });
+    const [{ stdout }] = await Promise.all([surveying, services]);
     return decodeSurvey(stdout);
   } catch (error) {
     signal.throwIfAborted();

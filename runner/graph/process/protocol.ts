@@ -1,4 +1,5 @@
 import { deserialize, serialize } from "node:v8";
+import type { SideRole } from "../../../crds/report.ts";
 import type { Node } from "../graph.ts";
 import type { Edit } from "../origins.ts";
 import { type PackedGraph, pack, unpack } from "../packed.ts";
@@ -8,10 +9,9 @@ import type { Survey } from "../survey.ts";
 export interface OrderedCommit {
   objectStore: string;
   tree: string;
-  services: Service[];
 }
 
-/** What the graph's process reads as JSON. */
+/** The first line that the graph's process reads, as JSON. */
 export interface Order {
   head: OrderedCommit;
   change?: { base: OrderedCommit; edits: Edit[] };
@@ -19,6 +19,9 @@ export interface Order {
   /** How much source of one commit is read. */
   maxBytes: number;
 }
+
+/** The second line. */
+export type OrderedServices = Record<SideRole, Service[]>;
 
 interface PackedSurvey {
   graph: PackedGraph;
