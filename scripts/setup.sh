@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then
-  npm ci --include=dev --no-audit --no-fund
+  npm ci --include=dev --ignore-scripts --no-audit --no-fund
 fi
 
 has_browser() {
