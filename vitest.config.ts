@@ -25,8 +25,9 @@ export default defineConfig({
     projects: [
       project("quick", 5 * minutes, {
         include: ["**/*.test.ts"],
-        exclude: [...exclude, "test/{cluster,slow,long}/**"],
+        exclude: [...exclude, "test/{cluster,install,slow,long}/**"],
       }),
+      project("install", 10 * minutes, { include: ["test/install/*.test.ts"] }),
       project("slow", 10 * minutes, { include: ["test/slow/**/*.test.ts"] }),
       project("long", 10 * minutes, { include: ["test/long/**/*.test.ts"] }),
       project("cluster", 12 * minutes, { include: ["test/cluster/*.test.ts"], fileParallelism: false }),

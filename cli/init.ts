@@ -1,15 +1,15 @@
-import { lstat, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { configFileNames } from "../crds/config.ts";
 import { exitCodes, RunError } from "../crds/verdict.ts";
-import { messageOf, printable } from "../lib/text.ts";
+import { printable } from "../lib/text.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { detectProject, type Project } from "../runner/project/detect/detect.ts";
 import { Folder } from "../runner/project/detect/folder.ts";
 import { writtenConfig } from "../runner/project/detect/written.ts";
 import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
+import { existingConfig, replaceFile } from "./config-on-disk.ts";
 import { makeScratchFolder } from "./local-run.ts";
+import { schemaIn, withSchemaLine } from "./schema/editor.ts";
 
 export async function initCommand(dir: string, { force = false }: { force?: boolean }): Promise<number> {
   try {
@@ -17,19 +17,15 @@ export async function initCommand(dir: string, { force = false }: { force?: bool
     if (existing && !force) throw new RunError("BadUsage", `${existing} exists already. Pass --force to replace it.`);
     const root = await filesIn(dir);
     const path = existing ?? join(dir, "trialrun.yaml");
-    await replaceFile(path, writtenConfig(root));
+    const [config, schema] = [writtenConfig(root), schemaIn(dir)];
+    await replaceFile(path, schema ? withSchemaLine(config, schema) : config);
     console.log(printable(`Wrote ${path}. ${outcome(detectProject(root))}`));
+    if (!schema) console.log("For completion in an editor, run trialrun schema --write there.");
     return 0;
   } catch (error) {
     console.error(printable(`Error: ${errorReport(error).summary}`));
     return exitCodes.Error;
   }
-}
-
-async function existingConfig(dir: string): Promise<string | undefined> {
-  const paths = configFileNames.map((name) => join(dir, name));
-  const stats = await Promise.all(paths.map((path) => lstat(path).catch(() => undefined)));
-  return paths.find((_, index) => stats[index]);
 }
 
 /** The files that a run would see: those of the working tree which git does not ignore. */
@@ -40,16 +36,6 @@ async function filesIn(dir: string): Promise<Folder> {
     return await Folder.of(await checkout.head(undefined, []));
   } finally {
     await removeFolder(scratch);
-  }
-}
-
-/** A link of that name is replaced, not written through. */
-async function replaceFile(path: string, text: string): Promise<void> {
-  try {
-    await rm(path, { force: true });
-    await writeFile(path, text, { flag: "wx" });
-  } catch (error) {
-    throw new RunError("BadUsage", `${path} cannot be written: ${messageOf(error)}`);
   }
 }
 

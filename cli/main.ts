@@ -10,6 +10,7 @@ import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
 import { pullOption } from "./pull/pull-name.ts";
 import { addRulesCommands } from "./rules/command.ts";
+import { addSchemaCommand } from "./schema/command.ts";
 import { addSkillCommand } from "./skill/command.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
@@ -97,6 +98,8 @@ program
   .action(async (dir, options) => {
     process.exitCode = await (await import("./init.ts")).initCommand(dir, options);
   });
+
+addSchemaCommand(program);
 
 const graph = program.command("graph").description("Ask the code graph. Nothing is built or started");
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { chromium, type LaunchOptions } from "playwright-core";
 import which from "which";
 import { RunError } from "../../crds/verdict.ts";
+import { chromiumAdvice } from "./install-advice.ts";
 
 const programs = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const macApps = [
@@ -19,10 +20,7 @@ export function findChromium(): string {
       (path) => path && existsSync(path),
     );
   if (found) return found;
-  throw new RunError(
-    "MissingTool",
-    "Browser steps need Chromium. Install it (Debian: apt-get install chromium-headless-shell), or set TRIALRUN_CHROMIUM.",
-  );
+  throw new RunError("MissingTool", `Browser steps need Chromium. ${chromiumAdvice()}`);
 }
 
 export function launchOptions(): LaunchOptions {

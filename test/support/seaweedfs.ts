@@ -1,17 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AwsClient } from "aws4fetch";
 import { execa } from "execa";
-import which from "which";
 import { listen } from "../../lib/sockets.ts";
-import { whileLocked } from "../../operator/store/lock.ts";
-import { cacheDir } from "../cluster/harness/paths.ts";
-import { step } from "../cluster/harness/progress.ts";
 import { waitUntil } from "../cluster/harness/wait.ts";
+import { condaPrograms } from "./conda.ts";
 
 const version = "4.18";
 const bucket = "trialrun";
@@ -21,21 +17,7 @@ const parts = ["master", "volume", "filer", "s3"];
 const listeners = parts.flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
 
 /** Gives the path of `weed`. */
-async function install(): Promise<string> {
-  const prefix = join(cacheDir, `seaweedfs-${version}`);
-  const done = join(prefix, "installed");
-  await mkdir(cacheDir, { recursive: true });
-  await whileLocked(prefix, async () => {
-    if (existsSync(done)) return;
-    if (!which.sync("micromamba", { nothrow: true })) throw new Error("Installing SeaweedFS needs micromamba on PATH.");
-    await step("Installing SeaweedFS", async () => {
-      await rm(prefix, { recursive: true, force: true });
-      await execa("micromamba", ["create", "--yes", "--prefix", prefix, "-c", "conda-forge", `seaweedfs=${version}`]);
-      await writeFile(done, "");
-    });
-  });
-  return join(prefix, "bin/weed");
-}
+const install = async () => join(await condaPrograms(`seaweedfs-${version}`, [`seaweedfs=${version}`]), "weed");
 
 async function freePorts(host: string): Promise<Record<string, number>> {
   const taken = await Promise.all(

@@ -1,8 +1,6 @@
 import { messageOf } from "../../../lib/text.ts";
+import { chromiumAdvice } from "../../../runner/browser/install-advice.ts";
 import { failure, type Outcome, ok } from "../check.ts";
-
-const cure =
-  "Install Chromium (Debian: apt-get install chromium-headless-shell), or set TRIALRUN_CHROMIUM to its path.";
 
 /** Starts it as a run does, and has a page run a script. */
 export async function chromium(): Promise<Outcome> {
@@ -11,6 +9,7 @@ export async function chromium(): Promise<Outcome> {
     import("playwright-core"),
     import("../../../runner/browser/launch.ts"),
   ]);
+  const cure = chromiumAdvice();
   let path: string;
   try {
     path = findChromium();
