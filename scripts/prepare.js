@@ -7,6 +7,9 @@ import { basename, join } from "node:path";
 const { env } = process;
 const isGlobal = env.npm_config_global === "true" || env.npm_config_location === "global";
 
+// npm advises --allow-scripts for a global install, and refuses it in the `npm ci` below, which would inherit it.
+delete env.npm_config_allow_scripts;
+
 /** Standard output is left to `npm pack`, which prints the tarball's name there. */
 const npm = (command) => execSync(`npm ${command} --global=false --location=project`, { stdio: ["ignore", 2, 2] });
 

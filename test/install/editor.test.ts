@@ -2,6 +2,7 @@ import { readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { parseConfigFile } from "../../crds/config-file.ts";
 import { repositoryDir } from "../cluster/harness/paths.ts";
 import { cli, createProject, temporaryFolder } from "../support/project.ts";
 import { startLanguageServer } from "./language-server.ts";
@@ -45,6 +46,22 @@ test("an editor finds no fault in what init writes, nor in any config of this re
   for (const config of configs) {
     const { problems } = await open(schemaLine + (await readFile(join(repositoryDir, config), "utf8")));
     expect(problems, config).toEqual([]);
+  }
+});
+
+test("an editor passes the unquoted values and x- keys that a run passes, and no others", async () => {
+  const { open } = await editorWithSchema();
+  for (const [text, isSound] of [
+    ["services: {web: {env: {PORT: 3000, DEBUG: true}}}", true],
+    ["x-shared: &shared {start: npm start}\nservices: {web: *shared}", true],
+    ["workflows: [{name: a, steps: [{fill: Zip, value: 12345}]}]", true],
+    ["timeouts: {explore: 0}", true],
+    ["timeouts: {explore: 30}", false],
+    ["timeouts: {explore: soon}", false],
+    ["services: {web: {env: {PORTS: [1]}}}", false],
+  ] as const) {
+    expect(parseConfigFile(Buffer.from(text), "trialrun.yaml").problems === undefined, text).toBe(isSound);
+    expect((await open(schemaLine + text)).problems.length === 0, text).toBe(isSound);
   }
 });
 
