@@ -30,7 +30,7 @@ jobs:
         id: release
         env:
           REGISTRY: ${{ vars.REGISTRY }}
-        run: npx tsx scripts/release/main.ts "$GITHUB_REF_NAME" "$REGISTRY" release >>"$GITHUB_OUTPUT"
+        run: npx tsx scripts/release.ts "$GITHUB_REF_NAME" "$REGISTRY" release >>"$GITHUB_OUTPUT"
       - run: npm pack --pack-destination release
       - uses: actions/upload-artifact@v6
         with: { name: release, path: release, if-no-files-found: error }
