@@ -1,29 +1,10 @@
 import { Hono } from "hono";
 import { parseImage } from "../../lib/image-reference.ts";
-import { inMirror, mirroredName, pathOf } from "../air-gap/image-mirror.ts";
-import type { AttemptId } from "../attempt-id.ts";
-import type { Settings } from "../settings.ts";
-import type { Signer } from "../signer.ts";
-import type { PinnedImages } from "../store/attempt-files.ts";
-import { webStream } from "./caller.ts";
+import { pathOf } from "../air-gap/image-mirror.ts";
 import type { ServerDeps } from "./deps.ts";
 import { answerErrors } from "./errors.ts";
 import { grantIfOpen } from "./open-attempt.ts";
-
-/** What a pod calls the image. */
-export function imageForPod(
-  { settings, signer }: { settings: Settings; signer: Signer },
-  id: AttemptId,
-  pinned: PinnedImages,
-  reference: string,
-): string {
-  const { pullHost, images } = settings.registries;
-  const image = parseImage(reference);
-  const source = image && (inMirror(settings, image) ?? image);
-  if (!pullHost || !image || !Object.hasOwn(pinned, reference) || !images.some(({ host }) => host === source?.host))
-    return mirroredName(settings, reference);
-  return `${pullHost}/${id.uid}/${id.attempt}/${signer.signature("pull", id)}/${pathOf(image)}@${image.version}`;
-}
+import { replyStream } from "./reply-stream.ts";
 
 const route = /^\/v2\/([\w-]+)\/(\d+)\/(\w+)\/(.+)\/(manifests|blobs)\/(sha256:\w+)$/;
 
@@ -52,7 +33,7 @@ export function createPullRelay(deps: ServerDeps): Hono {
       if (!reply) return c.notFound();
       for (const name of ["content-type", "content-length"]) c.header(name, reply.headers[name]?.toString());
       c.header("docker-content-digest", digest);
-      return method === "HEAD" ? reply.body.dump().then(() => c.body(null)) : c.body(webStream(reply.body));
+      return method === "HEAD" ? reply.body.dump().then(() => c.body(null)) : c.body(replyStream(c, reply.body, log));
     })
     .onError(answerErrors(log));
 }

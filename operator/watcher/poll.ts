@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formatProblems, parseConfigValue } from "../../crds/config-file.ts";
 import type { WatchedRepository, WatchStatus } from "../../crds/watched-repository.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
-import type { Deps } from "../controller/deps.ts";
+import type { Deps } from "../deps.ts";
 import { latestComments } from "../github/comments.ts";
 import { isFinal } from "../github/errors.ts";
 import { openPulls } from "../github/pulls.ts";
@@ -10,7 +10,7 @@ import { objectPath } from "../kube/paths.ts";
 import { commandIn } from "../memory/feedback/command.ts";
 import { refuseRepository } from "../policy.ts";
 import { canonicalRepository } from "../repository.ts";
-import { memoryUrl } from "../server/memory-routes.ts";
+import { memoryUrl } from "../server/links.ts";
 
 interface State {
   reason: string;
