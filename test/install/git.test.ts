@@ -21,7 +21,10 @@ beforeAll(async () => {
   const repository = join(scratch, "trialrun");
   await commitWorkingTree(repository);
   const url = `git+${pathToFileURL(repository)}`;
-  await asUser({ cwd: scratch, env: { npm_config_allow_scripts: "trialrun" } })`npm install --global --prefix ${prefix} ${url}`;
+  await asUser({
+    cwd: scratch,
+    env: { npm_config_allow_scripts: "trialrun" },
+  })`npm install --global --prefix ${prefix} ${url}`;
   await rm(repository, { recursive: true });
 });
 

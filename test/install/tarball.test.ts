@@ -49,4 +49,3 @@ test("in a project that depends on it, init names the package's schema", async (
   );
   expect(JSON.parse(await readFile(join(project.dir, schema), "utf8")).title).toBe("trialrun.yaml");
 });
-

@@ -31,4 +31,3 @@ export async function commitWorkingTree(dir: string): Promise<void> {
   await git`git add --all`;
   await git`git -c user.name=Test -c user.email=test@example.com commit --quiet --message Snapshot`;
 }
-
