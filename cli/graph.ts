@@ -1,7 +1,7 @@
 import { exitCodes } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
+import { graphCacheDir } from "./cache.ts";
 import { askImpact, askRelatives, type GraphAnswer, type GraphOptions } from "./graph-answers.ts";
-import { graphCacheDir } from "./local-run.ts";
 import { watchForStop } from "./stop.ts";
 
 export interface GraphCommandOptions {

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
-import { homedir, tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { hostPatternSchema } from "../crds/mock.ts";
 import { RunError } from "../crds/verdict.ts";
 import { maxYamlBytes } from "../crds/yaml-file.ts";
@@ -12,6 +12,7 @@ import type { RunEnvironment } from "../runner/engine/context.ts";
 import { bubblewrapProblem } from "../runner/sandbox/local/bubblewrap.ts";
 import { removeFolder } from "../runner/sandbox/local/cleanup.ts";
 import { LocalSandbox } from "../runner/sandbox/local/local-sandbox.ts";
+import { graphCacheDir, openCaches } from "./cache.ts";
 import { createProgressDisplay, type ProgressDisplay } from "./progress.ts";
 import type { PullName } from "./pull/pull-name.ts";
 import { watchForStop } from "./stop.ts";
@@ -22,6 +23,10 @@ export interface LocalOptions {
   pr?: PullName;
   isolation: boolean;
   allowDownload?: string[];
+  /** False to neither use nor add to this machine's caches. */
+  cache?: boolean;
+  /** The folder whose builds are kept. */
+  project?: string;
   /** For a caller that outlives the run. In place of Ctrl-C. */
   signal?: AbortSignal;
   /** In place of standard error. */
@@ -48,17 +53,18 @@ export async function withLocalSandbox<T>(
   const { signal, release } = options.signal ? { signal: options.signal, release() {} } : watchForStop();
   const display = options.display ?? createProgressDisplay();
   try {
-    const sandbox = new LocalSandbox({
-      dir: scratch,
-      isolated: await chooseIsolation(options, display),
-      downloadHosts,
-      signal,
-    });
+    const isCached = options.cache !== false;
+    const [isolated, caches] = await Promise.all([
+      chooseIsolation(options, display),
+      isCached ? openCaches(options.project) : undefined,
+    ]);
+    const sandbox = new LocalSandbox({ dir: scratch, isolated, downloadHosts, signal, caches });
     // Closing the sandbox is what ends a step that is waiting on the browser.
     const interrupt = () => sandbox.close().catch(() => {});
     signal.addEventListener("abort", interrupt);
     const progress: RunEnvironment["progress"] = (event) => display.show(redactor.redactValue(event));
-    return await work({ sandbox, scratch, signal, redactor, progress, graphCacheDir: graphCacheDir() }).finally(() => {
+    const environment = { sandbox, scratch, signal, redactor, progress };
+    return await work({ ...environment, graphCacheDir: isCached ? graphCacheDir() : undefined }).finally(() => {
       signal.removeEventListener("abort", interrupt);
       return sandbox.close();
     });
@@ -83,11 +89,6 @@ export async function makeScratchFolder({ holdsOthers = false } = {}): Promise<s
   return mkdtemp(join(parent, "trialrun-")).catch((error) => {
     throw new RunError("BadUsage", `No temporary folder can be made in ${parent}. Check TMPDIR: ${messageOf(error)}`);
   });
-}
-
-export function graphCacheDir(): string {
-  const chosen = process.env.XDG_CACHE_HOME ?? "";
-  return join(isAbsolute(chosen) ? chosen : join(homedir(), ".cache"), "trialrun/graph");
 }
 
 /** The working tree is the user's own code. Any other head may be a stranger's. */

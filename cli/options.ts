@@ -21,7 +21,9 @@ export const appCommand = (program: Command, name: string): Command =>
 
 /** As `appCommand`, for any commit. */
 export const localCommand = (program: Command, name: string): Command =>
-  appCommand(program, name).option("--head <ref>", "the commit to try (default: the working tree)");
+  appCommand(program, name)
+    .option("--head <ref>", "the commit to try (default: the working tree)")
+    .option("--no-cache", "download, install, build and parse everything anew, and keep nothing");
 
 export const agentOption = (): Option => new Option("--agent", "print only compact text for a coding agent");
 

@@ -88,7 +88,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
     if (options.cluster) return await (await import("./cluster/run.ts")).runOnCluster(dir, options, replacement, out);
     const agents = await chooseAgents(options);
-    return await withLocalSandbox(options, redactor, async (environment) => {
+    return await withLocalSandbox({ ...options, project: dir }, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       if (options.pr) environment.progress({ state: "doing", message: `Fetching #${options.pr.number}` });
       const chosen = await chosenSources(checkout, options, out.ownFiles);

@@ -91,6 +91,12 @@ export class RunApiClient {
     return sideStateSchema.parse(JSON.parse(await this.#call("GET", `${runApiRoutes.sides}/${name}`)));
   }
 
+  /** Answers once the side is ready or has failed, and at the latest after some seconds. */
+  async awaitSide(name: string, signal: AbortSignal): Promise<SideState> {
+    const text = await this.#call("GET", `${runApiRoutes.sides}/${name}?wait=true`, undefined, signal);
+    return sideStateSchema.parse(JSON.parse(text));
+  }
+
   async removeSide(name: string): Promise<void> {
     await this.#call("DELETE", `${runApiRoutes.sides}/${name}`);
   }
@@ -130,7 +136,12 @@ export class RunApiClient {
   }
 
   /** Every call can safely be made twice. */
-  async #call(method: Dispatcher.HttpMethod, path: string, body?: string | Buffer): Promise<string> {
+  async #call(
+    method: Dispatcher.HttpMethod,
+    path: string,
+    body?: string | Buffer,
+    signal?: AbortSignal,
+  ): Promise<string> {
     const deadline = Date.now() + operatorOutageMs;
     const type = typeof body === "string" ? "application/json" : "application/octet-stream";
     const headers = { authorization: `Bearer ${this.#token}`, ...(body === undefined ? {} : { "content-type": type }) };
@@ -139,10 +150,12 @@ export class RunApiClient {
         method,
         headers,
         body,
+        signal,
         headersTimeout: method === "POST" ? operatorOutageMs : 30_000,
       })
         .then(async (reply) => ({ status: reply.statusCode, text: await reply.body.text() }))
         .catch((error) => ({ status: 503, text: messageOf(error) }));
+      signal?.throwIfAborted();
       if (status < 300) return text;
       if (status < 500) throw refusalOf(status, text);
       if (Date.now() > deadline) throw new RunError("SandboxLost", `The operator does not answer: ${text}`);

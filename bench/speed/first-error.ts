@@ -19,7 +19,7 @@ export const firstError: Benchmark = async ({ scratch, rounds }) => {
 async function timeFirstFinding(dir: string, home: string): Promise<number> {
   const startedAt = performance.now();
   const args = [cliPath, "run", dir, "--base", "main", "--no-memory", "--out", join(home, "out")];
-  const run = execa(process.execPath, args, { env: { XDG_CACHE_HOME: home }, reject: false, all: true });
+  const run = execa(process.execPath, args, { env: { TRIALRUN_CACHE_DIR: home }, reject: false, all: true });
   let ms: number | undefined;
   for await (const line of run.iterable({ from: "stderr" })) {
     if (ms !== undefined || !/Confirmed.* 5\d\d\b/.test(line)) continue;

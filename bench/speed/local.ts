@@ -14,7 +14,7 @@ export const local: Benchmark = async ({ scratch, rounds }) => {
   // Each round has a cache and a memory of its own, so its first push finds both empty.
   const push = (head: string) => (round: number) => {
     const home = join(scratch, `home-${round}`);
-    const run = $({ env: { XDG_CACHE_HOME: home, XDG_DATA_HOME: home } });
+    const run = $({ env: { TRIALRUN_CACHE_DIR: home, XDG_DATA_HOME: home } });
     return timed(() => run`node ${cliPath} run ${store} --base main --head ${head} --out ${join(home, "out")}`);
   };
   try {

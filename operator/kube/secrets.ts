@@ -1,8 +1,8 @@
 // Secrets as the chart mounts them. Read them on each use, so that one that is rotated needs no restart.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ifMissing } from "../../lib/files.ts";
 import type { Redactor } from "../../lib/redact.ts";
-import { ifMissing } from "../store/files.ts";
 
 /** Nothing when no file is named, or it is empty. */
 export async function readSecret(file: string | undefined, redactor: Redactor): Promise<string | undefined> {

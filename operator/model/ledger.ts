@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
+import { ifMissing } from "../../lib/files.ts";
 import type { AttemptId } from "../run/attempt-id.ts";
 import { StoreUnavailable } from "../store/errors.ts";
-import { ifMissing } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { tokensOf, type Usage } from "./usage.ts";
 

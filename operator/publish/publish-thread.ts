@@ -1,4 +1,5 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
+import { ifMissing } from "../../lib/files.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import { shortSha } from "../../report/words.ts";
 import { GitHubRefusal, isFinal } from "../github/errors.ts";
@@ -8,7 +9,6 @@ import { attemptIdOf } from "../run/attempt-id.ts";
 import { watcherOf } from "../run/owner.ts";
 import { conditionOf } from "../run/status.ts";
 import type { Publication } from "../store/attempt-files.ts";
-import { ifMissing } from "../store/files.ts";
 import type { Thread, ThreadRecord } from "../store/pull-records.ts";
 import { Announcer, type PublisherDeps } from "./announcer.ts";
 import { chooseSpeaker, isAbout, threadKey } from "./thread.ts";

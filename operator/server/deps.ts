@@ -1,3 +1,4 @@
+import type { FileCache } from "../../lib/file-cache.ts";
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import type { Audit } from "../audit/entry.ts";
@@ -8,7 +9,6 @@ import type { Logins } from "../registry/logins.ts";
 import type { Registries } from "../registry/registries.ts";
 import type { Settings } from "../settings.ts";
 import type { Signer } from "../signer.ts";
-import type { FileCache } from "../store/file-cache.ts";
 import type { Store } from "../store/store.ts";
 import type { DownloadRelay } from "./download-relay.ts";
 

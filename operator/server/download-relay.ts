@@ -2,6 +2,8 @@ import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { createDownloader, type Download, hostMatches } from "../../lib/download.ts";
+import { throughCache } from "../../lib/download-cache.ts";
+import type { FileCache } from "../../lib/file-cache.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Proxying } from "../../lib/proxy.ts";
 import { messageOf } from "../../lib/text.ts";
@@ -9,9 +11,7 @@ import { adminDownloadHosts } from "../air-gap/package-mirrors.ts";
 import { bytesOf } from "../quantity.ts";
 import type { Logins } from "../registry/logins.ts";
 import type { Policy, Settings } from "../settings.ts";
-import type { FileCache } from "../store/file-cache.ts";
 import type { Caller, WithCaller } from "./caller.ts";
-import { throughCache } from "./download-cache.ts";
 import { refusal } from "./errors.ts";
 
 type Downloader = ReturnType<typeof createDownloader>;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { V1Service } from "@kubernetes/client-node";
 import { requiredEnv } from "../../crds/sandbox-pods.ts";
+import { FileCache } from "../../lib/file-cache.ts";
 import type { Logger } from "../../lib/log.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { openNetwork } from "../air-gap/network.ts";
@@ -20,7 +21,6 @@ import { Registries } from "../registry/registries.ts";
 import { DownloadRelay } from "../server/download-relay.ts";
 import { loadSettings } from "../settings.ts";
 import { Signer } from "../signer.ts";
-import { FileCache } from "../store/file-cache.ts";
 import { openStore } from "../store/open-store.ts";
 
 export type Basics = Awaited<ReturnType<typeof prepare>>;

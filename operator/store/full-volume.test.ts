@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { FileCache } from "../../lib/file-cache.ts";
 import { Redactor } from "../../lib/redact.ts";
 import { recordedLog } from "../../test/support/github-setup.ts";
 import { id, keysIn, streamOf, trees } from "../../test/support/store/contract.ts";
@@ -10,7 +11,6 @@ import { expectVerdictWithoutScreenshot, failARun, screenshot } from "../../test
 import { RunIndex } from "../kube/run-index.ts";
 import { someRun, someSettings, uid } from "../test-support.ts";
 import { StoreFull } from "./errors.ts";
-import { FileCache } from "./file-cache.ts";
 import { openStore } from "./open-store.ts";
 import { Retention } from "./retention.ts";
 import { NoRoom, Room } from "./room.ts";

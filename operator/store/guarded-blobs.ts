@@ -1,5 +1,6 @@
 import { EventEmitter, on } from "node:events";
 import { Readable } from "node:stream";
+import { ifMissing } from "../../lib/files.ts";
 import type { Logger } from "../../lib/log.ts";
 import {
   type Backend,
@@ -11,7 +12,6 @@ import {
   startOf,
 } from "./blobs.ts";
 import { StoreFull } from "./errors.ts";
-import { ifMissing } from "./files.ts";
 import { NoRoom, type Room } from "./room.ts";
 import { Turns } from "./turns.ts";
 

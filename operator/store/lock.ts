@@ -1,6 +1,6 @@
 import { mkdir, rm, stat, utimes } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifMissing } from "./files.ts";
+import { ifMissing } from "../../lib/files.ts";
 
 /** A holder renews its lock, so one that is older belongs to a process that died. */
 const staleMs = 15_000;

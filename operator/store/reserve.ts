@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, rm, stat, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing, isOutOfSpace } from "./files.ts";
+import { ifMissing, isOutOfSpace } from "../../lib/files.ts";
 
 const maxBytes = 64 * 2 ** 20;
 const blockBytes = 2 ** 16;

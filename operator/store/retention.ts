@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { parseDuration } from "../../lib/duration.ts";
+import { ifMissing } from "../../lib/files.ts";
 import type { Logger } from "../../lib/log.ts";
 import type { RunDigest, RunIndex } from "../kube/run-index.ts";
 import { bytesOf } from "../quantity.ts";
 import type { Settings } from "../settings.ts";
-import { ifMissing } from "./files.ts";
 import { spaceOf } from "./reserve.ts";
 import { isUid, type Store } from "./store.ts";
 import { finishedAttemptOf, Usage } from "./usage.ts";

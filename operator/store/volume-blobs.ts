@@ -3,9 +3,9 @@ import { lstat, mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { ifMissing, isOutOfSpace, writeAtomically } from "../../lib/files.ts";
 import { type Backend, type BlobFacts, type Content, checkedKey, type PutOptions, startOf, stepsTo } from "./blobs.ts";
 import { OutsideFolder, StoreFull, StoreUnavailable } from "./errors.ts";
-import { ifMissing, isOutOfSpace, writeAtomically } from "./files.ts";
 
 const outages = new Set(["EACCES", "EIO", "EMFILE", "ENFILE", "ENOTCONN", "ENOTDIR", "EPERM", "EROFS", "ESTALE"]);
 

@@ -12,7 +12,12 @@ const maxBytes = 32 * 2 ** 20;
 
 const manifestSchema = z.object({
   workspaces: z.never().optional(),
-  scripts: z.record(z.string().refine((name) => !lifecycle.test(name)), z.unknown()).optional(),
+  scripts: z
+    .record(
+      z.string().refine((name) => !lifecycle.test(name)),
+      z.unknown(),
+    )
+    .optional(),
 });
 
 const lockedPackageSchema = z
@@ -44,7 +49,10 @@ export async function plainInstallInputs(source: Source, spec: ServiceSpec): Pro
 
 /** Any of them may make the folder a workspace. */
 function manifestsAbove(dir: string): string[] {
-  const parts = posix.normalize(dir).split("/").filter((part) => part !== "." && part !== "");
+  const parts = posix
+    .normalize(dir)
+    .split("/")
+    .filter((part) => part !== "." && part !== "");
   return parts.map((_, depth) => posix.join(...parts.slice(0, depth), "package.json"));
 }
 

@@ -21,7 +21,7 @@ import { numericUser, placeContainer, type User, usualUser } from "./placement.t
 import { askRegistriesScript, parseRegistries } from "./registries.ts";
 import type { Sandbox, ServiceHost, SideHost } from "./sandbox.ts";
 
-const pollMs = 200;
+const pollMs = 25;
 
 interface Place {
   host: Promise<SideHost>;
@@ -143,8 +143,7 @@ export class ClusterSandbox implements Sandbox {
     });
     while (side.state !== "ready") {
       if (side.state === "failed") throw sideLost(name, side.message);
-      await sleep(pollMs, undefined, { signal });
-      side = await this.#api.sideState(name);
+      side = await this.#api.awaitSide(name, signal);
     }
     const onLoss = isDispensable(name) ? explainedLoss(() => this.#api.sideState(name)) : undefined;
     const services = new Map<string, ServiceHost>();

@@ -51,7 +51,8 @@ export class Shelf {
   }
 
   #toolchainOf(service: Service): Promise<string> {
-    const known = this.#toolchains.get(service) ?? run(service, describeToolchain).then(({ output }) => textOf(output, "stdout"));
+    const known =
+      this.#toolchains.get(service) ?? run(service, describeToolchain).then(({ output }) => textOf(output, "stdout"));
     this.#toolchains.set(service, known);
     return known;
   }

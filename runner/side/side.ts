@@ -106,7 +106,15 @@ export class Side {
 
   /** The same app in another place, not yet up. It shares no build, and its output goes to its own log alone. */
   async twin(name: string, host: SideHost, source = this.#setup.source): Promise<Side> {
-    const own = { name, host, source, keptBuild: undefined, keptInstall: undefined, onStage: () => {}, onOutput: undefined };
+    const own = {
+      name,
+      host,
+      source,
+      keptBuild: undefined,
+      keptInstall: undefined,
+      onStage: () => {},
+      onOutput: undefined,
+    };
     const twin = await Side.create({ ...this.#setup, ...own });
     twin.startMs = this.startMs;
     return twin;

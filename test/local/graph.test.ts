@@ -13,7 +13,8 @@ const files = {
 test("trialrun graph answers in text and in JSON, keeps a cache, and names a subject that it lacks", async () => {
   const { dir } = await createProject(files, { "cart.js": "exports.total = () => 2;\n" });
   const cache = await temporaryFolder();
-  const graph = (...args) => cli(["graph", ...args], { cwd: dir, env: { XDG_CACHE_HOME: cache } });
+  const graph = (...args) =>
+    cli(["graph", ...args], { cwd: dir, env: { TRIALRUN_CACHE_DIR: "", XDG_CACHE_HOME: cache } });
 
   const [callers, callees, impact, misspelt] = await Promise.all([
     graph("callers", join(dir, "cart.js:total")),

@@ -10,7 +10,14 @@ export async function connect(dir, args = [], env = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [cliPath, "mcp", dir, ...args],
-    env: { ...process.env, TMPDIR: tmp, XDG_DATA_HOME: await temporaryFolder(), TRIALRUN_MODEL: "", ...env },
+    env: {
+      ...process.env,
+      TMPDIR: tmp,
+      XDG_DATA_HOME: await temporaryFolder(),
+      TRIALRUN_CACHE_DIR: await temporaryFolder(),
+      TRIALRUN_MODEL: "",
+      ...env,
+    },
   });
   const client = new Client({ name: "test", version: "1" });
   /** Among them is any line on standard output that is not protocol. */

@@ -17,13 +17,19 @@ export async function temporaryFolder() {
 
 /**
  * Starts the built CLI with a temporary folder of its own, so that a test can see what it leaves behind. It remembers
- * nothing of other calls, unless they are given the same XDG_DATA_HOME.
+ * nothing of other calls, unless they are given the same XDG_DATA_HOME or TRIALRUN_CACHE_DIR.
  */
 export async function startCli(args, { env = {}, cwd = undefined } = {}) {
   const tmp = await temporaryFolder();
   const child = execa(process.execPath, [cliPath, ...args], {
     cwd,
-    env: { TMPDIR: tmp, XDG_DATA_HOME: await temporaryFolder(), TRIALRUN_MODEL: "", ...env },
+    env: {
+      TMPDIR: tmp,
+      XDG_DATA_HOME: await temporaryFolder(),
+      TRIALRUN_CACHE_DIR: await temporaryFolder(),
+      TRIALRUN_MODEL: "",
+      ...env,
+    },
     reject: false,
   });
   return { child, leftovers: () => readdir(tmp) };

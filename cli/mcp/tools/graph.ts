@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import { asData } from "../../agent-output.ts";
+import { graphCacheDir } from "../../cache.ts";
 import { askImpact, askRelatives } from "../../graph-answers.ts";
-import { graphCacheDir } from "../../local-run.ts";
 import { tool } from "../tool.ts";
 import { base, head } from "./inputs.ts";
 

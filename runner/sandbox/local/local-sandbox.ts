@@ -3,6 +3,8 @@ import { execa } from "execa";
 import type { Browser } from "playwright-core";
 import { RunError } from "../../../crds/verdict.ts";
 import { createDownloader } from "../../../lib/download.ts";
+import { throughCache } from "../../../lib/download-cache.ts";
+import type { FileCache } from "../../../lib/file-cache.ts";
 import { proxyingFrom } from "../../../lib/proxy.ts";
 import { listen } from "../../../lib/sockets.ts";
 import { messageOf } from "../../../lib/text.ts";
@@ -16,12 +18,17 @@ import type { Registry } from "../../gateway/protocol.ts";
 import { ControlClient } from "../../net/control-client.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import { askRegistriesScript, parseRegistries } from "../registries.ts";
-import type { Sandbox, SideHost } from "../sandbox.ts";
+import type { BuildCache, Sandbox, SideHost } from "../sandbox.ts";
 import { Cleanup, removeFolder } from "./cleanup.ts";
 import { startLocalSide } from "./local-side.ts";
 import { gatewayAddress } from "./side-host-plan.ts";
 
 const maxDownloadBytes = 8 * 1024 ** 3;
+
+export interface LocalCaches {
+  downloads?: FileCache;
+  builds?: BuildCache;
+}
 
 export interface LocalSandboxOptions {
   /** A folder of the run's own. */
@@ -29,6 +36,7 @@ export interface LocalSandboxOptions {
   isolated: boolean;
   downloadHosts: string[];
   signal: AbortSignal;
+  caches?: LocalCaches;
 }
 
 /** Sides are processes on this machine, and the gateway is part of this one. */
@@ -36,6 +44,7 @@ export class LocalSandbox implements Sandbox {
   readonly isolation: Sandbox["isolation"];
   readonly downloadHosts: string[];
   readonly abilities = { images: false, builds: false };
+  readonly cache: Sandbox["cache"];
   readonly #options: LocalSandboxOptions;
   readonly #cleanup = new Cleanup();
   readonly #sides = new Map<string, { host: Promise<SideHost>; cleanup: Cleanup }>();
@@ -46,6 +55,8 @@ export class LocalSandbox implements Sandbox {
   constructor(options: LocalSandboxOptions) {
     this.isolation = { method: options.isolated ? "bubblewrap" : "none", isolated: options.isolated };
     this.downloadHosts = options.downloadHosts;
+    // A build may hold its own path, which is the same each time only inside bubblewrap.
+    this.cache = options.isolated ? options.caches?.builds : undefined;
     this.#options = options;
   }
 
@@ -119,7 +130,10 @@ export class LocalSandbox implements Sandbox {
     const trusting = createDownloader({ allowsPrivate: () => true, ...limits });
     const wary = createDownloader({ allowsPrivate: () => false, ...limits });
     this.#cleanup.add(() => Promise.all([trusting.close(), wary.close()]));
-    const relay: Relay = (request, source) => (source === "config" ? wary : trusting).download(request);
+    const cache = this.#options.caches?.downloads;
+    const fromRegistry = cache ? throughCache(cache, trusting.download) : trusting.download;
+    const downloads = { registry: fromRegistry, admin: trusting.download, config: wary.download };
+    const relay: Relay = (request, source) => downloads[source](request);
     const gateway = new Gateway({ address: gatewayAddress, authority: await createAuthority(), relay });
 
     const token = newToken();

@@ -3,7 +3,7 @@ import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { isOutOfSpace } from "../../../operator/store/files.ts";
+import { isOutOfSpace } from "../../../lib/files.ts";
 import { temporaryFolder } from "../project.ts";
 
 /** A real file system of this size. It is mounted in a child's own namespace, so it needs no root and ends with the test. */

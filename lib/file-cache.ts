@@ -1,10 +1,15 @@
 import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { upTo } from "../../lib/bytes.ts";
-import { digestOf } from "../../lib/token.ts";
+import { upTo } from "./bytes.ts";
 import { ifMissing, isOutOfSpace, writeAtomically } from "./files.ts";
-import type { Room } from "./room.ts";
+import { digestOf } from "./token.ts";
+
+/** A volume on which other things come first. */
+interface Room {
+  offer(name: "cache", free: (bytes: number) => Promise<number>): void;
+  yielding(content: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+}
 
 /** Files by key, within a size. What was used longest ago goes first. */
 export class FileCache {
@@ -28,9 +33,10 @@ export class FileCache {
   static async open(dir: string, maxBytes: number, room?: Room): Promise<FileCache> {
     const cache = new FileCache(dir, maxBytes, room);
     room?.offer("cache", (bytes) => cache.#shrinkTo(cache.#total - bytes));
-    const files = [];
-    for (const name of await readdir(dir).catch(ifMissing([])))
-      files.push({ name, stats: await stat(join(dir, name)) });
+    const names = await readdir(dir).catch(ifMissing([]));
+    // Another process may be at work in the folder.
+    const describe = (name: string) => stat(join(dir, name)).then((stats) => [{ name, stats }], ifMissing([]));
+    const files = (await Promise.all(names.map(describe))).flat();
     for (const { name, stats } of files.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs))
       await cache.#count(name, stats.size);
     return cache;
@@ -50,7 +56,7 @@ export class FileCache {
   async put(key: string, content: AsyncIterable<Uint8Array>): Promise<void> {
     const name = digestOf(key);
     const limited = upTo(this.maxFileBytes, content);
-    await mkdir(this.#dir, { recursive: true });
+    await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     await writeAtomically(join(this.#dir, name), this.#room?.yielding(limited) ?? limited);
     await this.#count(name, (await stat(join(this.#dir, name))).size);
   }

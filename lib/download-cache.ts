@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
-import type { Download, DownloadRequest } from "../../lib/download.ts";
-import type { FileCache } from "../store/file-cache.ts";
+import type { Download, DownloadRequest } from "./download.ts";
+import type { FileCache } from "./file-cache.ts";
 
 /** The files that npm, Python and Go registries never change once they are published. */
 const released = [
@@ -22,14 +22,15 @@ export const throughCache =
   async (request) => {
     if (!isImmutable(request)) return download(request);
     const key = request.url.href;
-    let content = await cache.open(key);
+    const open = () => cache.open(key).catch(() => undefined);
+    let content = await open();
     if (!content) {
       const reply = await download({ ...request, headers: new Headers({ "user-agent": "trialrun" }) });
       const isTooLarge = Number(reply.headers.get("content-length")) > Math.min(cache.maxFileBytes, maxBytes);
       if (reply.status !== 200 || !reply.body || isTooLarge || reply.headers.has("content-encoding")) return reply;
       // A full disk must not fail the download.
       await cache.put(key, reply.body as unknown as AsyncIterable<Uint8Array>).catch(() => {});
-      content = await cache.open(key);
+      content = await open();
     }
     if (!content) return download(request);
     return new Response(Readable.toWeb(content) as ReadableStream, {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { TooLarge } from "../../lib/bytes.ts";
+import { TooLarge } from "./bytes.ts";
 import { FileCache } from "./file-cache.ts";
 
 test("the cache keeps within its size by dropping what was used longest ago, also after a restart", async () => {
