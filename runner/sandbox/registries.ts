@@ -14,7 +14,9 @@ wait
 `;
 
 export function parseRegistries(output: string): Registry[] {
-  return output.split("\n").flatMap((line) => {
+  // The answers come in any order, and are part of a cache's key.
+  const lines = output.split("\n").sort();
+  return lines.flatMap((line) => {
     const [, kind, value = ""] = /^(npm|yarn|pip|go|go-checksums) (.*)$/.exec(line) ?? [];
     // The checksum database is a bare host, perhaps with a key, unless a URL follows.
     const bareHost = kind === "go-checksums" ? /^[\w-]+(\.[\w-]+)+/.exec(value)?.[0] : undefined;
