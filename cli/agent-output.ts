@@ -1,14 +1,12 @@
 import { join, resolve } from "node:path";
 import type { Report } from "../crds/report.ts";
 import { shellWord } from "../lib/shell.ts";
-import { renderAgentText } from "../report/agent-text.ts";
+import { renderAgentText } from "../report/agent/text.ts";
 import { readPatches } from "../report/patches.ts";
 import { gitOrNothing } from "../runner/project/git.ts";
 import type { LocalOptions } from "./local-run.ts";
 import { nearPath, type OutputFolder, reportFiles } from "./output-folder.ts";
 import { spellPullName } from "./pull/pull-name.ts";
-
-export { asData, asInlineData, dataNotice } from "../report/agent-data.ts";
 
 /** What was tried, and how. */
 export type Target = { dir: string } & Pick<LocalOptions, "head" | "pr" | "isolation" | "allowDownload">;

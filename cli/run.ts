@@ -5,7 +5,7 @@ import type { Reproduction } from "../crds/reproduction.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { readPatches } from "../report/patches.ts";
-import { renderTerminal } from "../report/terminal.ts";
+import { renderTerminal } from "../report/terminal/text.ts";
 import type { AgentsChoice } from "../runner/agents/agents.ts";
 import { modelFromEnvironment } from "../runner/agents/model/access.ts";
 import { errorReport } from "../runner/engine/error-report.ts";

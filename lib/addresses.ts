@@ -16,3 +16,12 @@ export function isWithin(address: string, range: string): boolean {
   const [start, bits] = ipaddr.parseCIDR(range);
   return start.kind() === own.kind() && own.match(start, bits);
 }
+
+export const portOf = ({ port, protocol }: URL): string => port || (protocol === "https:" ? "443" : "80");
+
+/** `pattern` is a host, `host:port` or `*.domain`. Without a port it means the scheme's own. */
+export function hostMatches(pattern: string, url: URL): boolean {
+  const [, name = "", port] = /^(.*?)(?::(\d+))?$/.exec(pattern.toLowerCase()) ?? [];
+  const portMatches = port ? port === portOf(url) : url.port === "";
+  return portMatches && (name.startsWith("*.") ? url.hostname.endsWith(name.slice(1)) : url.hostname === name);
+}

@@ -87,10 +87,3 @@ export function asResponse(
 function pick(names: string[], read: (name: string) => string | null | undefined): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (read(name) ? [[name, read(name) as string]] : [])));
 }
-
-/** `pattern` is a host, `host:port` or `*.domain`. Without a port it means the scheme's own. */
-export function hostMatches(pattern: string, url: URL): boolean {
-  const [, name = "", port] = /^(.*?)(?::(\d+))?$/.exec(pattern.toLowerCase()) ?? [];
-  const portMatches = port ? port === (url.port || (url.protocol === "https:" ? "443" : "80")) : url.port === "";
-  return portMatches && (name.startsWith("*.") ? url.hostname.endsWith(name.slice(1)) : url.hostname === name);
-}

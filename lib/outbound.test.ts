@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { startUpstream } from "../runner/gateway/test-support.ts";
 import { proxyLogin, startProxy } from "../test/support/proxy.ts";
 import { DownloadRefused, Outbound } from "./outbound.ts";
-import { basicLogin } from "./proxy.ts";
+import { basicLogin } from "./token.ts";
 
 // So that nothing can leave this machine, names have made-up answers, and one address of loopback passes for public.
 const publicAddress = vi.hoisted(() => "127.0.0.2");

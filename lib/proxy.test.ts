@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { basicLogin, bypasses, proxyingFrom, unusableProxyVariables } from "./proxy.ts";
+import { bypasses, proxyingFrom, unusableProxyVariables } from "./proxy.ts";
+import { basicLogin } from "./token.ts";
 
 test.for([
   ["acme.example", "https://acme.example", true],

@@ -1,5 +1,6 @@
 import { unescape as decoded } from "node:querystring";
-import { addressOf, isWithin } from "./addresses.ts";
+import { addressOf, isWithin, portOf } from "./addresses.ts";
+import { basicLogin } from "./token.ts";
 
 export interface ProxyServer {
   origin: string;
@@ -15,16 +16,13 @@ export interface Proxying {
   refusesPrivateAddresses: boolean;
 }
 
-export const basicLogin = (username: string, password: string): string =>
-  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
-
 const thisMachine = ["localhost", "127.0.0.0/8", "::1"];
 
 /** An entry is `*`, an address, a CIDR range, or a name with all below it. Any but a range may have a port. */
 export function bypasses(noProxy: string[], url: URL): boolean {
   const address = addressOf(url);
   const name = url.hostname.replace(/\.$/, "");
-  const port = url.port || (url.protocol === "https:" ? "443" : "80");
+  const port = portOf(url);
   return [...thisMachine, ...noProxy].some((entry) => {
     const [, bracketed, plain, onlyPort = port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(entry) ?? [];
     const host = (bracketed ?? plain ?? entry).toLowerCase().replace(/^\*?\./, "");

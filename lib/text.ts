@@ -49,3 +49,12 @@ export const mentions = (text: string, part: string): boolean =>
 
 export const pascalCase = (words: string): string =>
   words.replace(/(?:^|[-_/.]+)(\w)/g, (_, first) => first.toUpperCase());
+
+/** GitHub Actions and Azure Pipelines obey `::name`, `##[name]` and `##vso[name]` in a job's output. */
+export const withoutCiCommands = (text: string): string => text.replace(/^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)/gm, "$& ");
+
+/** With an empty line between them. Absent and empty ones are left out. */
+export const paragraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+/** As `paragraphs`, for paragraphs that are lists of lines. */
+export const joinBlocks = (blocks: string[][]): string => paragraphs(blocks.map((lines) => lines.join("\n")));

@@ -10,3 +10,6 @@ export function presentsToken(authorization: string | undefined, digest: string)
   const expected = Buffer.from(digest);
   return presented.length === expected.length && timingSafeEqual(presented, expected);
 }
+
+export const basicLogin = (username: string, password: string): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import type { Report } from "../crds/report.ts";
 import { renderPage } from "./html/page.ts";
-import { renderJunit } from "./junit.ts";
-import { renderComment } from "./markdown.ts";
-import { inlineNote } from "./markdown-notes.ts";
-import { renderTerminal } from "./terminal.ts";
+import { renderJunit } from "./junit/xml.ts";
+import { renderComment } from "./markdown/comment.ts";
+import { inlineNote } from "./markdown/notes.ts";
+import { renderTerminal } from "./terminal/text.ts";
 import { memoryParts } from "./test-support/memory-samples.ts";
 import { readerOf, sampleFiles, sampleReport } from "./test-support/samples.ts";
 

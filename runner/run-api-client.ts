@@ -19,7 +19,7 @@ import {
 import { RunError } from "../crds/verdict.ts";
 import { formatBytes } from "../lib/bytes.ts";
 import { messageOf } from "../lib/text.ts";
-import type { Remote } from "./project/remote.ts";
+import type { Remote } from "./project/cluster-sources.ts";
 import type { BuildCache, Images } from "./sandbox/sandbox.ts";
 
 export class RunApiClient {

@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { createProject, temporaryFolder } from "../../test/support/project.ts";
 import { Attempt } from "./attempt.ts";
-import { discardedWork } from "./cheats/checkout.ts";
+import { discardedWork } from "./cheats/git-state.ts";
 import { LoopFolder } from "./folder.ts";
 import { Repository } from "./git/repository.ts";
 

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { RunError } from "../../crds/verdict.ts";
 import { gitBytes } from "../../runner/project/git.ts";
-import { lastingChanges, movedHistory } from "./cheats/checkout.ts";
+import { lastingChanges, movedHistory } from "./cheats/git-state.ts";
 import { type HeldConfig, holdConfig } from "./cheats/named-config.ts";
 import { type Checkpoint, takeCheckpoint } from "./git/checkpoint.ts";
 import { type Committed, commitRound, type Work } from "./git/commit.ts";

@@ -1,5 +1,6 @@
 import { shellWord } from "../../lib/shell.ts";
-import { agentTextOf, asData, asInlineData, type Target } from "../agent-output.ts";
+import { asData, asInlineData } from "../../report/agent/data.ts";
+import { agentTextOf, type Target } from "../agent-output.ts";
 import { nearPath } from "../output-folder.ts";
 import type { Case, Standing } from "./ledger.ts";
 import type { Round } from "./result.ts";

@@ -2,7 +2,7 @@ import { RunError } from "../../crds/verdict.ts";
 import type { Replay } from "../../runner/engine/replay.ts";
 import { replayHere } from "../replay.ts";
 import type { Attempt } from "./attempt.ts";
-import { discardedWork } from "./cheats/checkout.ts";
+import { discardedWork } from "./cheats/git-state.ts";
 import { inspect } from "./cheats/inspect.ts";
 import type { Work } from "./git/commit.ts";
 import type { Case, Standing } from "./ledger.ts";

@@ -1,6 +1,6 @@
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { Attempt } from "./attempt.ts";
-import { listed } from "./cheats/checkout.ts";
+import { listed } from "./cheats/git-state.ts";
 import type { Work } from "./git/commit.ts";
 import type { Round } from "./result.ts";
 

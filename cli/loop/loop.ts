@@ -2,11 +2,11 @@ import { Attempt } from "./attempt.ts";
 import { endingAt, endings } from "./endings.ts";
 import { examine } from "./examine.ts";
 import { handOver } from "./hand-over.ts";
-import { evasionsIn, isKnownBroken, type LocalRun, runHere } from "./judging.ts";
 import { keep } from "./keep.ts";
 import type { Standing } from "./ledger.ts";
 import { askCluster } from "./pull/cluster.ts";
 import type { Ending, Round } from "./result.ts";
+import { evasionsIn, isKnownBroken, type LocalRun, runHere } from "./run-here.ts";
 import type { Session } from "./session.ts";
 import { roundLines, standingLine } from "./words.ts";
 

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { printable } from "../../lib/text.ts";
-import { withoutCiCommands } from "../../report/terminal-text.ts";
+import { printable, withoutCiCommands } from "../../lib/text.ts";
 import { errorReport } from "../../runner/engine/error-report.ts";
 import { GitError } from "../../runner/project/git.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";

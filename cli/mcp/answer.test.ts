@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RunError } from "../../crds/verdict.ts";
 import { Redactor } from "../../lib/redact.ts";
-import { asData, dataNotice } from "../agent-output.ts";
+import { asData, dataNotice } from "../../report/agent/data.ts";
 import { errorAnswer, resultOf } from "./answer.ts";
 
 const redactor = new Redactor();

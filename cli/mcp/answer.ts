@@ -4,9 +4,9 @@ import { attributionSchema, findingKindSchema } from "../../crds/report.ts";
 import { verdictSchema } from "../../crds/verdict.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { truncate } from "../../lib/text.ts";
+import { asData, dataNotice } from "../../report/agent/data.ts";
 import { Misuse } from "../../runner/agents/model/tool.ts";
 import { errorReport } from "../../runner/engine/error-report.ts";
-import { asData, dataNotice } from "../agent-output.ts";
 
 const maxTextLength = 60_000;
 const maxImageBytes = 3 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Finding } from "../../crds/report.ts";
-import { findingLines, standingOf } from "../../report/agent-finding.ts";
+import { asInlineData } from "../../report/agent/data.ts";
+import { findingLines, standingOf } from "../../report/agent/finding.ts";
 import { readPatches } from "../../report/patches.ts";
 import { locationWords } from "../../report/words.ts";
-import { asInlineData } from "../agent-output.ts";
 import { lines } from "./answer.ts";
 import type { Kept } from "./reports.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../../lib/duration.ts";
+import { asInlineData } from "../../report/agent/data.ts";
 import { Misuse } from "../../runner/agents/model/tool.ts";
-import { asInlineData } from "../agent-output.ts";
 import type { ProgressDisplay } from "../progress.ts";
 import { type Answer, lines } from "./answer.ts";
 

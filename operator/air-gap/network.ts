@@ -2,9 +2,10 @@ import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { addressOf, isPublic } from "../../lib/addresses.ts";
-import { basicLogin, bypasses, type Proxying } from "../../lib/proxy.ts";
+import { bypasses, type Proxying } from "../../lib/proxy.ts";
 import { proxyAllRequests } from "../../lib/proxy-router.ts";
 import type { Redactor } from "../../lib/redact.ts";
+import { basicLogin } from "../../lib/token.ts";
 import type { Settings } from "../settings.ts";
 import { ifMissing } from "../store/files.ts";
 

@@ -1,8 +1,8 @@
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { emptyReport, type Report } from "../../crds/report.ts";
 import type { Reason } from "../../crds/verdict.ts";
-import { renderComment } from "../../report/markdown.ts";
-import { approvalNotice, queuedNotice, runningNotice, stoppedNotice } from "../../report/markdown-notices.ts";
+import { renderComment } from "../../report/markdown/comment.ts";
+import { approvalNotice, queuedNotice, runningNotice, stoppedNotice } from "../../report/markdown/notices.ts";
 import { maxPatchBytes, readPatches } from "../../report/patches.ts";
 import { pageFile } from "../../report/select.ts";
 import { attemptIdOf } from "../attempt-id.ts";

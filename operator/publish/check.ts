@@ -1,9 +1,9 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import type { Finding, Report } from "../../crds/report.ts";
 import { passes, type Reason, type Verdict } from "../../crds/verdict.ts";
-import { oneLine, shorten } from "../../lib/text.ts";
+import { oneLine, paragraphs, shorten } from "../../lib/text.ts";
 import { headline } from "../../report/headline.ts";
-import { code, paragraphs, prose, rows } from "../../report/markdown-text.ts";
+import { code, prose, rows } from "../../report/markdown/markup.ts";
 import { isWeighty, weightiestFirst } from "../../report/select.ts";
 import { replayWords } from "../../report/words.ts";
 import type { Check } from "../github/checks.ts";

@@ -1,7 +1,7 @@
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Report } from "../../crds/report.ts";
 import type { Origin } from "../../crds/rule.ts";
-import { code, prose } from "../../report/markdown-text.ts";
+import { code, prose } from "../../report/markdown/markup.ts";
 import { isWeighty, notesOn } from "../../report/select.ts";
 import { findingSubject, noteSubject, type Subject } from "../memory/feedback/subject.ts";
 

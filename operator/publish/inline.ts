@@ -1,4 +1,4 @@
-import { reviewSummary, withdrawnSuggestion } from "../../report/markdown-notices.ts";
+import { reviewSummary, withdrawnSuggestion } from "../../report/markdown/notices.ts";
 import { notesOn } from "../../report/select.ts";
 import type { Remote } from "../github/api.ts";
 import {

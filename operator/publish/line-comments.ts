@@ -2,11 +2,11 @@
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Finding, Note, Report } from "../../crds/report.ts";
 import { digestOf } from "../../lib/token.ts";
-import { howToDismiss } from "../../report/markdown-feedback.ts";
-import type { Known } from "../../report/markdown-history.ts";
-import { inlineNote } from "../../report/markdown-notes.ts";
-import { inlineFinding, inlineFixed } from "../../report/markdown-notices.ts";
-import type { EvidenceUrl } from "../../report/markdown-text.ts";
+import { howToDismiss } from "../../report/markdown/feedback.ts";
+import type { Known } from "../../report/markdown/history.ts";
+import type { EvidenceUrl } from "../../report/markdown/markup.ts";
+import { inlineNote } from "../../report/markdown/notes.ts";
+import { inlineFinding, inlineFixed } from "../../report/markdown/notices.ts";
 import { investigationOf } from "../../report/select.ts";
 import type { LineComment, NewLineComment } from "../github/reviews.ts";
 import { findingSubject, noteSubject, type Subject, subjectIn, tagOf } from "../memory/feedback/subject.ts";

@@ -2,7 +2,7 @@ import type { Finding, Fix } from "../../crds/report.ts";
 import { redactionMark } from "../../lib/redact.ts";
 import { printable } from "../../lib/text.ts";
 import { digestOf } from "../../lib/token.ts";
-import { inlineSuggestion } from "../../report/markdown-notices.ts";
+import { inlineSuggestion } from "../../report/markdown/notices.ts";
 import type { NewLineComment } from "../github/reviews.ts";
 import type { Thread } from "../store/pull-records.ts";
 import type { ShownLines } from "./shown-lines.ts";

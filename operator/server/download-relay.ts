@@ -1,7 +1,8 @@
 import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
-import { createDownloader, type Download, hostMatches } from "../../lib/download.ts";
+import { hostMatches } from "../../lib/addresses.ts";
+import { createDownloader, type Download } from "../../lib/download.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Proxying } from "../../lib/proxy.ts";
 import { messageOf } from "../../lib/text.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Dismissal } from "../../crds/pull-request-run.ts";
-import type { Known } from "../../report/markdown-history.ts";
+import type { Known } from "../../report/markdown/history.ts";
 import type { Subject } from "../memory/feedback/subject.ts";
 import type { GuardedBlobs } from "./guarded-blobs.ts";
 import { JsonFile } from "./json-file.ts";

@@ -1,7 +1,7 @@
 import { longestKeep } from "../../crds/pull-request-run.ts";
 import { durationPattern, parseDuration } from "../../lib/duration.ts";
 import { hint } from "../../lib/suggest.ts";
-import { code, codeBlock, prose } from "../../report/markdown-text.ts";
+import { code, codeBlock, prose } from "../../report/markdown/markup.ts";
 import { sandboxExpiryOf } from "../controller/lifetime.ts";
 import type { Pull } from "../github/pulls.ts";
 import type { WatchRecord } from "../store/pull-records.ts";

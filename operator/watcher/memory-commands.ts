@@ -1,6 +1,6 @@
 import { oneLine, shorten } from "../../lib/text.ts";
-import { memoryListing, rememberedNotice } from "../../report/markdown-feedback.ts";
-import { code } from "../../report/markdown-text.ts";
+import { memoryListing, rememberedNotice } from "../../report/markdown/feedback.ts";
+import { code } from "../../report/markdown/markup.ts";
 import { ruleAskedFor } from "../memory/feedback/command.ts";
 import { withoutRejectedRules } from "../memory/feedback/ledger.ts";
 import { forgetting, withDismissed, withoutDeclaredRule, withRule } from "../memory/lessons.ts";

@@ -1,6 +1,6 @@
 import type { Memory } from "../../crds/memory.ts";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
-import type { Known } from "../../report/markdown-history.ts";
+import type { Known } from "../../report/markdown/history.ts";
 import type { Comment } from "../github/comments.ts";
 import type { Pull } from "../github/pulls.ts";
 import type { Subject } from "../memory/feedback/subject.ts";

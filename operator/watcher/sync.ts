@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
-import { skippedNotice } from "../../report/markdown-notices.ts";
+import { skippedNotice } from "../../report/markdown/notices.ts";
 import { pushEntry } from "../audit/push.ts";
 import type { Deps } from "../controller/deps.ts";
 import type { Remote } from "../github/api.ts";

@@ -16,7 +16,7 @@ import { Budget, Setback } from "./model/budget.ts";
 import { Model } from "./model/model.ts";
 import type { Background } from "./review/readers.ts";
 import { review } from "./review/review.ts";
-import { needsRescue, type Rerun } from "./setup/need.ts";
+import { needsRescue, type Rerun } from "./setup/needs-rescue.ts";
 import { rescue } from "./setup/rescue.ts";
 import { readDiff } from "./tools/briefing.ts";
 import { type AskGraph, readingTools } from "./tools/reading.ts";

@@ -1,8 +1,8 @@
 import type { SideRole } from "../../crds/report.ts";
+import { groupBy } from "../../lib/lists.ts";
 import type { Call } from "../gateway/protocol.ts";
 import { compareFields, contentFields, type Field } from "./fields.ts";
 import { maskOpaque } from "./opaque.ts";
-import { groupBy } from "./pairing.ts";
 import { allOf, type Detail, isSteady, mapSamples, mapSides, type Pass, type Samples } from "./pass.ts";
 import { describeValue } from "./wording.ts";
 

@@ -1,7 +1,7 @@
+import { groupBy } from "../../lib/lists.ts";
 import { printable } from "../../lib/text.ts";
 import { compareLines, type LineChange } from "./lines.ts";
 import { maskOpaque } from "./opaque.ts";
-import { groupBy } from "./pairing.ts";
 import { allOf, differsSteadily, mapSamples, mapSides, type Samples } from "./pass.ts";
 
 /** A name and a line of its value. The items of a list share a name, so that their order is a matter of its own. */

@@ -1,4 +1,5 @@
-import { groupBy, pairAlike } from "./pairing.ts";
+import { groupBy } from "../../lib/lists.ts";
+import { pairAlike } from "./pairing.ts";
 import { allOf, differsSteadily, isSteady, mapSamples, mapSides, type Samples, type Sides } from "./pass.ts";
 import { fits } from "./pattern.ts";
 import { type Track, type Tracked, trackLines } from "./tracks.ts";

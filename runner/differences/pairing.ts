@@ -32,15 +32,3 @@ function likeness(a: Set<string>, b: Set<string>): number {
   for (const word of a) if (b.has(word)) shared += 1;
   return shared && (2 * shared) / (a.size + b.size);
 }
-
-/** Like `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,4 +1,5 @@
-import { groupBy, pairAlike } from "./pairing.ts";
+import { groupBy } from "../../lib/lists.ts";
+import { pairAlike } from "./pairing.ts";
 import { type Pattern, widen, wordsOf } from "./pattern.ts";
 
 export interface Line {

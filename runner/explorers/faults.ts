@@ -1,6 +1,6 @@
 import { isMap } from "../../crds/lenient-read.ts";
 import { type Mock, type MockReply, repliesOf } from "../../crds/mock.ts";
-import { hostMatches } from "../../lib/download.ts";
+import { hostMatches } from "../../lib/addresses.ts";
 import type { PlannedWorkflow } from "./workflow.ts";
 
 /** Steps in which both sides' servers call an outside host. */

@@ -1,4 +1,5 @@
-import { type DownloadRequest, hostMatches } from "../../lib/download.ts";
+import { hostMatches } from "../../lib/addresses.ts";
+import type { DownloadRequest } from "../../lib/download.ts";
 import { type Detour, lockfileDetour, mirrorOf, registryDetour } from "./package-mirror.ts";
 import type { DownloadGrant, Registry } from "./protocol.ts";
 

@@ -8,7 +8,7 @@ import { RunError } from "../../crds/verdict.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { shellWord } from "../../lib/shell.ts";
 import type { RunEnvironment } from "../engine/context.ts";
-import { reachOf } from "../project/compose/reach.ts";
+import { reachOf } from "../project/compose/ports.ts";
 import { type Container, imageAt } from "../project/container.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Source } from "../project/source.ts";

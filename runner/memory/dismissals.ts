@@ -1,7 +1,7 @@
 import type { Dismissed } from "../../crds/memory.ts";
 import type { Finding, FindingKind, Note } from "../../crds/report.ts";
 import { oneLine, shorten } from "../../lib/text.ts";
-import { likeness } from "./words.ts";
+import { likeness } from "./likeness.ts";
 
 export type Dismissal = NonNullable<Finding["dismissed"]>;
 

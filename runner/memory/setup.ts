@@ -5,7 +5,7 @@ import type { Report } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
 import { Annex } from "../agents/annex.ts";
-import { needsRescue, type Rerun, startedNothing } from "../agents/setup/need.ts";
+import { needsRescue, type Rerun, startedNothing } from "../agents/setup/needs-rescue.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import type { Project } from "../engine/sides.ts";
 import { configFileOf, layOver } from "../project/config-text.ts";

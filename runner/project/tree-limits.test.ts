@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openCheckout } from "../../test/support/checkouts.ts";
 import { createProject, temporaryFolder } from "../../test/support/project.ts";
+import { unpackSources } from "./cluster-sources.ts";
 import { gitBytes } from "./git.ts";
-import { unpackSources } from "./remote.ts";
 import { ObjectStore } from "./source.ts";
 import { checkTree, treeLimits } from "./tree-limits.ts";
 

@@ -2,10 +2,9 @@ import { Parser } from "htmlparser2";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
-import { oneLine, printable } from "../../lib/text.ts";
+import { oneLine, printable, withoutCiCommands } from "../../lib/text.ts";
 import { html } from "../../report/html/markup.ts";
-import { code, codeBlock, prose } from "../../report/markdown-text.ts";
-import { withoutCiCommands } from "../../report/terminal-text.ts";
+import { code, codeBlock, prose } from "../../report/markdown/markup.ts";
 import { fc } from "../support/properties.ts";
 import { hostileText, textOf } from "../support/texts.ts";
 

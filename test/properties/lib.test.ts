@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
+import { hostMatches } from "../../lib/addresses.ts";
 import { readUpTo } from "../../lib/bytes.ts";
-import { hostMatches } from "../../lib/download.ts";
 import { durationPattern, formatDuration, parseDuration } from "../../lib/duration.ts";
 import { formatImage, parseImage } from "../../lib/image-reference.ts";
 import { InterpolationError, interpolate } from "../../lib/interpolate.ts";

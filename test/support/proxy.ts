@@ -1,8 +1,8 @@
 import { createServer, type IncomingMessage, request } from "node:http";
 import { connect, type Socket } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
-import { basicLogin } from "../../lib/proxy.ts";
 import { listen, splice } from "../../lib/sockets.ts";
+import { basicLogin } from "../../lib/token.ts";
 import { createAuthority } from "../../runner/gateway/authority.ts";
 
 export const proxyLogin = { username: "trialrun", password: "p@ss:word of the/proxy" };

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { createProject, temporaryFolder } from "../../../test/support/project.ts";
 import { takeCheckpoint } from "../git/checkpoint.ts";
 import { pathsOf, Repository } from "../git/repository.ts";
-import { discardedWork } from "./checkout.ts";
+import { discardedWork } from "./git-state.ts";
 
 const app = "one();\ntwo();\nthree();\nfour();\nfive();\n";
 const typo = app.replace("two", "tow");

@@ -1,14 +1,14 @@
 import type { Step } from "../../../crds/step.ts";
 import { RunError } from "../../../crds/verdict.ts";
+import { asInlineData } from "../../../report/agent/data.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import type { Recording, Setting } from "../../../runner/agents/review/take.ts";
 import { Workbench } from "../../../runner/agents/review/workbench.ts";
 import type { Sight } from "../../../runner/agents/tools/sight.ts";
 import { withFairTime } from "../../../runner/agents/tools/steps.ts";
-import { asInlineData } from "../../agent-output.ts";
 import type { Duty } from "../job.ts";
 import { type Choice, type LiveSide, openLiveSide, type Plan, type Project } from "./live-side.ts";
-import { checkEnv, checkSteps } from "./restraint.ts";
+import { checkEnv, checkSteps } from "./without-isolation.ts";
 
 /** How the app is started, and who is logged in. */
 export interface Staging extends Pick<Setting, "env" | "mocks"> {

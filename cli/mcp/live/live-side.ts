@@ -1,6 +1,6 @@
 import type { SideRole } from "../../../crds/report.ts";
-import { dataField } from "../../../report/agent-data.ts";
-import { logField } from "../../../report/agent-finding.ts";
+import { dataField } from "../../../report/agent/data.ts";
+import { logField } from "../../../report/agent/finding.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import { mocksWith } from "../../../runner/agents/review/take.ts";
 import type { BenchCrew } from "../../../runner/agents/review/workbench.ts";

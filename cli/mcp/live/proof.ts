@@ -1,7 +1,7 @@
 import type { Finding } from "../../../crds/report.ts";
-import { dataField } from "../../../report/agent-data.ts";
+import { dataField } from "../../../report/agent/data.ts";
 import { isConfirmedAlone } from "../../../report/select.ts";
-import { hearTake } from "../../../runner/agents/review/hear.ts";
+import { hearTake } from "../../../runner/agents/review/prove-take.ts";
 import type { Take } from "../../../runner/agents/review/take.ts";
 import { Checkout } from "../../../runner/project/checkout.ts";
 import { withLocalSandbox } from "../../local-run.ts";

@@ -1,7 +1,7 @@
 import type { Redactor } from "../../../lib/redact.ts";
 import { plural } from "../../../lib/text.ts";
+import { asData } from "../../../report/agent/data.ts";
 import { type Sight, sightsRoom, tellSights } from "../../../runner/agents/tools/sight.ts";
-import { asData } from "../../agent-output.ts";
 import { type Answer, lines } from "../answer.ts";
 import type { LiveSession } from "./live-session.ts";
 

@@ -1,8 +1,8 @@
 import { withLiteralsEscaped } from "../../../crds/variables.ts";
 import { yamlText } from "../../../crds/yaml-text.ts";
 import type { Redactor } from "../../../lib/redact.ts";
+import { asData } from "../../../report/agent/data.ts";
 import type { Take } from "../../../runner/agents/review/take.ts";
-import { asData } from "../../agent-output.ts";
 
 /** A take as the part of trialrun.yaml that declares it. A login from the config is named, and not repeated. */
 export function workflowField(take: Take, name: string, user: string | undefined, redactor: Redactor): string {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { sideRoleSchema } from "../../../crds/report.ts";
 import { plural } from "../../../lib/text.ts";
+import { asData } from "../../../report/agent/data.ts";
 import { fit } from "../../../report/fit.ts";
 import { evidencePath, weightiestFirst } from "../../../report/select.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { asData } from "../../agent-output.ts";
 import { lines } from "../answer.ts";
 import { briefLine, describeFinding } from "../finding-text.ts";
 import { findingFacts } from "../reports.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { asData } from "../../../report/agent/data.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { asData } from "../../agent-output.ts";
 import { askImpact, askRelatives } from "../../graph-answers.ts";
 import { graphCacheDir } from "../../local-run.ts";
 import { tool } from "../tool.ts";

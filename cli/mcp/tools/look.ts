@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { describeStep } from "../../../crds/step-text.ts";
 import { shorten } from "../../../lib/text.ts";
+import { asData } from "../../../report/agent/data.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import { contentOf, type Sight } from "../../../runner/agents/tools/sight.ts";
 import type { View } from "../../../runner/session/observation.ts";
-import { asData } from "../../agent-output.ts";
 import { type Answer, lines } from "../answer.ts";
 import type { LiveSession } from "../live/live-session.ts";
 import { tool } from "../tool.ts";

@@ -1,9 +1,9 @@
 import { realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
-import { renderAgentReplay } from "../../../report/agent-replay.ts";
+import { asInlineData } from "../../../report/agent/data.ts";
+import { renderAgentReplay } from "../../../report/agent/replay.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { asInlineData } from "../../agent-output.ts";
 import { readReproduction, replayHere } from "../../replay.ts";
 import { lines } from "../answer.ts";
 import { trialLane } from "../jobs.ts";

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { z } from "zod";
 import type { Fix } from "../../../crds/report.ts";
-import { oneLine, shorten } from "../../../lib/text.ts";
+import { oneLine, paragraphs, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { Docket } from "../../engine/docket.ts";
 import type { Filed } from "../../engine/finding.ts";
@@ -10,7 +10,7 @@ import type { Down } from "../../engine/startup-trial.ts";
 import { isExcused } from "../../memory/dismissals.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
 import { describeDiff, diffLabel, type FileDiff } from "../tools/briefing.ts";
 import { applyPatch, replacementsSchema } from "./patch.ts";
@@ -67,13 +67,13 @@ function writeFix(crew: Crew, filed: Filed, files: FileDiff[], down: Down): Prom
       if (!(error instanceof Rejection)) throw error;
       tries += 1;
       if (tries === maxTries) return { done: undefined };
-      return `It does not pass. The next patch starts from head again.\n${quoted("why", sections([error.message, error.log]), 4000)}`;
+      return `It does not pass. The next patch starts from head again.\n${quoted("why", paragraphs([error.message, error.log]), 4000)}`;
     }
   });
   const { title, expected, actual, location, log, steps } = finding;
   return converse<Fix | undefined>(crew.model, crew.budget, {
     instructions: `${isAlone(sources) ? "The app has a fault" : "A pull request broke something"}, and replays have proved it. ${task}`,
-    opening: sections([
+    opening: paragraphs([
       quoted("the failure", stringify({ title, expected, actual, location, log, steps }), 6000),
       crew.description && quoted("the pull request's description", crew.description, 1500),
       quoted(diffLabel(sources), describeDiff(files, location?.file), 12_000),

@@ -1,7 +1,7 @@
-import { truncate } from "../../../lib/text.ts";
+import { paragraphs, truncate } from "../../../lib/text.ts";
 import { type Budget, Setback } from "./budget.ts";
 import { type Model, Overflow, type Reply } from "./model.ts";
-import { aboutData, sections } from "./quoted.ts";
+import { aboutData } from "./quoted.ts";
 import { Misuse, type Tool, type ToolResult } from "./tool.ts";
 import type { Call, Transcript, Turn } from "./wire.ts";
 
@@ -23,7 +23,7 @@ const forgotten = "[This result is no longer shown.]";
 /** One agent's work from a fresh context: it calls tools until one of them ends the task. */
 export async function converse<T>(model: Model, budget: Budget, task: Task<T>): Promise<T> {
   const turns: Turn[] = [];
-  const instructions = sections([task.instructions, aboutData, "Answer only by calling tools."]);
+  const instructions = paragraphs([task.instructions, aboutData, "Answer only by calling tools."]);
   let wasted = 0;
   for (let left = task.maxTurns; left > 0; left -= 1) {
     const tools = left > 1 ? [...task.tools, task.closing] : [task.closing];

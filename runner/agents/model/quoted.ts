@@ -9,5 +9,3 @@ export function quoted(what: string, text: string, limit: number): string {
   const inner = truncate(printable(text), limit).replace(/<(?=\s*\/?\s*data\b)/gi, "&lt;");
   return `<data what="${what}">\n${inner}\n</data>`;
 }
-
-export const sections = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");

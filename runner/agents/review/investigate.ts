@@ -1,11 +1,11 @@
 import type { LimitFunction } from "p-limit";
 import { z } from "zod";
-import { oneLine, shorten } from "../../../lib/text.ts";
+import { oneLine, paragraphs, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { Side } from "../../side/side.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
 import { describeDiff, describeImpact, describeServices, diffLabel } from "../tools/briefing.ts";
 import type { Background, Suspicion } from "./readers.ts";
@@ -61,7 +61,7 @@ export async function investigate(
 function openingOf(crew: Crew, { what, how = "", location }: Suspicion, { files, impact }: Background): string {
   const { base, head } = crew.context.configs;
   const users = Object.keys({ ...base.users, ...head.users }).join("\n");
-  return sections([
+  return paragraphs([
     quoted("the suspicion", `${what}\n${how}\n${location ? `${location.file}:${location.line}` : ""}`.trim(), 2000),
     crew.description && quoted("the pull request's description", crew.description, 1500),
     quoted("services", describeServices(crew.specs.head), 2000),

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Impact, Note, Place } from "../../../crds/report.ts";
-import { oneLine, plural, shorten } from "../../../lib/text.ts";
+import { oneLine, paragraphs, plural, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { Teachings } from "../../memory/teachings.ts";
 import type { Source } from "../../project/source.ts";
 import { textAt } from "../../project/texts.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { tool } from "../model/tool.ts";
 import { describeDiff, describeImpact, describeServices, diffLabel, type FileDiff } from "../tools/briefing.ts";
 import { describeTeachings } from "../tools/teachings.ts";
@@ -68,7 +68,7 @@ export async function readChange(
   const read = (portion: FileDiff[]) =>
     converse(crew.model, crew.budget, {
       instructions: isAlone(sources) ? wholeReaderInstructions : instructions,
-      opening: sections([
+      opening: paragraphs([
         common,
         describeTeachings(background.teachings, portion),
         portions.length > 1 && `Other readers have the rest of the ${isAlone(sources) ? "code" : "diff"}.`,
@@ -95,7 +95,7 @@ export async function readChange(
 function briefingOf({ context, specs, description }: Crew, background: Background): string {
   const { files, impact, production, known } = background;
   const part = (what: string, text: string | undefined, limit: number) => text && quoted(what, text, limit);
-  return sections([
+  return paragraphs([
     part("the pull request's description", description, 4000),
     part("services", describeServices(specs.head), 2000),
     part(isAlone(context.sources) ? "files" : "changed files", files.map(({ path }) => path).join("\n"), 3000),

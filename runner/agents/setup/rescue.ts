@@ -7,7 +7,7 @@ import { onBothSides } from "../../engine/context.ts";
 import { configFileOf, layOver } from "../../project/config-text.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
-import { type Rerun, startedNothing } from "./need.ts";
+import { type Rerun, startedNothing } from "./needs-rescue.ts";
 import { workOutConfig } from "./setup.ts";
 
 /** Runs the change with a config that a model works out. The verdict stays open, since nobody has vouched for it. */

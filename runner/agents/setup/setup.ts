@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { paragraphs } from "../../../lib/text.ts";
 import type { LoadedConfig } from "../../project/configs.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { Misuse, tool } from "../model/tool.ts";
 import { readingTools } from "../tools/reading.ts";
 import { overlayOf, proposalSchema, tryConfig } from "./try-config.ts";
@@ -33,7 +34,7 @@ export async function workOutConfig(crew: Crew): Promise<LoadedConfig | undefine
   await crew.spare(() =>
     converse(crew.model, crew.budget, {
       instructions,
-      opening: sections([
+      opening: paragraphs([
         quoted("what was detected", JSON.stringify(detected), 3000),
         quoted("the end of the log", sides.base.log.toString().slice(-5000), 5000),
         quoted("files", paths.join("\n"), 3000),

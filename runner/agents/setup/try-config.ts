@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Config, configSchema, serviceNameSchema } from "../../../crds/config.ts";
 import { formatProblems, overlayConfig } from "../../../crds/config-file.ts";
 import { RunError } from "../../../crds/verdict.ts";
+import { paragraphs } from "../../../lib/text.ts";
 import { lastLines } from "../../checks/normalise.ts";
 import { type Attempt, attempt } from "../../confirm/attempt.ts";
 import { describeRefusal, refusedCalls } from "../../confirm/refused-calls.ts";
@@ -14,7 +15,6 @@ import type { LoadedConfig } from "../../project/configs.ts";
 import type { Side } from "../../side/side.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
-import { sections } from "../model/quoted.ts";
 import { Misuse } from "../model/tool.ts";
 import { mocksOf, plainMocksSchema } from "../tools/mocks.ts";
 import { describeSights } from "../tools/sight.ts";
@@ -52,7 +52,7 @@ export function tryConfig({ context, budget }: Crew, overlay: LoadedConfig): Pro
     const { failure, calls } = await bringUpAlone(side);
     if (failure) {
       const what = `The ${failure.service} service does not ${failure.stage}: "${failure.command}" ${failure.what}`;
-      return { works: false, story: sections([what, lastLines(failure.log, 40), describeRefusals(calls)]) };
+      return { works: false, story: paragraphs([what, lastLines(failure.log, 40), describeRefusals(calls)]) };
     }
     const { listens, programs, checks } = side.service()?.spec ?? {};
     if (!listens) {
@@ -60,7 +60,7 @@ export function tryConfig({ context, budget }: Crew, overlay: LoadedConfig): Pro
       return { works, story: works ? "It builds, and has no server." : "It has no server, program or tests." };
     }
     const { steps, failures } = await askForStartPage(side);
-    const story = sections([describeSights(steps.map((step) => ({ ...step, failures }))), describeRefusals(calls)]);
+    const story = paragraphs([describeSights(steps.map((step) => ({ ...step, failures }))), describeRefusals(calls)]);
     return { works: steps.length > 0 && failures.every(({ kind }) => kind === "logged-error"), story };
   }
 

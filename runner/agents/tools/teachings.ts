@@ -1,6 +1,7 @@
+import { paragraphs } from "../../../lib/text.ts";
 import { describeRule, rulesFor } from "../../memory/rules/ranking.ts";
 import type { Teachings } from "../../memory/teachings.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { describeDiff, type FileDiff } from "./briefing.ts";
 
 /** In characters. */
@@ -26,7 +27,7 @@ export function describeTeachings({ rules, dismissed }: Teachings, files: FileDi
     .sort((a, b) => isHere(b.file) - isHere(a.file))
     .map(({ file, text, reason }) => `${file ? `${file}: ` : ""}${text} (turned down: ${reason})`)
     .join("\n");
-  return sections([
+  return paragraphs([
     binding &&
       "A line that breaks one of the team's rules deserves a note, with the rule's id, even if it is about style.",
     binding && quoted("the team's rules", binding, room.rules),

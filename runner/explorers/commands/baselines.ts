@@ -1,5 +1,5 @@
+import { distinct } from "../../../lib/lists.ts";
 import { type Command, flagsIn, isAboutItself } from "./command.ts";
-import { distinct } from "./lists.ts";
 import type { Outcome, Result } from "./outcome.ts";
 import { pipedCommands, plainCommands, unaskedCommands } from "./plain-commands.ts";
 import { tryCommand } from "./regressions.ts";

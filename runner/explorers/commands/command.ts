@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { RunStep } from "../../../crds/step.ts";
+import { distinct } from "../../../lib/lists.ts";
 import { shellWord } from "../../../lib/shell.ts";
-import { distinct } from "./lists.ts";
 import { quote } from "./shell.ts";
 
 export interface Program {

@@ -1,5 +1,5 @@
+import { distinct, inTurns } from "../../../lib/lists.ts";
 import { type Command, isOption } from "./command.ts";
-import { distinct, inTurns } from "./lists.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Subject } from "./subject.ts";
 import { isOnlyOn, topicOf } from "./topic.ts";

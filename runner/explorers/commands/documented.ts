@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { distinct } from "../../../lib/lists.ts";
 import type { Command } from "./command.ts";
-import { distinct } from "./lists.ts";
 import type { Outcome } from "./outcome.ts";
 import { tryCommand } from "./regressions.ts";
 import { soundsLikeOutput } from "./samples.ts";

@@ -1,6 +1,6 @@
+import { distinct } from "../../../lib/lists.ts";
 import { printable } from "../../../lib/text.ts";
 import { choicesIn, listedOptions, type Option, type Parameter, readOption } from "./help-options.ts";
-import { distinct } from "./lists.ts";
 
 /** What a program's help says about one command. */
 export interface Usage {

@@ -1,9 +1,9 @@
 import type { SideRole } from "../../../crds/report.ts";
+import { distinct } from "../../../lib/lists.ts";
 import type { Change, ChangedFile } from "../change.ts";
 import type { Footing } from "./baselines.ts";
 import { isAboutItself } from "./command.ts";
 import type { Option } from "./help-options.ts";
-import { distinct } from "./lists.ts";
 import { differ, type Outcome } from "./outcome.ts";
 import { isDrastic } from "./restraint.ts";
 import { applied, type Setting, settingOf, settingsOf } from "./settings.ts";

@@ -1,7 +1,7 @@
+import { distinct } from "../../../lib/lists.ts";
 import { type Command, flagsIn } from "./command.ts";
 import { type Input, inputOf } from "./input.ts";
 import { intentFor } from "./intent.ts";
-import { distinct } from "./lists.ts";
 import type { Survey } from "./options.ts";
 import type { Outcome } from "./outcome.ts";
 import { plainCommands } from "./plain-commands.ts";

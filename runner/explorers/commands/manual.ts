@@ -1,9 +1,9 @@
 import type { SideRole } from "../../../crds/report.ts";
+import { distinct } from "../../../lib/lists.ts";
 import type { Change } from "../change.ts";
 import type { Tour } from "../explorer.ts";
 import type { Program } from "./command.ts";
 import { looksLikeHelp, parseHelp, readSynopsis, type Usage } from "./help.ts";
-import { distinct } from "./lists.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Prober } from "./prober.ts";
 import { isDrastic } from "./restraint.ts";

@@ -1,7 +1,7 @@
+import { distinct } from "../../../lib/lists.ts";
 import { kindOfValue, plausibleValues, siblingOf, type Value } from "./arguments.ts";
 import { type Command, filesOf, isOption } from "./command.ts";
 import { type Option, type Parameter, wordsOf } from "./help-options.ts";
-import { distinct } from "./lists.ts";
 import type { Subject } from "./subject.ts";
 import type { Topic } from "./topic.ts";
 

@@ -1,4 +1,4 @@
-import { distinct, inTurns } from "./lists.ts";
+import { distinct, inTurns } from "../../../lib/lists.ts";
 
 const people = [
   { id: 3, name: "Grace", city: "Oslo", amount: 12.5, date: "2024-03-14", active: true },

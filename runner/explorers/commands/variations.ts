@@ -1,8 +1,8 @@
+import { distinct, inTurns } from "../../../lib/lists.ts";
 import { kindOfValue, oddValues } from "./arguments.ts";
 import { type Command, isOption } from "./command.ts";
 import type { Option } from "./help-options.ts";
 import { inputOf } from "./input.ts";
-import { distinct, inTurns } from "./lists.ts";
 import type { Survey } from "./options.ts";
 import { tryCommand } from "./regressions.ts";
 import { variantsOf } from "./sample-texts.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Mock, type Mocks, repliesOf } from "../../../crds/mock.ts";
-import { hostMatches } from "../../../lib/download.ts";
+import { hostMatches } from "../../../lib/addresses.ts";
 import { parseDuration } from "../../../lib/duration.ts";
 import { truncate } from "../../../lib/text.ts";
 import type { OutboundRequest } from "../protocol.ts";

@@ -1,5 +1,5 @@
 import type { Rule } from "../../../crds/rule.ts";
-import { wordsOf } from "../words.ts";
+import { wordsOf } from "../likeness.ts";
 import { scopeOf } from "./scope.ts";
 
 /**

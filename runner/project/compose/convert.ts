@@ -8,7 +8,7 @@ import type { Folder } from "../detect/folder.ts";
 import { usualDockerfile } from "./app.ts";
 import type { ComposeProject } from "./compose.ts";
 import { filesOf, type ServiceFiles } from "./files.ts";
-import { reachOf } from "./reach.ts";
+import { reachOf } from "./ports.ts";
 import type { ComposeReader } from "./reader.ts";
 import { type ComposeService, isOutside } from "./service.ts";
 import { initFolder, initSeed, presetEnv, presetFor } from "./stand-ins.ts";

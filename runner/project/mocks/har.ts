@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Mock, MockReply } from "../../../crds/mock.ts";
-import { hostMatches } from "../../../lib/download.ts";
+import { hostMatches } from "../../../lib/addresses.ts";
 import { parseJson } from "../../../lib/json.ts";
-import { groupBy } from "../../differences/pairing.ts";
+import { groupBy } from "../../../lib/lists.ts";
 import { exactly, jsonConditions } from "./conditions.ts";
 import { bodyOf, type Imported, importEach, lastingHeaders } from "./imported.ts";
 

@@ -1,7 +1,7 @@
 import { sample } from "openapi-sampler";
 import { isMap } from "../../../crds/lenient-read.ts";
 import type { Mock, MockReply } from "../../../crds/mock.ts";
-import { hostMatches } from "../../../lib/download.ts";
+import { hostMatches } from "../../../lib/addresses.ts";
 import { asText, mapTexts } from "../../../lib/json.ts";
 import { escapeRegExp } from "../../../lib/text.ts";
 import { withinMs } from "../../../lib/time-limit.ts";

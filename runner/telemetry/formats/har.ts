@@ -1,7 +1,7 @@
 import { getPublicSuffix } from "tough-cookie";
 import { z } from "zod";
+import { groupBy } from "../../../lib/lists.ts";
 import { plural } from "../../../lib/text.ts";
-import { groupBy } from "../../differences/pairing.ts";
 import { harSchema } from "../../project/mocks/har.ts";
 import { isMethod, type Recording, statusOf } from "../recording.ts";
 import { fitting } from "./lenient.ts";

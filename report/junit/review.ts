@@ -1,5 +1,5 @@
-import type { Note, Report } from "../crds/report.ts";
-import { dismissalWords, guardsTitle, guardTally, guardWords, ruleWords } from "./memory-words.ts";
+import type { Note, Report } from "../../crds/report.ts";
+import { dismissalWords, guardsTitle, guardTally, guardWords, ruleWords } from "../memory-words.ts";
 import {
   configAdvice,
   investigationTally,
@@ -7,9 +7,9 @@ import {
   noteTitles,
   problemsTitle,
   usageWords,
-} from "./review-words.ts";
-import { notesOn } from "./select.ts";
-import { locationWords } from "./words.ts";
+} from "../review-words.ts";
+import { notesOn } from "../select.ts";
+import { locationWords } from "../words.ts";
 
 /** What agents, rules and memory add to the verdict's case, a line each. */
 export function reviewDetails(report: Report): string[] {

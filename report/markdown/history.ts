@@ -1,7 +1,7 @@
-import type { Finding, FindingKind, Report } from "../crds/report.ts";
-import { code, folded, prose, rows } from "./markdown-text.ts";
-import { isWeighty } from "./select.ts";
-import { shortSha } from "./words.ts";
+import type { Finding, FindingKind, Report } from "../../crds/report.ts";
+import { isWeighty } from "../select.ts";
+import { shortSha } from "../words.ts";
+import { code, folded, prose, rows } from "./markup.ts";
 
 /** A finding that some commit of the pull request introduced. */
 export interface Known {

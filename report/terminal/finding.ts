@@ -1,10 +1,8 @@
-import type { Finding, Fix, Investigation } from "../crds/report.ts";
-import { oneLine } from "../lib/text.ts";
-import { memoryLines } from "./memory-words.ts";
-import { fixDiff, type Patches } from "./patches.ts";
-import { applyCommand, byModelWords, checkedWords, fixStanding } from "./review-words.ts";
-import { stagingLines } from "./terminal-review.ts";
-import { barred, brief, field, listed, moreLine, type Paint, type PathOf, quoted, textLines } from "./terminal-text.ts";
+import type { Finding, Fix, Investigation } from "../../crds/report.ts";
+import { oneLine } from "../../lib/text.ts";
+import { memoryLines } from "../memory-words.ts";
+import { fixDiff, type Patches } from "../patches.ts";
+import { applyCommand, byModelWords, checkedWords, fixStanding } from "../review-words.ts";
 import {
   blameWords,
   locationMethodWords,
@@ -13,7 +11,9 @@ import {
   replayWords,
   shrinkingWords,
   stepWords,
-} from "./words.ts";
+} from "../words.ts";
+import { barred, brief, field, listed, moreLine, type Paint, type PathOf, quoted, textLines } from "./layout.ts";
+import { stagingLines } from "./review.ts";
 
 const maxDiffLines = 40;
 

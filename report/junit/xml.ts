@@ -1,13 +1,13 @@
 import { html as xml } from "hono/html";
-import type { Finding, Report, WorkflowRun } from "../crds/report.ts";
-import { passes } from "../crds/verdict.ts";
-import { oneLine, printable, truncate } from "../lib/text.ts";
-import { headline } from "./headline.ts";
-import { reviewDetails } from "./junit-review.ts";
-import { memoryLines } from "./memory-words.ts";
-import { applyCommand, byModelWords, checkedWords, fixStanding, settingsOf } from "./review-words.ts";
-import { investigationOf, isReview, needsJudging } from "./select.ts";
-import { blameWords, locationWords, logEnd, outcomesWords, replayCommand, replayWords, stepWords } from "./words.ts";
+import type { Finding, Report, WorkflowRun } from "../../crds/report.ts";
+import { passes } from "../../crds/verdict.ts";
+import { oneLine, printable, truncate } from "../../lib/text.ts";
+import { headline } from "../headline.ts";
+import { memoryLines } from "../memory-words.ts";
+import { applyCommand, byModelWords, checkedWords, fixStanding, settingsOf } from "../review-words.ts";
+import { investigationOf, isReview, needsJudging } from "../select.ts";
+import { blameWords, locationWords, logEnd, outcomesWords, replayCommand, replayWords, stepWords } from "../words.ts";
+import { reviewDetails } from "./review.ts";
 
 interface Case {
   group: string;

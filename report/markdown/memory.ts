@@ -1,6 +1,5 @@
-import type { Finding, GuardRun, Report } from "../crds/report.ts";
-import type { Origin } from "../crds/rule.ts";
-import { code, folded, prose, rows } from "./markdown-text.ts";
+import type { Finding, GuardRun, Report } from "../../crds/report.ts";
+import type { Origin } from "../../crds/rule.ts";
 import {
   comebackWords,
   type Dismissal,
@@ -9,7 +8,8 @@ import {
   guardTally,
   linkOf,
   stillBlocksWords,
-} from "./memory-words.ts";
+} from "../memory-words.ts";
+import { code, folded, prose, rows } from "./markup.ts";
 
 /** A login is code, so that nobody is called to each comment that cites them. */
 export function originLink(origin: Origin): string {

@@ -1,9 +1,10 @@
 // What a pull request says about giving feedback, and about what was learned from it.
 
-import type { Recall } from "../crds/memory.ts";
-import type { Origin, Rule } from "../crds/rule.ts";
-import { originLink } from "./markdown-memory.ts";
-import { code, paragraphs, prose, rows, series } from "./markdown-text.ts";
+import type { Recall } from "../../crds/memory.ts";
+import type { Origin, Rule } from "../../crds/rule.ts";
+import { paragraphs } from "../../lib/text.ts";
+import { code, prose, rows, series } from "./markup.ts";
+import { originLink } from "./memory.ts";
 
 export const howToDismiss = (id: string): string =>
   `<sub>With write permission, a 👎 or a reply such as "this is intended" dismisses this, also for later pull requests. So does the comment ${code(`/trialrun dismiss ${id} REASON`)}.</sub>`;

@@ -1,11 +1,11 @@
-import type { Finding, Fix, Report } from "../crds/report.ts";
-import type { Origin } from "../crds/rule.ts";
-import type { Step } from "../crds/step.ts";
-import { asData, asInlineData, dataField } from "./agent-data.ts";
-import { fixDiff, type Patches } from "./patches.ts";
-import { checkedWords, settingsOf } from "./review-words.ts";
-import { investigationOf, isConfirmedAlone } from "./select.ts";
-import { locationMethodWords, locationWords, logEnd, replayWords, stepWords } from "./words.ts";
+import type { Finding, Fix, Report } from "../../crds/report.ts";
+import type { Origin } from "../../crds/rule.ts";
+import type { Step } from "../../crds/step.ts";
+import { fixDiff, type Patches } from "../patches.ts";
+import { checkedWords, settingsOf } from "../review-words.ts";
+import { investigationOf, isConfirmedAlone } from "../select.ts";
+import { locationMethodWords, locationWords, logEnd, replayWords, stepWords } from "../words.ts";
+import { asData, asInlineData, dataField } from "./data.ts";
 
 /** Shell commands for the reader's working directory. Each takes a path of the report. */
 export interface AgentCommands {

@@ -1,14 +1,14 @@
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
-import { emptyReport, type Report } from "../crds/report.ts";
-import { renderComment } from "./markdown.ts";
-import { inlineNote } from "./markdown-notes.ts";
-import { inlineFinding, inlineSuggestion } from "./markdown-notices.ts";
-import { maxPatchBytes } from "./patches.ts";
-import { controlCharacter, hostileTexts, hugeReport, plantedReport, times } from "./test-support/hostile.ts";
-import { passedWithFinding, sampleAgents, sampleFix } from "./test-support/review-samples.ts";
-import { sampleFinding, sampleReport } from "./test-support/samples.ts";
+import { emptyReport, type Report } from "../../crds/report.ts";
+import { maxPatchBytes } from "../patches.ts";
+import { controlCharacter, hostileTexts, hugeReport, plantedReport, times } from "../test-support/hostile.ts";
+import { passedWithFinding, sampleAgents, sampleFix } from "../test-support/review-samples.ts";
+import { sampleFinding, sampleReport } from "../test-support/samples.ts";
+import { renderComment } from "./comment.ts";
+import { inlineNote } from "./notes.ts";
+import { inlineFinding, inlineSuggestion } from "./notices.ts";
 
 const evidenceUrl = (path: string) => `https://evidence.example/${path}`;
 

@@ -1,4 +1,4 @@
-import { oneLine, printable, shorten } from "../lib/text.ts";
+import { oneLine, printable, shorten } from "../../lib/text.ts";
 
 export type Style = "bold" | "dim" | "green" | "red" | "yellow";
 export type Paint = (style: Style, text: string) => string;
@@ -32,12 +32,3 @@ export const quoted = (text: string | undefined) => {
 
 export const field = (paint: Paint, label: string, lines: string[]) =>
   lines.map((line, index) => `  ${paint("dim", (index === 0 ? label : "").padEnd(12))}${line}`);
-
-export const paragraphs = (blocks: string[][]): string =>
-  blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
-
-/** GitHub Actions and Azure Pipelines obey `::name`, `##[name]` and `##vso[name]` in a job's output. */
-export const withoutCiCommands = (text: string): string => text.replace(/^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)/gm, "$& ");

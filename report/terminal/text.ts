@@ -1,26 +1,15 @@
 import { styleText } from "node:util";
-import type { Difference, Outcome, Report } from "../crds/report.ts";
-import type { Verdict } from "../crds/verdict.ts";
-import { formatDuration } from "../lib/duration.ts";
-import { oneLine, plural, printable } from "../lib/text.ts";
-import type { Patches } from "./patches.ts";
-import { investigationOf, isWeighty, sidesOf, sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
-import { briefLines, fullLines } from "./terminal-finding.ts";
-import { dismissedNoteLines, guardLines, noteLines } from "./terminal-notes.ts";
-import { configLines, impactLines, investigationLines, problemLines } from "./terminal-review.ts";
-import {
-  brief,
-  field,
-  listed,
-  maxListed,
-  type Paint,
-  type PathOf,
-  paragraphs,
-  type Style,
-  section,
-  withoutCiCommands,
-} from "./terminal-text.ts";
-import { isolationWords, outcomesWords, shortSha, stepWords, verdictRider } from "./words.ts";
+import type { Difference, Outcome, Report } from "../../crds/report.ts";
+import type { Verdict } from "../../crds/verdict.ts";
+import { formatDuration } from "../../lib/duration.ts";
+import { joinBlocks, oneLine, plural, printable, withoutCiCommands } from "../../lib/text.ts";
+import type { Patches } from "../patches.ts";
+import { investigationOf, isWeighty, sidesOf, sortedDifferences, triedAnything, weightiestFirst } from "../select.ts";
+import { isolationWords, outcomesWords, shortSha, stepWords, verdictRider } from "../words.ts";
+import { briefLines, fullLines } from "./finding.ts";
+import { brief, field, listed, maxListed, type Paint, type PathOf, type Style, section } from "./layout.ts";
+import { dismissedNoteLines, guardLines, noteLines } from "./notes.ts";
+import { configLines, impactLines, investigationLines, problemLines } from "./review.ts";
 
 export interface TerminalOptions {
   colour: boolean;
@@ -90,7 +79,7 @@ export function renderTerminal(report: Report, { colour, pathOf, patches }: Term
     configLines(report, paint, pathOf),
     verdictLines(report, paint),
   ];
-  return withoutCiCommands(paragraphs(blocks));
+  return withoutCiCommands(joinBlocks(blocks));
 }
 
 function prominentLines({ title, step, base, head, prominent = "" }: Difference, paint: Paint): string[] {

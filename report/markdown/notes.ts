@@ -1,10 +1,11 @@
-import type { Note, Report } from "../crds/report.ts";
-import { dismissalText, originLink } from "./markdown-memory.ts";
-import { code, folded, paragraphs, prose, rows } from "./markdown-text.ts";
-import { dismissedNotesTitle } from "./memory-words.ts";
-import { noteSources, noteTitles } from "./review-words.ts";
-import { notesOn } from "./select.ts";
-import { locationWords } from "./words.ts";
+import type { Note, Report } from "../../crds/report.ts";
+import { paragraphs } from "../../lib/text.ts";
+import { dismissedNotesTitle } from "../memory-words.ts";
+import { noteSources, noteTitles } from "../review-words.ts";
+import { notesOn } from "../select.ts";
+import { locationWords } from "../words.ts";
+import { code, folded, prose, rows } from "./markup.ts";
+import { dismissalText, originLink } from "./memory.ts";
 
 const ruleText = ({ id, text, origin }: NonNullable<Note["rule"]>) =>
   `Rule ${code(id, 20)} (${originLink(origin)}): ${prose(text, 400)}`;

@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import type { Finding, Report } from "../crds/report.ts";
-import { renderTerminal } from "./terminal.ts";
-import { controlCharacter, hostileTexts, plantedFiles, plantedReport } from "./test-support/hostile.ts";
-import { passedWithFinding, sampleFix, samplePatch } from "./test-support/review-samples.ts";
-import { sampleFinding, sampleReport } from "./test-support/samples.ts";
+import type { Finding, Report } from "../../crds/report.ts";
+import { controlCharacter, hostileTexts, plantedFiles, plantedReport } from "../test-support/hostile.ts";
+import { passedWithFinding, sampleFix, samplePatch } from "../test-support/review-samples.ts";
+import { sampleFinding, sampleReport } from "../test-support/samples.ts";
+import { renderTerminal } from "./text.ts";
 
 const render = (report: Report, colour = false, folder = "out") =>
   renderTerminal(report, { colour, pathOf: (path) => `${folder}/${path}` });

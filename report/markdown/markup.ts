@@ -1,5 +1,5 @@
-import { oneLine, printable, truncate } from "../lib/text.ts";
-import { type FitOptions, fit } from "./fit.ts";
+import { oneLine, paragraphs, printable, truncate } from "../../lib/text.ts";
+import { type FitOptions, fit } from "../fit.ts";
 
 export type EvidenceUrl = (path: string) => string;
 
@@ -50,8 +50,6 @@ export const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
 type Part = string | false | undefined;
-
-export const paragraphs = (parts: Part[]): string => parts.filter(Boolean).join("\n\n");
 
 export const bullets = (parts: Part[]): string => parts.flatMap((part) => (part ? [`- ${part}`] : [])).join("\n");
 

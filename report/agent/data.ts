@@ -1,6 +1,5 @@
 // How text from an app or a branch is marked for a coding agent, which might otherwise take it for an instruction.
-import { printable, shorten } from "../lib/text.ts";
-import { withoutCiCommands } from "./terminal-text.ts";
+import { printable, shorten, withoutCiCommands } from "../../lib/text.ts";
 
 /** Say it once, above any text that holds a mark. */
 export const dataNotice =

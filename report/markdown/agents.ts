@@ -1,16 +1,5 @@
-import type { AgentsAccount, Investigation, Report } from "../crds/report.ts";
-import { plural } from "../lib/text.ts";
-import {
-  bullets,
-  code,
-  codeBlock,
-  type EvidenceLinks,
-  folded,
-  paragraphs,
-  prose,
-  rows,
-  series,
-} from "./markdown-text.ts";
+import type { AgentsAccount, Investigation, Report } from "../../crds/report.ts";
+import { paragraphs, plural } from "../../lib/text.ts";
 import {
   configAdvice,
   investigationOutcomeWords,
@@ -18,9 +7,10 @@ import {
   problemsTitle,
   settingsOf,
   usageWords,
-} from "./review-words.ts";
-import { headScreenshot, highlights } from "./select.ts";
-import { locationWords, stepWords } from "./words.ts";
+} from "../review-words.ts";
+import { headScreenshot, highlights } from "../select.ts";
+import { locationWords, stepWords } from "../words.ts";
+import { bullets, code, codeBlock, type EvidenceLinks, folded, prose, rows, series } from "./markup.ts";
 
 const outcomeMarks: Record<Investigation["outcome"], string> = { found: "❌", held: "✅", open: "❔" };
 

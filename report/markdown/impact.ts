@@ -1,8 +1,9 @@
-import type { Impacted, Report } from "../crds/report.ts";
-import { code, folded, paragraphs, prose, rows, series } from "./markdown-text.ts";
-import { impactTally, telemetryWords, trafficWords, viaWords } from "./review-words.ts";
-import { entryPointsFirst, shownImpact } from "./select.ts";
-import { locationWords } from "./words.ts";
+import type { Impacted, Report } from "../../crds/report.ts";
+import { paragraphs } from "../../lib/text.ts";
+import { impactTally, telemetryWords, trafficWords, viaWords } from "../review-words.ts";
+import { entryPointsFirst, shownImpact } from "../select.ts";
+import { locationWords } from "../words.ts";
+import { code, folded, prose, rows, series } from "./markup.ts";
 
 export function impactFold(report: Report): string | undefined {
   const impact = shownImpact(report);

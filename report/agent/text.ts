@@ -1,12 +1,12 @@
-import type { Note, Report } from "../crds/report.ts";
-import { adviceFor } from "./agent-advice.ts";
-import { asInlineData, dataField, dataNotice } from "./agent-data.ts";
-import { type AgentCommands, dismissalWords, findingLines, originWords } from "./agent-finding.ts";
-import { fit } from "./fit.ts";
-import type { Patches } from "./patches.ts";
-import { sortedDifferences, triedAnything, weightiestFirst } from "./select.ts";
-import { paragraphs } from "./terminal-text.ts";
-import { isolationWords, locationWords, outcomeWords, shortSha, verdictRider } from "./words.ts";
+import type { Note, Report } from "../../crds/report.ts";
+import { joinBlocks } from "../../lib/text.ts";
+import { fit } from "../fit.ts";
+import type { Patches } from "../patches.ts";
+import { sortedDifferences, triedAnything, weightiestFirst } from "../select.ts";
+import { isolationWords, locationWords, outcomeWords, shortSha, verdictRider } from "../words.ts";
+import { adviceFor } from "./advice.ts";
+import { asInlineData, dataField, dataNotice } from "./data.ts";
+import { type AgentCommands, dismissalWords, findingLines, originWords } from "./finding.ts";
 
 export interface AgentTextOptions {
   commands: AgentCommands;
@@ -28,7 +28,7 @@ export function renderAgentText(report: Report, options: AgentTextOptions): stri
   );
   const unfinished = report.ran.workflows.filter(({ head, waived }) => waived || head !== "passed");
   const { prominent, ordinary } = sortedDifferences(report);
-  return paragraphs([
+  return joinBlocks([
     [...opening(report), ...dataField("reach", triedAnything(report) ? report.reach.summary : "", 400)],
     ...findings.shown.map((text) => [text]),
     moreLine(findings.omitted, "findings"),

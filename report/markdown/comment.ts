@@ -1,28 +1,9 @@
-import type { Dismissal } from "../crds/pull-request-run.ts";
-import type { Difference, Finding, Report, WorkflowRun } from "../crds/report.ts";
-import type { Verdict } from "../crds/verdict.ts";
-import { formatDuration } from "../lib/duration.ts";
-import { plural } from "../lib/text.ts";
-import { fit } from "./fit.ts";
-import { agentProblems, highlight, investigationsFold, suggestedConfig } from "./markdown-agents.ts";
-import { findingSection } from "./markdown-finding.ts";
-import type { FixOptions } from "./markdown-fix.ts";
-import { earlierFindings, type Known, standingOf, tally } from "./markdown-history.ts";
-import { impactFold, telemetryLine } from "./markdown-impact.ts";
-import { guardsFold } from "./markdown-memory.ts";
-import { dismissedNotesFold, noteRow, reviewerNotes } from "./markdown-notes.ts";
-import {
-  bullets,
-  code,
-  codeBlock,
-  type EvidenceLinks,
-  type EvidenceUrl,
-  folded,
-  paragraphs,
-  prose,
-  rows,
-  series,
-} from "./markdown-text.ts";
+import type { Dismissal } from "../../crds/pull-request-run.ts";
+import type { Difference, Finding, Report, WorkflowRun } from "../../crds/report.ts";
+import type { Verdict } from "../../crds/verdict.ts";
+import { formatDuration } from "../../lib/duration.ts";
+import { paragraphs, plural } from "../../lib/text.ts";
+import { fit } from "../fit.ts";
 import {
   investigationOf,
   isReview,
@@ -33,8 +14,26 @@ import {
   sortedDifferences,
   triedAnything,
   weightiestFirst,
-} from "./select.ts";
-import { isolationWords, outcomeWords, shortSha, verdictRider } from "./words.ts";
+} from "../select.ts";
+import { isolationWords, outcomeWords, shortSha, verdictRider } from "../words.ts";
+import { agentProblems, highlight, investigationsFold, suggestedConfig } from "./agents.ts";
+import { findingSection } from "./finding.ts";
+import type { FixOptions } from "./fix.ts";
+import { earlierFindings, type Known, standingOf, tally } from "./history.ts";
+import { impactFold, telemetryLine } from "./impact.ts";
+import {
+  bullets,
+  code,
+  codeBlock,
+  type EvidenceLinks,
+  type EvidenceUrl,
+  folded,
+  prose,
+  rows,
+  series,
+} from "./markup.ts";
+import { guardsFold } from "./memory.ts";
+import { dismissedNotesFold, noteRow, reviewerNotes } from "./notes.ts";
 
 /** Below GitHub's 65536, with room for a marker. */
 const maxLength = 60_000;

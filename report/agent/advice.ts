@@ -1,6 +1,6 @@
-import type { Report } from "../crds/report.ts";
-import type { Reason, Verdict } from "../crds/verdict.ts";
-import { needsJudging } from "./select.ts";
+import type { Report } from "../../crds/report.ts";
+import type { Reason, Verdict } from "../../crds/verdict.ts";
+import { needsJudging } from "../select.ts";
 
 const byVerdict: Record<Verdict, string> = {
   Passed: "Nothing to mend.",

@@ -1,5 +1,5 @@
 // What agents, the code graph and telemetry add to the terminal's text.
-import type { Impacted, Investigation, Report } from "../crds/report.ts";
+import type { Impacted, Investigation, Report } from "../../crds/report.ts";
 import {
   configAdvice,
   impactTally,
@@ -11,8 +11,9 @@ import {
   trafficWords,
   usageWords,
   viaWords,
-} from "./review-words.ts";
-import { entryPointsFirst, headScreenshot, shownImpact } from "./select.ts";
+} from "../review-words.ts";
+import { entryPointsFirst, headScreenshot, shownImpact } from "../select.ts";
+import { locationWords, stepWords } from "../words.ts";
 import {
   brief,
   field,
@@ -24,8 +25,7 @@ import {
   type Style,
   section,
   textLines,
-} from "./terminal-text.ts";
-import { locationWords, stepWords } from "./words.ts";
+} from "./layout.ts";
 
 /** It is background, so it gets less room than other lists. */
 const maxImpacted = 5;

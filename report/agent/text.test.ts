@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { emptyReport, type Finding, type Report } from "../crds/report.ts";
-import { asData, asInlineData } from "./agent-data.ts";
-import { renderAgentReplay } from "./agent-replay.ts";
-import { renderAgentText } from "./agent-text.ts";
-import type { Patches } from "./patches.ts";
-import { controlCharacter, hostileTexts, hugeReport, plantedFiles, plantedReport } from "./test-support/hostile.ts";
-import { passedWithFinding, sampleFix, samplePatch } from "./test-support/review-samples.ts";
-import { sampleFinding, sampleReport } from "./test-support/samples.ts";
+import { emptyReport, type Finding, type Report } from "../../crds/report.ts";
+import type { Patches } from "../patches.ts";
+import { controlCharacter, hostileTexts, hugeReport, plantedFiles, plantedReport } from "../test-support/hostile.ts";
+import { passedWithFinding, sampleFix, samplePatch } from "../test-support/review-samples.ts";
+import { sampleFinding, sampleReport } from "../test-support/samples.ts";
+import { asData, asInlineData } from "./data.ts";
+import { renderAgentReplay } from "./replay.ts";
+import { renderAgentText } from "./text.ts";
 
 const commands = {
   replay: (path: string) => `trialrun replay ${path}`,

@@ -1,6 +1,6 @@
-import type { Recheck } from "../crds/report.ts";
-import { asInlineData, dataField, dataNotice } from "./agent-data.ts";
-import { logField } from "./agent-finding.ts";
+import type { Recheck } from "../../crds/report.ts";
+import { asInlineData, dataField, dataNotice } from "./data.ts";
+import { logField } from "./finding.ts";
 
 interface Replayed {
   result: Recheck["result"];

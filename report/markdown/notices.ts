@@ -1,12 +1,12 @@
 // What the pull request says while there is no verdict, and on a line of the diff.
-import type { Finding, Fix } from "../crds/report.ts";
-import { plural } from "../lib/text.ts";
-import { type FindingOptions, findingSection } from "./markdown-finding.ts";
-import { fixFacts } from "./markdown-fix.ts";
-import type { Known } from "./markdown-history.ts";
-import { bullets, code, codeBlock, fenced, paragraphs, prose } from "./markdown-text.ts";
-import { fixStanding } from "./review-words.ts";
-import { shortSha } from "./words.ts";
+import type { Finding, Fix } from "../../crds/report.ts";
+import { paragraphs, plural } from "../../lib/text.ts";
+import { fixStanding } from "../review-words.ts";
+import { shortSha } from "../words.ts";
+import { type FindingOptions, findingSection } from "./finding.ts";
+import { fixFacts } from "./fix.ts";
+import type { Known } from "./history.ts";
+import { bullets, code, codeBlock, fenced, prose } from "./markup.ts";
 
 export const queuedNotice = (headSha: string, history: Known[], pageUrl?: string): string =>
   pendingNotice(`Trialrun will run ${code(shortSha(headSha))} when a sandbox is free`, history, pageUrl);

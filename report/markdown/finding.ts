@@ -1,23 +1,8 @@
-import type { Dismissal } from "../crds/pull-request-run.ts";
-import type { Finding, Investigation } from "../crds/report.ts";
-import { plural } from "../lib/text.ts";
-import { stagingOf } from "./markdown-agents.ts";
-import { type FixOptions, fixSection } from "./markdown-fix.ts";
-import { memoryFacts } from "./markdown-memory.ts";
-import {
-  bullets,
-  code,
-  codeBlock,
-  type EvidenceLinks,
-  type EvidenceUrl,
-  folded,
-  paragraphs,
-  prose,
-  rows,
-  series,
-} from "./markdown-text.ts";
-import { byModelWords } from "./review-words.ts";
-import { headScreenshot, isWeighty, needsJudging, pageFile } from "./select.ts";
+import type { Dismissal } from "../../crds/pull-request-run.ts";
+import type { Finding, Investigation } from "../../crds/report.ts";
+import { paragraphs, plural } from "../../lib/text.ts";
+import { byModelWords } from "../review-words.ts";
+import { headScreenshot, isWeighty, needsJudging, pageFile } from "../select.ts";
 import {
   attributionWords,
   locationWords,
@@ -26,7 +11,21 @@ import {
   replayWords,
   shrinkingWords,
   stepWords,
-} from "./words.ts";
+} from "../words.ts";
+import { stagingOf } from "./agents.ts";
+import { type FixOptions, fixSection } from "./fix.ts";
+import {
+  bullets,
+  code,
+  codeBlock,
+  type EvidenceLinks,
+  type EvidenceUrl,
+  folded,
+  prose,
+  rows,
+  series,
+} from "./markup.ts";
+import { memoryFacts } from "./memory.ts";
 
 /** More steps than these would push the next finding off the screen. */
 const maxUnfoldedSteps = 6;

@@ -1,8 +1,8 @@
 import type { Step } from "../../../crds/step.ts";
+import { asInlineData } from "../../../report/agent/data.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import { isFlag, isScript } from "../../../runner/agents/review/model-code.ts";
 import { flawOf } from "../../../runner/agents/tools/steps.ts";
-import { asInlineData } from "../../agent-output.ts";
 import type { Grants } from "../workspace.ts";
 import type { LiveSide, Plan } from "./live-side.ts";
 

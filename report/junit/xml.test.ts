@@ -1,12 +1,12 @@
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { emptyReport, type Report } from "../crds/report.ts";
-import { passes, type Reason, reasons } from "../crds/verdict.ts";
-import { launchOptions } from "../runner/browser/launch.ts";
-import { renderJunit } from "./junit.ts";
-import { controlCharacter, hostileTexts, plantedReport } from "./test-support/hostile.ts";
-import { passedWithFinding } from "./test-support/review-samples.ts";
-import { sampleFinding, sampleReport } from "./test-support/samples.ts";
+import { emptyReport, type Report } from "../../crds/report.ts";
+import { passes, type Reason, reasons } from "../../crds/verdict.ts";
+import { launchOptions } from "../../runner/browser/launch.ts";
+import { controlCharacter, hostileTexts, plantedReport } from "../test-support/hostile.ts";
+import { passedWithFinding } from "../test-support/review-samples.ts";
+import { sampleFinding, sampleReport } from "../test-support/samples.ts";
+import { renderJunit } from "./xml.ts";
 
 let browser: Browser;
 let page: Page;

@@ -1,4 +1,4 @@
-import type { GuardRun, Note, Report } from "../crds/report.ts";
+import type { GuardRun, Note, Report } from "../../crds/report.ts";
 import {
   type Dismissal,
   dismissalWords,
@@ -7,11 +7,11 @@ import {
   guardTally,
   guardWords,
   ruleWords,
-} from "./memory-words.ts";
-import { noteSources, noteTitles } from "./review-words.ts";
-import { notesOn } from "./select.ts";
-import { brief, maxListed, moreLine, type Paint, type Style, section } from "./terminal-text.ts";
-import { locationWords } from "./words.ts";
+} from "../memory-words.ts";
+import { noteSources, noteTitles } from "../review-words.ts";
+import { notesOn } from "../select.ts";
+import { locationWords } from "../words.ts";
+import { brief, maxListed, moreLine, type Paint, type Style, section } from "./layout.ts";
 
 function linesOf(notes: (Note & { dismissed?: Dismissal })[], paint: Paint): string[] {
   const lines = notes

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import type { Fix } from "../crds/report.ts";
-import { bullets, code, codeBlock, type EvidenceUrl, folded, paragraphs, prose } from "./markdown-text.ts";
-import { fixDiff, type Patches } from "./patches.ts";
-import { applyCommand, checkedWords, fixStanding } from "./review-words.ts";
+import type { Fix } from "../../crds/report.ts";
+import { paragraphs } from "../../lib/text.ts";
+import { fixDiff, type Patches } from "../patches.ts";
+import { applyCommand, checkedWords, fixStanding } from "../review-words.ts";
+import { bullets, code, codeBlock, type EvidenceUrl, folded, prose } from "./markup.ts";
 
 /** A longer diff would push the next finding off the screen. */
 const maxUnfoldedLines = 20;
