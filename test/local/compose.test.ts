@@ -134,6 +134,30 @@ test.for([
   });
 });
 
+test.for([
+  ["itself", "./compose.yaml", "compose.yaml:1: include[0] leads back to compose.yaml"],
+  ["a file that includes it", "more/db.yaml", "more/db.yaml:1: include[0] leads back to compose.yaml"],
+])("a compose file that includes %s is refused at the first repeat", async ([, included, complaint]) => {
+  const files = {
+    "compose.yaml": `include: [${included}]\nservices: { web: { build: . } }`,
+    "more/db.yaml": "include: [../compose.yaml]",
+  };
+  await expect(load(files)).rejects.toMatchObject({
+    reason: "InvalidCompose",
+    message: `The compose file cannot be used (1 problem):\n${complaint}, so it would never end`,
+  });
+});
+
+test("two files may include the same third one", async () => {
+  const { order } = await load({
+    "compose.yaml": "include: [a.yaml, b.yaml]\nservices: { web: { build: . } }",
+    "a.yaml": "include: [db.yaml]",
+    "b.yaml": "include: [db.yaml]",
+    "db.yaml": "services: { db: { image: redis } }",
+  });
+  expect(order).toEqual(["db", "web"]);
+});
+
 test.for([{ image: "nginx:1" }, { build: "proxy" }])(
   "a published app behind the proxy %j does not pass",
   async (proxy) => {

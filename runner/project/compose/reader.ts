@@ -44,6 +44,7 @@ export class ComposeReader {
   readonly #variables: Map<string, string>;
   readonly #skipped: string[];
   readonly #places = new Map<string, ComposeFile[]>();
+  readonly #parsed = new Map<string, ComposeFile | undefined>();
   #filesRead = 0;
 
   constructor(source: Source, variables: Record<string, string>, skipped: string[]) {
@@ -52,13 +53,18 @@ export class ComposeReader {
     this.#skipped = skipped;
   }
 
-  /** Lays a file over those before it. Its relative paths start from `dir`. */
-  async add(path: string, dir: string): Promise<void> {
+  /** Lays a file over those before it. Its relative paths start from `dir`. `includers` are the files that led to it. */
+  async add(path: string, dir: string, includers: string[] = []): Promise<void> {
     const file = await this.#open(path);
     if (!file) return;
-    for (const entry of file.value.include ?? []) {
+    const chain = [...includers, posix.normalize(path)];
+    for (const [index, entry] of (file.value.include ?? []).entries()) {
       const paths = [isMap(entry) ? entry.path : entry].flat().map((one) => pathFrom(dir, String(one)));
-      for (const one of paths) if (this.#filesRead <= maxFiles) await this.add(one, posix.dirname(paths[0] ?? one));
+      for (const one of paths) {
+        if (chain.includes(one))
+          return this.#complainAt(file, ["include", index], `leads back to ${one}, so it would never end`);
+        if (this.#filesRead <= maxFiles) await this.add(one, posix.dirname(paths[0] ?? one), chain);
+      }
     }
     for (const section of ["secrets", "configs"] as const) {
       for (const [name, shared] of Object.entries(file.value[section] ?? {})) {
@@ -84,10 +90,16 @@ export class ComposeReader {
     this.ignored.set(name, (this.ignored.get(name) ?? new Map()).set(key, reason));
   }
 
+  /** Each use of a file counts towards the limit, but it is parsed once. */
   async #open(origin: string): Promise<ComposeFile | undefined> {
-    const refuse = (message: string) => void this.problems.push({ origin, path: [], message });
     if (++this.#filesRead > maxFiles)
-      return refuse(`is one more than the limit of ${maxFiles} files. Does one include itself?`);
+      return void this.problems.push({ origin, path: [], message: `is one more than the limit of ${maxFiles} files` });
+    if (!this.#parsed.has(origin)) this.#parsed.set(origin, await this.#parse(origin));
+    return this.#parsed.get(origin);
+  }
+
+  async #parse(origin: string): Promise<ComposeFile | undefined> {
+    const refuse = (message: string) => void this.problems.push({ origin, path: [], message });
     const file = isOutside(origin) ? undefined : await this.#source.file(posix.normalize(origin));
     if (!file) return refuse("is not a file of the project");
     if (file.size > maxYamlBytes) return refuse(`is larger than the limit of ${formatBytes(maxYamlBytes)}`);
