@@ -64,6 +64,16 @@ test("an upload of a few objects that spell a billion files is refused without l
   ).rejects.toThrow("limit of 64 MiB of paths");
 });
 
+test("each copy of a shared folder counts towards the bytes, and a submodule does not", async () => {
+  const { store, tree, file, folder } = await someStore();
+  const shared = await tree(file("a"), file("b"));
+  const root = await tree(folder("c", shared), folder("d", shared), `160000 commit ${"1".repeat(40)}\te`);
+  const check = (bytes: number) => checkTree(root, "head", store.options, { ...treeLimits, bytes });
+
+  await check(20);
+  await expect(check(19)).rejects.toThrow("limit of 19 bytes of files");
+});
+
 test("a pack is given up at its limit", async () => {
   const checkout = await openCheckout((await createProject({}, { a: randomBytes(200_000) })).dir);
   const sources = await checkout.sources(undefined, "main", []);
