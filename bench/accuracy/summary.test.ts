@@ -53,6 +53,14 @@ test("the summary gives figures by kind, and the reason for each catch, miss and
   expect(summary).toContain("False alarms:\n- shop/cart (refactor): Edits it.\n - Failed: The summary.");
 });
 
+test.each([
+  [48, 54, "88.9"],
+  [45, 53, "84.9"],
+])("%i caught of %i is a recall of %s percent", (count, total, percent) => {
+  const results = [...Array(count).fill(caught), ...Array(total - count).fill(missed)];
+  expect(summarise(results)).toContain(`Recall: ${count}/${total} (${percent}%)`);
+});
+
 const usage = { calls: 2, inputTokens: 900, outputTokens: 40, steps: 3 };
 const agents = { model: "small", usage, problems: [], investigations: [], withheld: [] };
 

@@ -63,8 +63,8 @@ function reported({ report }: Result): string[] {
 function share(results: Result[], outcome: Outcome): string {
   if (results.length === 0) return "not measured";
   const count = withOutcome(results, outcome).length;
-  // Rounding down keeps a near miss of the target from reading as a hit.
-  return `${count}/${results.length} (${Math.floor((count * 100) / results.length)}%)`;
+  // The decimal keeps a near miss of the target from reading as a hit.
+  return `${count}/${results.length} (${Number(((count * 100) / results.length).toFixed(1))}%)`;
 }
 
 function median(values: number[]): number {
