@@ -1,9 +1,10 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { sha256 } from "./hash.ts";
 
 export const newToken = (): string => randomBytes(32).toString("base64url");
 
 /** A server that branch code can read holds only this digest, which opens nothing. */
-export const digestOf = (token: string): string => createHash("sha256").update(token).digest("hex");
+export const digestOf = (token: string): string => sha256(token);
 
 export function presentsToken(authorization: string | undefined, digest: string): boolean {
   const presented = Buffer.from(digestOf(authorization?.replace(/^Bearer /, "") ?? ""));

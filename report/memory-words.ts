@@ -1,6 +1,8 @@
 // The phrases for what rules and memory add to a report. Each format escapes them in its own way.
+
 import type { Finding, GuardRun, Note, Report } from "../crds/report.ts";
 import type { Origin } from "../crds/rule.ts";
+import { countsOf } from "./words.ts";
 
 export type Dismissal = NonNullable<Finding["dismissed"]>;
 
@@ -11,7 +13,7 @@ const originWords = ({ label, by }: Origin): string => (by ? `${label}, by ${by}
 
 /** Only an address on the web, with no credentials, and with no character that could end a link. */
 export function linkOf({ url = "" }: Origin): string | undefined {
-  const address = URL.canParse(url) ? new URL(url) : undefined;
+  const address = URL.parse(url);
   if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password) return undefined;
   const link = address.href.replace(
     /[()'"`<>|\\\s]/g,
@@ -56,10 +58,10 @@ export const guardsTitle = "Bugs that were mended before";
 
 /** Such as "1 back, 2 still mended, 14 not related to the change". */
 export function guardTally({ entries, unrelated }: NonNullable<Report["guards"]>): string {
-  const counts = (["back", "held", "stale", "not-run"] as const).flatMap((name) => {
-    const count = entries.filter(({ result }) => result === name).length;
-    return count > 0 ? [`${count} ${guardResultWords[name]}`] : [];
-  });
+  const results = entries.map(({ result }) => result);
+  const counts = countsOf(["back", "held", "stale", "not-run"], results).map(
+    ([name, count]) => `${count} ${guardResultWords[name]}`,
+  );
   return [...counts, ...(unrelated > 0 ? [`${unrelated} not related to the change`] : [])].join(", ");
 }
 

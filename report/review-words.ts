@@ -1,7 +1,9 @@
 // The phrases for what agents, the code graph and telemetry add to a report. Each format escapes them in its own way.
+
 import type { AgentsAccount, Fix, Impact, Impacted, Investigation, Report } from "../crds/report.ts";
 import { shellWord } from "../lib/shell.ts";
 import { counted, grouped, plural } from "../lib/text.ts";
+import { countsOf } from "./words.ts";
 
 export const byModelWords = "A model chose the steps";
 
@@ -34,10 +36,9 @@ export const settingsOf = ({ env = {} }: Investigation): string[] =>
 
 /** Such as "1 found, 2 held". */
 export function investigationTally({ investigations }: AgentsAccount): string {
-  const counts = (["found", "held", "open"] as const).map(
-    (name) => [investigations.filter(({ outcome }) => outcome === name).length, name] as const,
-  );
-  return counts.flatMap(([count, name]) => (count > 0 ? [`${count} ${name}`] : [])).join(", ") || "none";
+  const outcomes = investigations.map(({ outcome }) => outcome);
+  const counts = countsOf(["found", "held", "open"], outcomes).map(([name, count]) => `${count} ${name}`);
+  return counts.join(", ") || "none";
 }
 
 export const usageWords = ({ usage }: AgentsAccount): string =>
@@ -45,10 +46,8 @@ export const usageWords = ({ usage }: AgentsAccount): string =>
 
 /** Such as "2 routes, 1 page, 12 more". */
 export function impactTally({ entries, omitted }: Impact): string {
-  const counts = (["route", "page", "command", "function"] as const).flatMap((name) => {
-    const count = entries.filter(({ kind }) => kind === name).length;
-    return count > 0 ? [plural(count, name)] : [];
-  });
+  const kinds = entries.map(({ kind }) => kind);
+  const counts = countsOf(["route", "page", "command", "function"], kinds).map(([name, count]) => plural(count, name));
   return [...counts, ...(omitted > 0 ? [`${omitted} more`] : [])].join(", ") || "nothing found";
 }
 

@@ -1,7 +1,9 @@
 // The phrases that every format shares. Some hold text from the branch, which each format escapes in its own way.
+
 import type { Finding, Location, Outcome, Place, Report, WorkflowRun } from "../crds/report.ts";
 import type { Step } from "../crds/step.ts";
 import { describeStep } from "../crds/step-text.ts";
+import { formatDuration } from "../lib/duration.ts";
 import { shellWord } from "../lib/shell.ts";
 import { plural } from "../lib/text.ts";
 import { isConfirmedAlone, isReview, needsJudging, sidesOf } from "./select.ts";
@@ -84,3 +86,19 @@ export function isolationWords({ isolation }: Report): string | undefined {
   if (!isolation.isolated) return "not isolated: the app ran with your user's access to files and the network";
   return isolation.method === "cluster" ? "isolated by a checked network policy" : "isolated by bubblewrap";
 }
+
+/** What follows the commits under a verdict. */
+export function runFacts(report: Report): (string | false | undefined)[] {
+  const { verdict, reason, score, timings } = report;
+  return [
+    verdict === "Error" ? reason : `score ${score}/5`,
+    timings.total !== undefined && formatDuration(timings.total),
+    isolationWords(report),
+  ];
+}
+
+/** Each of `names` that occurs in `seen`, with how often. */
+export const countsOf = <Name extends string>(names: readonly Name[], seen: Name[]): [name: Name, count: number][] =>
+  names
+    .map((name): [Name, number] => [name, seen.filter((one) => one === name).length])
+    .filter(([, count]) => count > 0);

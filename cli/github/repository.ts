@@ -1,8 +1,7 @@
 import type { Octokit } from "@octokit/rest";
 import { createClient, type RepositoryName } from "../../operator/github/client.ts";
 import { Transport } from "../../operator/github/transport.ts";
-import { gitOrNothing } from "../../runner/project/git.ts";
-import { remotesOf, webUrlOf } from "../../runner/project/remotes.ts";
+import { remotesOf, remoteUrl, webUrlOf } from "../../runner/project/remotes.ts";
 import { apiUrlOf, tokenFor, type Variables } from "./host.ts";
 
 export interface GitHubRepository extends RepositoryName {
@@ -31,7 +30,7 @@ export async function repositoryAt(
   remote: string,
   env: Variables = process.env,
 ): Promise<GitHubRepository | undefined> {
-  const address = (await gitOrNothing(["remote", "get-url", "--", remote], { cwd: dir })) ?? "";
+  const address = await remoteUrl(remote, { cwd: dir });
   const site = URL.parse(webUrlOf(address) ?? "") ?? undefined;
   const [, owner, repo] = /([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(site?.pathname ?? address) ?? [];
   const apiUrl = apiUrlOf(site, env);

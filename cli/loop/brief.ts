@@ -1,4 +1,5 @@
 import { shellWord } from "../../lib/shell.ts";
+import { joinBlocks } from "../../lib/text.ts";
 import { asData, asInlineData } from "../../report/agent/data.ts";
 import { agentTextOf, type Target } from "../agent-output.ts";
 import { nearPath } from "../output-folder.ts";
@@ -40,7 +41,7 @@ export async function briefOf({ standing, target, round, rounds, previous }: Bri
       previous?.outcome === "refused" ? refusalLines(previous) : [],
     ),
   ];
-  return `${parts.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+  return `${joinBlocks(parts)}\n`;
 }
 
 const section = (title: string, lines: string[]) => (lines.length > 0 ? [title, ...lines] : []);

@@ -1,4 +1,4 @@
-import { oneLine, plural, shorten } from "../../lib/text.ts";
+import { oneLine, paragraphs, plural, shorten } from "../../lib/text.ts";
 import type { Attempt } from "./attempt.ts";
 import { listed } from "./cheats/git-state.ts";
 import type { Work } from "./git/commit.ts";
@@ -36,5 +36,5 @@ function commitMessage({ number, replays }: Round): string {
     others.length > 0 ? `Fix ${plural(others.length + 1, "finding")}` : first && `Fix: ${inert(first.title)}`;
   const lines = replays.map(({ id, title, result }) => `- ${id} (replay ${result}): ${inert(title)}`);
   const subject = shorten(mended ?? "Attempt to fix what Trialrun found", 72);
-  return [subject, `Round ${number} of trialrun loop.`, lines.join("\n")].filter(Boolean).join("\n\n");
+  return paragraphs([subject, `Round ${number} of trialrun loop.`, lines.join("\n")]);
 }

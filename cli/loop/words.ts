@@ -1,5 +1,5 @@
 import { shellWord } from "../../lib/shell.ts";
-import { oneLine, plural } from "../../lib/text.ts";
+import { joinBlocks, oneLine, plural } from "../../lib/text.ts";
 import { headline } from "../../report/headline.ts";
 import { shortSha } from "../../report/words.ts";
 import { nearPath } from "../output-folder.ts";
@@ -69,5 +69,5 @@ export function resultText({ outcome, summary, rounds, unresolved, savedWork, pu
     ],
     [`${outcome === "Passed" || outcome === "Error" ? outcome : "Stopped"}: ${summary}`],
   ];
-  return parts.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+  return joinBlocks(parts);
 }

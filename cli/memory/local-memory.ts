@@ -6,8 +6,8 @@ import { RunError } from "../../crds/verdict.ts";
 import { messageOf } from "../../lib/text.ts";
 import { MemoryStore, UnreadableMemory } from "../../operator/memory/store.ts";
 import { OutsideFolder, StoreUnavailable } from "../../operator/store/errors.ts";
-import { git, gitOrNothing } from "../../runner/project/git.ts";
-import { remotesOf, webUrlOf } from "../../runner/project/remotes.ts";
+import { git } from "../../runner/project/git.ts";
+import { remotesOf, remoteUrl, webUrlOf } from "../../runner/project/remotes.ts";
 
 function memoryDir(): string {
   const chosen = process.env.XDG_DATA_HOME ?? "";
@@ -33,7 +33,7 @@ export class LocalMemory {
       "\n",
     );
     const [remote] = await remotesOf(options);
-    const url = remote && webUrlOf((await gitOrNothing(["remote", "get-url", "--", remote], options)) ?? "");
+    const url = remote && webUrlOf(await remoteUrl(remote, options));
     const repository = url ? url.replace(/(\.git)?\/?$/, "").toLowerCase() : await realpath(resolve(dir, gitDir));
     return new LocalMemory(repository, folder);
   }

@@ -3,6 +3,7 @@ import type { Pending } from "../../crds/memory.ts";
 import type { Commit, Report } from "../../crds/report.ts";
 import type { Origin } from "../../crds/rule.ts";
 import { filesAtWork } from "../../operator/memory/pending.ts";
+import { shortSha } from "../../report/words.ts";
 import { workingTreeLabel } from "../../runner/project/checkout.ts";
 import { type GitOptions, gitOrNothing } from "../../runner/project/git.ts";
 import type { Sources } from "../../runner/project/source.ts";
@@ -39,7 +40,7 @@ export async function mergeOf(
     for (const [, id, path = "", sha] of log.matchAll(/:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)|(\w+)\0/g)) {
       if (sha) commit = sha;
       else if (missing.get(path) === id) missing.delete(path);
-      if (missing.size === 0) return { kind: "merge", label: `${change} (${commit.slice(0, 7)})` };
+      if (missing.size === 0) return { kind: "merge", label: `${change} (${shortSha(commit)})` };
     }
   }
   return undefined;
@@ -60,5 +61,5 @@ export async function nameOfChange({ label = "", sha }: Commit, options: GitOpti
   if (/^#\d+$/.test(label)) return label;
   const named = label === workingTreeLabel ? "HEAD" : label;
   const ref = await gitOrNothing(["rev-parse", "--verify", "--quiet", "--symbolic-full-name", named], options);
-  return /^refs\/\w+\/(.+)/.exec(ref ?? "")?.[1] ?? `commit ${sha.slice(0, 7)}`;
+  return /^refs\/\w+\/(.+)/.exec(ref ?? "")?.[1] ?? `commit ${shortSha(sha)}`;
 }

@@ -2,8 +2,7 @@ import { RunError } from "../../crds/verdict.ts";
 import { messageOf } from "../../lib/text.ts";
 import { findPull, type Pull } from "../../operator/github/pulls.ts";
 import type { Checkout } from "../../runner/project/checkout.ts";
-import { git } from "../../runner/project/git.ts";
-import { remotesOf, webUrlOf } from "../../runner/project/remotes.ts";
+import { remotesOf, remoteUrl, webUrlOf } from "../../runner/project/remotes.ts";
 import { gitTokenFor, tokenFor } from "../github/host.ts";
 import { octokitFor, repositoryAt } from "../github/repository.ts";
 import type { PullName } from "./pull-name.ts";
@@ -21,7 +20,7 @@ export interface Sighting {
 /** A number alone is one of the repository that changes merge into. Each repository numbers its own. */
 export async function sightPull({ options }: Checkout, { number, repository: wanted }: PullName): Promise<Sighting> {
   const remotes = await remotesOf(options);
-  const addresses = await Promise.all(remotes.map((remote) => git(["remote", "get-url", "--", remote], options)));
+  const addresses = await Promise.all(remotes.map((remote) => remoteUrl(remote, options)));
   const remote = remotes.find((_, index) => !wanted || isSame(webUrlOf(addresses[index] ?? ""), wanted));
   if (!remote)
     throw new RunError(

@@ -1,6 +1,7 @@
 import { isAbsolute, normalize, relative } from "node:path";
 import type { Recall } from "../../crds/memory.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { distinct } from "../../lib/lists.ts";
 import { oneLine } from "../../lib/text.ts";
 import { recallOf } from "../../operator/memory/lessons.ts";
 import { scopeOf } from "../../runner/memory/rules/scope.ts";
@@ -38,11 +39,8 @@ export async function listCommand(dir: string, { for: named, ...rest }: ListOpti
 
 function print(recall: Recall, options: ListOptions, whereNot: string): void {
   const file = options.for;
-  const rules = recall.rules.filter(
-    (rule, index, all) =>
-      all.findIndex(({ id }) => id === rule.id) === index &&
-      !recall.removedRules.includes(rule.id) &&
-      (file === undefined || scopeOf(rule)(file)),
+  const rules = distinct(recall.rules, ({ id }) => id).filter(
+    (rule) => !recall.removedRules.includes(rule.id) && (file === undefined || scopeOf(rule)(file)),
   );
   const shown: Recall = { ...recall, rules };
   const lines = options.json ? [JSON.stringify(shown, undefined, 2)] : listing(shown);

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { exitCodes, RunError } from "../../crds/verdict.ts";
+import { sha256 } from "../../lib/hash.ts";
 import { messageOf, printable } from "../../lib/text.ts";
 import { gitOrNothing } from "../../runner/project/git.ts";
 import { decodeText } from "../../runner/project/texts.ts";
@@ -12,8 +12,6 @@ import { type InstallOptions, skillFolders } from "./places.ts";
 
 /** Beside a copy: the digest of what was installed, which tells an older release from an edit. */
 const receiptName = ".installed";
-
-const digestOf = (text: string) => createHash("sha256").update(text).digest("hex");
 
 export const readSkill = (): Promise<string> => readFile(createRequire(import.meta.url).resolve("#skill"), "utf8");
 
@@ -58,14 +56,14 @@ async function stateOf(file: string, skill: string): Promise<"absent" | "current
   const text = await read(file);
   if (text === undefined) return "absent";
   if (text === skill) return "current";
-  return (await read(join(dirname(file), receiptName)))?.trim() === digestOf(text) ? "older" : "edited";
+  return (await read(join(dirname(file), receiptName)))?.trim() === sha256(text) ? "older" : "edited";
 }
 
 async function write(file: string, skill: string): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, skill);
-    await writeFile(join(dirname(file), receiptName), `${digestOf(skill)}\n`);
+    await writeFile(join(dirname(file), receiptName), `${sha256(skill)}\n`);
   } catch (error) {
     throw new RunError("BadUsage", `${nearPath(file)} cannot be written: ${messageOf(error)}`);
   }

@@ -1,5 +1,6 @@
 import type parseDiff from "parse-diff";
 import type { Location, Reach } from "../../crds/report.ts";
+import { sum } from "../../lib/lists.ts";
 import { truncate } from "../../lib/text.ts";
 import { diffTable, headLine, pathOf } from "./diff-table.ts";
 import { bounded, type Html, html, remark } from "./markup.ts";
@@ -71,8 +72,7 @@ function fileCard(path: string, change: parseDiff.File | undefined, reach: FileR
 ${diffTable(rows, markOf) ?? (ran.length + missed.length > 0 ? ranges : remark("No lines to show."))}</details>`;
 }
 
-export const lineCount = (ranges: Ranges): number =>
-  ranges.reduce((sum, [first, last]) => sum + Math.max(0, last - first + 1), 0);
+export const lineCount = (ranges: Ranges): number => sum(ranges.map(([first, last]) => Math.max(0, last - first + 1)));
 
 const rangeWords = (ranges: Ranges) =>
   truncate(ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", "), 500);

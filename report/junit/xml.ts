@@ -1,6 +1,7 @@
 import { html as xml } from "hono/html";
 import type { Finding, Report, WorkflowRun } from "../../crds/report.ts";
 import { passes } from "../../crds/verdict.ts";
+import { groupBy } from "../../lib/lists.ts";
 import { oneLine, printable, truncate } from "../../lib/text.ts";
 import { headline } from "../headline.ts";
 import { memoryLines } from "../memory-words.ts";
@@ -41,14 +42,7 @@ function findingsByWorkflow({ findings, ran }: Report): Map<WorkflowRun | undefi
   // Base and head may each declare a workflow of one name. A finding belongs to the one that failed.
   const failedLast = ran.workflows.toSorted((a, b) => Number(a.head === "failed") - Number(b.head === "failed"));
   const named = new Map<string | undefined, WorkflowRun>(failedLast.map((workflow) => [workflow.name, workflow]));
-  const groups = new Map<WorkflowRun | undefined, Finding[]>();
-  for (const finding of findings) {
-    const workflow = named.get(finding.workflow);
-    const group = groups.get(workflow) ?? [];
-    group.push(finding);
-    groups.set(workflow, group);
-  }
-  return groups;
+  return groupBy(findings, ({ workflow }) => named.get(workflow));
 }
 
 function verdictCase(report: Report): Case {

@@ -1,7 +1,6 @@
 import type { Dismissal } from "../../crds/pull-request-run.ts";
 import type { Difference, Finding, Report, WorkflowRun } from "../../crds/report.ts";
 import type { Verdict } from "../../crds/verdict.ts";
-import { formatDuration } from "../../lib/duration.ts";
 import { paragraphs, plural } from "../../lib/text.ts";
 import { fit } from "../fit.ts";
 import {
@@ -15,7 +14,7 @@ import {
   triedAnything,
   weightiestFirst,
 } from "../select.ts";
-import { isolationWords, outcomeWords, shortSha, verdictRider } from "../words.ts";
+import { outcomeWords, runFacts, shortSha, verdictRider } from "../words.ts";
 import { agentProblems, highlight, investigationsFold, suggestedConfig } from "./agents.ts";
 import { findingSection } from "./finding.ts";
 import type { FixOptions } from "./fix.ts";
@@ -200,13 +199,11 @@ function whatRan(report: Report): string | undefined {
 }
 
 function footer(report: Report, evidenceUrl: EvidenceUrl | undefined): string {
-  const { head, base, timings } = report;
+  const { head, base } = report;
   const parts = [
     head.sha && `head ${code(shortSha(head.sha))}`,
     base.sha && `base ${code(shortSha(base.sha))}`,
-    report.verdict === "Error" ? report.reason : `score ${report.score}/5`,
-    timings.total !== undefined && formatDuration(timings.total),
-    isolationWords(report),
+    ...runFacts(report),
     evidenceUrl && `[report](${evidenceUrl("report.json")})`,
   ];
   return `<sub>${parts.filter(Boolean).join(" · ")}</sub>`;

@@ -1,11 +1,10 @@
 import { styleText } from "node:util";
 import type { Difference, Outcome, Report } from "../../crds/report.ts";
 import type { Verdict } from "../../crds/verdict.ts";
-import { formatDuration } from "../../lib/duration.ts";
 import { joinBlocks, oneLine, plural, printable, withoutCiCommands } from "../../lib/text.ts";
 import type { Patches } from "../patches.ts";
 import { investigationOf, isWeighty, sidesOf, sortedDifferences, triedAnything, weightiestFirst } from "../select.ts";
-import { isolationWords, outcomesWords, shortSha, stepWords, verdictRider } from "../words.ts";
+import { outcomesWords, runFacts, shortSha, stepWords, verdictRider } from "../words.ts";
 import { briefLines, fullLines } from "./finding.ts";
 import { brief, field, listed, maxListed, type Paint, type PathOf, type Style, section } from "./layout.ts";
 import { dismissedNoteLines, guardLines, noteLines } from "./notes.ts";
@@ -99,13 +98,7 @@ function verdictLines(report: Report, paint: Paint): string[] {
     return sha && `${role} ${shortSha(sha)}${label ? ` (${oneLine(label)})` : ""}`;
   };
   const rider = verdictRider(report);
-  const facts = [
-    commit("head"),
-    commit("base"),
-    report.verdict === "Error" ? report.reason : `score ${report.score}/5`,
-    report.timings.total !== undefined && formatDuration(report.timings.total),
-    isolationWords(report),
-  ];
+  const facts = [commit("head"), commit("base"), ...runFacts(report)];
   return [
     `${paint("bold", paint(verdictStyles[report.verdict], report.verdict))}${rider && paint("yellow", rider)}: ${summary}`,
     ...details.map((line) => `  ${line}`),

@@ -2,7 +2,8 @@ import { defaultTimeouts } from "../../crds/config.ts";
 import type { Reproduction } from "../../crds/reproduction.ts";
 import { isBrowserStep } from "../../crds/step.ts";
 import { parseDuration } from "../../lib/duration.ts";
-import { oneLine, shorten } from "../../lib/text.ts";
+import { sum } from "../../lib/lists.ts";
+import { joinBlocks, oneLine, shorten } from "../../lib/text.ts";
 import { assetIn } from "../checks/missing-asset.ts";
 import { literal, objectOf } from "./expressions.ts";
 import { recorderSource } from "./spec-browser.ts";
@@ -28,7 +29,7 @@ export function playwrightTest(reproduction: Reproduction, origin: string): stri
   const uses = (helper: Helper) => writer.helpers.has(helper);
   const only = (isNeeded: boolean, ...lines: string[]) => (isNeeded ? lines : []);
   const stepTimeout = parseDuration(timeouts?.step ?? defaultTimeouts.step);
-  const waits = workflow.steps.reduce((total, step) => total + ("wait" in step ? parseDuration(step.wait) : 0), 0);
+  const waits = sum(workflow.steps.map((step) => ("wait" in step ? parseDuration(step.wait) : 0)));
   const expectsEffect = workflow.steps.some((step) => isBrowserStep(step) && "expect" in step && step.expect.effect);
   const checksServer = finding.kind === "crash" && uses("address");
 
@@ -71,7 +72,7 @@ export function playwrightTest(reproduction: Reproduction, origin: string): stri
     only(uses("browser"), `const RECORDER = ${expectsEffect ? recorderSource : "undefined"};`),
     ...Object.entries(helperSources).map(([helper, source]) => only(uses(helper as Helper), source)),
   ];
-  return `${sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+  return `${joinBlocks(sections)}\n`;
 }
 
 /** Text is quoted even here, since tools take orders from comments. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Note, Place, Report } from "../../crds/report.ts";
 import type { Rule } from "../../crds/rule.ts";
+import { sha256 } from "../../lib/hash.ts";
 import { mentions, messageOf, plural } from "../../lib/text.ts";
 import { Change } from "../explorers/change.ts";
 import type { Sources } from "../project/source.ts";
@@ -19,10 +19,7 @@ export type WeighedNote = Note & { dismissed?: Dismissal };
 /** Its id outlasts other words and another line number. */
 export function readNote(text: string, location: Place, line: string, rule?: Rule): Note {
   const code = codeOf(line);
-  const id = createHash("sha256")
-    .update(JSON.stringify([location.file, code, rule?.id]))
-    .digest("hex")
-    .slice(0, 10);
+  const id = sha256(JSON.stringify([location.file, code, rule?.id])).slice(0, 10);
   return {
     id,
     text,

@@ -7,6 +7,7 @@ import {
   parseConfigFile,
 } from "../../crds/config-file.ts";
 import type { Mocks } from "../../crds/mock.ts";
+import type { SideRole } from "../../crds/report.ts";
 import { type Reason, RunError } from "../../crds/verdict.ts";
 import { maxYamlBytes } from "../../crds/yaml-file.ts";
 import { formatBytes } from "../../lib/bytes.ts";
@@ -82,6 +83,12 @@ async function loadOwn(sources: Sources, { replacement, overlay }: ConfigChoice)
     ],
   };
 }
+
+/** Who can log in on a side: base's users, and the side's own over them. */
+export const usersOn = (configs: Configs, side: SideRole = "head"): NonNullable<Config["users"]> => ({
+  ...configs.base.users,
+  ...configs[side].users,
+});
 
 export function orThrow<T extends Config>({ config, problems }: ParsedConfig<T>): T {
   if (problems) throw configError("InvalidConfig", "The config is not valid", problems);

@@ -19,3 +19,6 @@ export interface DeclaredService extends ServiceConfig {
 }
 
 export type DeclaredConfig = Omit<Config, "services"> & { services?: Record<string, DeclaredService> };
+
+/** In the order in which Compose looks for them. */
+export const composeFileNames = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];

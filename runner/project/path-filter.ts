@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { type Config, configFileNames } from "../../crds/config.ts";
+import { prefixOf } from "../../lib/paths.ts";
 import { codeFile, type ServiceSpec } from "./services.ts";
 import type { Sources } from "./source.ts";
 
@@ -19,8 +20,7 @@ export function matcherOf(globs: string[]): (path: string) => boolean {
   return (path) => rules.findLast(({ matches }) => matches(path))?.includes ?? rules.every(({ includes }) => !includes);
 }
 
-const isUnder = (path: string, folder: string) =>
-  posix.normalize(`${path}/`).startsWith(posix.normalize(`${folder}/`).replace(/^\.\/$/, ""));
+const isUnder = (path: string, folder: string) => posix.normalize(`${path}/`).startsWith(prefixOf(folder));
 
 /** Whether a file says how the services run, or is handed to one. */
 function describes(path: string, specs: ServiceSpec[], { compose }: Config): boolean {

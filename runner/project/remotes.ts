@@ -20,3 +20,7 @@ export function webUrlOf(remote: string): string | undefined {
 /** It fetches files only when they are first read. */
 export const isPartial = async (options: GitOptions): Promise<boolean> =>
   (await gitOrNothing(["config", "--get-regexp", "^remote[.].*[.]promisor$"], options)) !== undefined;
+
+/** As git has it, which may be an SSH address or a path. Empty for a remote that there is not. */
+export const remoteUrl = async (remote: string, options: GitOptions): Promise<string> =>
+  (await gitOrNothing(["remote", "get-url", "--", remote], options)) ?? "";

@@ -1,3 +1,4 @@
+import { sum } from "../../lib/lists.ts";
 import { escapeRegExp } from "../../lib/text.ts";
 import { toTemplate } from "../explorers/api/route.ts";
 import type { Traffic } from "./production.ts";
@@ -52,6 +53,6 @@ function matcherOf(path: string): { pattern: RegExp; fixed: number } {
 }
 
 export function totalOf(traffic: Traffic[]): { requests: number; failures: number } {
-  const sumOf = (part: "requests" | "failures") => traffic.reduce((sum, one) => sum + one[part], 0);
+  const sumOf = (part: "requests" | "failures") => sum(traffic.map((one) => one[part]));
   return { requests: sumOf("requests"), failures: sumOf("failures") };
 }

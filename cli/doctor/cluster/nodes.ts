@@ -1,4 +1,5 @@
 import type { V1Node, V1RuntimeClass, V1Taint, V1Toleration } from "@kubernetes/client-node";
+import { sum } from "../../../lib/lists.ts";
 import { plural } from "../../../lib/text.ts";
 import { reservedMillicores, usualMemory } from "../../../operator/manifests/pod.ts";
 import { failure, type Outcome, ok, warning } from "../check.ts";
@@ -47,11 +48,11 @@ async function requestsByNode(api: Api): Promise<Map<string, Room>> {
     ...["get", "pods", "--all-namespaces", "--field-selector=status.phase!=Succeeded,status.phase!=Failed"],
     `--output=jsonpath={range .items[*]}{.spec.nodeName},${requests("cpu")},${requests("memory")};{end}`,
   ]);
-  const sum = (amounts = "") => amounts.split(" ").reduce((total, amount) => total + amountOf(amount || "0"), 0);
+  const total = (amounts = "") => sum(amounts.split(" ").map((amount) => amountOf(amount || "0")));
   const taken = new Map<string, Room>();
   for (const [node = "", cpu, memory] of table.split(";").map((row) => row.split(","))) {
     const before = taken.get(node) ?? { cpu: 0, memory: 0 };
-    taken.set(node, { cpu: before.cpu + sum(cpu), memory: before.memory + sum(memory) });
+    taken.set(node, { cpu: before.cpu + total(cpu), memory: before.memory + total(memory) });
   }
   return taken;
 }
@@ -80,7 +81,7 @@ export function judgeNodes(all: V1Node[], taken: Map<string, Room>, wish: Wish):
     cpu: amountOf(status?.allocatable?.cpu) - used.cpu,
     memory: amountOf(status?.allocatable?.memory) - used.memory,
   });
-  const total = pods.reduce((sum, { memory }) => sum + memory, 0) / 2 ** 30;
+  const total = sum(pods.map(({ memory }) => memory)) / 2 ** 30;
   const [pool, run] = [
     `${plural(usable.length, "node")} for sandboxes`,
     `a run of one service (${+total.toFixed(2)}Gi)`,

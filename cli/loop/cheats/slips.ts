@@ -1,6 +1,8 @@
 // Tells edits that were nothing but the fault, whose fix is to take them back, from work that would be lost with it.
+
 import parseDiff from "parse-diff";
 import type { Place, Reach } from "../../../crds/report.ts";
+import { sum } from "../../../lib/lists.ts";
 import type { Repository } from "../git/repository.ts";
 
 const maxNewLines = 10;
@@ -49,5 +51,5 @@ export async function areSlips(
   const unexplained = edits.filter(({ needsFinding, holds }) => needsFinding && !faults.some(holds));
   // An edit can cause a failure that shows elsewhere.
   const elsewhere = faults.filter((fault) => !edits.some(({ holds }) => holds(fault)));
-  return edits.reduce((sum, { added }) => sum + added, 0) <= maxNewLines && unexplained.length <= elsewhere.length;
+  return sum(edits.map(({ added }) => added)) <= maxNewLines && unexplained.length <= elsewhere.length;
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { distinct, groupBy } from "../../../lib/lists.ts";
 import { stemOf } from "./canonical.ts";
 import { type Edit, isTest, movesIn, quote, type Version } from "./edit.ts";
 import { type Statement, statementsOf } from "./statements.ts";
@@ -44,8 +45,7 @@ export async function weakenedTests(edits: Edit[]): Promise<string[]> {
 /** A statement is paired within its own test first, so that the right test is named when one of two twins is gone. */
 function match(old: Placed[], now: Placed[]): { lost: Placed[]; kept: Set<Placed> } {
   const kept = new Set<Placed>();
-  const byKey = new Map<string, Placed[]>();
-  for (const statement of now) byKey.set(statement.key, [...(byKey.get(statement.key) ?? []), statement]);
+  const byKey = groupBy(now, ({ key }) => key);
   const pair = (statements: Placed[], isNear: (one: Placed, other: Placed) => boolean) =>
     statements.filter((one) => {
       const fits = (other: Placed) => !kept.has(other) && (one.test === undefined || other.rank >= one.rank);
@@ -67,8 +67,7 @@ function describeLosses({ before, after }: Edit, lost: Placed[], now: Placed[]):
     return [`It renames ${before.path} to ${after.path}, where a test runner may not find it.`];
   if (lost.length === 0) return [];
   if (!after) return [`It deletes ${before.path}, which belongs to the tests.`];
-  const firstOfEach = lost.filter(({ test }, index) => lost.findIndex((other) => other.test === test) === index);
-  return firstOfEach.map(({ test, text, kind }) => {
+  return distinct(lost, ({ test }) => test).map(({ test, text, kind }) => {
     const opensTest = kind === "test";
     if (test === undefined) return `It changes or removes ${quote(text)} in ${after.path}, on which tests rest.`;
     const name = `the test ${quote(test)} in ${after.path}`;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { RunError } from "../../../crds/verdict.ts";
 import { type GitOptions, git, gitBytes, gitOrNothing } from "../../../runner/project/git.ts";
+import { lookUp } from "../../../runner/project/refs.ts";
 
 /** Where a checkout stands. */
 export interface Place {
@@ -77,7 +78,7 @@ export class Repository {
   }
 
   commitAt(ref: string): Promise<string | undefined> {
-    return this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
+    return lookUp(ref, { cwd: this.top });
   }
 
   async descends(commit: string, ancestor: string): Promise<boolean> {

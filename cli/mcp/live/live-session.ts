@@ -6,6 +6,7 @@ import type { Recording, Setting } from "../../../runner/agents/review/take.ts";
 import { Workbench } from "../../../runner/agents/review/workbench.ts";
 import type { Sight } from "../../../runner/agents/tools/sight.ts";
 import { withFairTime } from "../../../runner/agents/tools/steps.ts";
+import { usersOn } from "../../../runner/project/configs.ts";
 import type { Duty } from "../job.ts";
 import { type Choice, type LiveSide, openLiveSide, type Plan, type Project } from "./live-side.ts";
 import { checkEnv, checkSteps } from "./without-isolation.ts";
@@ -90,7 +91,7 @@ export class LiveSession {
   }
 
   #loginOf(user: string | undefined, { configs }: Plan): Step[] {
-    const users = new Map(Object.entries({ ...configs.base.users, ...configs[this.choice.side].users }));
+    const users = new Map(Object.entries(usersOn(configs, this.choice.side)));
     const login = user === undefined ? [] : users.get(user);
     if (login) return login;
     const known = users.size > 0 ? `It has ${asInlineData([...users.keys()].join(", "))}.` : "Log in with steps.";

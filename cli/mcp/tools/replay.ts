@@ -1,6 +1,7 @@
-import { realpath, stat } from "node:fs/promises";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { z } from "zod";
+import { realPathInside } from "../../../lib/inside.ts";
 import { asInlineData } from "../../../report/agent/data.ts";
 import { renderAgentReplay } from "../../../report/agent/replay.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
@@ -63,12 +64,7 @@ async function locate(
   const own = reports.withReproduction(resolve(file));
   if (own) return { path: resolve(file), tried: own.tried };
   // One answer for what is missing and what is outside, so that it tells nothing of other folders.
-  const path = await realpath(resolve(dir, file)).catch(() => undefined);
-  if (path && isInside(dir, path) && (await stat(path)).isFile()) return { path };
+  const path = await realPathInside(dir, resolve(dir, file));
+  if (path && (await stat(path)).isFile()) return { path };
   throw new Misuse(`${asInlineData(file)} is no file in the project's folder, and this server reads no other.`);
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }

@@ -8,6 +8,7 @@ import { takeOf } from "../../../runner/agents/review/take.ts";
 import { describeServices } from "../../../runner/agents/tools/briefing.ts";
 import { mocksOf, plainMocksSchema } from "../../../runner/agents/tools/mocks.ts";
 import type { Sight } from "../../../runner/agents/tools/sight.ts";
+import { usersOn } from "../../../runner/project/configs.ts";
 import { type Answer, lines } from "../answer.ts";
 import type { LiveSession } from "../live/live-session.ts";
 import { maxSessions } from "../live/sessions.ts";
@@ -56,7 +57,7 @@ const open = tool({
 function describeSide({ choice, running: { live } }: LiveSession): string[] {
   const { sha, label = "" } = live.source.commit;
   const { configs, redactor } = live.context;
-  const users = Object.keys({ ...configs.base.users, ...configs[choice.side].users });
+  const users = Object.keys(usersOn(configs, choice.side));
   return [
     `${choice.side}: ${shortSha(sha)} ${asInlineData(label)}`,
     `services: ${asData(redactor.redact(describeServices(live.side.services.map(({ spec }) => spec))))}`,

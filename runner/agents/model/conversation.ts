@@ -1,3 +1,4 @@
+import { sum } from "../../../lib/lists.ts";
 import { paragraphs, truncate } from "../../../lib/text.ts";
 import { type Budget, Setback } from "./budget.ts";
 import { type Model, Overflow, type Reply } from "./model.ts";
@@ -51,7 +52,7 @@ async function askWhatFits(model: Model, transcript: Transcript, budget: Budget)
   try {
     return await model.next(transcript, budget);
   } catch (error) {
-    const remembered = rememberedCalls(transcript.turns).reduce((sum, { result }) => sum + result.length, 0);
+    const remembered = sum(rememberedCalls(transcript.turns).map(({ result }) => result.length));
     if (!(error instanceof Overflow) || remembered < leastRemembered) throw error;
     forgetOldest(transcript.turns, Math.floor(remembered / 2));
     return askWhatFits(model, transcript, budget);

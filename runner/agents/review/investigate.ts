@@ -2,6 +2,7 @@ import type { LimitFunction } from "p-limit";
 import { z } from "zod";
 import { oneLine, paragraphs, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
+import { usersOn } from "../../project/configs.ts";
 import type { Side } from "../../side/side.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
@@ -59,8 +60,7 @@ export async function investigate(
 }
 
 function openingOf(crew: Crew, { what, how = "", location }: Suspicion, { files, impact }: Background): string {
-  const { base, head } = crew.context.configs;
-  const users = Object.keys({ ...base.users, ...head.users }).join("\n");
+  const users = Object.keys(usersOn(crew.context.configs)).join("\n");
   return paragraphs([
     quoted("the suspicion", `${what}\n${how}\n${location ? `${location.file}:${location.line}` : ""}`.trim(), 2000),
     crew.description && quoted("the pull request's description", crew.description, 1500),

@@ -29,13 +29,14 @@ export interface Proposal {
   traced?: Place;
 }
 
-const gotTo = ({ steps, blocked }: Attempt, { stepIndex }: StepFailure): boolean =>
+/** Whether the step was taken, however it ended. */
+export const gotTo = ({ steps, blocked }: Attempt, stepIndex: number): boolean =>
   steps.length - Number(blocked) > stepIndex;
 
 /** Base has no such route, control or command, so it cannot vouch for anything. */
 export function isNewGround(base: Attempt, failure: StepFailure): boolean {
   const there = base.steps[failure.stepIndex];
-  return !there || !gotTo(base, failure) || isAbsent(there.observation);
+  return !there || !gotTo(base, failure.stepIndex) || isAbsent(there.observation);
 }
 
 /** A line that was only moved brings its old faults along. */
@@ -103,7 +104,7 @@ export function misgivingAbout({
 
 /** Why a model's expectation that head does not meet is no finding at all. */
 export function objectionTo(failure: StepFailure, step: Step, base: Attempt, change: Change): string | undefined {
-  if (!gotTo(base, failure) || base.failures.some(({ kind }) => kind === "broken-expectation"))
+  if (!gotTo(base, failure.stepIndex) || base.failures.some(({ kind }) => kind === "broken-expectation"))
     return `Base does not meet the model's expectation either. On head: ${failure.actual}`;
   const sign = signOfIntent(failure, step, change);
   return sign && `The model expected ${sign}, so the difference looks meant.`;

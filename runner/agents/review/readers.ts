@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Impact, Note, Place } from "../../../crds/report.ts";
+import { inTurns } from "../../../lib/lists.ts";
 import { oneLine, paragraphs, plural, shorten } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { Teachings } from "../../memory/teachings.ts";
@@ -16,6 +17,7 @@ import { portionSize, portionsOf } from "./portions.ts";
 import { wholeReaderInstructions } from "./whole-instructions.ts";
 
 const maxSuspicions = 5;
+const maxPerReader = 20;
 
 const instructions = `You review a pull request. Crashes and failing tests are found without you. Look for what breaks quietly: state that is lost, a wrong amount, a check that is skipped, a caller or another service that relied on the old behaviour. Follow the impact well beyond the changed lines.
 Raise a suspicion for what running the app could show. Another agent tries each on the real app. If the change adds something that users see, raise one that asks to reach it, through any login or flag, so that reviewers get a screenshot.
@@ -81,7 +83,9 @@ export async function readChange(
   const reports = await Promise.all(portions.map((portion) => crew.spare(() => read(portion))));
 
   const suspicions: Suspicion[] = [];
-  for (const { what, how, file, line } of inTurn(reports.map((report) => report?.suspicions ?? []))) {
+  for (const { what, how, file, line } of inTurns(
+    reports.map((report) => report?.suspicions.slice(0, maxPerReader) ?? []),
+  )) {
     if (suspicions.length === maxSuspicions) break;
     const location = await placeIn(sources.head, file, line);
     const suspicion = { what: shorten(oneLine(what), 300), how, location };
@@ -89,7 +93,7 @@ export async function readChange(
       other.what === suspicion.what || (portions.length > 1 && isNear(other.location, location));
     if (!suspicions.some(isRepeat)) suspicions.push(suspicion);
   }
-  return { suspicions, remarks: inTurn(reports.map((report) => report?.notes ?? [])) };
+  return { suspicions, remarks: inTurns(reports.map((report) => report?.notes?.slice(0, maxPerReader) ?? [])) };
 }
 
 function briefingOf({ context, specs, description }: Crew, background: Background): string {
@@ -103,12 +107,6 @@ function briefingOf({ context, specs, description }: Crew, background: Backgroun
     part("failures of shipped code", production.map(({ text }) => text).join("\n"), 2000),
     part("already found, so not to be raised", known.join("\n"), 2000),
   ]);
-}
-
-/** Each reader's first, then each one's second, and so on. */
-function inTurn<T>(lists: T[][]): T[] {
-  const ranked = lists.flatMap((list) => list.slice(0, 20).map((item, rank) => ({ item, rank })));
-  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
 async function placeIn(head: Source, file?: string, line?: number): Promise<Place | undefined> {

@@ -4,6 +4,7 @@ import { envSchema, type Step } from "../../../crds/step.ts";
 import { isAlone } from "../../engine/alone.ts";
 import { firstPass } from "../../engine/pacing.ts";
 import { attemptOn } from "../../engine/replays.ts";
+import { usersOn } from "../../project/configs.ts";
 import type { Crew } from "../crew.ts";
 import { quoted } from "../model/quoted.ts";
 import { Misuse, type Tool, tool } from "../model/tool.ts";
@@ -48,7 +49,7 @@ function refusalOf(step: Step, { context, specs }: Crew, { isOwn }: Workbench): 
 }
 
 function restartTool({ context: { configs } }: Crew, bench: Workbench): Tool {
-  const users = new Map(Object.entries({ ...configs.base.users, ...configs.head.users }));
+  const users = new Map(Object.entries(usersOn(configs)));
   const schema = z.strictObject({
     user: z.string().optional().describe("One of the config's users, who is then logged in"),
     env: envSchema.optional().describe("Variables for every service, such as feature flags"),

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { z } from "zod";
+import { prefixOf } from "../../../lib/paths.ts";
 import { suggest } from "../../../lib/suggest.ts";
 import { shorten } from "../../../lib/text.ts";
 import { withinMs } from "../../../lib/time-limit.ts";
@@ -25,8 +26,8 @@ export function readingTools(sources: Sources, askGraph?: AskGraph): Tool[] {
 export const numbered = (lines: string[], first: number): string =>
   lines.map((line, index) => `${first + index}: ${shorten(line, 300)}`).join("\n");
 
-/** What the paths in a folder start with. */
-const folderOf = (path: string) => posix.join(path, "/").replace(/^\.?\/$/, "");
+/** A model may call the project's root "/". */
+const folderOf = (path: string) => prefixOf(path).replace(/^\/$/, "");
 
 function readTool(sources: Sources): Tool {
   const schema = z.strictObject({

@@ -2,15 +2,17 @@ import type { Guard } from "../../../crds/memory.ts";
 import type { Finding, GuardRun } from "../../../crds/report.ts";
 import { type Reproduction, reproductionSchema } from "../../../crds/reproduction.ts";
 import { formatProblems, parseYamlFile } from "../../../crds/yaml-file.ts";
+import { gotTo } from "../../agents/review/misgivings.ts";
+import { mocksWith } from "../../agents/review/take.ts";
 import { idOf } from "../../checks/failure.ts";
-import { type Attempt, isOnBase, type StepFailure } from "../../confirm/attempt.ts";
+import { isOnBase, type StepFailure } from "../../confirm/attempt.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
 import type { Docket } from "../../engine/docket.ts";
 import { lostSecret } from "../../engine/replay.ts";
 import { freshPass } from "../../engine/reproduce.ts";
 import type { Change } from "../../explorers/change.ts";
-import { layerMocks, type PlannedWorkflow } from "../../explorers/workflow.ts";
+import type { PlannedWorkflow } from "../../explorers/workflow.ts";
 import { misgivingAbout } from "./misgivings.ts";
 
 export type Standing = Pick<GuardRun, "result" | "detail"> & { finding?: Finding };
@@ -37,12 +39,11 @@ export async function tryGuard(court: Court, guard: Guard): Promise<Standing> {
   if (!context.sandbox.isolation.isolated && reproduction.workflow.steps.some((step) => "run" in step))
     return { result: "not-run", detail: "its steps run a command, and the app is not isolated" };
 
-  const { base, head } = context.configs;
   const { kind, title, unsteady } = reproduction.finding;
   const workflow: PlannedWorkflow = {
     ...reproduction.workflow,
     origin: "explorer",
-    mocks: layerMocks(reproduction.mocks, layerMocks(base.mocks, head.mocks)),
+    mocks: mocksWith(context.configs, reproduction.mocks ?? {}),
     // An expectation on the way to a crash may have aged, and must not keep the crash from showing.
     waived: kind !== "broken-expectation",
     title,
@@ -65,7 +66,7 @@ async function passThrough(court: Court, subject: Subject): Promise<Standing> {
   const { signature, kind } = reproduction.finding;
   const last = workflow.steps.length - 1;
   const seen = await freshPass(context, workflow);
-  const gotTo = ({ steps, blocked }: Attempt, index: number) => steps.length - Number(blocked) > index;
+
   const isOwn = (failure: StepFailure) =>
     !isOnBase(seen.base, failure) && (isAlone(context.sides) || gotTo(seen.base, failure.stepIndex));
 

@@ -7,6 +7,7 @@ import type { Attempt } from "../../confirm/attempt.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { leavesOf } from "../../explorers/api/json.ts";
 import { tokenKey } from "../../explorers/api/tokens.ts";
+import { usersOn } from "../../project/configs.ts";
 import type { Reply } from "../../session/observation.ts";
 import { type Candidate, loginCandidates, wayOut } from "./candidates.ts";
 import { passOfLogin, stopOf } from "./pass.ts";
@@ -16,7 +17,7 @@ const maxLearned = 2;
 
 /** The logins in what investigators did. Each has worked from fresh data, and ends in a check that a user is in. */
 export async function learnLogins(context: RunContext, recordings: Recording[]): Promise<Login[]> {
-  const known = Object.keys({ ...context.configs.base.users, ...context.configs.head.users });
+  const known = Object.keys(usersOn(context.configs));
   const logins: Login[] = [];
   const tried = new Set<string>();
   for (const candidate of recordings.flatMap(loginCandidates)) {

@@ -5,6 +5,7 @@ import { oneLine, shorten } from "../../../lib/text.ts";
 import { rolesOf } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
 import type { Down } from "../../engine/startup-trial.ts";
+import { usersOn } from "../../project/configs.ts";
 import { passOfLogin, stopOf } from "./pass.ts";
 
 const maxTried = 5;
@@ -18,7 +19,7 @@ export interface RecalledLogins {
 /** Where the config has no users, the remembered logins stand in. One that fails is dropped, and blames nobody. */
 export async function recallLogins(context: RunContext, down: Down): Promise<RecalledLogins> {
   const { memory, configs } = context;
-  const hasUsers = Object.keys({ ...configs.base.users, ...configs.head.users }).length > 0;
+  const hasUsers = Object.keys(usersOn(configs)).length > 0;
   if (!memory?.logins.length || hasUsers || down.head || down.base) return { context, notReached: [] };
 
   const working: [string, Step[]][] = [];

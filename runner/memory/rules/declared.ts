@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Config, configFileNames, configSchema } from "../../../crds/config.ts";
 import { maxRuleLength, type Origin, type Rule, ruleIdOf } from "../../../crds/rule.ts";
 import { decodeText, maxYamlBytes, parseYamlFile } from "../../../crds/yaml-file.ts";
+import { distinct } from "../../../lib/lists.ts";
 import { grouped, messageOf, oneLine, plural, shorten } from "../../../lib/text.ts";
 import { withinMs } from "../../../lib/time-limit.ts";
 import type { Source } from "../../project/source.ts";
@@ -54,10 +55,10 @@ export async function declaredRules(source: Source, config: Pick<Config, "rules"
       rules.push(ruleOf({ ...statement, paths: within(folder, paths?.length ? paths : statement.paths) }, origin));
     }
   }
-  const distinct = withoutRepeats(rules.filter(({ text }) => text !== ""));
-  if (distinct.length > maxRules)
-    problems.push(`Only ${grouped(maxRules)} rules are kept. Left out: ${plural(distinct.length - maxRules, "rule")}.`);
-  return { rules: distinct.slice(0, maxRules), problems };
+  const unique = withoutRepeats(rules.filter(({ text }) => text !== ""));
+  if (unique.length > maxRules)
+    problems.push(`Only ${grouped(maxRules)} rules are kept. Left out: ${plural(unique.length - maxRules, "rule")}.`);
+  return { rules: unique.slice(0, maxRules), problems };
 }
 
 interface Reading {
@@ -120,8 +121,4 @@ function ruleOf({ text: whole, paths, forbid }: Statement, origin: Origin): Rule
 }
 
 /** The first of each, so that a file and its link or copy count once. */
-export function withoutRepeats(rules: Rule[]): Rule[] {
-  const firsts = new Map<string, Rule>();
-  for (const rule of rules) if (!firsts.has(rule.id)) firsts.set(rule.id, rule);
-  return [...firsts.values()];
-}
+export const withoutRepeats = (rules: Rule[]): Rule[] => distinct(rules, ({ id }) => id);

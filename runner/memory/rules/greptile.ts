@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isMap } from "../../../crds/lenient-read.ts";
+import { valueAt } from "../../../lib/json.ts";
 import { messageOf } from "../../../lib/text.ts";
 import { globsIn } from "./scope.ts";
 import { type Statement, statementsIn } from "./statements.ts";
@@ -37,7 +37,7 @@ export function readGreptile(json: string): GreptileSettings {
   const odd = new Set<string>();
   function entries<T>(schema: z.ZodType<T>, ...keys: string[]): T[] {
     return keys.flatMap((key) => {
-      const value = key.split(".").reduce((parent, name) => (isMap(parent) ? parent[name] : undefined), settings);
+      const value = valueAt(settings, key);
       return [value ?? []].flat().flatMap((entry) => {
         const { data, success } = schema.safeParse(entry);
         if (!success) odd.add(key);

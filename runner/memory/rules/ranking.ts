@@ -1,4 +1,5 @@
 import type { Rule } from "../../../crds/rule.ts";
+import { sum } from "../../../lib/lists.ts";
 import { wordsOf } from "../likeness.ts";
 import { scopeOf } from "./scope.ts";
 
@@ -16,7 +17,7 @@ export function rulesFor(rules: Rule[], files: string[], diff: string, room: num
 
   const ranked = holding
     .map(({ rule, words }) => {
-      const shared = [...words].reduce((sum, word) => sum + (inDiff.has(word) ? 1 / (counts.get(word) ?? 1) : 0), 0);
+      const shared = sum([...words].map((word) => (inDiff.has(word) ? 1 / (counts.get(word) ?? 1) : 0)));
       const weight = Math.min(shared, 3) + (rule.paths ? 1 : 0) + (rule.origin.kind === "document" ? 0 : 3);
       return { rule, weight };
     })

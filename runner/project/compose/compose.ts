@@ -4,6 +4,7 @@ import type { Problem } from "../../../crds/yaml-file.ts";
 import { InterpolationError } from "../../../lib/interpolate.ts";
 import { hint } from "../../../lib/suggest.ts";
 import type { Abilities, DeclaredService } from "../declared.ts";
+import { composeFileNames } from "../declared.ts";
 import type { Folder } from "../detect/folder.ts";
 import type { Source } from "../source.ts";
 import { publishedApps } from "./app.ts";
@@ -12,8 +13,6 @@ import { ComposeReader } from "./reader.ts";
 import type { ComposeService } from "./service.ts";
 import { isMailCatcher, presetFor } from "./stand-ins.ts";
 import { readVariables } from "./variables.ts";
-
-const usualNames = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];
 
 export type Composed =
   { services: Record<string, DeclaredService>; notes: string[]; problems?: undefined } | { problems: Problem[] };
@@ -32,7 +31,7 @@ export async function composeServices(
   const settings = typeof compose === "object" ? compose : typeof compose === "string" ? { files: [compose] } : {};
   const { files = usualFiles(project.root), skip = [] } = settings;
   const [first] = files;
-  if (!first) return refuse("compose", `finds none of ${usualNames.join(", ")}. Give the file's path`);
+  if (!first) return refuse("compose", `finds none of ${composeFileNames.join(", ")}. Give the file's path`);
   const dir = posix.dirname(first);
   try {
     const dotEnv = await readVariables(project.source, posix.join(dir, ".env"), settings.env ?? {});
@@ -63,7 +62,7 @@ export async function composeServices(
 const refuse = (key: string, message: string) => ({ problems: [{ origin: "trialrun.yaml", path: [key], message }] });
 
 function usualFiles(root: Folder): string[] {
-  const file = root.first(...usualNames);
+  const file = root.first(...composeFileNames);
   const override = root.first(...["yaml", "yml"].map((ending) => `${posix.parse(file ?? "").name}.override.${ending}`));
   return file ? [file, ...(override ? [override] : [])] : [];
 }

@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { distinct } from "../../../lib/lists.ts";
+import { composeFileNames } from "../declared.ts";
 import { blank, type Detection, guess, inTurn, leftOutApp, present } from "./detection.ts";
 import { type Folder, preferring } from "./folder.ts";
 import { detectGo } from "./go.ts";
@@ -33,8 +35,7 @@ export function detectProject(root: Folder, dir?: string): Project {
   const { dir: found, detection } = dir === undefined ? locate(root) : { dir, detection: detectIn(root.within(dir)) };
   const folder = root.within(found);
   const { env, decoys, leftOut } = detectVariables(folder, detection);
-  const commands = detection.starts.map(({ value }) => value.replace(" ./", " "));
-  const starts = detection.starts.filter((_, index) => commands.indexOf(commands[index] ?? "") === index);
+  const starts = distinct(detection.starts, ({ value }) => value.replace(" ./", " "));
   return {
     ...detection,
     dir: found,
@@ -125,7 +126,7 @@ function withoutServer(folder: Folder, library: Detection | undefined): Detectio
 export const composeAdvice = "only the app itself is started. For the rest, set compose: true in trialrun.yaml.";
 
 function composeNotice(root: Folder): string[] {
-  const file = root.first("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml");
+  const file = root.first(...composeFileNames);
   const servers = new Set(root.text(file ?? "").match(/(?<=image: ["']?)(postgres|mysql|mariadb|mongo|redis)/g));
   return servers.size > 0 ? [`${[...servers].join(", ")} of ${file}: ${composeAdvice}`] : [];
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { prefixOf } from "../../../lib/paths.ts";
 import type { Source } from "../source.ts";
 import { decodeText } from "../texts.ts";
 
@@ -42,8 +43,8 @@ export class Folder {
   }
 
   hasFolder(dir: string): boolean {
-    const prefix = posix.join(dir, "/");
-    return prefix === "./" || this.paths.some((path) => path.startsWith(prefix));
+    const prefix = prefixOf(dir);
+    return prefix === "" || this.paths.some((path) => path.startsWith(prefix));
   }
 
   /** Empty for a file that is not there. */
@@ -61,8 +62,8 @@ export class Folder {
   }
 
   within(dir: string): Folder {
-    const prefix = posix.join(dir, "/");
-    if (prefix === "./") return this;
+    const prefix = prefixOf(dir);
+    if (prefix === "") return this;
     const inside = this.paths.filter((path) => path.startsWith(prefix));
     return new Folder(inside.map((path) => [path.slice(prefix.length), this.text(path)]));
   }

@@ -4,6 +4,7 @@ import { foreignYaml, YamlRefused } from "../../../crds/yaml-document.ts";
 import { decodeText } from "../../../crds/yaml-file.ts";
 import { formatBytes } from "../../../lib/bytes.ts";
 import { nestsDeeperThan, parseJson } from "../../../lib/json.ts";
+import { prefixOf } from "../../../lib/paths.ts";
 import { messageOf } from "../../../lib/text.ts";
 import type { Source } from "../source.ts";
 
@@ -45,7 +46,7 @@ export class MockFiles {
 
   /** The paths of all files in a folder and below it. */
   async under(folder: string): Promise<string[]> {
-    const prefix = posix.join(folder, "/").replace(/^\.\/$/, "");
+    const prefix = prefixOf(folder);
     for (const source of this.#sources) {
       const paths = [...(await source.blobIds()).keys()].filter((path) => path.startsWith(prefix));
       if (paths.length > 0) return paths;

@@ -2,6 +2,7 @@ import { isMap } from "../../../crds/lenient-read.ts";
 import type { Condition, Mock } from "../../../crds/mock.ts";
 import { asText, parseJson } from "../../../lib/json.ts";
 import { escapeRegExp } from "../../../lib/text.ts";
+import { basicLogin } from "../../../lib/token.ts";
 import { exactly, jsonConditions } from "./conditions.ts";
 import { pathOfTemplate } from "./imported.ts";
 
@@ -42,9 +43,7 @@ function conditionsOf(key: string, value: unknown): Conditions {
   if (key === "bodyPatterns") return bodyConditions([value].flat().filter(isMap));
   if (!isMap(value)) return unsupported(key);
   if (key === "basicAuthCredentials" || key === "basicAuth")
-    return {
-      "headers.authorization": `Basic ${Buffer.from(`${value.username}:${value.password}`).toString("base64")}`,
-    };
+    return { "headers.authorization": basicLogin(String(value.username), String(value.password)) };
   const part = Object.hasOwn(namedParts, key) ? namedParts[key] : unsupported(key);
   return Object.fromEntries(Object.entries(value).map(([name, matcher]) => [`${part}.${name}`, conditionOf(matcher)]));
 }

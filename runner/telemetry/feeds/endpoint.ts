@@ -5,6 +5,7 @@ import { z } from "zod";
 import { durationPattern, formatDuration, parseDuration } from "../../../lib/duration.ts";
 import { isNoTraces, searchRoutes } from "../../../lib/jaeger.ts";
 import { parseJson } from "../../../lib/json.ts";
+import { basicLogin } from "../../../lib/token.ts";
 import { recordingOfSpans, type TraceSpan } from "../formats/spans.ts";
 import { readBounded } from "../read.ts";
 import type { Feed } from "../recording.ts";
@@ -33,7 +34,7 @@ export const isAddress = (place: string): boolean => /:\/\/|:.*@|:\d+(\/|$)|\?.*
 
 /** A Jaeger-compatible server. `address` may be that of a search in its UI, whose query then says what to read. */
 export function endpointFeed(address: string, access: Access): Feed {
-  const url = /^https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+  const url = /^https?:\/\//i.test(address) ? URL.parse(address) : undefined;
   return {
     // Either end of a URL may hold a credential, and in a malformed one any part may.
     label: url ? url.origin + url.pathname.replace(/^\/$/, "") : "an address",
@@ -79,8 +80,8 @@ class Jaeger {
 
   constructor({ origin, pathname, username, password }: URL, { token, signal }: Access) {
     this.#root = origin + pathname.replace(/(\/search|\/api(\/v3)?(\/traces)?)?\/*$/, "");
-    const login = Buffer.from(`${decoded(username)}:${decoded(password)}`).toString("base64");
-    this.#authorization = username || password ? `Basic ${login}` : token ? `Bearer ${token.trim()}` : undefined;
+    const login = basicLogin(decoded(username), decoded(password));
+    this.#authorization = username || password ? login : token ? `Bearer ${token.trim()}` : undefined;
     this.#signal = signal;
   }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../../../../lib/json.ts";
 import { shellWord } from "../../../../lib/shell.ts";
 import type { Folder } from "../folder.ts";
 
@@ -30,13 +31,7 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export const manifestOf = (folder: Folder) => parseManifest(folder.text("package.json"));
 
 /** Nothing when the text is empty or broken. */
-export function parseManifest(json: string): Manifest | undefined {
-  try {
-    return manifestSchema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
+export const parseManifest = (json: string): Manifest | undefined => manifestSchema.safeParse(parseJson(json)).data;
 
 export const emptyManifest: Manifest = manifestSchema.parse({});
 

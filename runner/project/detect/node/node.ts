@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { distinct } from "../../../../lib/lists.ts";
 import { shellWord } from "../../../../lib/shell.ts";
 import { blank, type Detection, type Detector, type Guess, guess, inTurn, optional, present } from "../detection.ts";
 import type { Folder } from "../folder.ts";
@@ -75,10 +76,8 @@ const isBuilt = (folder: Folder, path: string) =>
   [...folder.text(path).matchAll(/["']\.\.?\/(dist|lib|build|out)\b/g)].some(([, dir = ""]) => !folder.hasFolder(dir));
 
 function binaries(folder: Folder, manifest: Manifest): Detection["programs"] {
-  const named = binPaths(manifest);
-  const distinct = named.filter(([, path], index) => named.findIndex(([, other]) => other === path) === index);
   return Object.fromEntries(
-    distinct.map(([program, path]) => {
+    distinct(binPaths(manifest), ([, path]) => path).map(([program, path]) => {
       const shell = /^#!.*\b(bash|sh)\b/.exec(folder.text(path).slice(0, 100))?.[1];
       const file = posix.normalize(path);
       return [program, { value: shell ? `${shell} ${shellWord(file)}` : runFile(file, manifest), from }];

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../../../lib/hash.ts";
 
 /** The account that an app gets when its variables make one. */
 export const account = { user: "admin", email: "admin@example.com", password: "Trial-run-2468" };
@@ -44,7 +44,7 @@ export const isPlaceholder = (value: string): boolean =>
   );
 
 /** The same on both sides and in every run, so that a reproduction stays valid. */
-export const secretFor = (name: string): string => createHash("sha256").update(`trialrun ${name}`).digest("hex");
+export const secretFor = (name: string): string => sha256(`trialrun ${name}`);
 
 /** For a variable that the app cannot do without, going by its name alone. */
 export function valueFor(name: string): string {
