@@ -5,7 +5,8 @@ import { renderAgentText } from "../report/agent/text.ts";
 import { readPatches } from "../report/patches.ts";
 import { gitOrNothing } from "../runner/project/git.ts";
 import type { LocalOptions } from "./local-run.ts";
-import { nearPath, type OutputFolder, reportFiles } from "./output-folder.ts";
+import { nearPath } from "./near-path.ts";
+import { type OutputFolder, reportFiles } from "./output-folder.ts";
 import { spellPullName } from "./pull/pull-name.ts";
 
 /** What was tried, and how. */

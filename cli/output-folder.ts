@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { access, constants, mkdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Report } from "../crds/report.ts";
 import { RunError } from "../crds/verdict.ts";
 import { realPathInside, writeInside } from "../lib/inside.ts";
@@ -16,13 +16,6 @@ import { type EvidenceSink, evidenceFolder } from "../runner/evidence/sink.ts";
 export const reportFiles = { json: "report.json", page: pageFile, junit: "junit.xml", comment: "comment.md" } as const;
 
 export const reportJson = (report: Report): string => `${JSON.stringify(report, null, 2)}\n`;
-
-/** A path as the user would type it, and never like an option. */
-export function nearPath(path: string): string {
-  const near = relative(process.cwd(), path) || ".";
-  if (near.startsWith("..")) return resolve(path);
-  return near.startsWith("-") ? `./${near}` : near;
-}
 
 /** Where a local run's files go. Unless the user names it, it exists only once there is something to keep. */
 export class OutputFolder implements EvidenceSink {

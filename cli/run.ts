@@ -22,7 +22,8 @@ import { chosenSources, withNotes } from "./chosen-sources.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { type Recollection, remembering } from "./memory/remembering.ts";
-import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
+import { nearPath } from "./near-path.ts";
+import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 import { quietDisplay } from "./progress.ts";
 import { spellPullName } from "./pull/pull-name.ts";
 

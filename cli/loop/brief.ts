@@ -2,7 +2,7 @@ import { shellWord } from "../../lib/shell.ts";
 import { joinBlocks } from "../../lib/text.ts";
 import { asData, asInlineData } from "../../report/agent/data.ts";
 import { agentTextOf, type Target } from "../agent-output.ts";
-import { nearPath } from "../output-folder.ts";
+import { nearPath } from "../near-path.ts";
 import type { Case, Standing } from "./ledger.ts";
 import type { Round } from "./result.ts";
 

@@ -2,7 +2,7 @@ import { shellWord } from "../../lib/shell.ts";
 import { joinBlocks, oneLine, plural } from "../../lib/text.ts";
 import { headline } from "../../report/headline.ts";
 import { shortSha } from "../../report/words.ts";
-import { nearPath } from "../output-folder.ts";
+import { nearPath } from "../near-path.ts";
 import type { FixerExit } from "./fixer.ts";
 import type { Standing } from "./ledger.ts";
 import type { LoopResult, Round } from "./result.ts";

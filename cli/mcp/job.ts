@@ -6,12 +6,12 @@ import type { ProgressDisplay } from "../progress.ts";
 import { type Answer, lines } from "./answer.ts";
 
 /** What a job lends its work. Both fit the options of a local run. */
-export interface Duty {
+export interface JobContext {
   signal: AbortSignal;
   display: ProgressDisplay;
 }
 
-export type Work = (duty: Duty) => Promise<Answer>;
+export type Work = (job: JobContext) => Promise<Answer>;
 
 /** One call's wait for a job. */
 export interface Watch {

@@ -34,7 +34,7 @@ export async function remembering(
 ): Promise<Report> {
   const { dir, sources, read, isReview } = place;
   const problems: string[] = [];
-  const admit = (error: unknown) => {
+  const noteProblem = (error: unknown) => {
     if (!(error instanceof RunError) || error.reason !== "BadUsage") throw error;
     problems.push(`This run is without memory. ${error.message}`);
     return undefined;
@@ -42,13 +42,13 @@ export async function remembering(
   const local = await LocalMemory.of(dir);
   // A review is of no change, so it has no earlier findings and leaves none.
   const change = isReview ? "" : await nameOfChange(sources.head.commit, { cwd: dir });
-  const before = await withMerges(local, place).catch(admit);
+  const before = await withMerges(local, place).catch(noteProblem);
   const report = await run(before ? recollect(before, change, local.folder) : { earlier: [] });
 
   const noted = { change, report, read, now: Date.now(), blobs: await blobsOf(report, sources) };
   // Most runs leave nothing, and so need no file.
   if (before && !isReview && !isDeepStrictEqual(await withRun(before, noted), before))
-    await local.update((memory) => withRun(memory, noted)).catch(admit);
+    await local.update((memory) => withRun(memory, noted)).catch(noteProblem);
   return { ...report, notes: [...report.notes, ...problems.map((text) => ({ text }))] };
 }
 

@@ -8,17 +8,17 @@ import { octokitFor, repositoryAt } from "../github/repository.ts";
 import type { PullName } from "./pull-name.ts";
 
 /** A remote, and what its API says of a pull request. */
-export interface Sighting {
+export interface PullLookup {
   remote: string;
   /** For git, on that remote's host. */
   token?: string;
   pull?: Pull;
   /** Why there is no `pull`. */
-  silence?: string;
+  whyUnknown?: string;
 }
 
 /** A number alone is one of the repository that changes merge into. Each repository numbers its own. */
-export async function sightPull({ options }: Checkout, { number, repository: wanted }: PullName): Promise<Sighting> {
+export async function lookUpPull({ options }: Checkout, { number, repository: wanted }: PullName): Promise<PullLookup> {
   const remotes = await remotesOf(options);
   const addresses = await Promise.all(remotes.map((remote) => remoteUrl(remote, options)));
   const remote = remotes.find((_, index) => !wanted || isSame(webUrlOf(addresses[index] ?? ""), wanted));
@@ -31,15 +31,15 @@ export async function sightPull({ options }: Checkout, { number, repository: wan
     );
 
   const repository = await repositoryAt(options.cwd, remote);
-  if (!repository) return { remote, silence: `${remote} has no GitHub API` };
+  if (!repository) return { remote, whyUnknown: `${remote} has no GitHub API` };
   const { owner, repo, url, apiUrl } = repository;
   const token = url && gitTokenFor(new URL(url), process.env);
   try {
     const pull = await findPull({ client: octokitFor(repository), name: { owner, repo } }, number);
     const cure = tokenFor(apiUrl, process.env) ? "" : " (a private repository needs GITHUB_TOKEN)";
-    return { remote, token, pull, silence: pull ? undefined : `GitHub's API does not show it${cure}` };
+    return { remote, token, pull, whyUnknown: pull ? undefined : `GitHub's API does not show it${cure}` };
   } catch (error) {
-    return { remote, token, silence: `GitHub's API did not tell (${messageOf(error).replace(/\.$/, "")})` };
+    return { remote, token, whyUnknown: `GitHub's API did not tell (${messageOf(error).replace(/\.$/, "")})` };
   }
 }
 

@@ -4,7 +4,7 @@ import { Fetcher, type RemoteRefs } from "../../runner/project/fetcher.ts";
 import { git, gitOrNothing } from "../../runner/project/git.ts";
 import { lookUp, resolveRef } from "../../runner/project/refs.ts";
 import type { Sources } from "../../runner/project/source.ts";
-import { type Sighting, sightPull } from "./find-pull.ts";
+import { lookUpPull, type PullLookup } from "./find-pull.ts";
 import type { PullName } from "./pull-name.ts";
 
 /** What a pull request would merge into. */
@@ -26,8 +26,8 @@ export async function pullSources(
   name: PullName,
   base?: string,
 ): Promise<{ sources: Sources; description?: string }> {
-  const sighting = await sightPull(checkout, name);
-  const { remote, token, pull, silence } = sighting;
+  const lookup = await lookUpPull(checkout, name);
+  const { remote, token, pull, whyUnknown } = lookup;
   const label = `#${name.number}`;
   const prefix = `refs/pull/${name.number}`;
   const branch = base?.replace(`${remote}/`, "") ?? pull?.base.label;
@@ -39,7 +39,7 @@ export async function pullSources(
       `The remote ${remote} has no pull request ${label} (no ${prefix}/head). For one of another remote, give its address.`,
     );
 
-  const target = base === undefined ? targetOf(sighting, refs, prefix) : await chosen(base, branch, refs, checkout);
+  const target = base === undefined ? targetOf(lookup, refs, prefix) : await chosen(base, branch, refs, checkout);
   await fetcher.fetch({ pull: `${prefix}/head`, ...(target.ref && { target: target.ref }) });
   const { options } = checkout.store;
   const head = await git(["rev-parse", "refs/heads/pull"], options);
@@ -51,13 +51,13 @@ export async function pullSources(
     );
   if (target.guess)
     checkout.notes.add(
-      `${label} was compared with ${target.guess}, and its text was not read: ${silence}. --base names another base.`,
+      `${label} was compared with ${target.guess}, and its text was not read: ${whyUnknown}. --base names another base.`,
     );
   const sources = await checkout.fetchedSources({ sha: head, label }, { sha, label: target.label });
   return { sources, description: pull?.description };
 }
 
-function targetOf({ remote, pull }: Sighting, { shas, defaultRef }: RemoteRefs, prefix: string): Target {
+function targetOf({ remote, pull }: PullLookup, { shas, defaultRef }: RemoteRefs, prefix: string): Target {
   const revision = "refs/heads/target";
   if (pull) {
     // Once it is merged, the branch has its commits. GitHub keeps where the branch stood before.

@@ -7,7 +7,7 @@ import { sha256 } from "../../lib/hash.ts";
 import { messageOf, printable } from "../../lib/text.ts";
 import { gitOrNothing } from "../../runner/project/git.ts";
 import { decodeText } from "../../runner/project/texts.ts";
-import { nearPath } from "../output-folder.ts";
+import { nearPath } from "../near-path.ts";
 import { type InstallOptions, skillFolders } from "./places.ts";
 
 /** Beside a copy: the digest of what was installed, which tells an older release from an edit. */

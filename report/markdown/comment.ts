@@ -1,38 +1,20 @@
 import type { Dismissal } from "../../crds/pull-request-run.ts";
-import type { Difference, Finding, Report, WorkflowRun } from "../../crds/report.ts";
+import type { Finding, Report } from "../../crds/report.ts";
 import type { Verdict } from "../../crds/verdict.ts";
 import { paragraphs, plural } from "../../lib/text.ts";
 import { fit } from "../fit.ts";
-import {
-  investigationOf,
-  isReview,
-  isWeighty,
-  notesOn,
-  pageFile,
-  sidesOf,
-  sortedDifferences,
-  triedAnything,
-  weightiestFirst,
-} from "../select.ts";
-import { outcomeWords, runFacts, shortSha, verdictRider } from "../words.ts";
+import { investigationOf, isWeighty, pageFile, triedAnything, weightiestFirst } from "../select.ts";
+import { runFacts, shortSha, verdictRider } from "../words.ts";
+import { whatRan } from "./account.ts";
 import { agentProblems, highlight, investigationsFold, suggestedConfig } from "./agents.ts";
+import { differenceSections } from "./differences.ts";
 import { findingSection } from "./finding.ts";
 import type { FixOptions } from "./fix.ts";
 import { earlierFindings, type Known, standingOf, tally } from "./history.ts";
-import { impactFold, telemetryLine } from "./impact.ts";
-import {
-  bullets,
-  code,
-  codeBlock,
-  type EvidenceLinks,
-  type EvidenceUrl,
-  folded,
-  prose,
-  rows,
-  series,
-} from "./markup.ts";
+import { impactFold } from "./impact.ts";
+import { bullets, code, codeBlock, type EvidenceLinks, type EvidenceUrl, folded, prose } from "./markup.ts";
 import { guardsFold } from "./memory.ts";
-import { dismissedNotesFold, noteRow, reviewerNotes } from "./notes.ts";
+import { dismissedNotesFold, reviewerNotes } from "./notes.ts";
 
 /** Below GitHub's 65536, with room for a marker. */
 const maxLength = 60_000;
@@ -71,7 +53,7 @@ export function renderComment(report: Report, options: CommentOptions = {}): str
   const { history = [] } = options;
   const top = paragraphs([opening(report, options), suggestedConfig(report, options)]);
   const bottom = paragraphs([options.takesCommands && commands, footer(report, options.evidenceUrl)]);
-  const [prominent, ordinary] = differences(report);
+  const [prominent, ordinary] = differenceSections(report);
   const middle = [
     agentProblems(report),
     prominent,
@@ -147,55 +129,6 @@ function firstUnfolded(sections: string[], noun: string): string[] {
   const surplus = sections.slice(maxUnfoldedFindings);
   const fold = surplus.length > 0 ? [folded(plural(surplus.length, noun), paragraphs(surplus))] : [];
   return [...sections.slice(0, maxUnfoldedFindings), ...fold];
-}
-
-function differenceRow({ title, workflow, base, head, prominent }: Difference): string {
-  const side = (name: string, text: string) => (text ? `\n  - ${name}: ${code(text, 160)}` : "");
-  const excuse = prominent ? `\n  - not blocking, since ${prose(prominent, 200)}` : "";
-  return `- ${prose(title, 200)} (in ${code(workflow, 80)})${side("base", base)}${side("head", head)}${excuse}`;
-}
-
-function differences(report: Report): (string | false)[] {
-  const { prominent, ordinary } = sortedDifferences(report);
-  return [
-    prominent.length > 0 && `**Check that these are meant:**\n\n${rows(prominent, { room: 4000 }, differenceRow)}`,
-    ordinary.length > 0 &&
-      folded(
-        `${plural(ordinary.length, "difference")} from base (not blocking)`,
-        rows(ordinary, { room: 5000 }, differenceRow),
-      ),
-  ];
-}
-
-function whatRan(report: Report): string | undefined {
-  const { ran, notReached } = report;
-  const notes = rows(notesOn(report, undefined), { room: 2500 }, noteRow);
-  const outcomes = (run: WorkflowRun) =>
-    sidesOf(report)
-      .map((side) => outcomeWords[run[side]])
-      .join(" | ");
-  const row = (run: WorkflowRun) =>
-    `| ${prose(run.name, 80)}${run.waived ? " (expectations waived)" : ""} | ${outcomes(run)} |`;
-  const heading = isReview(report) ? "| Workflow | Result |\n|---|---|" : "| Workflow | Head | Base |\n|---|---|---|";
-  const hosts = (label: string, list: Report["ran"]["mocks"]) =>
-    list.length > 0 &&
-    `${label}: ${series(list, 600, ({ host, calls }) => `${code(host, 80)} (${plural(calls, "call")})`)}`;
-  const workflows = rows(ran.workflows, { room: 3000, isVital: ({ head }) => head !== "passed" }, row);
-  const gaps = rows(
-    notReached,
-    { room: 3000 },
-    ({ subject, detail }) => `- ${code(subject, 80)}: ${prose(detail, 150)}`,
-  );
-  const body = paragraphs([
-    workflows && `${heading}\n${workflows}`,
-    hosts("Mocked", ran.mocks),
-    hosts("Downloaded from", ran.downloads),
-    telemetryLine(report),
-    gaps && `Not reached:\n\n${gaps}`,
-    notes && `Notes:\n\n${notes}`,
-  ]);
-  const missed = notReached.length > 0 ? `, ${notReached.length} not reached` : "";
-  return body ? folded(`What ran: ${plural(ran.workflows.length, "workflow")}${missed}`, body) : undefined;
 }
 
 function footer(report: Report, evidenceUrl: EvidenceUrl | undefined): string {

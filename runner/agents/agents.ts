@@ -65,19 +65,19 @@ export class Agents {
       investigations: [],
       withheld: [],
     };
-    const admit = (problem: string) => {
+    const noteProblem = (problem: string) => {
       const sentence = shorten(oneLine(problem), 400);
       if (!account.problems.includes(sentence)) account.problems.push(sentence);
     };
     this.#crew = {
-      ...{ context, specs: groundwork.specs, description, budget, account, admit },
+      ...{ context, specs: groundwork.specs, description, budget, account, noteProblem },
       model: new Model(model, context.redactor),
       reading: readingTools(context.sources, groundwork.askGraph),
       spareSides: maxSides - rolesOf(context.sides).length,
-      spare: (work) =>
+      bestEffort: (work) =>
         work().catch((error) => {
           context.signal.throwIfAborted();
-          admit(error instanceof Setback ? error.message : `An agent's work broke off: ${messageOf(error)}`);
+          noteProblem(error instanceof Setback ? error.message : `An agent's work broke off: ${messageOf(error)}`);
           return undefined;
         }),
     };
@@ -93,12 +93,12 @@ export class Agents {
     const { down, startupMs, impact, production, graph, teachings } = this.#groundwork;
     const { sources } = crew.context;
     const files =
-      (await crew.spare(() => (isAlone(sources) ? readWhole(sources.head, graph) : readDiff(sources)))) ?? [];
+      (await crew.bestEffort(() => (isAlone(sources) ? readWhole(sources.head, graph) : readDiff(sources)))) ?? [];
     const known = docket.introduced.map(({ finding }) => finding.title);
     const background = { files, impact, production, known, teachings };
     const reviews = this.#wants("review") && !down.head && !down.base;
-    const notes = reviews ? await crew.spare(() => review(crew, docket, background, startupMs)) : [];
-    if (this.#wants("fix")) await crew.spare(() => fixFindings(crew, docket, files, down));
+    const notes = reviews ? await crew.bestEffort(() => review(crew, docket, background, startupMs)) : [];
+    if (this.#wants("fix")) await crew.bestEffort(() => fixFindings(crew, docket, files, down));
     return notes ?? [];
   }
 
@@ -107,7 +107,7 @@ export class Agents {
     const crew = this.#crew;
     if (!this.#wants("setup") || !needsRescue(report, crew)) return undefined;
     const restOfRun = new Budget({ tokens: 0, steps: 0, ms: this.#deadline - Date.now() }, crew.context.signal);
-    return crew.spare(() => rescue(crew, rerun, restOfRun));
+    return crew.bestEffort(() => rescue(crew, rerun, restOfRun));
   }
 
   #wants(agent: AgentName): boolean {

@@ -19,7 +19,7 @@ export interface Crew {
   spareSides: number;
   account: AgentsAccount;
   /** Nothing when the work fails. The report then says why, and the run goes on. */
-  spare<T>(work: () => Promise<T>): Promise<T | undefined>;
+  bestEffort<T>(work: () => Promise<T>): Promise<T | undefined>;
   /** Tells the report of a part that was not done. */
-  admit(problem: string): void;
+  noteProblem(problem: string): void;
 }

@@ -8,7 +8,7 @@ import { RunError } from "../../crds/verdict.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { shellWord } from "../../lib/shell.ts";
 import type { RunEnvironment } from "../engine/context.ts";
-import { reachOf } from "../project/compose/ports.ts";
+import { portSettingsOf } from "../project/compose/ports.ts";
 import { type Container, imageAt } from "../project/container.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
@@ -83,7 +83,7 @@ export function withImage(
   const expose = isAsMade
     ? Object.keys(ExposedPorts ?? {}).flatMap((port) => (/^\d+(\/tcp)?$/.test(port) ? [Number.parseInt(port, 10)] : []))
     : [];
-  const { port, ready } = reachOf({ expose, healthcheck: (isAsMade && Healthcheck?.Test) || [] });
+  const { port, ready } = portSettingsOf({ expose, healthcheck: (isAsMade && Healthcheck?.Test) || [] });
   const blanked = (Env ?? [])
     .map((pair) => pair.split(/=(.*)/s, 2))
     .filter(([name = ""]) => loaderVariables.includes(name));

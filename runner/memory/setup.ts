@@ -8,7 +8,7 @@ import { Annex } from "../agents/annex.ts";
 import { needsRescue, type Rerun, startedNothing } from "../agents/setup/needs-rescue.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import type { Project } from "../engine/sides.ts";
-import { configFileOf, layOver } from "../project/config-text.ts";
+import { configFileOf, yamlWithOverlay } from "../project/config-text.ts";
 import type { Source, Sources } from "../project/source.ts";
 
 const saysHowToStart = ({ compose, services = {} }: Config) =>
@@ -61,7 +61,7 @@ export async function withRememberedSetup(
 async function fileWith(underlay: Config, head: Source): Promise<string> {
   const own = (await configFileOf(head)) ?? "";
   const filled = merge(underlay, parse(own) ?? {}) as Config;
-  return layOver(own, { services: filled.services, ...(underlay.mocks && { mocks: filled.mocks }) });
+  return yamlWithOverlay(own, { services: filled.services, ...(underlay.mocks && { mocks: filled.mocks }) });
 }
 
 /** An author cannot be blamed for not updating a config that the repository does not have. */

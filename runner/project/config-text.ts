@@ -10,7 +10,7 @@ export async function configFileOf(source: Source): Promise<string | undefined> 
 }
 
 /** The whole file, since it is offered in place of the one that the project may have. */
-export function layOver(yaml: string, overlay: Config): string {
+export function yamlWithOverlay(yaml: string, overlay: Config): string {
   const file = parseDocument(yaml);
   const before = file.toJS() ?? {};
   for (const [key, value] of Object.entries(overlay))

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Redactor } from "../../lib/redact.ts";
 import { modelFromEnvironment } from "../../runner/agents/model/access.ts";
 import { Budget } from "../../runner/agents/model/budget.ts";
-import { Model, Overflow } from "../../runner/agents/model/model.ts";
+import { ContextOverflow, Model } from "../../runner/agents/model/model.ts";
 import { tool } from "../../runner/agents/model/tool.ts";
 import { conclude, perform, runWithModel, suspecting } from "../support/agents.ts";
 import { smallModel } from "../support/llama/install.ts";
@@ -87,7 +87,7 @@ test("the server's own function calls, and its word for a full context, are unde
 
   expect(exchanges).toMatchObject([{ reply: { choices: [{ finish_reason: "tool_calls" }] } }]);
   expect(calls[0]).toMatchObject({ name: "read", input: { path: expect.any(String) } });
-  await expect(model.next({ ...transcript, opening: "word ".repeat(10_000) }, budget)).rejects.toThrow(Overflow);
+  await expect(model.next({ ...transcript, opening: "word ".repeat(10_000) }, budget)).rejects.toThrow(ContextOverflow);
 });
 
 /** Has the real model review a refactor, and checks that it was heard and that nothing came of it. */

@@ -42,10 +42,10 @@ export async function takeCheckpoint({ repository, scratch, outPath }: Workplace
   const index = await PrivateIndex.copyOfUsers(repository, scratch);
   const stagedTree = await index.git(["write-tree"]);
   const isOurs = (path: string) => Boolean(outPath && path.startsWith(outPath));
-  const strangers = await index.strangers();
-  const ignored = new Set(strangers.ignored.filter((path) => !isOurs(path)));
+  const unknown = await index.unknownFiles();
+  const ignored = new Set(unknown.ignored.filter((path) => !isOurs(path)));
   // A log grows by itself, and may be the loop's own output.
-  const logs = new Set(strangers.untracked.filter((path) => /\.log$|(^|\/)nohup\.out$/.test(path)));
+  const logs = new Set(unknown.untracked.filter((path) => /\.log$|(^|\/)nohup\.out$/.test(path)));
   const wasIgnored = (path: string) => ignored.has(path) || foldersOf(path).some((folder) => ignored.has(folder));
   const isWork = (path: string) => !isOurs(path) && !wasIgnored(path) && !logs.has(path);
   const read = () => index.read((path) => isWork(path) && !/(^|\/)node_modules\//.test(path));
@@ -55,7 +55,7 @@ export async function takeCheckpoint({ repository, scratch, outPath }: Workplace
   const parents = [place.head, await repository.record(stagedTree, [place.head], "Staged work")];
   const before = { ...place, tree, commit: await repository.record(tree, parents, "Uncommitted work") };
   const changed = [await repository.changes(place.head, tree), await repository.changes(place.head, stagedTree)];
-  const shadowed = new Set(await index.shadowed());
+  const trackedButIgnored = new Set(await index.trackedButIgnored());
   const stashes = await stashesOf(repository);
   const writeBackIgnored = await holdIgnoredFiles(repository.top, [...logs, ...ignored]);
 
@@ -69,8 +69,8 @@ export async function takeCheckpoint({ repository, scratch, outPath }: Workplace
       return { ...now, tree: files, commit: await repository.record(files, [now.head, tip], "The work of a round") };
     },
     ignoreChanges: async () => ({
-      hidden: (await index.shadowed()).filter((path) => !shadowed.has(path)),
-      exposed: (await index.strangers()).untracked.filter(wasIgnored),
+      hidden: (await index.trackedButIgnored()).filter((path) => !trackedButIgnored.has(path)),
+      exposed: (await index.unknownFiles()).untracked.filter(wasIgnored),
     }),
     async rewind() {
       await returnTo(repository, place);

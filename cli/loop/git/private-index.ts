@@ -48,7 +48,7 @@ export class PrivateIndex {
   }
 
   /** What it does not hold. An ignored folder and a nested repository are each one path, with a slash at its end. */
-  async strangers(): Promise<{ untracked: string[]; ignored: string[] }> {
+  async unknownFiles(): Promise<{ untracked: string[]; ignored: string[] }> {
     const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"];
     const lines = fieldsOf(await this.git(["status", ...flags, "--ignore-submodules"]));
     const marked = (mark: string) => lines.filter((line) => line.startsWith(mark)).map((line) => line.slice(3));
@@ -58,13 +58,13 @@ export class PrivateIndex {
   /** Takes in the working tree, with those of its new files that are wanted, and gives it as a tree. */
   async read(isWanted: (path: string) => boolean): Promise<string> {
     await this.git(["add", "--update"]);
-    const added = (await this.strangers()).untracked.filter((path) => !path.endsWith("/") && isWanted(path));
+    const added = (await this.unknownFiles()).untracked.filter((path) => !path.endsWith("/") && isWanted(path));
     await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], nulSeparated(added));
     return this.git(["write-tree"]);
   }
 
   /** Files that it holds although git is told to ignore them. */
-  async shadowed(): Promise<string[]> {
+  async trackedButIgnored(): Promise<string[]> {
     return fieldsOf(await this.git(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]));
   }
 

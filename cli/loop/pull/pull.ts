@@ -6,7 +6,7 @@ import type { Checkout } from "../../../runner/project/checkout.ts";
 import { GitError } from "../../../runner/project/git.ts";
 import { remotesOf } from "../../../runner/project/remotes.ts";
 import { type GitHubRepository, octokitFor, repositoryAt } from "../../github/repository.ts";
-import { sightPull } from "../../pull/find-pull.ts";
+import { lookUpPull } from "../../pull/find-pull.ts";
 import type { PullName } from "../../pull/pull-name.ts";
 import type { Place, Repository } from "../git/repository.ts";
 
@@ -24,9 +24,10 @@ const refuse = (message: string) => new RunError("BadUsage", message);
 /** Makes sure, before anything runs, that a push would add this checkout's commits to that pull request and no other. */
 export async function openPull(repository: Repository, checkout: Checkout, wanted: PullName): Promise<Pull> {
   const { number } = wanted;
-  const { pull, silence, ...sighting } = await sightPull(checkout, wanted);
-  const home = await repositoryAt(repository.top, sighting.remote);
-  if (!pull || !home) throw new RunError("PullRequestNotFound", `Pull request ${number} cannot be read: ${silence}.`);
+  const { pull, whyUnknown, ...lookup } = await lookUpPull(checkout, wanted);
+  const home = await repositoryAt(repository.top, lookup.remote);
+  if (!pull || !home)
+    throw new RunError("PullRequestNotFound", `Pull request ${number} cannot be read: ${whyUnknown}.`);
   if (!pull.isOpen) throw refuse(`Pull request ${number} is closed.`);
   const [client, name] = [octokitFor(home), { owner: home.owner, repo: home.repo }];
   const fork = pull.isFork && (await client.rest.pulls.get({ ...name, pull_number: number })).data.head.repo;

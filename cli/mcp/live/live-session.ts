@@ -7,7 +7,7 @@ import { Workbench } from "../../../runner/agents/review/workbench.ts";
 import type { Sight } from "../../../runner/agents/tools/sight.ts";
 import { withFairTime } from "../../../runner/agents/tools/steps.ts";
 import { usersOn } from "../../../runner/project/configs.ts";
-import type { Duty } from "../job.ts";
+import type { JobContext } from "../job.ts";
 import { type Choice, type LiveSide, openLiveSide, type Plan, type Project } from "./live-side.ts";
 import { checkEnv, checkSteps } from "./without-isolation.ts";
 
@@ -27,7 +27,7 @@ export class LiveSession {
   #live: LiveSide | undefined;
   #bench: Workbench | undefined;
   /** Of the job that is at work. */
-  #duty: Duty | undefined;
+  #job: JobContext | undefined;
 
   constructor(id: string, project: Project, choice: Choice) {
     this.id = id;
@@ -42,21 +42,21 @@ export class LiveSession {
   }
 
   /** Fresh data and a new recording, on a new build where one is needed. Gives what the login showed. */
-  async start(staging: Staging, duty: Duty, rebuild = false): Promise<{ login: Sight[]; isNewBuild: boolean }> {
-    this.#duty = duty;
+  async start(staging: Staging, job: JobContext, rebuild = false): Promise<{ login: Sight[]; isNewBuild: boolean }> {
+    this.#job = job;
     if (rebuild || (await this.#live?.isStale())) await this.close();
     const isNewBuild = !this.#live;
     const vet = (plan: Plan) => {
       checkEnv(staging.env, plan);
       return this.#loginOf(staging.user, plan);
     };
-    this.#live ??= await openLiveSide(this.#project, this.choice, duty, vet);
+    this.#live ??= await openLiveSide(this.#project, this.choice, job, vet);
     const { context, side } = this.#live;
     const login = vet(context);
 
     await this.#bench?.close();
     this.#bench = undefined;
-    const budget = { takeStep: () => this.#duty?.signal.throwIfAborted() };
+    const budget = { takeStep: () => this.#job?.signal.throwIfAborted() };
     const bench = new Workbench({ context, budget }, side);
     const sights = await bench.restart(staging, login).catch(async (error) => {
       await bench.close();
@@ -68,11 +68,11 @@ export class LiveSession {
     return { login: sights, isNewBuild };
   }
 
-  async perform(steps: Step[], duty: Duty): Promise<Sight[]> {
+  async perform(steps: Step[], job: JobContext): Promise<Sight[]> {
     const { live, bench } = this.running;
-    this.#duty = duty;
+    this.#job = job;
     checkSteps(steps, live, this.#project.grants);
-    duty.display.show({ state: "doing", message: "Performing the steps" });
+    job.display.show({ state: "doing", message: "Performing the steps" });
     const timed = steps.map((step) => withFairTime(step, live.context.timeouts));
     return bench.perform(timed).catch((error) => this.#giveUp(error));
   }

@@ -18,7 +18,7 @@ import type { Side } from "../../../runner/side/side.ts";
 import { chosenSources } from "../../chosen-sources.ts";
 import { withLocalSandbox } from "../../local-run.ts";
 import { lines } from "../answer.ts";
-import type { Duty } from "../job.ts";
+import type { JobContext } from "../job.ts";
 import { sourcesOrAlone, type Target } from "../target.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -43,11 +43,11 @@ export interface LiveSide {
 /** What is known before anything is built. */
 export type Plan = Pick<LiveSide["context"], "configs" | "sandbox">;
 
-/** `duty` counts only until the side is up. `vet` may refuse the plan. If it does not come up, nothing is left of it. */
+/** `job` counts only until the side is up. `vet` may refuse the plan. If it does not come up, nothing is left of it. */
 export async function openLiveSide(
   project: Project,
   choice: Choice,
-  { signal, display }: Duty,
+  { signal, display }: JobContext,
   vet: (plan: Plan) => void,
 ): Promise<LiveSide> {
   signal.throwIfAborted();

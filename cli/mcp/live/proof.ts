@@ -1,14 +1,14 @@
 import type { Finding } from "../../../crds/report.ts";
 import { dataField } from "../../../report/agent/data.ts";
 import { isConfirmedAlone } from "../../../report/select.ts";
-import { hearTake } from "../../../runner/agents/review/prove-take.ts";
+import { proveTake } from "../../../runner/agents/review/prove-take.ts";
 import type { Take } from "../../../runner/agents/review/take.ts";
 import { Checkout } from "../../../runner/project/checkout.ts";
 import { withLocalSandbox } from "../../local-run.ts";
 import { OutputFolder } from "../../output-folder.ts";
 import { type Answer, type Facts, lines } from "../answer.ts";
 import { describeFinding } from "../finding-text.ts";
-import type { Duty } from "../job.ts";
+import type { JobContext } from "../job.ts";
 import { findingFacts } from "../reports.ts";
 import { sourcesOrAlone } from "../target.ts";
 import type { Workspace } from "../workspace.ts";
@@ -31,15 +31,15 @@ export async function proofOf(
   name: string,
   choice: Choice,
   workspace: Workspace,
-  duty: Duty,
+  job: JobContext,
 ): Promise<Answer> {
   const { dir, grants, redactor, reports } = workspace;
   const target = { head: choice.head, pr: choice.pr };
   const out = new OutputFolder(undefined);
-  const heard = await withLocalSandbox({ ...target, ...grants, ...duty }, redactor, async (environment) => {
+  const heard = await withLocalSandbox({ ...target, ...grants, ...job }, redactor, async (environment) => {
     const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
-    const sources = await sourcesOrAlone(checkout, choice, duty.display.warn);
-    return hearTake(environment, { sources, evidence: out }, take, name);
+    const sources = await sourcesOrAlone(checkout, choice, job.display.warn);
+    return proveTake(environment, { sources, evidence: out }, take, name);
   }).catch(async (error) => {
     await out.discard();
     throw error;

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../lib/duration.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import type { Answer } from "../answer.ts";
-import type { Duty, Work } from "../job.ts";
+import type { JobContext, Work } from "../job.ts";
 import { LiveSession } from "./live-session.ts";
 import type { Choice, Project } from "./live-side.ts";
 
@@ -44,7 +44,7 @@ export class Sessions {
   }
 
   /** Work for a job in the session's lane. The session does not expire meanwhile, and closing it ends the work. */
-  on({ id }: LiveSession, work: (duty: Duty) => Promise<Answer>): Work {
+  on({ id }: LiveSession, work: (job: JobContext) => Promise<Answer>): Work {
     return async ({ signal, display }) => {
       const entry = this.#entry(id);
       clearTimeout(entry.expiry);

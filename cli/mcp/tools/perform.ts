@@ -44,8 +44,8 @@ export const performTool = tool({
     const live = sessions.get(session);
     return call.job(
       live.id,
-      sessions.on(live, async (duty) => {
-        const answer = sightsAnswer(live, await live.perform(steps, duty), steps.length, redactor);
+      sessions.on(live, async (job) => {
+        const answer = sightsAnswer(live, await live.perform(steps, job), steps.length, redactor);
         const isStale = await live.running.live.isStale().catch(() => false);
         const warning = "warning: The project has changed since this app was built. restart_session picks that up.";
         return { ...answer, text: lines(answer.text, isStale && warning) };

@@ -29,8 +29,8 @@ export const proveTool = tool({
     if (busy) throw new Misuse(`${id} is still at work. Wait for the job ${busy.id}, and call prove again.`);
     const take = takeUpTo(recording, lastStep);
     const name = oneLine(input.name);
-    return call.job(trialLane, async (duty) => {
-      const answer = await proofOf(take, name, choice, workspace, duty);
+    return call.job(trialLane, async (job) => {
+      const answer = await proofOf(take, name, choice, workspace, job);
       return { ...answer, text: lines(answer.text, workflowField(take, name, staging.user, redactor)) };
     });
   },

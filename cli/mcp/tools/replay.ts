@@ -37,9 +37,9 @@ export const replayTool = tool({
     const asked = targetOf(input);
     const { path, tried } = await locate(input, workspace);
     const reproduction = await readReproduction(path);
-    return call.job(trialLane, async (duty) => {
+    return call.job(trialLane, async (job) => {
       const target = isWorkingTree(asked) ? await whereToReplay(tried, dir) : asked;
-      const replay = await replayHere(reproduction, dir, { ...target, ...grants, ...duty });
+      const replay = await replayHere(reproduction, dir, { ...target, ...grants, ...job });
       const text = lines(
         renderAgentReplay(replay, redactor.redactValue(reproduction.finding)),
         `tried: ${isWorkingTree(target) ? "the working tree" : asInlineData(target.head ?? `#${target.pr?.number}`)}`,

@@ -29,8 +29,8 @@ export const runTool = tool({
   use({ base, all, seed, ...input }, { dir, grants, reports }, call) {
     const target = targetOf(input);
     if (all && (base !== undefined || target.pr)) throw new Misuse("all reviews one commit, and takes no base or pr.");
-    return call.job(trialLane, async (duty) => {
-      const { report, out } = await tryChange(dir, { ...target, base, all, seed, ...grants, ...duty });
+    return call.job(trialLane, async (job) => {
+      const { report, out } = await tryChange(dir, { ...target, base, all, seed, ...grants, ...job });
       const { verdict, reason, score, findings } = report;
       const text = await agentTextOf(report, out, { dir, ...target, ...grants });
       if (verdict === "Error") return { text, isError: true };

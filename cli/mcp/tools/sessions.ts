@@ -40,8 +40,8 @@ const open = tool({
   use({ side = "head", base, user, env = {}, mocks, ...input }, workspace, call) {
     const { sessions, redactor } = workspace;
     const opened = sessions.add(workspace, { side, base, ...targetOf(input) });
-    const start = sessions.on(opened, async (duty) => {
-      const { login } = await opened.start({ user, env, mocks: mocksOf(mocks) }, duty);
+    const start = sessions.on(opened, async (job) => {
+      const { login } = await opened.start({ user, env, mocks: mocksOf(mocks) }, job);
       const heading = lines(`OPEN: ${opened.id}`, ...describeSide(opened));
       return started(heading, opened, login, login.length, redactor);
     });
@@ -50,7 +50,7 @@ const open = tool({
       throw error;
     }
     // The work can fail after this call has answered, and the call before the work has begun.
-    return call.job(opened.id, (duty) => start(duty).catch(abandon)).catch(abandon);
+    return call.job(opened.id, (job) => start(job).catch(abandon)).catch(abandon);
   },
 });
 
@@ -93,13 +93,13 @@ const restart = tool({
     const live = sessions.get(input.session);
     return call.job(
       live.id,
-      sessions.on(live, async (duty) => {
+      sessions.on(live, async (job) => {
         const { user = live.staging.user, env = live.staging.env } = input;
         const mocks = input.mocks ? mocksOf(input.mocks) : live.staging.mocks;
         const { steps, loginLength } = takeOf(live.recording, live.recording.sights.at(-1));
         const again = input.repeat ? steps.slice(loginLength) : [];
-        const { login, isNewBuild } = await live.start({ user: user ?? undefined, env, mocks }, duty, input.rebuild);
-        const sights = [...login, ...(again.length > 0 ? await live.perform(again, duty) : [])];
+        const { login, isNewBuild } = await live.start({ user: user ?? undefined, env, mocks }, job, input.rebuild);
+        const sights = [...login, ...(again.length > 0 ? await live.perform(again, job) : [])];
         const heading = `RESTARTED: ${live.id}, on fresh data and ${isNewBuild ? "a new" : "the same"} build`;
         return started(heading, live, sights, login.length + again.length, redactor);
       }),

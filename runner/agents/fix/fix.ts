@@ -34,10 +34,10 @@ export async function fixFindings(crew: Crew, docket: Docket, files: FileDiff[],
     .slice(0, maxFindings);
   if (wanted.length === 0) return;
   const obstacle = obstacleTo(crew);
-  if (obstacle) return crew.admit(`No patch was tried, since ${obstacle}.`);
+  if (obstacle) return crew.noteProblem(`No patch was tried, since ${obstacle}.`);
   for (const filed of wanted) {
     crew.context.progress({ state: "doing", message: `A model writes a patch: ${shorten(filed.finding.title, 80)}` });
-    const fix = await crew.spare(() => writeFix(crew, filed, files, down));
+    const fix = await crew.bestEffort(() => writeFix(crew, filed, files, down));
     if (fix) filed.finding.fix = fix;
   }
 }

@@ -1,7 +1,7 @@
 import { sum } from "../../../lib/lists.ts";
 import { paragraphs, truncate } from "../../../lib/text.ts";
 import { type Budget, Setback } from "./budget.ts";
-import { type Model, Overflow, type Reply } from "./model.ts";
+import { ContextOverflow, type Model, type Reply } from "./model.ts";
 import { aboutData } from "./quoted.ts";
 import { Misuse, type Tool, type ToolResult } from "./tool.ts";
 import type { Call, Transcript, Turn } from "./wire.ts";
@@ -53,7 +53,7 @@ async function askWhatFits(model: Model, transcript: Transcript, budget: Budget)
     return await model.next(transcript, budget);
   } catch (error) {
     const remembered = sum(rememberedCalls(transcript.turns).map(({ result }) => result.length));
-    if (!(error instanceof Overflow) || remembered < leastRemembered) throw error;
+    if (!(error instanceof ContextOverflow) || remembered < leastRemembered) throw error;
     forgetOldest(transcript.turns, Math.floor(remembered / 2));
     return askWhatFits(model, transcript, budget);
   }

@@ -16,10 +16,10 @@ const replyTokens = { least: 512, modest: 2048, most: 16_000, shareOfBudget: 1 /
 const estimate = (value: unknown) => Math.ceil(JSON.stringify(value).length / charactersPerToken);
 
 /** The server turned one request down. Another may be shorter, or may not upset it. */
-class Rebuff extends Setback {}
+class RequestRefused extends Setback {}
 
 /** The request does not fit the model's context. */
-export class Overflow extends Rebuff {}
+export class ContextOverflow extends RequestRefused {}
 
 export interface Reply {
   /** Empty when the model said nothing of use. */
@@ -28,7 +28,7 @@ export interface Reply {
 }
 
 /** What servers differ in, and this one is found to want. */
-interface Manners {
+interface Quirks {
   dialect: Dialect;
   tokenLimitField: TokenLimitField;
   maxReply: number;
@@ -39,7 +39,7 @@ export class Model {
   readonly name: string;
   readonly #client: OpenAI;
   readonly #redactor: Redactor;
-  #manners: Manners;
+  #quirks: Quirks;
   #hasCalledFunction = false;
   /** Set once there is no point in asking again. */
   #outage: Setback | undefined;
@@ -49,41 +49,41 @@ export class Model {
     this.name = name;
     this.#redactor = redactor;
     this.#client = new OpenAI({ baseURL: baseUrl, apiKey: key ?? "none", timeout: callMs, logLevel: "off" });
-    this.#manners = { dialect: "functions", tokenLimitField, maxReply: replyTokens.most };
+    this.#quirks = { dialect: "functions", tokenLimitField, maxReply: replyTokens.most };
   }
 
   /** A model that answers in prose is asked again, and held to a schema. */
   async next(transcript: Transcript, budget: Budget): Promise<Reply> {
     const reply = await this.#ask(transcript, budget);
-    if (this.#manners.dialect === "json") return reply;
+    if (this.#quirks.dialect === "json") return reply;
     this.#hasCalledFunction ||= reply.calls.length > 0;
     if (reply.calls.length > 0) return reply;
     const again = await this.#ask(transcript, budget, "json").catch((error) =>
-      error instanceof Rebuff ? reply : Promise.reject(error),
+      error instanceof RequestRefused ? reply : Promise.reject(error),
     );
-    if (!this.#hasCalledFunction && again.calls.length > 0) this.#manners = { ...this.#manners, dialect: "json" };
+    if (!this.#hasCalledFunction && again.calls.length > 0) this.#quirks = { ...this.#quirks, dialect: "json" };
     return again;
   }
 
   async #ask(transcript: Transcript, budget: Budget, dialect?: Dialect): Promise<Reply> {
     if (this.#outage) throw this.#outage;
-    const manners = { ...this.#manners, ...(dialect && { dialect }) };
-    const body = this.#redactor.redactValue(bodyOf(transcript, manners.dialect));
+    const quirks = { ...this.#quirks, ...(dialect && { dialect }) };
+    const body = this.#redactor.redactValue(bodyOf(transcript, quirks.dialect));
     const fair = Math.max(replyTokens.least, Math.round(budget.allowance.tokens * replyTokens.shareOfBudget));
-    const [input, output] = [estimate(body), Math.min(fair, manners.maxReply)];
+    const [input, output] = [estimate(body), Math.min(fair, quirks.maxReply)];
     const settle = budget.reserve(input, output);
     let answer: unknown;
     try {
-      const request = { ...body, model: this.name, [manners.tokenLimitField]: output };
+      const request = { ...body, model: this.name, [quirks.tokenLimitField]: output };
       // The SDK leaves a listener on its signal, and does not heed it while it waits to try again.
       const signal = AbortSignal.any([budget.signal]);
       answer = await budget.within(this.#client.chat.completions.create(request, { signal }));
     } catch (error) {
       settle({ input: 0, output: 0 });
       budget.signal.throwIfAborted();
-      const change = accommodation(error, manners, this.#hasCalledFunction);
+      const change = quirksShownBy(error, quirks, this.#hasCalledFunction);
       if (!change || dialect) throw this.#setbackOf(error);
-      this.#manners = { ...this.#manners, ...change };
+      this.#quirks = { ...this.#quirks, ...change };
       return this.#ask(transcript, budget);
     }
 
@@ -104,7 +104,7 @@ export class Model {
     if (error instanceof APIConnectionError) return this.#goDown(`The model cannot be reached: ${brief(error.cause)}`);
     const said = `The model's server answered: ${brief(error)}`;
     if (!(error instanceof APIError) || ![400, 413, 422, 500].includes(error.status)) return this.#goDown(said);
-    return isOverflow(error) ? new Overflow(said) : new Rebuff(said);
+    return isOverflow(error) ? new ContextOverflow(said) : new RequestRefused(said);
   }
 
   #goDown(message: string): Setback {
@@ -119,15 +119,15 @@ const isOverflow = ({ status, message }: APIError) =>
   status === 413 || /context[ _](size|length|window)|(prompt|input) is too long/i.test(message);
 
 /** What to do otherwise, when a server names a part of the request that it does not take. Each change is made once. */
-function accommodation(error: unknown, manners: Manners, hasCalledFunction: boolean): Partial<Manners> | undefined {
+function quirksShownBy(error: unknown, quirks: Quirks, hasCalledFunction: boolean): Partial<Quirks> | undefined {
   if (!(error instanceof APIError) || ![400, 422, 500].includes(error.status)) return undefined;
   const says = (pattern: RegExp) => pattern.test(error.message);
-  if (manners.maxReply > replyTokens.modest && says(/context|too large|at most|maximum|less than/i))
+  if (quirks.maxReply > replyTokens.modest && says(/context|too large|at most|maximum|less than/i))
     return { maxReply: replyTokens.modest };
   // Some servers count the tokens of the functions in this message, which is no objection to them.
   if (isOverflow(error)) return undefined;
-  if (manners.tokenLimitField === "max_completion_tokens" && says(/max_completion_tokens/))
+  if (quirks.tokenLimitField === "max_completion_tokens" && says(/max_completion_tokens/))
     return { tokenLimitField: "max_tokens" };
-  if (manners.dialect === "functions" && !hasCalledFunction && says(/tool|function/i)) return { dialect: "json" };
+  if (quirks.dialect === "functions" && !hasCalledFunction && says(/tool|function/i)) return { dialect: "json" };
   return undefined;
 }

@@ -44,7 +44,7 @@ export async function investigate(
 ): Promise<Inquiry> {
   crew.context.progress({ state: "doing", message: `A model tries: ${shorten(suspicion.what, 80)}` });
   const bench = new Workbench(crew, side);
-  const conclusion = await crew.spare(() =>
+  const conclusion = await crew.bestEffort(() =>
     converse(crew.model, crew.budget, {
       instructions: isAlone(crew.context.sides) ? wholeInvestigatorInstructions : instructions,
       opening: openingOf(crew, suspicion, background),

@@ -47,7 +47,7 @@ function isNewLine(change: Change, place?: Place): boolean {
 }
 
 /** The checks let a 5xx or a stack trace pass in a step that expects its status or its exit code. */
-function isExcused({ kind }: StepFailure, onBase?: Observation): boolean {
+function baseFailsAsExpected({ kind }: StepFailure, onBase?: Observation): boolean {
   if (!onBase || !/^(crash|server-error)$/.test(kind)) return false;
   const { step, command, exchanges = [] } = onBase;
   if (command) return command.exit?.code !== 0 && showsStack(command.stderr) && "expect" in step;
@@ -88,7 +88,10 @@ export function misgivingAbout({
     [command && isDeliberate(command.stderr), "The program may mean to refuse what a model gave it."],
     [routes.some(isNamedForTrouble), "The route may be meant to fail."],
     [failure.kind === "hang" && step && "timeout" in step, "A model chose how long the command may take."],
-    [isExcused(failure, onBase[failure.stepIndex]), "Base fails at this step too, in a way that the model expected."],
+    [
+      baseFailsAsExpected(failure, onBase[failure.stepIndex]),
+      "Base fails at this step too, in a way that the model expected.",
+    ],
     [
       failure.kind === "server-error" && isUnavailable && !isNewLine(change, traced),
       "501 and 503 are how an app says on purpose that it is not available.",

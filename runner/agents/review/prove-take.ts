@@ -12,14 +12,14 @@ import { Change } from "../../explorers/change.ts";
 import type { ServiceSpec } from "../../project/services.ts";
 import { isNewGround } from "./misgivings.ts";
 import { hasModelCode } from "./model-code.ts";
-import { open, type Ruling, rule } from "./prove.ts";
+import { judge, open, type Ruling } from "./prove.ts";
 import { isHard, type Take, workflowOf } from "./take.ts";
 
 /**
  * Proves steps that a model recorded outside any run, on new sides, or on head alone where nothing has changed. Only
  * the report's findings count: its verdict is of a run that tried nothing else.
  */
-export async function hearTake(
+export async function proveTake(
   environment: RunEnvironment,
   trial: Pick<Trial, "sources" | "evidence">,
   take: Take,
@@ -33,7 +33,7 @@ export async function hearTake(
     sources,
     async drive(context, docket, { down, known }) {
       if (down.head || down.base) ruling = open(`${down.head ? "Head" : "Base"} does not come up.`);
-      else ruling = await hear(context, docket, known.services.head, take, name);
+      else ruling = await replayAndJudge(context, docket, known.services.head, take, name);
       return {
         runs: [],
         differences: [],
@@ -48,7 +48,7 @@ export async function hearTake(
   return { ...(ruling ?? open(report.summary)), report: isAlone(sources) ? asReview(report) : report };
 }
 
-async function hear(
+async function replayAndJudge(
   context: RunContext,
   docket: Docket,
   specs: ServiceSpec[],
@@ -60,7 +60,7 @@ async function hear(
   const workflow = workflowOf(take, context.configs, name);
   const seen = await freshPass(context, workflow);
   const result = seen.head.failures.length > 0 ? "broken" : "held";
-  const ruling = await rule({ ...court, take, workflow, seen }, { conclusion: { result } });
+  const ruling = await judge({ ...court, take, workflow, seen }, { conclusion: { result } });
 
   const old = ruling.finding ? undefined : oldFailure(seen);
   if (!old) return ruling;

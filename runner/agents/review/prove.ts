@@ -55,11 +55,11 @@ export async function prove(court: Court, inquiry: Inquiry, take: Take, evidence
   const workflow = { ...workflowOf(take, context.configs, name), title: inquiry.conclusion?.title ?? name };
   const seen = await freshPass(context, workflow);
   const evidence = await context.recorder.fileAttempts(evidenceFolder, seen);
-  return { ...accountOf(take), ...(await rule({ ...court, take, workflow, seen }, inquiry)), evidence };
+  return { ...accountOf(take), ...(await judge({ ...court, take, workflow, seen }, inquiry)), evidence };
 }
 
 /** A failure on the way that is already known, or that replays do not bear out, must not hide a later one. */
-export async function rule(hearing: Hearing, inquiry: Pick<Inquiry, "conclusion">): Promise<Ruling> {
+export async function judge(hearing: Hearing, inquiry: Pick<Inquiry, "conclusion">): Promise<Ruling> {
   const known = hearing.docket.findings.map(({ id }) => id);
   const rulings: Ruling[] = [];
   const hard = await withoutExpectations(hearing);

@@ -63,7 +63,7 @@ export async function readChange(
   const subject = isAlone(sources) ? "repository" : "change";
   const { portions, unread } = portionsOf(background.files);
   if (unread.length > 0)
-    crew.admit(
+    crew.noteProblem(
       `The ${subject} is too large to read whole. Left out: ${plural(unread.length, "file")}, from ${unread[0]}.`,
     );
   const common = briefingOf(crew, background);
@@ -80,7 +80,7 @@ export async function readChange(
       closing: tool("report", "Ends the review.", reportSchema, (done) => ({ done })),
       maxTurns: 12,
     });
-  const reports = await Promise.all(portions.map((portion) => crew.spare(() => read(portion))));
+  const reports = await Promise.all(portions.map((portion) => crew.bestEffort(() => read(portion))));
 
   const suspicions: Suspicion[] = [];
   for (const { what, how, file, line } of inTurns(

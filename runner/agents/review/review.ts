@@ -35,7 +35,7 @@ export async function review(
   const inquiries = await inquire(talkers, suspicions, background, copiesAreWorthIt ? crew.spareSides : 0);
   account.investigations = await proveAll(crew, docket, inquiries);
   const recordings = inquiries.flatMap((inquiry) => inquiry.recordings);
-  const logins = await crew.spare(() => learnLogins({ ...context, signal: budget.signal }, recordings));
+  const logins = await crew.bestEffort(() => learnLogins({ ...context, signal: budget.signal }, recordings));
   if (logins?.length) account.logins = logins;
 
   const settled = [...account.investigations.filter(({ outcome }) => outcome !== "open"), ...docket.findings];
@@ -54,7 +54,8 @@ function inquire(crew: Crew, suspicions: Suspicion[], background: Background, co
       pool.lend((side) => investigate(crew, suspicion, background, { side, onBase }));
     return Promise.all(
       suspicions.map(
-        async (suspicion) => (await crew.spare(() => tryOne(suspicion))) ?? { suspicion, takes: [], recordings: [] },
+        async (suspicion) =>
+          (await crew.bestEffort(() => tryOne(suspicion))) ?? { suspicion, takes: [], recordings: [] },
       ),
     );
   });
@@ -88,7 +89,7 @@ async function proveAll(crew: Crew, docket: Docket, inquiries: Inquiry[]): Promi
         });
         continue;
       }
-      const proof = await crew.spare(async () => {
+      const proof = await crew.bestEffort(async () => {
         crew.budget.signal.throwIfAborted();
         if (hasCode) copies ??= crew.budget.within(twinContext(crew, annex));
         const context = { ...((hasCode && (await copies)) || crew.context), signal: crew.budget.signal };

@@ -47,7 +47,7 @@ export class SidePool {
     this.#made += 1;
     const name = `${this.#made}`;
     const make = async () => bringUpTwin(await placeTwin(this.#crew, this.#annex, { role: "head", name }));
-    const twin = await this.#crew.spare(() => this.#crew.budget.within(make()));
+    const twin = await this.#crew.bestEffort(() => this.#crew.budget.within(make()));
     if (twin) return twin;
     this.#makesTwins = false;
     await this.#annex.removeSide(name);

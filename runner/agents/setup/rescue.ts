@@ -4,7 +4,7 @@ import { reasons } from "../../../crds/verdict.ts";
 import { plural } from "../../../lib/text.ts";
 import { isAlone } from "../../engine/alone.ts";
 import { onBothSides } from "../../engine/context.ts";
-import { configFileOf, layOver } from "../../project/config-text.ts";
+import { configFileOf, yamlWithOverlay } from "../../project/config-text.ts";
 import { Annex } from "../annex.ts";
 import type { Crew } from "../crew.ts";
 import { type Rerun, startedNothing } from "./needs-rescue.ts";
@@ -14,7 +14,7 @@ import { workOutConfig } from "./setup.ts";
 export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]): Promise<Report | undefined> {
   const { sandbox, sources, scratch, redactor, progress, recorder } = crew.context;
   if (!sandbox.isolation.isolated) {
-    crew.admit("No config was worked out, since the app is not isolated.");
+    crew.noteProblem("No config was worked out, since the app is not isolated.");
     return undefined;
   }
   await onBothSides((role) => sandbox.removeSide(role));
@@ -23,11 +23,11 @@ export async function rescue(crew: Crew, rerun: Rerun, withinRun: Crew["budget"]
     withinRun.within(rerun({ sandbox: annex, scratch, redactor, progress, signal: withinRun.signal }, config));
   const report = overlay && (await Annex.during(sandbox, (annex) => again(annex, overlay)));
   if (!report || startedNothing(report) || report.ran.services.length === 0) {
-    crew.admit("The model found no config that starts the app.");
+    crew.noteProblem("The model found no config that starts the app.");
     return undefined;
   }
 
-  const yaml = layOver((await configFileOf(sources.head)) ?? "", overlay);
+  const yaml = yamlWithOverlay((await configFileOf(sources.head)) ?? "", overlay);
   crew.account.config = { yaml, path: await recorder.file("trialrun.yaml", yaml) };
   const broken = report.findings.filter(({ attribution }) => attribution === "introduced");
   const seen = broken[0]

@@ -31,7 +31,7 @@ export async function workOutConfig(crew: Crew): Promise<LoadedConfig | undefine
   const detected = crew.specs.base.map(({ name, preset, dir, commands }) => ({ name, preset, dir, ...commands }));
   const paths = [...(await sources.base.texts()).keys()];
   progress({ state: "doing", message: "A model works out how to start the app" });
-  await crew.spare(() =>
+  await crew.bestEffort(() =>
     converse(crew.model, crew.budget, {
       instructions,
       opening: paragraphs([

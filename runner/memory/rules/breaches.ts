@@ -26,7 +26,7 @@ const maxFiles = 500;
 const maxMsPerFile = 3000;
 /** Nobody writes a longer line by hand. */
 const maxLineLength = 500;
-const excuse = /eslint-disable|biome-ignore|\bnoqa\b|nolint|rubocop:disable|pylint: ?disable/;
+const suppression = /eslint-disable|biome-ignore|\bnoqa\b|nolint|rubocop:disable|pylint: ?disable/;
 const generated = /@generated|\bDO NOT EDIT\b|\b(auto-?|code )generated\b/i;
 const aboutTests = /test|spec|e2e|cypress|\b(only|skip|describe|it|expect|mock|jest|vi)\b/i;
 const tooling = /(^|\/)(scripts?|examples?|bin|tools|bench(marks)?|fixtures)\/|\.config\.\w+$/;
@@ -46,9 +46,10 @@ export async function breachesOf(rules: Rule[], change: Change, sources: Sources
         const lines = await linesAt(file.path);
         if (isExempt(file.path, lines, prohibition)) continue;
         const added = newUses(file, lines, usesOf(piece, file.path, prohibition.isLiteral), moved);
-        const isExcused = (line: number) =>
-          !excuse.test(piece) && lines.slice(Math.max(line - 2, 0), line).some(({ whole }) => excuse.test(whole));
-        for (const { number: line, text: code } of added.filter(({ number }) => !isExcused(number)))
+        const isSuppressed = (line: number) =>
+          !suppression.test(piece) &&
+          lines.slice(Math.max(line - 2, 0), line).some(({ whole }) => suppression.test(whole));
+        for (const { number: line, text: code } of added.filter(({ number }) => !isSuppressed(number)))
           found.push({ rule, piece, file: file.path, line, code });
       }
       // Where base does not keep to it, the heading must mean only a part of the project.

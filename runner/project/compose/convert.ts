@@ -8,7 +8,7 @@ import type { Folder } from "../detect/folder.ts";
 import { usualDockerfile } from "./app.ts";
 import type { ComposeProject } from "./compose.ts";
 import { filesOf, type ServiceFiles } from "./files.ts";
-import { reachOf } from "./ports.ts";
+import { portSettingsOf } from "./ports.ts";
 import type { ComposeReader } from "./reader.ts";
 import { type ComposeService, isOutside } from "./service.ts";
 import { initFolder, initSeed, presetEnv, presetFor } from "./stand-ins.ts";
@@ -182,7 +182,7 @@ function asImage({ service, env, files, isJob }: Parts): DeclaredService {
     user,
     env,
     ...files,
-    ...(!isJob && reachOf(service)),
+    ...(!isJob && portSettingsOf(service)),
   };
 }
 
@@ -202,7 +202,7 @@ function fromSource({ name, service, env, files, isJob }: Parts, dir: string, { 
       undefined,
       "is a job whose command only its image knows. Give it a command, or run in a cluster that builds Dockerfiles",
     );
-  const { ready, ...ports } = reachOf(service);
+  const { ready, ...ports } = portSettingsOf(service);
   const needsImage = typeof ready === "object" && /^'?\/(?!bin\/(ba)?sh\b)/.test(ready.run);
   if (needsImage) reader.ignore(name, "healthcheck", reason);
   return {
@@ -232,7 +232,9 @@ async function asPreset(
       key.endsWith("_FILE") && Object.hasOwn(files.mounts, path) && (await source.file(files.mounts[path] ?? ""));
     if (file && file.size < 4096) given[key.replace(/_FILE$/, "")] = String(await file.read()).trim();
   }
-  const publish = Object.entries(reachOf(service).publish ?? {}).filter(([, port]) => port === presetPorts[preset]);
+  const publish = Object.entries(portSettingsOf(service).publish ?? {}).filter(
+    ([, port]) => port === presetPorts[preset],
+  );
   return {
     preset,
     image: service.image,

@@ -8,7 +8,7 @@ const httpCheck =
   /^(?:\S*\/)?(?:curl|wget) [^|;&]*?\bhttp:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::(\d{1,5}))?(\/[^\s"'$|;&]*)?["']?(?=\s|$)[^|;&]*(?:\|\| *exit 1)?$/;
 
 /** How a service is reached, and how to tell that it is ready. */
-export function reachOf({
+export function portSettingsOf({
   ports = [],
   expose = [],
   healthcheck = [],

@@ -6,7 +6,7 @@ import type { ServiceSpec, Stage } from "../services.ts";
 import type { Project } from "./detect.ts";
 import { present, type Start, type Toolchain } from "./detection.ts";
 import { missingVariableIn } from "./variables/missing.ts";
-import { kindOf, valueFor } from "./variables/values.ts";
+import { kindOfVariable, valueFor } from "./variables/values.ts";
 
 const maxAdded = 8;
 const lacksAFolder = /unable to open database file|SQLITE_CANTOPEN|directory does not exist|no such file or directory/i;
@@ -111,7 +111,7 @@ function replacing(spec: Guessing, { stage, what, log }: Failure, command?: stri
 
 function withVariable(spec: Guessing, name: string | undefined): Guessing | undefined {
   const { env, guessed } = spec;
-  if (!name || name in env || kindOf(name) === "machine" || guessed.added.length >= maxAdded) return undefined;
+  if (!name || name in env || kindOfVariable(name) === "machine" || guessed.added.length >= maxAdded) return undefined;
   return {
     ...spec,
     env: { ...env, [name]: valueFor(name) },

@@ -41,6 +41,6 @@ const withoutPrompt = (text: string) =>
     .trim();
 
 /** The first group of `pattern`, for each command that has it. */
-export const mentions = ({ commands }: Readme, pattern: RegExp): string[] => [
+export const readmeMatches = ({ commands }: Readme, pattern: RegExp): string[] => [
   ...new Set(commands.flatMap(({ text }) => pattern.exec(text)?.[1] ?? [])),
 ];

@@ -1,6 +1,6 @@
 import { type Detection, type Guess, guess, present } from "../detection.ts";
 import { type Folder, preferring } from "../folder.ts";
-import { mentions, readmeOf } from "../readme.ts";
+import { readmeMatches, readmeOf } from "../readme.ts";
 import { frontEndOf } from "./front-end.ts";
 import { expandScript, type Manifest, nodeSource, runFile, runScript } from "./manifest.ts";
 
@@ -60,7 +60,7 @@ function directly(name: string, folder: Folder, manifest: Manifest): string | un
 /** For a project with no script: the file that the README runs, or that has a usual name, and listens. */
 function entryFiles(folder: Folder, manifest: Manifest): Guess[] {
   const listening = folder.own(/^((src|server|bin|app|api|backend)\/)?[\w.-]+\.[cm]?[jt]s$|^bin\/www$/, listens);
-  const named = [...mentions(readmeOf(folder), /^node ([\w./-]+)$/), manifest.main ?? ""].map((path) =>
+  const named = [...readmeMatches(readmeOf(folder), /^node ([\w./-]+)$/), manifest.main ?? ""].map((path) =>
     path.replace(/^\.\//, ""),
   );
   const usual = listening.length > 0 ? folder.own(/^(src\/)?(server|index|main)\.[cm]?js$/) : [];

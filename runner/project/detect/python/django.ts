@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { shellWord } from "../../../../lib/shell.ts";
 import { blank, type Detector, guess, inTurn, optional } from "../detection.ts";
-import { mentions, readmeOf } from "../readme.ts";
+import { readmeMatches, readmeOf } from "../readme.ts";
 import { account } from "../variables/values.ts";
 
 const maxApps = 50;
@@ -13,7 +13,7 @@ export const detectDjango: Detector = (folder) => {
   const installs = (app: string) => folder.own(/\.py$/, new RegExp(`["']django\\.contrib\\.${app}["']`)).length > 0;
   const hasUsers = installs("auth");
   const readme = readmeOf(folder);
-  const fixtures = mentions(readme, /manage\.py (loaddata [\w ./-]+|(?:seed|populate)\w*)$/).slice(0, 3);
+  const fixtures = readmeMatches(readme, /manage\.py (loaddata [\w ./-]+|(?:seed|populate)\w*)$/).slice(0, 3);
   // Some projects keep their migrations out of git, and leave making them to whoever sets the project up.
   const unmigrated = folder
     .own(/\/models\.py$/, /\bmodels\.Model\b|\bAbstractUser\b/)

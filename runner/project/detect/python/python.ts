@@ -4,9 +4,11 @@ import type { Folder } from "../folder.ts";
 import { scriptPrograms } from "../scripts.ts";
 import { withServedCommand } from "../served-command.ts";
 import { detectDjango } from "./django.ts";
+import { detectFastApi } from "./fastapi.ts";
+import { detectFlask } from "./flask.ts";
 import { pythonInstall } from "./install.ts";
 import { type PythonManifest, pythonManifest } from "./manifest.ts";
-import { detectFastApi, detectFlask, detectPlainServer, listens, runFile } from "./servers.ts";
+import { detectPlainServer, listens, runFile } from "./servers.ts";
 
 const servers = [detectDjango, detectFastApi, detectFlask, detectPlainServer];
 const launcher = /^(start|dev|serve|server|run)$/;

@@ -33,7 +33,7 @@ const kinds: [Kind, RegExp][] = [
   ["outside-secret", /_(KEY|APIKEY|TOKEN|SECRET)$/],
 ];
 
-export function kindOf(name: string): Kind {
+export function kindOfVariable(name: string): Kind {
   const kind = kinds.find(([, pattern]) => pattern.test(name.toUpperCase()))?.[0] ?? "setting";
   return kind === "password" && ofAServer.test(name.toUpperCase()) ? "setting" : kind;
 }
@@ -48,8 +48,8 @@ export const secretFor = (name: string): string => sha256(`trialrun ${name}`);
 
 /** For a variable that the app cannot do without, going by its name alone. */
 export function valueFor(name: string): string {
-  if (kindOf(name) === "password") return account.password;
-  if (kindOf(name) !== "setting") return secretFor(name);
+  if (kindOfVariable(name) === "password") return account.password;
+  if (kindOfVariable(name) !== "setting") return secretFor(name);
   return byEnding.find(([ending]) => ending.test(name))?.[1] ?? "test";
 }
 

@@ -2,7 +2,7 @@ import type { Detection } from "../detection.ts";
 import type { Folder } from "../folder.ts";
 import { exampleFileIn, expand, readEnvFile } from "./env-file.ts";
 import { type Read, variablesRead } from "./reads.ts";
-import { account, isPlaceholder, kindOf, secretFor, sqliteFile, valueFor } from "./values.ts";
+import { account, isPlaceholder, kindOfVariable, secretFor, sqliteFile, valueFor } from "./values.ts";
 
 const serverUrl = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?|amqps?|smtps?)(\+\w+)?:\/\//;
 const maxExampleVariables = 200;
@@ -64,7 +64,7 @@ function choose(variable: Variable, facts: Facts): Choice {
   const { name, example, read } = variable;
   const usable = example === undefined || isPlaceholder(example) ? undefined : example;
   if (/(^|_)PIN$/.test(name)) return { leftOut: "a PIN would only keep the explorers out" };
-  switch (kindOf(name)) {
+  switch (kindOfVariable(name)) {
     case "machine":
       return undefined;
     case "own-secret":
@@ -86,7 +86,7 @@ function choose(variable: Variable, facts: Facts): Choice {
 /** The name that goes with a password. */
 function accountName({ name, read }: Variable, usable: string | undefined, { names, serves }: Facts): Choice {
   const [, prefix, field] = /^(\w*?)(USERNAME|USER|LOGIN|EMAIL)$/.exec(name) ?? [];
-  const hasPassword = names.some((other) => other.startsWith(`${prefix}PASS`) && kindOf(other) === "password");
+  const hasPassword = names.some((other) => other.startsWith(`${prefix}PASS`) && kindOfVariable(other) === "password");
   if (!serves || !hasPassword) return undefined;
   return { value: usable ?? read?.fallback ?? (field === "EMAIL" ? account.email : account.user) };
 }
