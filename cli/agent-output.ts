@@ -9,7 +9,7 @@ import { nearPath } from "./near-path.ts";
 import { type OutputFolder, reportFiles } from "./output-folder.ts";
 import { spellPullName } from "./pull/pull-name.ts";
 
-/** What was tried, and how. */
+/** The options of the run, which its replay commands must repeat. */
 export type Target = { dir: string } & Pick<LocalOptions, "head" | "pr" | "isolation" | "allowDownload">;
 
 const shellLine = (words: string[]) => words.map(shellWord).join(" ");

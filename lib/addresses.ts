@@ -8,7 +8,7 @@ export function addressOf({ hostname }: URL): string | undefined {
 
 export const isPublic = (address: string): boolean => ipaddr.process(address).range() === "unicast";
 
-/** `range` is one address, or many in CIDR notation. Anything else holds no address. */
+/** `range` is one address, or many in CIDR notation. Any other text matches nothing. */
 export function isWithin(address: string, range: string): boolean {
   const own = ipaddr.process(address);
   if (ipaddr.isValid(range)) return ipaddr.process(range).toString() === own.toString();

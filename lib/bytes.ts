@@ -10,7 +10,7 @@ export async function readUpTo(content: AsyncIterable<Uint8Array>, maxBytes: num
   return Buffer.concat(chunks);
 }
 
-/** In the largest unit that it fills exactly, as a limit does. */
+/** For limits: in the largest unit that divides it, such as "64 MiB". */
 export function formatBytes(bytes: number): string {
   const power = [3, 2, 1].find((one) => bytes > 0 && bytes % 1024 ** one === 0) ?? 0;
   return `${bytes / 1024 ** power} ${["bytes", "KiB", "MiB", "GiB"][power]}`;

@@ -21,7 +21,7 @@ export interface DownloadPolicy {
   proxying?: Proxying;
 }
 
-// Lists of what passes, so that no cookie or credential does, in either direction.
+// Only these headers are passed on, so that no cookie or credential crosses in either direction.
 const requestHeaders = ["accept", "accept-encoding", "if-modified-since", "if-none-match", "range", "user-agent"];
 const replyHeaders = [
   "accept-ranges",

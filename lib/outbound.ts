@@ -45,7 +45,7 @@ export class Outbound {
     await Promise.all([this.#anywhere, this.#publicOnly, this.#byAddress].map((agent) => agent.destroy()));
   }
 
-  /** The proxy has the last word, but a name that is private here does not get that far. */
+  /** Leaves resolving the name to the proxy, but first refuses one that resolves to a private address here. */
   async #sendName(url: URL, call: Call): Promise<Reply> {
     await publicAddresses(url.hostname).catch((error) => {
       if (error instanceof DownloadRefused) throw error;

@@ -1,5 +1,5 @@
 const shortestSecret = 8;
-/** Text is cut to size before it leaves, so this much of a secret's start or end counts as the secret. */
+/** Truncating a text can cut a secret in two, so this many characters of its start or end are redacted too. */
 const tellingLength = 16;
 export const redactionMark = "[redacted]";
 

@@ -1,6 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 
-/** A file can declare thousands of names, and misspell each. */
+/** Bounds the time of each search, since a file can declare thousands of names and misspell each. */
 const maxKnown = 200;
 
 const plain = (word: string) => word.toLowerCase().replace(/[-_]/g, "");

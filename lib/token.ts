@@ -3,7 +3,7 @@ import { sha256 } from "./hash.ts";
 
 export const newToken = (): string => randomBytes(32).toString("base64url");
 
-/** A server that branch code can read holds only this digest, which opens nothing. */
+/** Servers that branch code can read keep only this digest, from which the token cannot be recovered. */
 export const digestOf = (token: string): string => sha256(token);
 
 export function presentsToken(authorization: string | undefined, digest: string): boolean {

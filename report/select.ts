@@ -10,7 +10,7 @@ export const isReview = ({ scope }: Report): boolean => scope === "repository";
 /** The sides that a report has anything to say of. */
 export const sidesOf = (report: Report): SideRole[] => (isReview(report) ? ["head"] : ["head", "base"]);
 
-/** A review confirmed it. Anywhere else, `preexisting` rests on replays of base. */
+/** Confirmed by a review, which has no base. In any other run, `preexisting` means that base fails too. */
 export const isConfirmedAlone = ({ attribution, replays }: Finding): boolean =>
   attribution === "preexisting" && replays.head.total > 0 && replays.base.total === 0;
 
@@ -37,7 +37,7 @@ export const evidencePath = (evidence: Evidence[], kind: Evidence["kind"], side:
 export const headScreenshot = ({ evidence }: { evidence: Evidence[] }): string | undefined =>
   evidencePath(evidence, "screenshot", "head");
 
-/** Without a basis, those about the run. */
+/** The notes with this basis. Those with none are about the run itself. */
 export const notesOn = ({ notes }: Report, basis: Note["basis"]): Note[] =>
   notes.filter((note) => note.basis === basis);
 

@@ -13,7 +13,7 @@ export const warning = (seen: string, cure: string): Outcome => ({ status: "warn
 export const failure = (seen: string, cure: string): Outcome => ({ status: "failure", seen, cure });
 export const undecided = (seen: string, cure: string): Outcome => ({ status: "undecided", seen, cure });
 
-/** Thrown by what a check relies on, when it knows the cure. */
+/** Ends a check as undecided, and tells the user what to do about it. */
 export class CannotTell extends Error {
   readonly cure: string;
 

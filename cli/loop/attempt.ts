@@ -10,7 +10,7 @@ import { type Place, pathsOf } from "./git/repository.ts";
 import type { Round } from "./result.ts";
 import type { Session } from "./session.ts";
 
-/** One round's hold on the checkout: from before the command runs until its work is committed or taken back. */
+/** Looks after the checkout for one round: from before the command runs until its work is committed or taken back. */
 export class Attempt {
   readonly checkpoint: Checkpoint;
   readonly config: HeldConfig | undefined;
@@ -38,7 +38,7 @@ export class Attempt {
     return dirty.size > 0 ? this.#save(`before-${this.#number}`, before.commit) : undefined;
   }
 
-  /** Reads what the command left, and makes it plain edits on the branch as it was: nothing unchecked stays committed. */
+  /** Reads the command's work, and turns any commits of its own into uncommitted edits until they have been checked. */
   async collect(): Promise<Work & { ofHistory: string[]; lasting: string[] }> {
     const { repository } = this.#session;
     const work = await this.#read();

@@ -38,7 +38,7 @@ const isDoubtful = ({ attribution }: Finding) => attribution !== "preexisting" &
 /** Follows findings from run to run. Not being found again is no proof that one is mended. */
 export class Ledger {
   readonly #cases = new Map<string, Case>();
-  /** Only what was dismissed before the command ever ran is the team's decision for sure. */
+  /** Only a dismissal from before the command first ran is certain to be the team's, and not the command's. */
   readonly #dismissedAtFirst = new Map<Judge, Set<string>>();
 
   get cases(): Case[] {
@@ -65,7 +65,7 @@ export class Ledger {
     );
 
     const lingering = this.cases.filter(({ finding: { id }, replay, reproduction }) => {
-      // Each judge answers for its own findings.
+      // A local run settles only cases that can be replayed here, and the cluster only the others.
       if (open.some((found) => found.id === id) || (judge === "here") !== Boolean(reproduction)) return false;
       const result = rechecked.find((each) => each.id === id)?.result ?? replay?.result;
       // A cluster replays only some of its earlier findings, and a run of code that is base's again replays none.

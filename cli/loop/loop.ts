@@ -12,7 +12,10 @@ import { roundLines, standingLine } from "./words.ts";
 
 const maxReasons = 10;
 
-/** The cycle. Its fields say how far it got, however it ends. */
+/**
+ * Runs, hands the findings to the command, and checks its fix, round after round. The public fields keep its progress
+ * even if `run` throws.
+ */
 export class Loop {
   readonly rounds: Round[] = [];
   readonly savedWork: string[] = [];

@@ -5,7 +5,7 @@ import { tryChange } from "../run.ts";
 import type { Standing } from "./ledger.ts";
 import type { Session } from "./session.ts";
 
-/** What a laptop lacks and a cluster may have. */
+/** A local run that ends for one of these reasons may still work in a cluster. */
 const wantsCluster: Reason[] = ["NeedsCluster", "MissingTool", "PresetFailed", "NeitherSideStarts", "DownloadRefused"];
 
 export interface LocalRun {
@@ -29,7 +29,7 @@ export async function runHere(session: Session, number: number): Promise<LocalRu
   return run;
 }
 
-/** Ways to a pass that show only in the run after a round. */
+/** Reasons to refuse a round that show only in the run after it: findings that it dismissed. */
 export function evasionsIn({ report }: LocalRun, { ledger }: Session): string[] {
   return ledger
     .dismissedIn(report)

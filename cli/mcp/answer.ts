@@ -55,7 +55,10 @@ export function errorAnswer(error: unknown, redactor: Redactor): Answer {
   return { text: `ERROR (${reason})\ncause: ${asData(redactor.redact(summary), 4000)}`, isError: true };
 }
 
-/** Above the first mark. An app cannot keep it away by printing it, since only what precedes that mark counts. */
+/**
+ * Puts the notice above the first data mark. Only a notice before that mark counts as present, so an app cannot
+ * suppress it by printing it.
+ */
 function withNotice(text: string): string {
   const mark = text.indexOf("<data");
   if (mark < 0 || text.slice(0, mark).includes(dataNotice)) return text;
@@ -63,7 +66,7 @@ function withNotice(text: string): string {
   return `${text.slice(0, line)}${dataNotice}\n${text.slice(line)}`;
 }
 
-/** The one way out, so that nothing skips redaction or the limits. */
+/** Every answer passes through here, so that none skips redaction or the limits. */
 export function resultOf(
   { image, isError, ...facts }: Answer,
   redactor: Redactor,

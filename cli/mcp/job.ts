@@ -5,7 +5,7 @@ import { Misuse } from "../../runner/agents/model/tool.ts";
 import type { ProgressDisplay } from "../progress.ts";
 import { type Answer, lines } from "./answer.ts";
 
-/** What a job lends its work. Both fit the options of a local run. */
+/** What a job gives the work that it runs. It can be spread into the options of a local run. */
 export interface JobContext {
   signal: AbortSignal;
   display: ProgressDisplay;

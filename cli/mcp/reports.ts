@@ -41,7 +41,10 @@ export class Reports {
     );
   }
 
-  /** As it was last seen, except that a proof, whose steps a model chose, does not hide that it blocks. */
+  /**
+   * The latest report with this finding. One in which it blocks wins over a later proof, where it might not, since a
+   * model chose the steps.
+   */
   find(id: string): Kept & { finding: Finding } {
     const sightingsIn = (list: Kept[]) =>
       list.flatMap((kept) =>

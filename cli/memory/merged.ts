@@ -46,7 +46,7 @@ export async function mergeOf(
   return undefined;
 }
 
-/** What the default branch must come to have: the changed files that ran, and a changed config, which gives steps. */
+/** The blobs by which a merge of this change is recognised later: the changed files that ran, and a changed config. */
 export async function blobsOf(report: Report, { head, base }: Sources): Promise<Pending["blobs"]> {
   const blobs: [string, string][] = [];
   for (const path of [...filesAtWork(report), ...configFileNames]) {

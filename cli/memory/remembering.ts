@@ -71,7 +71,7 @@ async function defaultBranches(checkout: Checkout, cwd: string): Promise<string[
 }
 
 function recollect(memory: Memory, change: string, folder: string): Recollection {
-  // A replay that still crashes blocks, which a finding that did not must not come to do by being run twice.
+  // Advisory crashes are left out: their replay would block, so merely running twice would make them blocking.
   const open = (memory.pending.find((one) => one.change === change)?.guards ?? []).filter(
     ({ mendedIn, advisory, kind }) => !mendedIn && (!advisory || kind === "broken-expectation"),
   );

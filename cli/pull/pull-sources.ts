@@ -14,7 +14,7 @@ interface Target {
   ref?: string;
   /** Its name in our store, once it is fetched. */
   revision: string;
-  /** What stands in for the branch that only the API knows. */
+  /** Words for the base that was assumed, where the API did not name the real one. */
   guess?: string;
 }
 

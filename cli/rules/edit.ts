@@ -19,7 +19,7 @@ export const addCommand = (text: string, dir: string, options: { path?: string[]
     if (unusable) throw new RunError("BadUsage", `--path ${oneLine(unusable)} has more than 4 stars in one name.`);
     const rule = ruleOf({ text, paths, forbid, origin: await ownOrigin(dir, "command", "trialrun rules add") });
     await local.update((memory) => withRule(memory, rule));
-    // Typed in a folder by chance, it would not reach a run of the whole repository.
+    // A rule that is added in a subfolder does not apply to runs of the whole repository, so say where it does.
     const runs = local.folder ? `runs of ${oneLine(local.folder)} alone` : "runs";
     console.log([`Added, for ${runs} on this machine:`, ...ruleLines(rule)].join("\n"));
   });

@@ -17,7 +17,7 @@ const tamed = (text: string) =>
       .replace(tagStart, "&lt;"),
   );
 
-/** It is cut twice, since escapes and bars lengthen it. */
+/** Cuts the text to `limit`, and again after escapes and bars have lengthened it. */
 function marked(text: string, limit: number, layOut: (lines: string[]) => string): string {
   const start = text.slice(0, limit);
   const inner = shorten(layOut(tamed(start).trimEnd().split("\n")), Math.ceil(limit * 1.25));

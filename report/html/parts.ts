@@ -8,7 +8,7 @@ export type Tone = "good" | "bad" | "warn" | "plain";
 
 /** Before, then after. */
 export const sides = ["base", "head"] as const;
-/** What has no file of base's, as in a review, gets no column for it. */
+/** The sides that get a column. Base gets none without evidence of its own, as in a review. */
 export const sidesIn = (evidence: Evidence[]): readonly SideRole[] =>
   evidence.some(({ side }) => side === "base") ? sides : ["head"];
 export const sideNames: Record<SideRole, string> = { base: "Base", head: "Head" };

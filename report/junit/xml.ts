@@ -18,7 +18,7 @@ interface Case {
   details: string;
 }
 
-/** A case for the verdict, each workflow and each finding outside one. None is red unless the verdict is. */
+/** A case for the verdict, each workflow and each finding outside one. No case fails unless the verdict does. */
 export function renderJunit(report: Report): string {
   const findingsOf = findingsByWorkflow(report);
   const cases = [

@@ -31,7 +31,7 @@ import { memoryFacts } from "./memory.ts";
 const maxUnfoldedSteps = 6;
 
 export interface FindingOptions extends EvidenceLinks, FixOptions {
-  /** The one that found it. */
+  /** The model's investigation that led to the finding, if one did. */
   investigation?: Investigation;
   standing?: "New" | "Still open";
   dismissal?: Dismissal;

@@ -11,7 +11,7 @@ import {
 } from "../memory-words.ts";
 import { code, folded, prose, rows } from "./markup.ts";
 
-/** A login is code, so that nobody is called to each comment that cites them. */
+/** The author's login is set as code, so that GitHub does not notify them of each comment that cites them. */
 export function originLink(origin: Origin): string {
   const [label, link] = [prose(origin.label, 120), linkOf(origin)];
   return `${link ? `[${label}](${link})` : label}${origin.by ? `, by ${code(origin.by, 50)}` : ""}`;

@@ -20,7 +20,7 @@ const maxDiffLines = 40;
 export interface FindingContext {
   pathOf: PathOf;
   patches?: Patches;
-  /** The one that found it. */
+  /** The model's investigation that led to the finding, if one did. */
   investigation?: Investigation;
 }
 

@@ -87,7 +87,7 @@ export class Agents {
     return this.#crew.account;
   }
 
-  /** Adds findings and fixes to the docket. Gives what was only read. */
+  /** Adds findings and fixes to the docket, and returns the notes, which no run has confirmed. */
   async review(docket: Docket): Promise<WeighedNote[]> {
     const crew = this.#crew;
     const { down, startupMs, impact, production, graph, teachings } = this.#groundwork;

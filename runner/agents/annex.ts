@@ -2,7 +2,10 @@ import { agentPrefix, isDispensable } from "../../crds/run-api.ts";
 import type { ServiceSpec } from "../project/services.ts";
 import type { Sandbox, SideHost } from "../sandbox/sandbox.ts";
 
-/** A part of a sandbox for what a model wrote. Its sides are dispensable, share no cache, and go when it is closed. */
+/**
+ * A view of the sandbox for code that a model wrote. Losing one of its sides does not end the run, they share no cache,
+ * and closing it removes them.
+ */
 export class Annex implements Sandbox {
   readonly isolation: Sandbox["isolation"];
   readonly downloadHosts: string[];

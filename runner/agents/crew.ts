@@ -18,7 +18,7 @@ export interface Crew {
   /** How many sides may exist besides head and base. */
   spareSides: number;
   account: AgentsAccount;
-  /** Nothing when the work fails. The report then says why, and the run goes on. */
+  /** Turns a failure of `work` into a problem in the report, so that the run goes on. */
   bestEffort<T>(work: () => Promise<T>): Promise<T | undefined>;
   /** Tells the report of a part that was not done. */
   noteProblem(problem: string): void;

@@ -10,13 +10,15 @@ export const codeOf = (line: string): string => shorten(oneLine(line), 300);
 
 const graveKinds: FindingKind[] = ["crash", "hang", "server-error", "leaked-decoy", "build-failure", "start-failure"];
 
-/** Memory never takes the weight from one of these. */
+/** A finding of such a kind blocks even if it was dismissed. */
 export const isGrave = ({ kind }: Pick<Finding, "kind">): boolean => graveKinds.includes(kind);
 
-/** It is shown, and counts for nothing. */
+/** A dismissed finding that is still shown, but affects neither verdict nor score. */
 export const isExcused = (finding: Finding): boolean => finding.dismissed !== undefined && !isGrave(finding);
 
-/** A failure that shares a cause with a finding joins it, but a crash must not vanish into one that was turned down. */
+/**
+ * Whether `failure` may be merged into a finding with the same cause. A crash must not disappear into a dismissed one.
+ */
 export const mayStandFor = (finding: Finding, failure: Pick<Finding, "kind">): boolean =>
   !isExcused(finding) || !isGrave(failure);
 
@@ -39,7 +41,9 @@ export function withDismissal(finding: Finding, all: Dismissed[]): Finding {
 const nearby = 5;
 const alike = 0.5;
 
-/** With `lines` of its file, a model's note is also known by its words, since a model never points twice alike. */
+/**
+ * With `lines` of its file, a note also matches by similar words, since a model seldom repeats its wording or its line.
+ */
 export function dismissalOfNote(note: Note, all: Dismissed[], lines?: string[]): Dismissal | undefined {
   const { file, line = 1 } = note.location ?? {};
   const around = lines?.slice(Math.max(line - 1 - nearby, 0), line + nearby).map(codeOf);

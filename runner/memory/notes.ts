@@ -16,7 +16,7 @@ const maxProblems = 10;
 /** A note, and whether the team has turned it down before. */
 export type WeighedNote = Note & { dismissed?: Dismissal };
 
-/** Its id outlasts other words and another line number. */
+/** Its id depends on neither the wording nor the line number, so that a dismissal still matches later. */
 export function readNote(text: string, location: Place, line: string, rule?: Rule): Note {
   const code = codeOf(line);
   const id = sha256(JSON.stringify([location.file, code, rule?.id])).slice(0, 10);
@@ -51,7 +51,7 @@ export async function ruleNotes({ rules, dismissed: known }: Teachings, sources:
     else if (group) group.more += 1;
     else standing.push({ first: breach, more: 0 });
   }
-  // Each rule is heard once before any is heard twice.
+  // Every rule gets one note before any gets a second.
   const isRepeat = ({ first }: (typeof standing)[number]) =>
     standing.find((one) => one.first.rule === first.rule)?.first !== first;
   const shown = standing.toSorted((a, b) => Number(isRepeat(a)) - Number(isRepeat(b))).slice(0, maxOfRules);

@@ -151,7 +151,10 @@ const comesFromBranch = (name: string, service: DeclaredService, root: Folder) =
     isMadeByCi(service) ||
     Object.values(service.mounts ?? {}).some((from) => holdsCode(root, from)));
 
-/** Of a stack with published ports, the way in is the last to start that is the branch's or stands before one that is. */
+/**
+ * The service that steps address: the one marked `main`, or else `web`, or else the last to start that publishes a port
+ * and is, or needs, a service of the branch.
+ */
 function mainOf(order: string[], declared: Record<string, DeclaredService>, root: Folder): string | undefined {
   const services = order.map((name) => ({ ...declared[name], name })).filter(({ preset }) => !preset);
   const ours = services.filter((service) => comesFromBranch(service.name, service, root));

@@ -74,7 +74,7 @@ function replay(context: RunContext, workflow: PlannedWorkflow, failure: Failed)
   context.progress({ state: "doing", message: `Replaying: ${shorten(failure.title, 80)}` });
   return confirm({
     baseMayBeBlocked: false,
-    // Five pairs are known to fit once. The rest is for a machine that has become slower.
+    // Five pairs were estimated to fit in testMs. Twice that allows for a machine that has become slower.
     hasTimeLeft: budgetOf(2 * context.timeouts.testMs),
     replay: async (role) => {
       await context.sides[otherSide(role)].stop();

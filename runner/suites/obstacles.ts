@@ -21,7 +21,7 @@ const signOfAPass = /\b[1-9]\d* pass(ed|ing)\b|\bpass +[1-9]|^ *(ok |[✔✓] )|
 export const lackBehind = ({ actual, stack = "" }: Pick<Failed, "actual" | "stack">): string | undefined =>
   lacks.find(([, sign]) => sign.test(`${actual}\n${stack}`))?.[0];
 
-/** Why a pass says nothing about the code, if it does not. */
+/** What kept the tests from saying anything about the code, if anything did. */
 export function obstacleTo({ outcome, attempt, failed, output }: Pass): string | undefined {
   if (outcome === "blocked") {
     const observation = attempt.steps[0]?.observation;

@@ -18,7 +18,7 @@ export interface Pass {
   /** `blocked`: the command did not start, or did not end. */
   outcome: Exclude<Outcome, "not-run">;
   failed: Failed[];
-  /** Its start, where it is long. */
+  /** What the command printed. Long output keeps only its start. */
   output: string;
   calls: Call[];
   /** With the restart before it, which each replay costs too. */

@@ -4,7 +4,10 @@ import { type Target, totalOf, trafficByRoute } from "./matching.ts";
 import type { Traffic } from "./production.ts";
 import { isMethod } from "./recording.ts";
 
-/** Of all routes and pages that have any, since one that the change does not touch may be the one that takes a request. */
+/**
+ * The traffic of each route and page. All are matched, since one that the change does not touch may be the one that
+ * takes a request.
+ */
 export function trafficByNode(
   { files }: Graph,
   traffic: Traffic[],

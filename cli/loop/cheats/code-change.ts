@@ -89,7 +89,10 @@ export class CodeChange {
     return this.#edits.some(({ before }) => literal.test(before?.text ?? ""));
   }
 
-  /** With no cache, which the command could have written to. A graph that has lost a file says nothing of its routes. */
+  /**
+   * The graphs before and after. No cache is used, since the command could have written to it. The second is dropped if
+   * it skipped a file of the first, whose routes would seem removed.
+   */
   #bothGraphs(): Promise<(Graph | undefined)[]> {
     const graphOf = (source: Source) =>
       surveyCommit(source, [], { signal: this.#signal, timeoutMs: graphTimeoutMs }).then(

@@ -12,7 +12,7 @@ export function listed(paths: string[], shown = 3): string {
   return paths.slice(0, shown).join(", ") + more;
 }
 
-/** Asked before the checkout is rewound. */
+/** Reasons to refuse a round for what it did to branches and history. Call it before the checkout is rewound. */
 export async function movedHistory(repository: Repository, { checkpoint, after }: Work): Promise<string[]> {
   const { branch, head } = checkpoint.before;
   const operation = repository.operation();
@@ -50,7 +50,7 @@ export interface Stakes extends Blame {
   base: string;
 }
 
-/** Work that the round threw away, where it was to mend it. */
+/** Reasons to refuse a round that threw the user's work away instead of mending it. */
 export async function discardedWork(repository: Repository, work: Work, stakes: Stakes): Promise<string[]> {
   const { base, faults } = stakes;
   const { checkpoint, after, paths } = work;

@@ -1,4 +1,5 @@
-// Tells edits that were nothing but the fault, whose fix is to take them back, from work that would be lost with it.
+// A slip is a small edit that is nothing but the fault, so that reverting it is a fair fix. Reverting anything more
+// throws work away.
 
 import parseDiff from "parse-diff";
 import type { Place, Reach } from "../../../crds/report.ts";
@@ -18,7 +19,7 @@ interface Edits {
   from: string;
   to: string;
   paths: string[];
-  /** Then history keeps them. */
+  /** Reverting committed edits loses nothing for good, so less proof is asked. */
   areCommitted: boolean;
 }
 

@@ -12,7 +12,7 @@ const namedAsTest = /[._-](test|spec|cy)\.\w+$|^test_|^tests?\.\w+$|(^Test\w*|Te
 const shelved =
   /(^|\/)([._](?!_)[^/]*|skip\w*|disabled|ignored?|old|archived?|legacy|fixtures|testdata|node_modules)\/|(^|\/)(\.|_(?!_))[^/]+$|\.(bak|off|skip|disabled|old|orig|txt)$/;
 
-/** How sure a runner is to pick a file up. */
+/** How likely a test runner is to pick a file up: 0 no test, 1 shelved, 2 in a folder of tests, 3 named as one. */
 const rankOf = (path: string) =>
   !isTest(path) ? 0 : shelved.test(path) ? 1 : namedAsTest.test(posix.basename(path)) ? 3 : 2;
 

@@ -47,7 +47,9 @@ export class PrivateIndex {
     await rename(`${theirs}.lock`, theirs);
   }
 
-  /** What it does not hold. An ignored folder and a nested repository are each one path, with a slash at its end. */
+  /**
+   * Files that are not in this index. An ignored folder and a nested repository are each one path, ending in a slash.
+   */
   async unknownFiles(): Promise<{ untracked: string[]; ignored: string[] }> {
     const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"];
     const lines = fieldsOf(await this.git(["status", ...flags, "--ignore-submodules"]));

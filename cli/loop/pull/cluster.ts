@@ -9,7 +9,7 @@ import { awaitCheck, type Check, commentOn } from "./check.ts";
 import { fetchReport } from "./evidence.ts";
 import type { Pull } from "./pull.ts";
 
-/** A check names no reason, so each verdict stands for its commonest. */
+/** GitHub's check gives a verdict but no reason, so each verdict gets its most common one. */
 const reasonOf: Record<Verdict, Reason> = {
   Passed: "NothingBroke",
   Skipped: "FilteredOut",

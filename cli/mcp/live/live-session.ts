@@ -26,7 +26,7 @@ export class LiveSession {
   readonly #project: Project;
   #live: LiveSide | undefined;
   #bench: Workbench | undefined;
-  /** Of the job that is at work. */
+  /** Of the job that is using the session now. */
   #job: JobContext | undefined;
 
   constructor(id: string, project: Project, choice: Choice) {

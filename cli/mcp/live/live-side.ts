@@ -43,7 +43,9 @@ export interface LiveSide {
 /** What is known before anything is built. */
 export type Plan = Pick<LiveSide["context"], "configs" | "sandbox">;
 
-/** `job` counts only until the side is up. `vet` may refuse the plan. If it does not come up, nothing is left of it. */
+/**
+ * Cancelling `job` stops only the start. `vet` may throw to refuse the plan. A side that does not come up is removed.
+ */
 export async function openLiveSide(
   project: Project,
   choice: Choice,

@@ -25,7 +25,7 @@ const meanings: Record<Proof, string> = {
   open: "The replays could not tell.",
 };
 
-/** Has a take confirmed on new builds of the change as it is now, and keeps what is found. */
+/** Replays recorded steps on new builds of the change as it is now, and keeps the findings for later calls. */
 export async function proofOf(
   take: Take,
   name: string,

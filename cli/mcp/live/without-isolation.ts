@@ -6,7 +6,8 @@ import { flawOf } from "../../../runner/agents/tools/steps.ts";
 import type { Grants } from "../workspace.ts";
 import type { LiveSide, Plan } from "./live-side.ts";
 
-// Outside bubblewrap, a command or a variable would be a shell on the user's machine that their client never asked about.
+// Without bubblewrap, a command or a variable from an agent would give it a shell on the user's machine that they never
+// approved.
 
 /** Throws before any of the steps is taken. */
 export function checkSteps(steps: Step[], live: LiveSide, grants: Grants): void {

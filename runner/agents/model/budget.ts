@@ -1,6 +1,6 @@
 import type { AgentsAccount } from "../../../crds/report.ts";
 
-/** Ends an agent's work and nothing else. Its message is a sentence for the report. */
+/** An error that ends an agent's work, but not the run. Its message is a sentence for the report. */
 export class Setback extends Error {}
 
 export interface Allowance {

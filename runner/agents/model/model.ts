@@ -27,7 +27,7 @@ export interface Reply {
   extras?: object;
 }
 
-/** What servers differ in, and this one is found to want. */
+/** What servers differ in. It starts with the defaults, and adapts to this server's refusals. */
 interface Quirks {
   dialect: Dialect;
   tokenLimitField: TokenLimitField;

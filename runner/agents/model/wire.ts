@@ -119,7 +119,7 @@ export const completionSchema = z.object({
 const writtenCallSchema = z.object({ call: z.object({ tool: z.string(), arguments: z.unknown().default({}) }) });
 const maxCalls = 8;
 
-/** `turn` makes up the ids that a server leaves out. Nine letters and digits suit the fussiest. */
+/** `turn` makes up the ids that a server leaves out. The strictest servers want nine letters and digits. */
 export function callsIn({ tool_calls: made, content }: z.infer<typeof messageSchema>, turn: number): Call[] {
   const idOf = (index: number) => `call${String(turn * maxCalls + index).padStart(5, "0")}`;
   if (made?.length) {

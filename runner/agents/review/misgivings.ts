@@ -13,7 +13,10 @@ import type { Take } from "./take.ts";
 
 // A model can be talked into any steps. These rules keep such steps from blaming a change for what it does not do.
 
-/** The others can be had for the asking: a log line that echoes an input, or a request for a decoy. */
+/**
+ * Failures that are surely the app's fault. A model can provoke the others: a log line that echoes its input, or a
+ * request for a decoy.
+ */
 const plainKinds: FindingKind[] = ["crash", "hang", "server-error", "page-error", "hydration-error"];
 export const isPlain = ({ kind }: StepFailure): boolean => plainKinds.includes(kind);
 

@@ -70,7 +70,10 @@ async function replayAndJudge(
   return { outcome: "found", finding: (await docket.add(found)).id };
 }
 
-/** A review has no use for a failure of base. Whoever mends one wants the counts, and a file that replays it. */
+/**
+ * A failure that base has too, or alone. A review ignores those, but an agent that is to mend one needs its counts and
+ * reproduction.
+ */
 function oldFailure({ head, base }: Required<Discovery>): StepFailure | undefined {
   const last = (head.failures.at(-1) ?? base.failures.at(-1))?.stepIndex ?? -1;
   const isTelling = (failure: StepFailure) =>

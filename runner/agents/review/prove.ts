@@ -36,7 +36,7 @@ const maxHardFailures = 3;
 
 export const open = (detail: string): Ruling => ({ outcome: "open", detail: shorten(oneLine(detail), 500) });
 
-/** What a take is, before any replay. */
+/** The report's fields for a take, without the outcome of its replays. */
 export function accountOf({ steps, env, mocks }: Take): Omit<Proof, keyof Ruling> {
   const mocked = Object.keys(mocks);
   return {

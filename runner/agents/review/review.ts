@@ -17,10 +17,10 @@ import { type Background, readChange, type Suspicion } from "./readers.ts";
 import { SidePool } from "./side-pool.ts";
 import type { Take } from "./take.ts";
 
-/** Of the tokens and the time. The rest is for the confirmer and for fixes. */
+/** The share of tokens and time for readers and investigators. The rest is for the confirmer and for fixes. */
 const shareForTalk = 0.6;
 
-/** Reads the change, has each suspicion tried, and files what replays bear out. Gives what was only read. */
+/** Reads the change, has each suspicion tried, and files what replays confirm. Returns the unconfirmed notes. */
 export async function review(
   crew: Crew,
   docket: Docket,

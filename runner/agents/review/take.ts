@@ -64,7 +64,10 @@ export function takeOf({ sights, ...setting }: Recording, point?: Sight): Take {
   return { ...setting, steps, failedHard: sights.some(({ failures }) => failures.some(isHard)) };
 }
 
-/** What a miss did to the app, in a form that cannot miss again. A value that is not there to save is a miss too. */
+/**
+ * A miss is a step whose expectation failed. This keeps its effect on the app, without the expectation, and without any
+ * `save` that no later step needs.
+ */
 function effectOf({ observation: { step, blocked, mail } }: Sight, later: Step[]): Step[] {
   const isNeeded = ([name]: [string, string]) => {
     const next = later.find((one) => [...variablesIn(one), ...savedBy(one)].includes(name));

@@ -18,13 +18,16 @@ import { mocksWith, type Recording, type Setting } from "./take.ts";
 export const maxRecorded = 60;
 const lingerMs = 200;
 
-/** What a workbench needs of a crew. The user's own agent has none, and works on a lone side. */
+/** The part of a crew that a workbench needs. An MCP session supplies it without having a crew. */
 export interface BenchCrew {
   context: Omit<RunContext, "sources" | "recorder">;
   budget: Pick<Budget, "takeStep">;
 }
 
-/** One agent's side. It records every step, so that nothing rests on the agent's word. */
+/**
+ * Performs one agent's steps on a side. It records them all, so that a finding rests on replays and not on what the
+ * agent says.
+ */
 export class Workbench {
   readonly recordings: Recording[] = [];
   /** The side is a copy, so a model's code may run on it. */

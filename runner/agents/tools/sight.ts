@@ -11,7 +11,7 @@ export interface Sight extends StepRecord {
   failures: Failure[];
 }
 
-/** In characters: for the last step, for the last page, and for all earlier steps together. */
+/** In characters. The last step, the last page, and all earlier steps together each get this much. */
 const room = 6000;
 const tellingHeaders = ["location", "set-cookie", "content-type"];
 

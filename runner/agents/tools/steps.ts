@@ -16,7 +16,7 @@ export function flawOf(step: Step): string | undefined {
   const exceeds = (duration = "0", limit: string) => parseDuration(duration) > parseDuration(limit);
   if ("wait" in step && exceeds(step.wait, longestWait)) return `A wait is at most ${longestWait}.`;
   if ("run" in step && exceeds(step.timeout, longestCommand)) return `A timeout is at most ${longestCommand}.`;
-  // The checks would take it for meant, and the failure would be lost.
+  // The checks pass a 500 that a step expects, so the failure would be lost.
   if ("request" in step && step.expect?.status === 500)
     return "An expectation says what should be true, and not what goes wrong. A 500 needs none.";
   return undefined;

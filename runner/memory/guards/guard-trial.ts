@@ -35,7 +35,7 @@ export async function tryGuard(court: Court, guard: Guard): Promise<Standing> {
   // It was a failure to build or to start, and head is up.
   if (!reproduction.workflow) return { result: "held" };
   if (lostSecret(reproduction)) return stale("a secret was taken out of its steps");
-  // A model may have chosen them, or a commit that was replaced before the merge.
+  // The commands may come from a model, or from a commit that was replaced before the merge.
   if (!context.sandbox.isolation.isolated && reproduction.workflow.steps.some((step) => "run" in step))
     return { result: "not-run", detail: "its steps run a command, and the app is not isolated" };
 

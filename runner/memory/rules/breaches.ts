@@ -52,7 +52,7 @@ export async function breachesOf(rules: Rule[], change: Change, sources: Sources
         for (const { number: line, text: code } of added.filter(({ number }) => !isSuppressed(number)))
           found.push({ rule, piece, file: file.path, line, code });
       }
-      // Where base does not keep to it, the heading must mean only a part of the project.
+      // If base itself breaks the rule, its heading probably limits it to a part of the project.
       const isLimited = found.length > 0 && prohibition.isUnderTopic && (await isUsed(piece, sources.base, binds));
       if (!isLimited) breaches.push(...found);
     }

@@ -84,7 +84,7 @@ function locate(root: Folder): { dir: string; detection: Detection } {
   return { ...chosen, detection: { ...chosen.detection, leftOut: [...chosen.detection.leftOut, ...leftOut] } };
 }
 
-/** The root only passes the start on to a folder with dependencies of its own, which the root does not install. */
+/** Whether the root's start script merely starts a subfolder, whose own dependencies the root does not install. */
 function startsBelow(root: Folder, { stack, starts: [start] }: Detection): boolean {
   if (!start || stack.endsWith("workspace")) return false;
   const manifest = manifestOf(root) ?? emptyManifest;

@@ -85,7 +85,7 @@ export function nextGuessForHead(head: Revision, base: Revision | undefined, fai
   return isOurs ? withNextStart(head, failure) : undefined;
 }
 
-/** Both are one script's command, so any difference is the author's. */
+/** Both come from the same script, so a difference between them is the author's edit and not our guess. */
 export const isEditOf = (own: Start, usual: Start): boolean => own.script !== undefined && own.script === usual.script;
 
 /** The first of `starts` is used. With none, there is no server. */

@@ -48,7 +48,8 @@ export function shapesOf(requests: RawRequest[], words: Vocabularies): RequestSh
   const counts = new Map<string, number>();
   const certain = requests.map((request) => {
     const asked = new Set<string>();
-    // A yes to each question brings out those that follow from it. A shape that got one is made again below.
+    // The first pass assumes that every unknown word recurs, to count all that could matter. A shape that relied on
+    // that is made again below, with the real counts.
     const shape = new Scrubber(words, (word) => asked.add(word).has(word)).shapeOf(request);
     for (const word of asked) counts.set(word, (counts.get(word) ?? 0) + 1);
     return asked.size === 0 ? shape : undefined;
