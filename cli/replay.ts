@@ -62,7 +62,7 @@ export async function replayCommand(
   }
 }
 
-export function describeReplay({ result, failure, obstacle, step }: Replay, title: string): string {
+function describeReplay({ result, failure, obstacle, step }: Replay, title: string): string {
   const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual, Cause: obstacle };
   return [
     `${endings[result].words}: ${oneLine(title)}`,

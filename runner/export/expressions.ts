@@ -6,8 +6,7 @@ import { variablePattern } from "../../crds/variables.ts";
 const asEscapes = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
 /** Invisible characters are written out, so that the file reads as it runs. */
-export const stringLiteral = (text: string): string =>
-  JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, asEscapes);
+const stringLiteral = (text: string): string => JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, asEscapes);
 
 /** A value as it is, whatever its strings hold. */
 export const literal = (value: unknown): string => write(value, stringLiteral);

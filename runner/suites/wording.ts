@@ -5,10 +5,10 @@ import type { Failed } from "./pass.ts";
 const maxNamed = 5;
 const maxListed = 20;
 
-export const nameOf = ({ test }: Failed): string => shorten(oneLine(test?.name ?? "the command as a whole"), 150);
+const nameOf = ({ test }: Failed): string => shorten(oneLine(test?.name ?? "the command as a whole"), 150);
 
 /** `"a", "b" and 3 more`. */
-export function listNames(names: string[]): string {
+function listNames(names: string[]): string {
   const quoted = names.slice(0, maxNamed).map((name) => `"${shorten(oneLine(name), 150)}"`);
   const rest = names.length > maxNamed ? [`${names.length - maxNamed} more`] : [];
   return new Intl.ListFormat("en-GB").format([...quoted, ...rest]);

@@ -10,7 +10,7 @@ function wholeNumberFrom(variable: string, fallback: number): number {
 }
 
 /** Fixed, so that a commit passes or fails the same way each time. A failure prints it, with the shrunk input. */
-export const seed = wholeNumberFrom("TRIALRUN_TEST_SEED", defaults.seed);
+const seed = wholeNumberFrom("TRIALRUN_TEST_SEED", defaults.seed);
 
 fc.configureGlobal({ seed, numRuns: wholeNumberFrom("TRIALRUN_TEST_RUNS", defaults.runs), includeErrorInReport: true });
 

@@ -37,7 +37,7 @@ export async function startRegistry(listen: ListenOptions = {}): Promise<Registr
 }
 
 /** Downloads every example's dependencies, once per set of lockfiles, and returns the folder that holds them. */
-export async function warmRegistry(): Promise<string> {
+async function warmRegistry(): Promise<string> {
   const examples = (await readdir(examplesDir))
     .sort()
     .map((name) => join(examplesDir, name))

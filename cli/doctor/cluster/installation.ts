@@ -14,7 +14,6 @@ const sandboxSchema = z.object({
   tolerations: sandboxSettingsSchema.shape.tolerations.default([]),
   resources: z.object({ service: z.object({ memory: z.string() }) }).default({ service: { memory: "1Gi" } }),
 });
-export type SandboxSettings = z.infer<typeof sandboxSchema>;
 
 /** As the chart would install it. */
 export const defaultSandbox = sandboxSchema.parse({});

@@ -23,7 +23,7 @@ export function readingTools(sources: Sources, askGraph?: AskGraph): Tool[] {
   return [readTool(sources), searchTool(sources.head), ...(askGraph ? [graphTool(askGraph)] : [])];
 }
 
-export const numbered = (lines: string[], first: number): string =>
+const numbered = (lines: string[], first: number): string =>
   lines.map((line, index) => `${first + index}: ${shorten(line, 300)}`).join("\n");
 
 /** A model may call the project's root "/". */

@@ -52,7 +52,7 @@ export async function tryGuards(
 }
 
 /** Those that can block come first, since one cause is one finding. Then the directly touched, and then the newest. */
-export function dueGuards(guards: Guard[], changed: string[], impact?: Pick<Impact, "entries">): Guard[] {
+function dueGuards(guards: Guard[], changed: string[], impact?: Pick<Impact, "entries">): Guard[] {
   const touched = new Set(changed);
   const reached = new Set(impact?.entries.map(({ file }) => file));
   const isTouched = ({ files }: Guard) => files.some((file) => touched.has(file));

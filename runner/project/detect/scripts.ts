@@ -32,13 +32,12 @@ export function scriptPrograms(folder: Folder, isBesideServer = false): Detectio
   return Object.fromEntries((meant.length > 0 || isBesideServer ? meant : programs).slice(0, maxPrograms));
 }
 
-export const makeTarget = (folder: Folder, name: "test" | "lint") =>
-  guess(new RegExp(`^${name}:`, "m").test(folder.text("Makefile")) && `make ${name}`, "Makefile");
+const makeTest = (folder: Folder) => guess(/^test:/m.test(folder.text("Makefile")) && "make test", "Makefile");
 
 export const detectScripts: Detector = (folder) => {
   const programs = scriptPrograms(folder);
   if (Object.keys(programs).length === 0) return undefined;
   const runner = folder.first("test.sh", "tests.sh", "run-tests.sh", "test/run.sh", "tests/run.sh");
-  const test = makeTarget(folder, "test") ?? (runner ? guess(`bash ${runner}`, runner) : undefined);
+  const test = makeTest(folder) ?? (runner ? guess(`bash ${runner}`, runner) : undefined);
   return { ...blank("scripts"), programs, test };
 };

@@ -19,7 +19,7 @@ interface Example {
 }
 
 /** How the README starts a server with one of the project's programs, and the files which that needs. */
-export function servedCommand(folder: Folder, programs: Detection["programs"]) {
+function servedCommand(folder: Folder, programs: Detection["programs"]) {
   const readme = readmeOf(folder);
   const ranked = examplesIn(readme, programs)
     .map((example) => ({ ...example, score: scoreOf(example, readme) }))

@@ -25,7 +25,10 @@ export function fittingLines(toolchain: Toolchain): string[] {
 
 const stockImage = (runtime: Toolchain["runtime"], line?: string) => `${images[runtime]}:${line}-bookworm`;
 
-/** All that detection can choose from. */
+/**
+ * All that detection can choose from.
+ * @internal For the test that holds the air gap's list of images to it.
+ */
 export const stockImages = (Object.keys(lines) as Toolchain["runtime"][]).flatMap((runtime) =>
   lines[runtime].map((line) => stockImage(runtime, line)),
 );

@@ -60,7 +60,7 @@ export function exceptionShape(
 }
 
 /** Keeps the words that the code or a runtime wrote. Whatever was put between them goes. */
-export function scrubMessage(message: string, words: Vocabulary): string {
+function scrubMessage(message: string, words: Vocabulary): string {
   const isKnown = (word: string) => /^\D+$/.test(word) && (words.has(word) || errorWords.has(word.toLowerCase()));
   const line = message.slice(0, 500).trim().split("\n")[0] ?? "";
   // Quotes hold data, unless they hold one name from the code.

@@ -27,7 +27,7 @@ const forms: [RegExp, string][] = [
 export const isNumeral = (text: string): boolean => /^-?\d{1,30}([.,]\d{1,30})?$/.test(text);
 
 /** Its sign, its count of digits and whether it has a fraction, and nothing else. */
-export function numeralLike(text: string): string {
+function numeralLike(text: string): string {
   if (!/[1-9]/.test(text)) return text;
   return text.replace(/\d+/, (whole) => whole.replace(/(?!^0)\d/g, "1")).replace(/(?<=[.,])\d+/, "5");
 }
