@@ -4,15 +4,12 @@ import { secureHeaders } from "hono/secure-headers";
 import { evidencePathSchema } from "../../crds/report.ts";
 import { pagePolicy, renderPage } from "../../report/html/page.ts";
 import { pageFile } from "../../report/select.ts";
-import type { AttemptId } from "../attempt-id.ts";
-import type { Settings } from "../settings.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import { Gate, type GateDeps } from "../sign-on/gate.ts";
-import type { Signer } from "../signer.ts";
 import type { Store } from "../store/store.ts";
-import { webStream } from "./caller.ts";
-import { publicBase } from "./public-base.ts";
-
-export const reportFileName = "report.json";
+import type { ServerDeps } from "./deps.ts";
+import { reportFileName } from "./links.ts";
+import { replyStream } from "./reply-stream.ts";
 
 // Anything else is served as text, HTML and SVG included: these files come from a branch.
 const contentTypes: Record<string, string> = {
@@ -29,13 +26,6 @@ const ownPagePolicy = `sandbox allow-same-origin allow-downloads; ${pagePolicy}`
 const maxInlinedBytes = 4 * 1024 * 1024;
 
 const expired = "This run's evidence was removed, as the Helm value retention asks. Run it again for new evidence.";
-
-type Signing = { settings: Settings; signer: Signer };
-
-export const evidenceUrl = (deps: Signing, id: AttemptId, path: string) => `${signedUrl(deps, "evidence", id)}/${path}`;
-
-export const signedUrl = ({ settings, signer }: Signing, purpose: "evidence" | "access", id: AttemptId): string =>
-  `${publicBase(settings)}/${purpose}/${id.uid}/${id.attempt}/${signer.signature(purpose, id)}`;
 
 /** An attempt's link opens all of its evidence: to whoever has it, or with sign-on to those who may see the repository. */
 export function createEvidenceServer(deps: GateDeps & { store: Store }, gate = new Gate(deps)): Hono {
@@ -54,12 +44,17 @@ export function createEvidenceServer(deps: GateDeps & { store: Store }, gate = n
         return c.notFound();
       }
       await gate.admit(c, { what: "evidence", ...id });
-      return serveEvidence(c, deps.store, id, path);
+      return serveEvidence(c, deps, id, path);
     });
 }
 
 /** For a caller who has been let in. */
-export async function serveEvidence(c: Context, store: Store, id: AttemptId, path: string): Promise<Response> {
+export async function serveEvidence(
+  c: Context,
+  { store, log }: Pick<ServerDeps, "store" | "log">,
+  id: AttemptId,
+  path: string,
+): Promise<Response> {
   if (!evidencePathSchema.safeParse(path).success) return c.notFound();
   const files = store.attempt(id);
   if (path === reportFileName || path === pageFile) {
@@ -73,7 +68,7 @@ export async function serveEvidence(c: Context, store: Store, id: AttemptId, pat
   const content = await files.evidence.open(path);
   if (!content) return (await files.evidence.hasExpired()) ? c.text(expired, 410) : c.notFound();
   const headers = { "content-type": contentTypes[extname(path)] ?? "text/plain; charset=utf-8" };
-  if (c.req.method !== "HEAD") return c.body(webStream(content), 200, headers);
+  if (c.req.method !== "HEAD") return c.body(replyStream(c, content, log), 200, headers);
   // Nobody would read the stream, so its file would stay open.
   content.destroy();
   return c.body(null, 200, headers);

@@ -3,10 +3,11 @@ import { readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { defaultMaxSides, planSchema, relayedHeader } from "../../crds/run-api.ts";
 import { failedReport, someSideRequest, uid } from "../test-support.ts";
-import { createEvidenceServer, evidenceUrl } from "./evidence.ts";
+import { createEvidenceServer } from "./evidence.ts";
+import { evidenceUrl } from "./links.ts";
 import { someRunApi } from "./test-support.ts";
 
 const id = { uid, attempt: 1 };
@@ -48,6 +49,27 @@ describe("sides", () => {
     await api.runner("DELETE", "/v1/sides/head");
     await put();
     expect(await (await api.runner("GET", "/v1/sides/head")).json()).toEqual({ state: "pending" });
+  });
+
+  test("a call that waits for a side holds up no other, and is answered when the side is ready or has failed", async () => {
+    const waitFor = async (name: string) => {
+      await api.runner("PUT", `/v1/sides/${name}`, someSideRequest());
+      const { instance = "" } = (await api.files.side(name).read()) ?? {};
+      return { instance, reply: api.runner("GET", `/v1/sides/${name}?wait=true`) };
+    };
+    const [head, fix] = [await waitFor("head"), await waitFor("fix")];
+    await api.runner("PUT", "/v1/progress", { message: "Starting" });
+    await api.files.addresses.write({ [head.instance]: { web: "10.0.0.3" } });
+    expect(await (await head.reply).json()).toEqual({ state: "ready", addresses: { web: "10.0.0.3" } });
+    await api.files.sideFailures.write({ [fix.instance]: "It was evicted." });
+    expect(await (await fix.reply).json()).toEqual({ state: "failed", message: "It was evicted." });
+  });
+
+  test("a wait ends at a write, and otherwise with nothing at its limit", async () => {
+    const { files } = api;
+    expect(await files.waitFor(() => files.removedAt.read(), 20)).toBeUndefined();
+    const writeAfterLooking = async () => (await files.removedAt.read()) ?? void (await files.removedAt.write(7));
+    expect(await files.waitFor(writeAfterLooking, 3_600_000)).toBe(7);
   });
 
   test("a refusal by policy carries its reason", async () => {
@@ -96,6 +118,15 @@ describe("sides", () => {
     });
     expect(await statusOf(put("agent-1", "768Mi"))).toBe(200);
   });
+});
+
+test("evidence is counted against its limit without a listing for each file", async () => {
+  const list = vi.spyOn(api.store.blobs, "list");
+  const put = (name: string) => statusOf(api.runner("PUT", `/v1/evidence/${name}.log`, "x".repeat(mebibyte / 4)));
+  const statuses = [];
+  for (const name of "abcdae") statuses.push(await put(name));
+  expect(statuses).toEqual([204, 204, 204, 204, 204, 413]);
+  expect(list).toHaveBeenCalledOnce();
 });
 
 test("the plan has the description, the limit on sides and the time left, and no model unless one is named", async () => {

@@ -7,8 +7,8 @@ import { resourceQuota } from "../../manifests/resource-quota.ts";
 import { operatorRoleBinding } from "../../manifests/role-binding.ts";
 import { sandboxServiceAccount } from "../../manifests/service-account.ts";
 import { tokenSecret } from "../../manifests/token-secret.ts";
+import { conditionOf } from "../../run/status.ts";
 import type { Role } from "../../signer.ts";
-import { conditionOf } from "../conditions.ts";
 import { create } from "../create.ts";
 import { ownerOf } from "../namespaces.ts";
 import { ended, voided } from "../outcome.ts";
@@ -30,8 +30,7 @@ export const ensureNamespace: Phase = async (pass) => {
 
   await files.create();
   const token = (role: Role) => deps.signer.runApiToken({ ...id, role, run: sandbox.run.key });
-  return create(
-    pass,
+  return create(pass, [
     sandboxNamespace(sandbox),
     operatorRoleBinding(sandbox),
     ...sandboxPolicies(sandbox),
@@ -39,5 +38,5 @@ export const ensureNamespace: Phase = async (pass) => {
     limitRange(sandbox),
     sandboxServiceAccount(sandbox),
     tokenSecret(sandbox, { runner: await token("runner"), gateway: await token("gateway") }),
-  );
+  ]);
 };
