@@ -3,8 +3,8 @@ import { upgrades } from "../crds/step.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import { parseYamlFile } from "../crds/yaml-file.ts";
 import { oneLine, printable } from "../lib/text.ts";
-import { renderAgentReplay } from "../report/agent-replay.ts";
-import { renderAgentError } from "../report/agent-text.ts";
+import { renderAgentReplay } from "../report/agent/replay.ts";
+import { renderAgentError } from "../report/agent/text.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
 import { type Replay, replayOn } from "../runner/engine/replay.ts";
 import { Checkout } from "../runner/project/checkout.ts";
@@ -62,7 +62,7 @@ export async function replayCommand(
   }
 }
 
-export function describeReplay({ result, failure, obstacle, step }: Replay, title: string): string {
+function describeReplay({ result, failure, obstacle, step }: Replay, title: string): string {
   const fields = { Step: step, Expected: failure?.expected, Actual: failure?.actual, Cause: obstacle };
   return [
     `${endings[result].words}: ${oneLine(title)}`,

@@ -5,7 +5,7 @@ import type { Reproduction } from "../crds/reproduction.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { readPatches } from "../report/patches.ts";
-import { renderTerminal } from "../report/terminal.ts";
+import { renderTerminal } from "../report/terminal/text.ts";
 import type { AgentsChoice } from "../runner/agents/agents.ts";
 import { modelFromEnvironment } from "../runner/agents/model/access.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
@@ -22,7 +22,8 @@ import { chosenSources, withNotes } from "./chosen-sources.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { type Recollection, remembering } from "./memory/remembering.ts";
-import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
+import { nearPath } from "./near-path.ts";
+import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 import { quietDisplay } from "./progress.ts";
 import { spellPullName } from "./pull/pull-name.ts";
 

@@ -2,17 +2,20 @@ import { Attempt } from "./attempt.ts";
 import { endingAt, endings } from "./endings.ts";
 import { examine } from "./examine.ts";
 import { handOver } from "./hand-over.ts";
-import { evasionsIn, isKnownBroken, type LocalRun, runHere } from "./judging.ts";
 import { keep } from "./keep.ts";
 import type { Standing } from "./ledger.ts";
 import { askCluster } from "./pull/cluster.ts";
 import type { Ending, Round } from "./result.ts";
+import { evasionsIn, isKnownBroken, type LocalRun, runHere } from "./run-here.ts";
 import type { Session } from "./session.ts";
 import { roundLines, standingLine } from "./words.ts";
 
 const maxReasons = 10;
 
-/** The cycle. Its fields say how far it got, however it ends. */
+/**
+ * Runs, hands the findings to the command, and checks its fix, round after round. The public fields keep its progress
+ * even if `run` throws.
+ */
 export class Loop {
   readonly rounds: Round[] = [];
   readonly savedWork: string[] = [];

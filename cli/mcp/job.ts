@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../../lib/duration.ts";
+import { asInlineData } from "../../report/agent/data.ts";
 import { Misuse } from "../../runner/agents/model/tool.ts";
-import { asInlineData } from "../agent-output.ts";
 import type { ProgressDisplay } from "../progress.ts";
 import { type Answer, lines } from "./answer.ts";
 
-/** What a job lends its work. Both fit the options of a local run. */
-export interface Duty {
+/** What a job gives the work that it runs. It can be spread into the options of a local run. */
+export interface JobContext {
   signal: AbortSignal;
   display: ProgressDisplay;
 }
 
-export type Work = (duty: Duty) => Promise<Answer>;
+export type Work = (job: JobContext) => Promise<Answer>;
 
 /** One call's wait for a job. */
 export interface Watch {

@@ -1,9 +1,10 @@
-import { realpath, stat } from "node:fs/promises";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { z } from "zod";
-import { renderAgentReplay } from "../../../report/agent-replay.ts";
+import { realPathInside } from "../../../lib/inside.ts";
+import { asInlineData } from "../../../report/agent/data.ts";
+import { renderAgentReplay } from "../../../report/agent/replay.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
-import { asInlineData } from "../../agent-output.ts";
 import { readReproduction, replayHere } from "../../replay.ts";
 import { lines } from "../answer.ts";
 import { trialLane } from "../jobs.ts";
@@ -36,9 +37,9 @@ export const replayTool = tool({
     const asked = targetOf(input);
     const { path, tried } = await locate(input, workspace);
     const reproduction = await readReproduction(path);
-    return call.job(trialLane, async (duty) => {
+    return call.job(trialLane, async (job) => {
       const target = isWorkingTree(asked) ? await whereToReplay(tried, dir) : asked;
-      const replay = await replayHere(reproduction, dir, { ...target, ...grants, ...duty });
+      const replay = await replayHere(reproduction, dir, { ...target, ...grants, ...job });
       const text = lines(
         renderAgentReplay(replay, redactor.redactValue(reproduction.finding)),
         `tried: ${isWorkingTree(target) ? "the working tree" : asInlineData(target.head ?? `#${target.pr?.number}`)}`,
@@ -63,12 +64,7 @@ async function locate(
   const own = reports.withReproduction(resolve(file));
   if (own) return { path: resolve(file), tried: own.tried };
   // One answer for what is missing and what is outside, so that it tells nothing of other folders.
-  const path = await realpath(resolve(dir, file)).catch(() => undefined);
-  if (path && isInside(dir, path) && (await stat(path)).isFile()) return { path };
+  const path = await realPathInside(dir, resolve(dir, file));
+  if (path && (await stat(path)).isFile()) return { path };
   throw new Misuse(`${asInlineData(file)} is no file in the project's folder, and this server reads no other.`);
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }

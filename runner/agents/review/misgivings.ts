@@ -13,7 +13,10 @@ import type { Take } from "./take.ts";
 
 // A model can be talked into any steps. These rules keep such steps from blaming a change for what it does not do.
 
-/** The others can be had for the asking: a log line that echoes an input, or a request for a decoy. */
+/**
+ * Failures that are surely the app's fault. A model can provoke the others: a log line that echoes its input, or a
+ * request for a decoy.
+ */
 const plainKinds: FindingKind[] = ["crash", "hang", "server-error", "page-error", "hydration-error"];
 export const isPlain = ({ kind }: StepFailure): boolean => plainKinds.includes(kind);
 
@@ -29,13 +32,14 @@ export interface Proposal {
   traced?: Place;
 }
 
-const gotTo = ({ steps, blocked }: Attempt, { stepIndex }: StepFailure): boolean =>
+/** Whether the step was taken, however it ended. */
+export const gotTo = ({ steps, blocked }: Attempt, stepIndex: number): boolean =>
   steps.length - Number(blocked) > stepIndex;
 
 /** Base has no such route, control or command, so it cannot vouch for anything. */
 export function isNewGround(base: Attempt, failure: StepFailure): boolean {
   const there = base.steps[failure.stepIndex];
-  return !there || !gotTo(base, failure) || isAbsent(there.observation);
+  return !there || !gotTo(base, failure.stepIndex) || isAbsent(there.observation);
 }
 
 /** A line that was only moved brings its old faults along. */
@@ -46,7 +50,7 @@ function isNewLine(change: Change, place?: Place): boolean {
 }
 
 /** The checks let a 5xx or a stack trace pass in a step that expects its status or its exit code. */
-function isExcused({ kind }: StepFailure, onBase?: Observation): boolean {
+function baseFailsAsExpected({ kind }: StepFailure, onBase?: Observation): boolean {
   if (!onBase || !/^(crash|server-error)$/.test(kind)) return false;
   const { step, command, exchanges = [] } = onBase;
   if (command) return command.exit?.code !== 0 && showsStack(command.stderr) && "expect" in step;
@@ -87,7 +91,10 @@ export function misgivingAbout({
     [command && isDeliberate(command.stderr), "The program may mean to refuse what a model gave it."],
     [routes.some(isNamedForTrouble), "The route may be meant to fail."],
     [failure.kind === "hang" && step && "timeout" in step, "A model chose how long the command may take."],
-    [isExcused(failure, onBase[failure.stepIndex]), "Base fails at this step too, in a way that the model expected."],
+    [
+      baseFailsAsExpected(failure, onBase[failure.stepIndex]),
+      "Base fails at this step too, in a way that the model expected.",
+    ],
     [
       failure.kind === "server-error" && isUnavailable && !isNewLine(change, traced),
       "501 and 503 are how an app says on purpose that it is not available.",
@@ -103,7 +110,7 @@ export function misgivingAbout({
 
 /** Why a model's expectation that head does not meet is no finding at all. */
 export function objectionTo(failure: StepFailure, step: Step, base: Attempt, change: Change): string | undefined {
-  if (!gotTo(base, failure) || base.failures.some(({ kind }) => kind === "broken-expectation"))
+  if (!gotTo(base, failure.stepIndex) || base.failures.some(({ kind }) => kind === "broken-expectation"))
     return `Base does not meet the model's expectation either. On head: ${failure.actual}`;
   const sign = signOfIntent(failure, step, change);
   return sign && `The model expected ${sign}, so the difference looks meant.`;

@@ -17,10 +17,10 @@ import { type Background, readChange, type Suspicion } from "./readers.ts";
 import { SidePool } from "./side-pool.ts";
 import type { Take } from "./take.ts";
 
-/** Of the tokens and the time. The rest is for the confirmer and for fixes. */
+/** The share of tokens and time for readers and investigators. The rest is for the confirmer and for fixes. */
 const shareForTalk = 0.6;
 
-/** Reads the change, has each suspicion tried, and files what replays bear out. Gives what was only read. */
+/** Reads the change, has each suspicion tried, and files what replays confirm. Returns the unconfirmed notes. */
 export async function review(
   crew: Crew,
   docket: Docket,
@@ -35,7 +35,7 @@ export async function review(
   const inquiries = await inquire(talkers, suspicions, background, copiesAreWorthIt ? crew.spareSides : 0);
   account.investigations = await proveAll(crew, docket, inquiries);
   const recordings = inquiries.flatMap((inquiry) => inquiry.recordings);
-  const logins = await crew.spare(() => learnLogins({ ...context, signal: budget.signal }, recordings));
+  const logins = await crew.bestEffort(() => learnLogins({ ...context, signal: budget.signal }, recordings));
   if (logins?.length) account.logins = logins;
 
   const settled = [...account.investigations.filter(({ outcome }) => outcome !== "open"), ...docket.findings];
@@ -54,7 +54,8 @@ function inquire(crew: Crew, suspicions: Suspicion[], background: Background, co
       pool.lend((side) => investigate(crew, suspicion, background, { side, onBase }));
     return Promise.all(
       suspicions.map(
-        async (suspicion) => (await crew.spare(() => tryOne(suspicion))) ?? { suspicion, takes: [], recordings: [] },
+        async (suspicion) =>
+          (await crew.bestEffort(() => tryOne(suspicion))) ?? { suspicion, takes: [], recordings: [] },
       ),
     );
   });
@@ -88,7 +89,7 @@ async function proveAll(crew: Crew, docket: Docket, inquiries: Inquiry[]): Promi
         });
         continue;
       }
-      const proof = await crew.spare(async () => {
+      const proof = await crew.bestEffort(async () => {
         crew.budget.signal.throwIfAborted();
         if (hasCode) copies ??= crew.budget.within(twinContext(crew, annex));
         const context = { ...((hasCode && (await copies)) || crew.context), signal: crew.budget.signal };
