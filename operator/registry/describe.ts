@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { digestSchema, type Image, imageConfigSchema, manifestSchema } from "../../crds/image.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { sha256 } from "../../lib/hash.ts";
 import { architecture, formatImage, type ImageReference } from "../../lib/image-reference.ts";
 import { parseJson } from "../../lib/json.ts";
 import { type ImageRepository, readSmall } from "./repository.ts";
@@ -12,8 +12,7 @@ const indexSchema = z.object({
   ),
 });
 
-export const contentDigest = (content: Buffer | string): string =>
-  `sha256:${createHash("sha256").update(content).digest("hex")}`;
+export const contentDigest = (content: Buffer | string): string => `sha256:${sha256(content)}`;
 
 /** The image for the operator's own platform, and the digests that it is made of. Nothing when it is not there. */
 export async function describeImage(

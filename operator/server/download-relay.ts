@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import { relayedHeader } from "../../crds/run-api.ts";
 import { RunError } from "../../crds/verdict.ts";
-import { throughCache } from "../../lib/download-cache.ts";
-import type { FileCache } from "../../lib/file-cache.ts";
 import { hostMatches } from "../../lib/addresses.ts";
 import { createDownloader, type Download } from "../../lib/download.ts";
+import { throughCache } from "../../lib/download-cache.ts";
+import type { FileCache } from "../../lib/file-cache.ts";
 import { DownloadRefused } from "../../lib/outbound.ts";
 import type { Proxying } from "../../lib/proxy.ts";
 import { messageOf } from "../../lib/text.ts";

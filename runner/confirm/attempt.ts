@@ -109,6 +109,9 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
   }
 }
 
+/** How many of its steps could be done. */
+export const stepsDone = ({ steps, blocked }: Attempt): number => steps.length - Number(blocked);
+
 /** An error in the page or a 5xx in the background need not keep a user from going on. */
 export const endsWorkflow = (failure: Failure) =>
   isFatal(failure) || failure.kind === "broken-expectation" || failure.kind === "start-failure";

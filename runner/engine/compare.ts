@@ -2,6 +2,7 @@ import type { Difference, Evidence, NotReached } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 import { truncate } from "../../lib/text.ts";
 import type { Attempt } from "../confirm/attempt.ts";
+import { stepsDone } from "../confirm/attempt.ts";
 import { type Found, findDifferences, type Pass } from "../differences/differences.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { budgetOf, onBothSides, type RunContext, sideRoles } from "./context.ts";
@@ -111,7 +112,7 @@ async function filePictures(
 
 /** Up to the first step that fails on one side alone. From there on, a finding says what differs. */
 function comparableSteps({ head, base }: FirstPasses): number {
-  const shared = Math.min(head.steps.length - Number(head.blocked), base.steps.length - Number(base.blocked));
+  const shared = Math.min(stepsDone(head), stepsDone(base));
   const diverges = head.steps.findIndex(({ failed }, index) => failed !== base.steps[index]?.failed);
   return diverges < 0 ? shared : Math.min(shared, diverges);
 }

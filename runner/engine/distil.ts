@@ -2,7 +2,7 @@ import type { Step } from "../../crds/step.ts";
 import { shorten } from "../../lib/text.ts";
 import { isSameFailure } from "../checks/failure.ts";
 import { normaliseError } from "../checks/normalise.ts";
-import { type Attempt, failureIn, isOnBase, type StepFailure } from "../confirm/attempt.ts";
+import { type Attempt, failureIn, isOnBase, type StepFailure, stepsDone } from "../confirm/attempt.ts";
 import { shrink } from "../confirm/shrink.ts";
 import type { PlannedWorkflow } from "../explorers/workflow.ts";
 import { budgetOf, onBothSides, type RunContext } from "./context.ts";
@@ -39,9 +39,8 @@ export async function distil(
 /** Whether `result` did `count` steps, with no failure but hard ones that `before` had too. */
 function getsThrough(result: Attempt, count: number, before: Attempt): boolean {
   const failures = result.failures.filter(({ stepIndex }) => stepIndex < count);
-  const done = result.steps.length - Number(result.blocked);
   return (
-    done >= count &&
+    stepsDone(result) >= count &&
     failures.every(
       (failure) => failure.kind !== "broken-expectation" && before.failures.some((old) => isSameFailure(old, failure)),
     )

@@ -7,7 +7,7 @@ import type { Ground } from "../explorers/explorer.ts";
 import type { Errand } from "../explorers/faults.ts";
 import { type Guide, guides } from "../explorers/guides.ts";
 import { Random } from "../explorers/random.ts";
-import { layerMocks } from "../explorers/workflow.ts";
+import { mocksOfBoth } from "../explorers/workflow.ts";
 import type { History } from "../tour/history.ts";
 import { LockStepTour, TourOver } from "../tour/tour.ts";
 import { alone, isAlone } from "./alone.ts";
@@ -31,7 +31,7 @@ export async function explore(
   { errands, seed }: { errands: Errand[]; seed: number },
 ): Promise<Yield> {
   const { configs, timeouts } = context;
-  const mocks = layerMocks(configs.base.mocks, configs.head.mocks);
+  const mocks = mocksOfBoth(configs);
   const randomFor = (name: ExplorerName) => new Random(`${seed} ${name}`);
   const chosen = guides.filter(({ name, applies }) => explores(context, name) && applies(ground));
   const tour = createTour(context, mocks);

@@ -1,6 +1,6 @@
 import type { Mocks } from "../../crds/mock.ts";
 import { isSameFailure } from "../checks/failure.ts";
-import { type Attempt, isOnBase, type StepFailure } from "../confirm/attempt.ts";
+import { type Attempt, isOnBase, type StepFailure, stepsDone } from "../confirm/attempt.ts";
 import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { doneSteps, type Episode } from "../tour/episode.ts";
 import type { History } from "../tour/history.ts";
@@ -98,7 +98,7 @@ function interpret(
 ): Reproduced | "shared" | undefined {
   const { head, base } = seen;
   const result = (failure: StepFailure | undefined) => failure && { workflow, seen, failure };
-  const baseGotTo = ({ stepIndex }: StepFailure) => base.steps.length - Number(base.blocked) > stepIndex;
+  const baseGotTo = ({ stepIndex }: StepFailure) => stepsDone(base) > stepIndex;
   if (!sought) {
     const unmet = head.failures.find(({ kind }) => kind === "broken-expectation");
     if (unmet?.stepIndex !== workflow.steps.length - 1 || !baseGotTo(unmet)) return undefined;

@@ -1,6 +1,6 @@
 import type { Report } from "../../crds/report.ts";
 import type { Agents } from "../agents/agents.ts";
-import { layerMocks } from "../explorers/workflow.ts";
+import { mocksOfBoth } from "../explorers/workflow.ts";
 import { recallLogins } from "../memory/logins/recall.ts";
 import { readNotes } from "../memory/notes.ts";
 import { hasSetupInReserve } from "../memory/setup.ts";
@@ -53,7 +53,7 @@ export async function runTrial(environment: RunEnvironment, trial: Trial): Promi
 
   await onEach(context.sides, (side) => side.stop());
   const written = await writeReport(started, { exercised, production, read, unaided, ofCompose, lostLogins });
-  if (!down.head) await trial.afterwards?.(context.sides.head, layerMocks(configs.base.mocks, configs.head.mocks));
+  if (!down.head) await trial.afterwards?.(context.sides.head, mocksOfBoth(configs));
   const timings = {
     startup: upAt - startedAt,
     workflows: exercised.workflowsEndedAt - upAt,

@@ -1,7 +1,7 @@
 import { type Config, defaultTimeouts } from "../../crds/config.ts";
 import type { SideRole } from "../../crds/report.ts";
 import { parseDuration } from "../../lib/duration.ts";
-import { layerMocks } from "../explorers/workflow.ts";
+import { mocksOfBoth } from "../explorers/workflow.ts";
 import type { DownloadGrant } from "../gateway/protocol.ts";
 import { settleImages } from "../images/settle.ts";
 import type { Configs } from "../project/configs.ts";
@@ -54,7 +54,7 @@ export async function createSides(
   const setupOf = (role: SideRole) => ({
     isolated: sandbox.isolation.isolated,
     source: sources[role],
-    mocks: layerMocks(configs.base.mocks, configs.head.mocks),
+    mocks: mocksOfBoth(configs),
     decoys: decoysOf([configs.base, configs.head], [...specs.base, ...specs.head]),
     timeouts: timeoutsOf(configs.base),
     onStage: (stage: Stage) => onStage(role, stage),

@@ -1,7 +1,7 @@
 import type { NotReached } from "../../crds/report.ts";
 import { Change } from "../explorers/change.ts";
 import { changesSchema, migrates, upgradeObstacle, upgradeOfSeed, upgradesOf } from "../explorers/upgrade.ts";
-import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
+import { mocksOfBoth, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { isAlone } from "./alone.ts";
 import type { RunContext } from "./context.ts";
 import { firstPass } from "./pacing.ts";
@@ -69,7 +69,7 @@ async function planOwn(context: RunContext, writers: PlannedWorkflow[]): Promise
     }
   }
   if (workflows.length > 0) return { workflows, notReached: [] };
-  const ofSeed = upgradeOfSeed(layerMocks(configs.base.mocks, configs.head.mocks), sides.base.service()?.spec);
+  const ofSeed = upgradeOfSeed(mocksOfBoth(configs), sides.base.service()?.spec);
   const ownFault = await obstacleOnBase(ofSeed);
   return ownFault ? missed(`base fails on its own data: ${ownFault}`) : { workflows: [ofSeed], notReached: [] };
 }

@@ -1,4 +1,5 @@
 import { emptyReport, type NotReached, type Report } from "../../crds/report.ts";
+import { distinct } from "../../lib/lists.ts";
 import type { readNotes } from "../memory/notes.ts";
 import type { Reach } from "../reach/reach.ts";
 import { accountForCalls, describeServices, sidesNotUp } from "./account.ts";
@@ -57,14 +58,8 @@ export async function writeReport(started: Started, results: Results): Promise<R
     impact: production.impact,
     telemetry: production.telemetry,
     ran: { services: describeServices(specs), workflows: runs, mocks: calls.mocks, downloads: calls.downloads },
-    notReached: distinct(notReached, (item) => JSON.stringify(item)),
+    notReached: distinct(notReached),
     reach: { ...reached.reach, diff: isReview ? undefined : await recorder.file("change.diff", reached.diff) },
     isolation: sandbox.isolation,
   };
-}
-
-/** The first of each. Workflows that share a login, say, would each report the same thing. */
-function distinct<T>(items: T[], identify: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(identify(item)) && seen.add(identify(item)));
 }

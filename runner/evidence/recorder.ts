@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Evidence, SideRole } from "../../crds/report.ts";
+import { sha256 } from "../../lib/hash.ts";
 import type { Attempt } from "../confirm/attempt.ts";
 import { buildHar } from "./har.ts";
 import { type EvidenceSink, evidenceFolder } from "./sink.ts";
@@ -57,7 +57,7 @@ export class Recorder {
   /** Named by content, since most steps look the same on both sides and in every pass. */
   async fileScreenshot(image: Buffer | undefined): Promise<string | undefined> {
     if (!image) return undefined;
-    const name = `screenshots/${createHash("sha256").update(image).digest("hex").slice(0, 16)}.png`;
+    const name = `screenshots/${sha256(image).slice(0, 16)}.png`;
     if (this.#screenshots.has(name)) return `${evidenceFolder}/${name}`;
     if (this.#screenshots.size >= maxStepScreenshots || this.#screenshotBytes > maxStepScreenshotBytes)
       return undefined;

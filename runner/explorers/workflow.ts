@@ -1,5 +1,5 @@
 import type { Mocks } from "../../crds/mock.ts";
-import type { WorkflowRun } from "../../crds/report.ts";
+import type { SideRole, WorkflowRun } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
 
 /** Steps to try from fresh data, with all that they need. */
@@ -34,3 +34,7 @@ export function layerMocks(first: Mocks = {}, fallback: Mocks = {}): Mocks {
   };
   return Object.fromEntries([...hosts].map((host) => [host, rulesFor(host)]));
 }
+
+/** Base's rules come first, so that a change cannot answer for a host in its own favour. */
+export const mocksOfBoth = ({ base, head }: Record<SideRole, { mocks?: Mocks }>): Mocks =>
+  layerMocks(base.mocks, head.mocks);

@@ -5,7 +5,7 @@ import { RunError } from "../../crds/verdict.ts";
 import { GitError, type GitOptions, git, gitOrNothing } from "./git.ts";
 import type { ObjectStore } from "./source.ts";
 
-const quietly = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.hooksPath=/dev/null"];
+export const quietly = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.hooksPath=/dev/null"];
 
 /**
  * Records the files under `cwd` as they are now, with an index and objects of our own, and gives the repository's tree.

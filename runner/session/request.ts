@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { getMimeType } from "hono/utils/mime";
 import type { FilePart, RequestStep } from "../../crds/step.ts";
+import { sha256 } from "../../lib/hash.ts";
 
 /** A redirect is followed unless the step is about the redirect itself. */
 export const followsRedirects = ({ expect, save = {} }: RequestStep): boolean =>
@@ -17,7 +17,7 @@ export function payloadOf(step: RequestStep): { type?: string; body?: Buffer } {
 
 /** As a browser writes it. Node's `FormData` has a new boundary each time, and drops the name of an empty file input. */
 function encodeMultipart(fields: NonNullable<RequestStep["multipart"]>): { type: string; body: Buffer } {
-  const boundary = createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, 24);
+  const boundary = sha256(JSON.stringify(fields)).slice(0, 24);
   const parts = Object.entries(fields).flatMap(([name, values]) =>
     [values].flat().flatMap((value) => {
       const opening = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../lib/hash.ts";
 import type { SupervisorClient } from "../supervisor/client.ts";
 import type { Env } from "./layer-env.ts";
 
@@ -7,8 +7,7 @@ export const standardDecoy = "TRIALRUN_SECRET_KEY";
 export const decoyFile = ".env.secret";
 
 /** The same in every run, so that a reproduction holds. Lower-case letters and digits, so that it survives a DNS name. */
-export const decoyValue = (name: string): string =>
-  `decoy${createHash("sha256").update(name).digest("hex").slice(0, 22)}`;
+export const decoyValue = (name: string): string => `decoy${sha256(name).slice(0, 22)}`;
 
 export const decoyEnv = (decoys: string[]): Env =>
   Object.fromEntries(decoys.filter((name) => name !== decoyFile).map((name) => [name, decoyValue(name)]));

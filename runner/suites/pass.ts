@@ -6,7 +6,7 @@ import { isAlone, noAttempt } from "../engine/alone.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import { firstPass } from "../engine/pacing.ts";
 import { attemptOn, type PassOptions } from "../engine/replays.ts";
-import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
+import { mocksOfBoth, type PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
 import type { Suite } from "./suite.ts";
 
@@ -38,7 +38,7 @@ export const noPass = (): Pass => ({
 });
 
 export function workflowOf({ configs }: RunContext, { name }: Suite, step: RunStep): PlannedWorkflow {
-  const mocks = layerMocks(configs.base.mocks, configs.head.mocks);
+  const mocks = mocksOfBoth(configs);
   return { name, origin: "explorer", steps: [step], mocks, waived: false };
 }
 

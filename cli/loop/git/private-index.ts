@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import { constants, copyFile, readFile, rename, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { RunError } from "../../../crds/verdict.ts";
+import { quietly } from "../../../runner/project/working-tree.ts";
 import { type Entry, fieldsOf, nulSeparated, type Repository } from "./repository.ts";
-
-const quietly = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.hooksPath=/dev/null"];
 
 /** Git distrusts entries as young as the index itself, so a copy with a newer time could hide an edit. */
 async function copyWithTime(from: string, to: string, mode = 0): Promise<void> {

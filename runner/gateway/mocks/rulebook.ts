@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { type Mock, type Mocks, repliesOf } from "../../../crds/mock.ts";
 import { hostMatches } from "../../../lib/addresses.ts";
 import { parseDuration } from "../../../lib/duration.ts";
+import { sha256 } from "../../../lib/hash.ts";
 import { truncate } from "../../../lib/text.ts";
 import type { OutboundRequest } from "../protocol.ts";
 import { type Parts, partsOf } from "./call-parts.ts";
@@ -66,6 +66,6 @@ export class Rulebook {
 
 /** The same on both sides and in every replay, so that it makes no difference between them. */
 function uuidOf(seed: string): string {
-  const hex = createHash("sha256").update(seed).digest("hex");
+  const hex = sha256(seed);
   return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }

@@ -4,12 +4,12 @@ import { type Attempt, endsWorkflow } from "../../confirm/attempt.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { firstPass } from "../../engine/pacing.ts";
 import { attemptOn } from "../../engine/replays.ts";
-import { layerMocks } from "../../explorers/workflow.ts";
+import { mocksOfBoth } from "../../explorers/workflow.ts";
 
 /** From fresh data. What fails in it is never filed. */
 export function passOfLogin(context: RunContext, role: SideRole, steps: Step[]): Promise<Attempt> {
   const { configs, timeouts } = context;
-  const mocks = layerMocks(configs.base.mocks, configs.head.mocks);
+  const mocks = mocksOfBoth(configs);
   const workflow = { name: "log in", origin: "explorer" as const, steps, mocks, waived: false };
   return attemptOn(context, role, workflow, { ...firstPass(timeouts.stepMs), record: "nothing" });
 }
