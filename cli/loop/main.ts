@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { printable } from "../../lib/text.ts";
-import { withoutCiCommands } from "../../report/terminal-text.ts";
+import { printable, withoutCiCommands } from "../../lib/text.ts";
 import { errorReport } from "../../runner/engine/error-report.ts";
 import { GitError } from "../../runner/project/git.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
 import { localRedactor, makeScratchFolder } from "../local-run.ts";
-import { nearPath, reportFiles } from "../output-folder.ts";
+import { nearPath } from "../near-path.ts";
+import { reportFiles } from "../output-folder.ts";
 import { watchForStop } from "../stop.ts";
 import type { LoopOptions } from "./command.ts";
 import { Loop } from "./loop.ts";

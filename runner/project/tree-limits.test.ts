@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openCheckout } from "../../test/support/checkouts.ts";
 import { createProject, temporaryFolder } from "../../test/support/project.ts";
+import { unpackSources } from "./cluster-sources.ts";
 import { gitBytes } from "./git.ts";
-import { unpackSources } from "./remote.ts";
 import { ObjectStore } from "./source.ts";
 import { checkTree, treeLimits } from "./tree-limits.ts";
 
@@ -62,6 +62,16 @@ test("an upload of a few objects that spell a billion files is refused without l
   await expect(
     unpackSources([pack], commits, { headTree, baseTree: headTree }, await temporaryFolder(), signal),
   ).rejects.toThrow("limit of 64 MiB of paths");
+});
+
+test("each copy of a shared folder counts towards the bytes, and a submodule does not", async () => {
+  const { store, tree, file, folder } = await someStore();
+  const shared = await tree(file("a"), file("b"));
+  const root = await tree(folder("c", shared), folder("d", shared), `160000 commit ${"1".repeat(40)}\te`);
+  const check = (bytes: number) => checkTree(root, "head", store.options, { ...treeLimits, bytes });
+
+  await check(20);
+  await expect(check(19)).rejects.toThrow("limit of 19 bytes of files");
 });
 
 test("a pack is given up at its limit", async () => {

@@ -1,14 +1,15 @@
 import type { Step } from "../../../crds/step.ts";
 import { RunError } from "../../../crds/verdict.ts";
+import { asInlineData } from "../../../report/agent/data.ts";
 import { Misuse } from "../../../runner/agents/model/tool.ts";
 import type { Recording, Setting } from "../../../runner/agents/review/take.ts";
 import { Workbench } from "../../../runner/agents/review/workbench.ts";
 import type { Sight } from "../../../runner/agents/tools/sight.ts";
 import { withFairTime } from "../../../runner/agents/tools/steps.ts";
-import { asInlineData } from "../../agent-output.ts";
-import type { Duty } from "../job.ts";
+import { usersOn } from "../../../runner/project/configs.ts";
+import type { JobContext } from "../job.ts";
 import { type Choice, type LiveSide, openLiveSide, type Plan, type Project } from "./live-side.ts";
-import { checkEnv, checkSteps } from "./restraint.ts";
+import { checkEnv, checkSteps } from "./without-isolation.ts";
 
 /** How the app is started, and who is logged in. */
 export interface Staging extends Pick<Setting, "env" | "mocks"> {
@@ -25,8 +26,8 @@ export class LiveSession {
   readonly #project: Project;
   #live: LiveSide | undefined;
   #bench: Workbench | undefined;
-  /** Of the job that is at work. */
-  #duty: Duty | undefined;
+  /** Of the job that is using the session now. */
+  #job: JobContext | undefined;
 
   constructor(id: string, project: Project, choice: Choice) {
     this.id = id;
@@ -41,21 +42,21 @@ export class LiveSession {
   }
 
   /** Fresh data and a new recording, on a new build where one is needed. Gives what the login showed. */
-  async start(staging: Staging, duty: Duty, rebuild = false): Promise<{ login: Sight[]; isNewBuild: boolean }> {
-    this.#duty = duty;
+  async start(staging: Staging, job: JobContext, rebuild = false): Promise<{ login: Sight[]; isNewBuild: boolean }> {
+    this.#job = job;
     if (rebuild || (await this.#live?.isStale())) await this.close();
     const isNewBuild = !this.#live;
     const vet = (plan: Plan) => {
       checkEnv(staging.env, plan);
       return this.#loginOf(staging.user, plan);
     };
-    this.#live ??= await openLiveSide(this.#project, this.choice, duty, vet);
+    this.#live ??= await openLiveSide(this.#project, this.choice, job, vet);
     const { context, side } = this.#live;
     const login = vet(context);
 
     await this.#bench?.close();
     this.#bench = undefined;
-    const budget = { takeStep: () => this.#duty?.signal.throwIfAborted() };
+    const budget = { takeStep: () => this.#job?.signal.throwIfAborted() };
     const bench = new Workbench({ context, budget }, side);
     const sights = await bench.restart(staging, login).catch(async (error) => {
       await bench.close();
@@ -67,11 +68,11 @@ export class LiveSession {
     return { login: sights, isNewBuild };
   }
 
-  async perform(steps: Step[], duty: Duty): Promise<Sight[]> {
+  async perform(steps: Step[], job: JobContext): Promise<Sight[]> {
     const { live, bench } = this.running;
-    this.#duty = duty;
+    this.#job = job;
     checkSteps(steps, live, this.#project.grants);
-    duty.display.show({ state: "doing", message: "Performing the steps" });
+    job.display.show({ state: "doing", message: "Performing the steps" });
     const timed = steps.map((step) => withFairTime(step, live.context.timeouts));
     return bench.perform(timed).catch((error) => this.#giveUp(error));
   }
@@ -90,7 +91,7 @@ export class LiveSession {
   }
 
   #loginOf(user: string | undefined, { configs }: Plan): Step[] {
-    const users = new Map(Object.entries({ ...configs.base.users, ...configs[this.choice.side].users }));
+    const users = new Map(Object.entries(usersOn(configs, this.choice.side)));
     const login = user === undefined ? [] : users.get(user);
     if (login) return login;
     const known = users.size > 0 ? `It has ${asInlineData([...users.keys()].join(", "))}.` : "Log in with steps.";

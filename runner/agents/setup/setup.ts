@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { paragraphs } from "../../../lib/text.ts";
 import type { LoadedConfig } from "../../project/configs.ts";
 import type { Crew } from "../crew.ts";
 import { converse } from "../model/conversation.ts";
-import { quoted, sections } from "../model/quoted.ts";
+import { quoted } from "../model/quoted.ts";
 import { Misuse, tool } from "../model/tool.ts";
 import { readingTools } from "../tools/reading.ts";
 import { overlayOf, proposalSchema, tryConfig } from "./try-config.ts";
@@ -30,10 +31,10 @@ export async function workOutConfig(crew: Crew): Promise<LoadedConfig | undefine
   const detected = crew.specs.base.map(({ name, preset, dir, commands }) => ({ name, preset, dir, ...commands }));
   const paths = [...(await sources.base.texts()).keys()];
   progress({ state: "doing", message: "A model works out how to start the app" });
-  await crew.spare(() =>
+  await crew.bestEffort(() =>
     converse(crew.model, crew.budget, {
       instructions,
-      opening: sections([
+      opening: paragraphs([
         quoted("what was detected", JSON.stringify(detected), 3000),
         quoted("the end of the log", sides.base.log.toString().slice(-5000), 5000),
         quoted("files", paths.join("\n"), 3000),

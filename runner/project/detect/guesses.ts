@@ -6,7 +6,7 @@ import type { ServiceSpec, Stage } from "../services.ts";
 import type { Project } from "./detect.ts";
 import { present, type Start, type Toolchain } from "./detection.ts";
 import { missingVariableIn } from "./variables/missing.ts";
-import { kindOf, valueFor } from "./variables/values.ts";
+import { kindOfVariable, valueFor } from "./variables/values.ts";
 
 const maxAdded = 8;
 const lacksAFolder = /unable to open database file|SQLITE_CANTOPEN|directory does not exist|no such file or directory/i;
@@ -85,7 +85,7 @@ export function nextGuessForHead(head: Revision, base: Revision | undefined, fai
   return isOurs ? withNextStart(head, failure) : undefined;
 }
 
-/** Both are one script's command, so any difference is the author's. */
+/** Both come from the same script, so a difference between them is the author's edit and not our guess. */
 export const isEditOf = (own: Start, usual: Start): boolean => own.script !== undefined && own.script === usual.script;
 
 /** The first of `starts` is used. With none, there is no server. */
@@ -111,7 +111,7 @@ function replacing(spec: Guessing, { stage, what, log }: Failure, command?: stri
 
 function withVariable(spec: Guessing, name: string | undefined): Guessing | undefined {
   const { env, guessed } = spec;
-  if (!name || name in env || kindOf(name) === "machine" || guessed.added.length >= maxAdded) return undefined;
+  if (!name || name in env || kindOfVariable(name) === "machine" || guessed.added.length >= maxAdded) return undefined;
   return {
     ...spec,
     env: { ...env, [name]: valueFor(name) },
