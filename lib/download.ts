@@ -21,7 +21,7 @@ export interface DownloadPolicy {
   proxying?: Proxying;
 }
 
-// Lists of what passes, so that no cookie or credential does, in either direction.
+// Only these headers are passed on, so that no cookie or credential crosses in either direction.
 const requestHeaders = ["accept", "accept-encoding", "if-modified-since", "if-none-match", "range", "user-agent"];
 const replyHeaders = [
   "accept-ranges",
@@ -86,11 +86,4 @@ export function asResponse(
 
 function pick(names: string[], read: (name: string) => string | null | undefined): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (read(name) ? [[name, read(name) as string]] : [])));
-}
-
-/** `pattern` is a host, `host:port` or `*.domain`. Without a port it means the scheme's own. */
-export function hostMatches(pattern: string, url: URL): boolean {
-  const [, name = "", port] = /^(.*?)(?::(\d+))?$/.exec(pattern.toLowerCase()) ?? [];
-  const portMatches = port ? port === (url.port || (url.protocol === "https:" ? "443" : "80")) : url.port === "";
-  return portMatches && (name.startsWith("*.") ? url.hostname.endsWith(name.slice(1)) : url.hostname === name);
 }
