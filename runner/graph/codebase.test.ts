@@ -40,6 +40,7 @@ const project = {
   "shop/till.ts": [
     `import { make } from "./cart.ts";\nexport function total() { make().sum(); make().wrap(); track(); }`,
     ["export ", ""],
+    ["export function", "function first() {}\nexport function"],
   ],
   "shop/gift.ts": [
     `import { Cart } from "./cart.ts";\nclass Gift extends Cart { tie() {} }`,
@@ -47,6 +48,16 @@ const project = {
     ["tie", "sum"],
   ],
   "globals.d.ts": ["declare const trace: () => void;", ["trace", "track"]],
+  "window.ts": [
+    "export {};\ndeclare global {\n  class Meter { read() {} }\n  interface Window { ping(): void }\n}",
+    ["class Meter", "const early = 1;\n  class Meter"],
+    ["ping", "pong"],
+    ["interface Window", "class Late {}\n  interface Window"],
+  ],
+  "meter.js": ["new Meter().read();", ["read", "write"]],
+  "ping.js": ["window.ping();", ["ping", "pong"]],
+  "pong.js": ["window.pong();"],
+  "shop/use.js": [`import { total } from "./index.ts";\ntotal();`],
   "pass/start.js": [
     `import { Bag, Cart } from "../shop/cart.ts";\nimport { hand } from "./hand.js";\nhand(new Cart());`,
     ["new Cart", "new Bag"],
@@ -173,7 +184,9 @@ test("only the files that an edit can reach are linked again", async () => {
   await linked(original, dir);
 
   expect((await linked(original, dir)).relinked).toEqual([]);
-  const edited = { ...original, "pass/idle.js": `${original["pass/idle.js"]}\ntake(new Bag());` };
+  const inner = applied(original, { path: "window.ts", text: `\n${original["window.ts"]}` });
+  expect((await linked(inner, dir)).relinked).toEqual(["meter.js", "ping.js", "window.ts"]);
+  const edited = { ...inner, "pass/idle.js": `${original["pass/idle.js"]}\ntake(new Bag());` };
   expect((await linked(edited, dir)).relinked).toEqual(["pass/idle.js", "pass/take.js"]);
 });
 

@@ -35,11 +35,17 @@ export class Ledger {
   }
 
   trace<T>(work: () => T): Trace<T> {
+    const { result, keys } = this.aside(work);
+    return { result, consulted: keys.map((key) => this.#indexOf(key)) };
+  }
+
+  /** What this work consults is given back, and counts for no work around it. */
+  aside<T>(work: () => T): { result: T; keys: string[] } {
     const outer = this.#consulted;
     this.#consulted = new Set();
-    const trace = { result: work(), consulted: [...this.#consulted].map((key) => this.#indexOf(key)) };
+    const found = { result: work(), keys: [...this.#consulted] };
     this.#consulted = outer;
-    return trace;
+    return found;
   }
 
   /** Works once a run, when first asked. Whoever asks has consulted all that the work did. */

@@ -11,17 +11,17 @@ import { surfaceFinder } from "../surfaces/surfaces.ts";
 import { type FileCode, linkCode, overrideRefs } from "./code.ts";
 import { Draft } from "./draft.ts";
 import { type Entrance, entranceOf } from "./entrances.ts";
+import { changesBetween, type Label, labelOf } from "./labels.ts";
 import { Layout, plansOf } from "./layout.ts";
 import { Ledger, type LedgerNotes, type Trace } from "./ledger.ts";
 import { type FileRequests, type RequestTools, requestFinder, routesKey } from "./requests.ts";
 import { callsIn, type Round, Sites } from "./sites.ts";
-import { topicsOf } from "./topics.ts";
-import { topicKey, Units } from "./units.ts";
+import { Units } from "./units.ts";
 
 /** What each step of linking found in each file, and what it consulted. Lists are by file. */
 export interface LinkNotes {
   ledger: LedgerNotes;
-  topics: string[][];
+  labels: Label[];
   rounds: Round[];
   entrances: Trace<Entrance[]>[];
   code: Trace<FileCode>[];
@@ -56,7 +56,7 @@ export function beginLink(project: Project, earlier?: Earlier): (services: Servi
   return (services) => linker.assemble(resolved, services);
 }
 
-type Resolved = Pick<LinkNotes, "topics" | "rounds" | "entrances" | "code"> & Pick<RequestTools, "layoutOf">;
+type Resolved = Pick<LinkNotes, "labels" | "rounds" | "entrances" | "code"> & Pick<RequestTools, "layoutOf">;
 
 const planKey = (path: string) => `plan of ${path}`;
 
@@ -87,7 +87,7 @@ class Linker {
 
   resolve(): Resolved {
     const [units, modules, evaluator, earlier] = [this.#units, this.#modules, this.#evaluator, this.#earlier];
-    const topics = this.#listTopics();
+    const labels = this.#labelFiles();
     const rounds = this.#findCallSites();
 
     const surfacesIn = surfaceFinder(units, evaluator, modules);
@@ -98,10 +98,10 @@ class Linker {
     const code = this.#step(earlier?.code, (unit) =>
       linkCode(unit, layoutOf(unit) as Layout, units, modules, evaluator),
     );
-    return { topics, rounds, entrances, code, layoutOf };
+    return { labels, rounds, entrances, code, layoutOf };
   }
 
-  assemble({ topics, rounds, entrances, code, layoutOf }: Resolved, specs: Service[]): Linked {
+  assemble({ labels, rounds, entrances, code, layoutOf }: Resolved, specs: Service[]): Linked {
     const [units, modules, evaluator, earlier] = [this.#units, this.#modules, this.#evaluator, this.#earlier];
     const services = new Services(specs, units, modules.node, (file) => code[file]?.result.imports ?? []);
     const draft = new Draft();
@@ -123,19 +123,19 @@ class Linker {
 
     return {
       graph: { files: draft.files, skipped: this.#project.skipped },
-      notes: { ledger: this.#ledger.notes, topics, rounds, entrances, code, routes, requests, structural },
+      notes: { ledger: this.#ledger.notes, labels, rounds, entrances, code, routes, requests, structural },
       relinked: this.#relinked,
     };
   }
 
-  #listTopics(): string[][] {
+  #labelFiles(): Label[] {
     const edited = new Set(this.#changed);
     return this.#units.paths.map((path, file) => {
-      const before = this.#earlier?.topics[file];
-      const topics = before && !edited.has(path) ? before : topicsOf(this.#units.at(file), this.#modules.node);
-      if (before && before !== topics) this.#alsoChanged([...before, ...topics].map(topicKey));
-      this.#units.list(file, topics);
-      return topics;
+      const before = this.#earlier?.labels[file];
+      const label = before && !edited.has(path) ? before : labelOf(this.#units.at(file), this.#modules.node);
+      if (before && before !== label) this.#alsoChanged(changesBetween(path, before, label));
+      this.#units.list(file, label.topics);
+      return label;
     });
   }
 

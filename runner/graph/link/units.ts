@@ -14,6 +14,8 @@ export const fileIndexOf = (ref: Ref): number => Math.floor(ref / refsPerFile);
 export const ordinalOf = (ref: Ref): number => ref % refsPerFile;
 
 export const topicKey = (topic: string): string => `about ${topic}`;
+/** It changes only with the outline of that file, or of one under that topic. */
+export const outlineKey = (key: string): string => `outline of ${key}`;
 
 /**
  * The only way from one file's facts to another's, so that the ledger hears of each. A file is loaded when it is first
@@ -77,6 +79,18 @@ export class Units {
 
   share<T>(key: string, work: () => T): T {
     return this.#ledger.share(key, work);
+  }
+
+  /**
+   * For work that looks at no more of a file than `outlineOf` tells, and so outlasts most edits. Whoever takes facts out
+   * of its result must consult their file.
+   */
+  shareByOutline<T>(key: string, work: () => T): T {
+    return this.share(key, () => {
+      const { result, keys } = this.#ledger.aside(work);
+      for (const one of keys) this.consult(outlineKey(one));
+      return result;
+    });
   }
 
   refOf({ unit, ordinal }: Pick<Definition, "unit" | "ordinal">): Ref {

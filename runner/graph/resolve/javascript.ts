@@ -15,11 +15,20 @@ const scriptsOf = ({ imports }: Unit) => imports.filter(({ module }) => module.s
 export const globalTopicsOf = (unit: Unit): string[] =>
   scriptsOf(unit).length > 0 || ambientIn(unit) || augmentationsIn(unit).length > 0 ? [globalTopic] : [];
 
+/** The names by which others may come upon a file, without what they stand for. */
+export const outlineOf = (unit: Unit): unknown => ({
+  exported: [...(fileOf(unit).members?.keys() ?? [])],
+  passedOn: unit.wildcards.map((one) => one.kind === "import" && one.module),
+  scripts: scriptsOf(unit).map(({ module }) => module),
+  ambient: [...(ambientIn(unit) ?? [])].filter(([, value]) => isDefinition(value)).map(([name]) => name),
+  augmented: augmentationsIn(unit).map(({ name, members }) => [name, ...(members?.keys() ?? [])]),
+});
+
 interface Globals {
   /** The scripts of one page share their top level. */
   neighbours: Multimap<string, string>;
   /** From `declare global`, and from declaration files that are no modules. */
-  ambient: Multimap<string, Expression>;
+  ambient: Multimap<string, Definition>;
   /** The interfaces to which the project adds members, such as Express's `Request`, by name. */
   augmented: Multimap<string, Definition>;
 }
@@ -42,7 +51,7 @@ export class JavaScriptNames {
   }
 
   get #globals(): Globals {
-    return this.#units.share(globalTopic, () => {
+    return this.#units.shareByOutline(globalTopic, () => {
       const globals: Globals = { neighbours: new Multimap(), ambient: new Multimap(), augmented: new Multimap() };
       for (const unit of this.#units.about(globalTopic)) {
         const page = [unit.path, ...scriptsOf(unit).flatMap((script) => this.#modules.scriptPath(script) ?? [])];
@@ -65,22 +74,29 @@ export class JavaScriptNames {
       shared.some(Boolean) ? shared : [fileOf(unit).members?.get(name) ?? this.implicit.imported(name, unit)],
     );
     if (found.length > 0) return found;
-    return [...refer(this.#globals.ambient.get(name)), { kind: "external", name }];
+    return [...refer(this.#globals.ambient.get(name).map((one) => this.#consulted(one))), { kind: "external", name }];
   }
 
   /** What the project adds to a library's type. */
   addedTo({ name: type }: External, name: string): Value[] {
     const additions = this.#globals.augmented.get(type === "window" ? "Window" : type.slice(type.lastIndexOf(".") + 1));
-    return gather(additions, ({ members }) => this.#evaluator.referents(members?.get(name) ?? unknown));
+    return gather(additions, (one) =>
+      this.#evaluator.referents((one.members?.has(name) && this.#consulted(one).members?.get(name)) || unknown),
+    );
   }
 
   /** The files that may give a name through `export *`, however many lie between. */
   exportersOf(unit: Unit, name: string): Value[] {
     if (unit.wildcards.length === 0) return [];
     return this.#units
-      .share(`exporters of ${unit.path}`, () => this.#follow(unit))
+      .shareByOutline(`exporters of ${unit.path}`, () => this.#follow(unit))
       .filter(({ members }) => members?.has(name) || members?.has(wholeExport))
-      .map((definition) => ({ kind: "defined", definition }));
+      .map((file) => ({ kind: "defined", definition: this.#consulted(file) }));
+  }
+
+  #consulted(definition: Definition): Definition {
+    this.#units.consult(definition.unit.path);
+    return definition;
   }
 
   #follow(unit: Unit): Definition[] {
