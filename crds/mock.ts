@@ -36,21 +36,24 @@ const conditionSchema = z.union([
   z.string().describe("The whole value, in which * is anything"),
   z.null(),
   z.strictObject({
-    matches: z.string().refine(isRegExp, "is not a regular expression").describe("Must match the whole value"),
+    matches: z
+      .string()
+      .refine(isRegExp, "is not a regular expression")
+      .describe("A regular expression that must match the whole value"),
   }),
-  z.strictObject({ absent: z.literal(true, "must be true") }),
+  z.strictObject({ absent: z.literal(true, "must be true").describe("The call must not have this part") }),
 ]);
 export type Condition = z.infer<typeof conditionSchema>;
 
 const keysIn = (value: object, keys: string[]) => keys.filter((key) => key in value).length;
 
 const replyShape = {
-  status: z.int().min(200).max(599).optional().describe("200 unless given"),
-  headers: z.record(headerNameSchema, headerValueSchema).optional(),
-  json: z.unknown().optional(),
-  body: z.string().optional(),
+  status: z.int().min(200).max(599).optional().describe("The HTTP status. 200 unless given"),
+  headers: z.record(headerNameSchema, headerValueSchema).optional().describe("The reply's headers"),
+  json: z.unknown().optional().describe("A JSON body. A reply has only one of json, body and file"),
+  body: z.string().optional().describe("A body of text"),
   encoding: z.literal("base64").optional().describe("For a body of bytes"),
-  delay: waitSchema.optional().describe("How long the reply takes"),
+  delay: waitSchema.optional().describe("How long the reply takes, up to 1m"),
 };
 
 const replySchema = z
@@ -77,8 +80,13 @@ const oidcSchema = z.strictObject({
     .url({ protocol: /^https?$/, error: "must be an address, such as https://login.example.com/" })
     .optional()
     .describe("Exactly as the app expects it. Otherwise it is read off the address that was called"),
-  audience: z.string().optional().describe("Of access tokens. Otherwise the one asked for, or the client"),
-  users: z.record(z.string().min(1), z.record(z.string(), z.unknown())).optional().describe("Claims, by user"),
+  audience: z.string().optional().describe("The audience of access tokens. Otherwise the one asked for, or the client"),
+  users: z
+    .record(z.string().min(1), z.record(z.string(), z.unknown()))
+    .optional()
+    .describe(
+      "Claims, by user. Each of the config's users has an account too. sub is the name, and email is NAME@example.com unless given",
+    ),
 });
 export type Oidc = z.infer<typeof oidcSchema>;
 
@@ -88,10 +96,22 @@ const ruleShape = <Reply extends z.ZodType>(reply: Reply) => ({
     .regex(requestLinePattern, "must be a method and a path, such as POST /v1/charges")
     .optional()
     .describe("A method and a path, in which :name is one segment and * is anything. Without it, every call matches"),
-  with: z.record(conditionNameSchema, conditionSchema).optional().describe("What else must hold of the call"),
-  reply: reply.optional(),
-  replies: z.array(reply).min(1).optional().describe("One for each call in turn. The last is repeated"),
-  set: z.record(z.string(), z.string()).optional().describe("State that later calls can ask for as state.NAME"),
+  with: z
+    .record(conditionNameSchema, conditionSchema)
+    .optional()
+    .describe(
+      "What else must hold, by part of the call, such as json.amount or query.page. A text is the whole value, in which * is anything",
+    ),
+  reply: reply.optional().describe("The answer to every call that fits"),
+  replies: z
+    .array(reply)
+    .min(1)
+    .optional()
+    .describe("In place of reply: one for each call in turn. The last is repeated"),
+  set: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("State that later calls see as state.NAME, which is empty at first"),
   oidc: oidcSchema.optional().describe("Makes the host an OpenID Connect provider"),
 });
 

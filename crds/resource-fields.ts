@@ -28,19 +28,19 @@ export const repositorySchema = matching(
   /^https?:\/\/[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(\/[A-Za-z0-9._~-]+)+\/?$/,
   400,
   "must be an HTTP or HTTPS URL without credentials, such as https://github.com/acme/store",
-).describe("The repository's URL.");
+);
 
 export const time = z.string().meta({ format: "date-time" });
 export const count = z.int32().min(0);
 
 export const conditionOfType = <const Types extends readonly string[]>(types: Types) =>
   z.object({
-    type: z.enum(types),
-    status: z.enum(["True", "False", "Unknown"]),
-    reason: z.string(),
-    message: z.string(),
-    observedGeneration: z.int(),
-    lastTransitionTime: time,
+    type: z.enum(types).describe("What the condition is about."),
+    status: z.enum(["True", "False", "Unknown"]).describe("Whether it holds."),
+    reason: z.string().describe("Why, in one word."),
+    message: z.string().describe("Why, in a sentence."),
+    observedGeneration: z.int().describe("The generation of the spec that it is about."),
+    lastTransitionTime: time.describe("When its status last changed."),
   });
 
 export const conditionList = <Schema extends z.ZodType>(condition: Schema) =>

@@ -15,9 +15,12 @@ export const requestLinePattern = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) +(\
 
 export const targetSchema = z.union([
   someText.describe("The accessible name or the label of a control"),
-  z.strictObject({ role: someText, name: z.string().optional() }),
-  z.strictObject({ testId: someText }),
-  z.strictObject({ css: someText }),
+  z.strictObject({
+    role: someText.describe("Its ARIA role"),
+    name: z.string().optional().describe("Its accessible name"),
+  }),
+  z.strictObject({ testId: someText.describe("Its data-testid") }),
+  z.strictObject({ css: someText.describe("A CSS selector") }),
 ]);
 export type Target = z.infer<typeof targetSchema>;
 
@@ -45,10 +48,10 @@ export type Effect = z.infer<typeof effectSchema>;
 
 const pageExpectationSchema = z
   .strictObject({
-    text: someText.optional(),
-    noText: someText.optional(),
+    text: someText.optional().describe("Must be on the page"),
+    noText: someText.optional().describe("Must not be on the page"),
     value: someText.optional().describe("Must be in what a visible field holds"),
-    url: someText.optional(),
+    url: someText.optional().describe("Must be in the page's address"),
     download: someText.optional().describe("Must be in the name of a file that the browser has downloaded"),
     effect: effectSchema.optional().describe("What the last action must have changed or used"),
   })
@@ -58,32 +61,36 @@ const statusSchema = z.int().min(100).max(599);
 
 const filePartSchema = z.strictObject({
   file: z.string().describe("The name of the file. Its ending gives the content type"),
-  content: z.string(),
-  encoding: z.literal("base64").optional(),
+  content: z.string().describe("What the file holds"),
+  encoding: z.literal("base64").optional().describe("For content of bytes"),
 });
 export type FilePart = z.infer<typeof filePartSchema>;
 
-const requestStepSchema = z
+export const requestStepSchema = z
   .strictObject({
-    request: z.string().regex(requestLinePattern, "must be a method and a path, such as POST /api/orders"),
+    request: z
+      .string()
+      .regex(requestLinePattern, "must be a method and a path, such as POST /api/orders")
+      .describe("Sends a request, such as POST /api/orders"),
     service,
-    headers: z.record(z.string(), z.string()).optional(),
+    headers: z.record(z.string(), z.string()).optional().describe("Request headers"),
     anonymous: z.boolean().optional().describe("Sends none of the user's cookies and tokens, and keeps none"),
-    json: z.unknown().optional(),
-    form: z.record(z.string(), z.string()).optional(),
+    json: z.unknown().optional().describe("A JSON body"),
+    form: z.record(z.string(), z.string()).optional().describe("A URL-encoded form"),
     multipart: z
       .record(z.string(), z.union([z.string(), filePartSchema, z.array(filePartSchema)]))
       .optional()
       .describe("A form whose fields are text, a file or a list of files"),
-    body: z.string().optional(),
+    body: z.string().optional().describe("A body of text"),
     expect: z
       .strictObject({
-        status: statusSchema.optional(),
-        json: z.unknown().optional().describe("Matches a subset"),
+        status: statusSchema.optional().describe("Its HTTP status"),
+        json: z.unknown().optional().describe("Must be a subset of its JSON"),
         text: someText.optional().describe("Must be in the body"),
         noText: someText.optional().describe("Must not be in the body"),
       })
-      .optional(),
+      .optional()
+      .describe("What must hold of the reply"),
     save: save(/^(json([.[].+)?|headers\..+|text|status)$/, "json.id, headers.location or text"),
   })
   .refine(
@@ -94,7 +101,7 @@ const requestStepSchema = z
 const runStepSchema = z.strictObject({
   run: someText.describe("A shell command, run in the service's folder"),
   service,
-  stdin: z.string().optional(),
+  stdin: z.string().optional().describe("Its standard input"),
   timeout: durationSchema.optional().describe("In place of timeouts.step"),
   tests: z
     .boolean()
@@ -109,7 +116,8 @@ const runStepSchema = z.strictObject({
       stdout: someText.optional().describe("Must be in standard output"),
       stderr: someText.optional().describe("Must be in standard error"),
     })
-    .optional(),
+    .optional()
+    .describe("What must hold of the result"),
   save: save(/^(json([.[].+)?|stdout)$/, "stdout or json.id"),
 });
 
@@ -122,13 +130,20 @@ const parallelStepSchema = z.strictObject({
   parallel: z.array(requestStepSchema).min(2).max(maxParallel).describe("Requests that are sent at the same moment"),
   expect: z
     .strictObject({ statuses: z.array(statusSchema).describe("The statuses of the replies, in any order") })
-    .optional(),
+    .optional()
+    .describe("What must hold of the replies"),
 });
 
 const mailStepSchema = z.strictObject({
-  mail: someText.describe("The address that a message must be sent to"),
+  mail: someText.describe("Opens the newest unread message to this address, once there is one"),
   subject: someText.optional().describe("Must be in its subject"),
-  expect: z.strictObject({ text: someText.optional(), noText: someText.optional() }).optional(),
+  expect: z
+    .strictObject({
+      text: someText.optional().describe("Must be in it"),
+      noText: someText.optional().describe("Must not be in it"),
+    })
+    .optional()
+    .describe("What must hold of the message"),
   follow: z
     .union([someText, z.boolean()])
     .optional()
@@ -149,21 +164,27 @@ export const waitSchema = durationSchema.refine(
 
 /** A step is known by its first key here. Steps are stored as users write them, so a report's steps can be pasted. */
 export const stepSchema = z.union([
-  z.strictObject({ visit: someText, service }),
-  z.strictObject({ click: targetSchema }),
-  z.strictObject({ doubleClick: targetSchema }),
-  z.strictObject({ hover: targetSchema }),
-  z.strictObject({ drag: targetSchema, to: targetSchema }),
-  z.strictObject({ fill: targetSchema, value: z.string() }),
-  z.strictObject({ select: targetSchema, value: z.string() }),
-  z.strictObject({ check: targetSchema }),
-  z.strictObject({ uncheck: targetSchema }),
-  z.strictObject({ press: someText }),
+  z.strictObject({ visit: someText.describe("Opens a page by its path, or reloads it"), service }),
+  z.strictObject({ click: targetSchema.describe("Clicks a control") }),
+  z.strictObject({ doubleClick: targetSchema.describe("Double-clicks a control") }),
+  z.strictObject({ hover: targetSchema.describe("Points at a control") }),
+  z.strictObject({ drag: targetSchema.describe("Drags a control"), to: targetSchema.describe("Where it is dropped") }),
   z.strictObject({
-    upload: targetSchema,
+    fill: targetSchema.describe("Types into a field"),
+    value: z.string().describe("The text to enter or choose"),
+  }),
+  z.strictObject({
+    select: targetSchema.describe("Chooses from a list"),
+    value: z.string().describe("The text to enter or choose"),
+  }),
+  z.strictObject({ check: targetSchema.describe("Ticks a box") }),
+  z.strictObject({ uncheck: targetSchema.describe("Clears a box") }),
+  z.strictObject({ press: someText.describe("Presses a key, as Playwright names it, such as Enter") }),
+  z.strictObject({
+    upload: targetSchema.describe("Gives a file to a file input, or to a button that asks for one"),
     file: someText.describe("The name of the file"),
-    content: z.string(),
-    encoding: z.literal("base64").optional(),
+    content: z.string().describe("What the file holds"),
+    encoding: z.literal("base64").optional().describe("For content of bytes"),
   }),
   requestStepSchema,
   runStepSchema,
@@ -171,8 +192,8 @@ export const stepSchema = z.union([
   parallelStepSchema,
   mailStepSchema,
   upgradeStepSchema,
-  z.strictObject({ wait: waitSchema.describe("Lets time pass, for what an app does by itself") }),
-  z.strictObject({ expect: pageExpectationSchema }),
+  z.strictObject({ wait: waitSchema.describe("Lets up to 1m pass, for what an app does by itself") }),
+  z.strictObject({ expect: pageExpectationSchema.describe("Waits until this holds of the page") }),
 ]);
 
 export type Step = z.infer<typeof stepSchema>;
@@ -206,9 +227,9 @@ export const variableNameSchema = z.string().regex(/^[A-Za-z_][\w.]*$/, "is not 
 export const envSchema = z.record(variableNameSchema, z.string());
 
 export const workflowSchema = z.strictObject({
-  name: someText.max(200),
+  name: someText.max(200).describe("Names the workflow in reports. No two may be the same"),
   as: someText.optional().describe("A user whose login steps come first"),
   env: envSchema.optional().describe("Variables for every service while it runs, such as feature flags"),
-  steps: z.array(stepSchema).min(1).max(maxSteps),
+  steps: z.array(stepSchema).min(1).max(maxSteps).describe("Performed in order"),
 });
 export type Workflow = z.infer<typeof workflowSchema>;

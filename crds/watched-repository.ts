@@ -14,12 +14,14 @@ const list = (description: string) => z.array(z.string().min(1).max(256)).max(10
 
 const filtersSchema = z.strictObject({
   baseBranches: list("Globs. The base branch must match one."),
-  paths: list("Globs. A changed file must match one."),
+  paths: list(
+    "Globs. A changed file must match one, and none of ignorePaths. A change of 3000 files or more is always run.",
+  ),
   ignorePaths: list("Globs of changed files that do not count."),
   labels: list("The pull request must have one of these."),
   ignoreLabels: list("The pull request must have none of these."),
   authors: list("Logins. The author must be one of these."),
-  ignoreAuthors: list("Logins. The author must be none of these."),
+  ignoreAuthors: list("Logins, such as dependabot[bot]. The author must be none of these."),
   drafts: z.boolean().optional().describe("Drafts are run too."),
 });
 export type Filters = z.infer<typeof filtersSchema>;
@@ -29,19 +31,26 @@ const group = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shap
 
 export const watchSpecSchema = z
   .strictObject({
-    repository: repositorySchema,
-    filters: group(filtersSchema.shape),
+    repository: repositorySchema.describe(
+      "The repository's URL. It must be on github.url and allowed for this namespace by policy.access. It cannot be changed.",
+    ),
+    filters: group(filtersSchema.shape).describe("Which pull requests are run. Without filters, all but drafts."),
     advisory: z.boolean().optional().describe("The check passes whatever the verdict."),
-    run: group(runSettings).describe("For each run."),
-    pollInterval: durationBetween("1s", "24h").default("1m").describe("Polling also makes up for lost webhooks."),
+    run: group(runSettings).describe("Settings for each run. With config, the check is named trialrun/custom."),
+    pollInterval: durationBetween("1s", "24h")
+      .default("1m")
+      .describe("How often GitHub is asked for changes. Polling also makes up for lost webhooks."),
     retention: group({
-      open: durationBetween("1s", "8760h").default("336h").describe("For a finished run of an open pull request."),
-      closed: durationBetween("0s", "8760h")
-        .default("0s")
-        .describe("For a finished run, once its pull request is closed."),
-    }),
-    learn: z.boolean().optional().describe("With false, no comment or reaction is learned from. Commands still work."),
-    suspend: z.boolean().optional().describe("No run is made, changed or removed."),
+      open: durationBetween("1s", "8760h")
+        .default("336h")
+        .describe("While the pull request is open. Once its run is deleted, a commit is not run again unasked."),
+      closed: durationBetween("0s", "8760h").default("0s").describe("After the pull request is closed."),
+    }).describe("How long finished runs, and so their evidence, are kept."),
+    learn: z
+      .boolean()
+      .optional()
+      .describe("With false, no comment or reaction is learned from. Commands and merged fixes still write to memory."),
+    suspend: z.boolean().optional().describe("While this is true, no run is made, changed or removed."),
   })
   .meta(
     celRules({
@@ -52,13 +61,18 @@ export const watchSpecSchema = z
 export type WatchSpec = z.infer<typeof watchSpecSchema>;
 
 export const watchStatusSchema = z.object({
-  observedGeneration: z.int().default(-1),
-  openPullRequests: count.optional(),
+  observedGeneration: z
+    .int()
+    .default(-1)
+    .describe("The generation of the spec that this status is about. -1 until the operator has seen it."),
+  openPullRequests: count.optional().describe("How many pull requests were open at the last poll."),
   memoryUrl: z
     .string()
     .optional()
     .describe("For trialrun rules --cluster. Whoever has it can read the repository's memory."),
-  conditions: conditionList(conditionOfType(["Ready", "Stalled"])),
+  conditions: conditionList(conditionOfType(["Ready", "Stalled"])).describe(
+    "Ready while it is watching. Stalled when it cannot until something is changed.",
+  ),
 });
 export type WatchStatus = z.infer<typeof watchStatusSchema>;
 

@@ -69,8 +69,9 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.matches(r'^https?:\/\/[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(\/[A-Za-z0-9._~-]+)+\/?$')
                       message: must be an HTTP or HTTPS URL without credentials, such as https://github.com/acme/store
-                  description: The repository's URL.
+                  description: The repository's URL. It must be on github.url and allowed for this namespace by policy.access. It cannot be changed.
                 filters:
+                  description: Which pull requests are run. Without filters, all but drafts.
                   default: {}
                   type: object
                   properties:
@@ -83,7 +84,7 @@ spec:
                         minLength: 1
                         maxLength: 256
                     paths:
-                      description: Globs. A changed file must match one.
+                      description: Globs. A changed file must match one, and none of ignorePaths. A change of 3000 files or more is always run.
                       maxItems: 100
                       type: array
                       items:
@@ -123,7 +124,7 @@ spec:
                         minLength: 1
                         maxLength: 256
                     ignoreAuthors:
-                      description: Logins. The author must be none of these.
+                      description: Logins, such as dependabot[bot]. The author must be none of these.
                       maxItems: 100
                       type: array
                       items:
@@ -137,18 +138,18 @@ spec:
                   description: The check passes whatever the verdict.
                   type: boolean
                 run:
-                  description: For each run.
+                  description: Settings for each run. With config, the check is named trialrun/custom.
                   default: {}
                   type: object
                   properties:
                     config:
-                      description: Laid over the repository's trialrun.yaml.
+                      description: "Merged over trialrun.yaml on both sides: maps are merged, and lists and scalars are replaced."
                       x-kubernetes-preserve-unknown-fields: true
                       type: object
                       properties: {}
                     timeout:
                       default: 20m
-                      description: For one attempt, counted from when it gets its place.
+                      description: For one attempt, counted from when it gets its place in the queue. At most 24h.
                       type: string
                       maxLength: 32
                       pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -157,7 +158,7 @@ spec:
                           message: must be a duration from 1s to 24h, such as 20m or 1h30m
                     keepFor:
                       default: 0s
-                      description: How long head stays up after the verdict.
+                      description: How long the namespace outlives the verdict, with head up. At most 168h.
                       type: string
                       maxLength: 32
                       pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -166,7 +167,7 @@ spec:
                           message: must be a duration from 0s to 168h, such as 20m or 1h30m
                 pollInterval:
                   default: 1m
-                  description: Polling also makes up for lost webhooks.
+                  description: How often GitHub is asked for changes. Polling also makes up for lost webhooks.
                   type: string
                   maxLength: 32
                   pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -174,12 +175,13 @@ spec:
                     - rule: self.matches(r'^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$') && duration(self) >= duration('1s') && duration(self) <= duration('24h')
                       message: must be a duration from 1s to 24h, such as 20m or 1h30m
                 retention:
+                  description: How long finished runs, and so their evidence, are kept.
                   default: {}
                   type: object
                   properties:
                     open:
                       default: 336h
-                      description: For a finished run of an open pull request.
+                      description: While the pull request is open. Once its run is deleted, a commit is not run again unasked.
                       type: string
                       maxLength: 32
                       pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -188,7 +190,7 @@ spec:
                           message: must be a duration from 1s to 8760h, such as 20m or 1h30m
                     closed:
                       default: 0s
-                      description: For a finished run, once its pull request is closed.
+                      description: After the pull request is closed.
                       type: string
                       maxLength: 32
                       pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -196,10 +198,10 @@ spec:
                         - rule: self.matches(r'^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$') && duration(self) >= duration('0s') && duration(self) <= duration('8760h')
                           message: must be a duration from 0s to 8760h, such as 20m or 1h30m
                 learn:
-                  description: With false, no comment or reaction is learned from. Commands still work.
+                  description: With false, no comment or reaction is learned from. Commands and merged fixes still write to memory.
                   type: boolean
                 suspend:
-                  description: No run is made, changed or removed.
+                  description: While this is true, no run is made, changed or removed.
                   type: boolean
               required:
                 - repository
@@ -211,8 +213,10 @@ spec:
               properties:
                 observedGeneration:
                   default: -1
+                  description: The generation of the spec that this status is about. -1 until the operator has seen it.
                   type: integer
                 openPullRequests:
+                  description: How many pull requests were open at the last poll.
                   type: integer
                   minimum: 0
                   maximum: 2147483647
@@ -223,6 +227,7 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
+                  description: Ready while it is watching. Stalled when it cannot until something is changed.
                   type: array
                   items:
                     type: object
@@ -232,21 +237,27 @@ spec:
                         enum:
                           - Ready
                           - Stalled
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
                         type: string
+                        description: Why, in one word.
                       message:
                         type: string
+                        description: Why, in a sentence.
                       observedGeneration:
                         type: integer
+                        description: The generation of the spec that it is about.
                       lastTransitionTime:
                         type: string
                         format: date-time
+                        description: When its status last changed.
                     required:
                       - type
                       - status

@@ -1,4 +1,5 @@
 import type { Condition, PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import type { ConditionReason } from "../../crds/reasons.ts";
 import { passes } from "../../crds/verdict.ts";
 import { oneLine, plural, shorten } from "../../lib/text.ts";
 import type { Publication } from "../store/attempt-files.ts";
@@ -15,7 +16,7 @@ export interface ConditionFacts {
   stuck?: string;
 }
 
-const stated = (type: Stated["type"], status: Stated["status"], reason: string, message: string): Stated => ({
+const stated = (type: Stated["type"], status: Stated["status"], reason: ConditionReason, message: string): Stated => ({
   type,
   status,
   reason,

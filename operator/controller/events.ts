@@ -1,4 +1,5 @@
 import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
+import type { EventReason } from "../../crds/reasons.ts";
 import { passes } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
 import { collectionPath } from "../kube/paths.ts";
@@ -8,13 +9,13 @@ import type { Deps } from "./deps.ts";
 
 interface RunEvent {
   type: "Normal" | "Warning";
-  reason: string;
+  reason: EventReason;
   message: string;
 }
 
 /** Events follow from changes of status, so each is told once, however often a run is reconciled. */
 export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
-  const { attempt, verdict, reason = "", message = "" } = after;
+  const { attempt, verdict, reason, message = "" } = after;
   const events: RunEvent[] = [];
   if (attempt !== before.attempt) {
     events.push(
@@ -27,7 +28,7 @@ export function eventsBetween(before: RunStatus, after: RunStatus): RunEvent[] {
   if (after.namespace && after.namespace !== before.namespace) {
     events.push({ type: "Normal", reason: "Provisioning", message: `Running ${after.headSha} in ${after.namespace}.` });
   }
-  if (verdict && !before.verdict) {
+  if (verdict && reason && !before.verdict) {
     events.push({ type: passes(verdict) ? "Normal" : "Warning", reason, message: `${verdict}: ${message}` });
   }
   const published = conditionOf(after, "Published");

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatProblems, parseConfigValue } from "../../crds/config-file.ts";
+import type { WatchReason } from "../../crds/reasons.ts";
 import type { WatchedRepository, WatchStatus } from "../../crds/watched-repository.ts";
 import { messageOf, oneLine, shorten } from "../../lib/text.ts";
 import type { Deps } from "../controller/deps.ts";
@@ -13,14 +14,14 @@ import { canonicalRepository } from "../repository.ts";
 import { memoryUrl } from "../server/memory-routes.ts";
 
 interface State {
-  reason: string;
+  reason: WatchReason;
   message: string;
 }
 
 /** Why it does not watch. Only a change of its spec or of the operator's settings can mend that. */
 export function obstacleTo({ metadata, spec }: WatchedRepository, { settings, github }: Deps): State | undefined {
   const refusal = refuseRepository(settings.policy, metadata.namespace, spec.repository);
-  if (refusal) return refusal;
+  if (refusal) return { ...refusal, reason: "RepositoryNotAllowed" };
   if (!github.hosts(canonicalRepository(spec.repository))) {
     const message = `Only repositories on ${settings.github.url} can be watched. For another host, apply a PullRequestRun with head and base.`;
     return { reason: "NotOnGitHub", message };
@@ -52,7 +53,7 @@ export async function poll(watched: WatchedRepository, deps: Deps): Promise<Map<
     return new Map();
   }
   const [pulls, comments] = await Promise.all([openPulls(remote), latestComments(remote)]).catch(async (error) => {
-    const state = isFinal(error)
+    const state: State = isFinal(error)
       ? {
           reason: "RepositoryNotFound",
           message: `${remote.url} does not exist, has moved, or may not be read by the operator.`,

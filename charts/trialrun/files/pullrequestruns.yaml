@@ -81,14 +81,14 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.matches(r'^https?:\/\/[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(\/[A-Za-z0-9._~-]+)+\/?$')
                       message: must be an HTTP or HTTPS URL without credentials, such as https://github.com/acme/store
-                  description: The repository's URL.
+                  description: The repository's HTTP or HTTPS URL, without credentials. With head and base, it may be on any git host that policy allows.
                 pullRequest:
-                  description: The pull request to run. Without it, nothing is posted.
+                  description: The pull request to run. Without it, give head and base, and nothing is posted.
                   type: integer
                   minimum: 1
                   maximum: 2147483647
                 head:
-                  description: The commit or ref to try. By default, the pull request's head.
+                  description: A branch, a tag, a full ref or all 40 characters of a commit. By default, the pull request's head.
                   type: string
                   maxLength: 1024
                   pattern: ^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$
@@ -96,7 +96,7 @@ spec:
                     - rule: self.matches(r'^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$')
                       message: must be a branch, a tag or a full commit SHA, and must not start with a dash
                 base:
-                  description: Compared at its merge base with head. By default, the pull request's base.
+                  description: A ref like head. Head is compared with the merge base of the two. By default, the pull request's base.
                   type: string
                   maxLength: 1024
                   pattern: ^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$
@@ -104,7 +104,7 @@ spec:
                     - rule: self.matches(r'^[^-\p{Cc} ~^:?*[\\][^\p{Cc} ~^:?*[\\]*$')
                       message: must be a branch, a tag or a full commit SHA, and must not start with a dash
                 config:
-                  description: Laid over the repository's trialrun.yaml.
+                  description: "Merged over trialrun.yaml on both sides: maps are merged, and lists and scalars are replaced."
                   x-kubernetes-preserve-unknown-fields: true
                   type: object
                   properties: {}
@@ -116,10 +116,12 @@ spec:
                       type: string
                       maxLength: 40
                       pattern: ^[a-f0-9]{40}$
+                      description: The id of head's git tree.
                     baseTree:
                       type: string
                       maxLength: 40
                       pattern: ^[a-f0-9]{40}$
+                      description: The id of base's git tree.
                     ownCommits:
                       description: The sender vouches that the files are no fork's.
                       type: boolean
@@ -128,7 +130,7 @@ spec:
                     - baseTree
                 timeout:
                   default: 20m
-                  description: For one attempt, counted from when it gets its place.
+                  description: For one attempt, counted from when it gets its place in the queue. At most 24h.
                   type: string
                   maxLength: 32
                   pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -137,7 +139,7 @@ spec:
                       message: must be a duration from 1s to 24h, such as 20m or 1h30m
                 keepFor:
                   default: 0s
-                  description: How long head stays up after the verdict.
+                  description: How long the namespace outlives the verdict, with head up. At most 168h.
                   type: string
                   maxLength: 32
                   pattern: ^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$
@@ -145,7 +147,7 @@ spec:
                     - rule: self.matches(r'^(0|([0-9]{1,6}(ms|s|m|h)){1,4})$') && duration(self) >= duration('0s') && duration(self) <= duration('168h')
                       message: must be a duration from 0s to 168h, such as 20m or 1h30m
                 needsApproval:
-                  description: While this is true, nothing of the branch is fetched or run.
+                  description: While this is true, the run stays Pending with no time limit, and nothing of the branch is fetched or run.
                   type: boolean
               required:
                 - repository
@@ -159,8 +161,10 @@ spec:
               properties:
                 observedGeneration:
                   default: -1
+                  description: The generation of the spec that this status is about. -1 until the operator has seen it.
                   type: integer
                 phase:
+                  description: Pending while the commits are found, and while the run waits for approval or a place.
                   type: string
                   enum:
                     - Pending
@@ -227,6 +231,7 @@ spec:
                   minimum: 0
                   maximum: 2147483647
                 score:
+                  description: From 0 to 5. Set once the run has finished.
                   type: integer
                   minimum: 0
                   maximum: 5
@@ -241,23 +246,27 @@ spec:
                   minimum: 0
                   maximum: 2147483647
                 inputsDigest:
-                  description: Of the inputs that this attempt runs.
+                  description: A digest of the inputs that this attempt runs.
                   type: string
                 startTime:
                   description: When this attempt got its place, or until then, when it began to wait.
                   type: string
                   format: date-time
                 completionTime:
+                  description: When this attempt got its verdict.
                   type: string
                   format: date-time
                 headSha:
+                  description: The commit that this attempt tries.
                   type: string
                 headRef:
+                  description: The ref that headSha was read from.
                   type: string
                 baseSha:
                   description: The tip of the base.
                   type: string
                 baseRef:
+                  description: The ref that baseSha was read from.
                   type: string
                 ownCommits:
                   description: Both commits are known to be no fork's, so registry credentials serve the run.
@@ -276,26 +285,32 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings that fail the run.
                     introduced:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings on head alone.
                     preexisting:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings on both sides.
                     fixed:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings on base alone.
                     flaky:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings too unsteady to attribute.
                     unattributed:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: Findings that could not be compared with base.
                   required:
                     - blocking
                     - introduced
@@ -304,7 +319,7 @@ spec:
                     - flaky
                     - unattributed
                 findings:
-                  description: The first findings, blocking ones first, cut short. Their text comes from the branch.
+                  description: The first 10 findings, blocking ones first, with texts cut to 300 characters. Their text comes from the branch.
                   maxItems: 10
                   type: array
                   items:
@@ -312,6 +327,7 @@ spec:
                     properties:
                       id:
                         type: string
+                        description: Stays the same from push to push.
                       kind:
                         type: string
                         enum:
@@ -327,6 +343,7 @@ spec:
                           - missing-asset
                           - leaked-decoy
                           - test-failure
+                        description: The check that failed.
                       attribution:
                         type: string
                         enum:
@@ -335,18 +352,24 @@ spec:
                           - fixed
                           - flaky
                           - unattributed
+                        description: Which side the replays showed the failure on.
                       blocking:
                         type: boolean
+                        description: Whether it fails the run.
                       title:
                         type: string
+                        description: The failure in one line.
                       steps:
                         type: array
                         items:
                           type: string
+                        description: The steps to the failure, in words.
                       expected:
                         type: string
+                        description: What should have happened.
                       actual:
                         type: string
+                        description: What happened.
                     required:
                       - id
                       - kind
@@ -357,10 +380,10 @@ spec:
                       - expected
                       - actual
                 pageUrl:
-                  description: Of the page that follows the run live, through all its attempts.
+                  description: The page that follows the run live, through all its attempts.
                   type: string
                 reportUrl:
-                  description: Of report.json. Evidence paths are relative to it.
+                  description: The address of report.json. The page index.html and the evidence paths are relative to it.
                   type: string
                 accessUrl:
                   description: For trialrun logs, open and run --cluster. Whoever has it can use them.
@@ -369,7 +392,7 @@ spec:
                   description: For trialrun rules --cluster. Whoever has it can read the repository's memory.
                   type: string
                 previewUrl:
-                  description: Of the kept head side, while it is up and previews have a domain.
+                  description: The address of the kept head, while it is up and previews have a domain.
                   type: string
                 advisory:
                   description: Its WatchedRepository lets the check pass, whatever the verdict.
@@ -382,10 +405,13 @@ spec:
                     properties:
                       id:
                         type: string
+                        description: The id of the finding or the note.
                       by:
                         type: string
+                        description: The login of the maintainer who dismissed it.
                       reason:
                         type: string
+                        description: The reason that they gave.
                     required:
                       - id
                       - by
@@ -394,6 +420,7 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
+                  description: Wait for Finished to get any verdict, and for Ready to get one that passes.
                   type: array
                   items:
                     type: object
@@ -408,21 +435,27 @@ spec:
                           - Isolated
                           - Published
                           - SandboxStuck
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
                         type: string
+                        description: Why, in one word.
                       message:
                         type: string
+                        description: Why, in a sentence.
                       observedGeneration:
                         type: integer
+                        description: The generation of the spec that it is about.
                       lastTransitionTime:
                         type: string
                         format: date-time
+                        description: When its status last changed.
                     required:
                       - type
                       - status
