@@ -38,7 +38,7 @@ function exampleOf(value: Value): string {
   const margin = Math.min(...value.example.map((line) => line.search(/\S/)));
   const parents = value.path.map((key, depth) => `${"  ".repeat(depth)}${key}:`);
   const lines = [...parents, ...value.example.map((line) => "  ".repeat(parents.length) + line.slice(margin))];
-  return `An example for ${code(nameOf(value))}:\n\n${["```yaml helm-values", ...lines, "```"].join("\n")}`;
+  return `An example for ${code(nameOf(value))}:\n\n${["```yaml", ...lines, "```"].join("\n")}`;
 }
 
 function typeOf(schema: Schema): string {
