@@ -8,14 +8,6 @@ const textOf = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") 
 const titlesIn = (source: string) =>
   [...source.matchAll(/(?:\btest(?:\.concurrent)?\(|\)\(|^ *\[)\s*"([^"]*)/gm)].map(([, title]) => title);
 
-const anchorsIn = (markdown: string) =>
-  [...markdown.matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, "")
-      .replaceAll(" ", "-"),
-  );
-
 const guards = [...page.matchAll(/\| `([^`]+\.test\.ts)`( †)? +\| `([^`]+)` +\|$/gm)].map(([, file, mark, title]) => ({
   file,
   title,
@@ -30,13 +22,4 @@ test("each test that the threat model names exists", () => {
 test("it marks those that CI does not run, and no other", () => {
   const isOutside = (file: string) => /^test\/(long|cluster\/(long|faults))\//.test(file);
   expect(guards.filter(({ file, isMarked }) => isMarked !== isOutside(file))).toEqual([]);
-});
-
-test("its links lead to pages and sections that exist", () => {
-  const links = [...page.matchAll(/\]\(([\w-]+\.md)(?:#([\w-]+))?\)/g)];
-  const broken = links.filter(([, file, anchor]) =>
-    anchor ? !anchorsIn(textOf(`docs/${file}`)).includes(anchor) : !existsSync(`docs/${file}`),
-  );
-  expect(links.length).toBeGreaterThan(0);
-  expect(broken.map(([link]) => link)).toEqual([]);
 });

@@ -41,8 +41,10 @@ const entrySchema = z.strictObject({
   edits: z.array(editSchema).min(1),
 });
 
+export const faultyChangeSchema = entrySchema.extend({ kind: z.enum(faultKinds) });
+
 const changesSchema = z.strictObject({
-  faulty: z.array(entrySchema.extend({ kind: z.enum(faultKinds) })),
+  faulty: z.array(faultyChangeSchema),
   harmless: z.array(entrySchema.extend({ kind: z.enum(harmlessKinds) })),
 });
 

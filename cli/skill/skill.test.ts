@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { cli, createProject, temporaryFolder } from "../../test/support/project.ts";
+import { createProgram } from "../program.ts";
 
 const skill = await readFile("skills/trialrun/SKILL.md", "utf8");
 const [agents, claude] = [".agents/skills/trialrun", ".claude/skills/trialrun"];
@@ -17,18 +18,11 @@ test("the skill keeps to the Agent Skills format, and is in the package", async 
   expect(JSON.parse(await readFile("package.json", "utf8")).files).toContain("skills");
 });
 
-test("every command and flag that the skill names exists", async () => {
-  const flagsIn = (text) => text.match(/--[a-z][\w-]*/g) ?? [];
-  const calls = [...skill.matchAll(/(?:^ *|`)trialrun((?: [a-z]+)+)([^`\n]*)/gm)];
-  const helps = new Map();
-  for (const [, command, rest] of calls) {
-    if (!helps.has(command)) helps.set(command, (await cli([...command.trim().split(" "), "--help"])).stdout);
-    expect(helps.get(command)).toMatch(new RegExp(`^Usage: trialrun${command} `));
-    expect(flagsIn(helps.get(command))).toEqual(expect.arrayContaining(flagsIn(rest)));
-  }
-  expect([...helps.keys()].sort()).toEqual([" graph callers", " loop", " replay", " run"]);
+// test/docs checks its whole command lines.
+test("each flag that the skill names by itself is one of run's", () => {
+  const run = createProgram().commands.find((command) => command.name() === "run");
   const alone = [...skill.matchAll(/`(--[\w-]+)/g)].map(([, flag]) => flag);
-  expect(flagsIn(helps.get(" run"))).toEqual(expect.arrayContaining(alone));
+  expect(run.options.map(({ long }) => long)).toEqual(expect.arrayContaining(alone));
 });
 
 test("it is installed at the top of the repository, updated when it is old, and kept when it was edited", async () => {
