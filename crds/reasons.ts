@@ -186,12 +186,12 @@ export const conditionReasons = {
   NotYetPosted: needsNothing("`Published` is `Unknown`: the verdict is not on the pull request yet."),
   Posted: needsNothing("`Published`: the verdict is on the pull request."),
   Retrying: {
-    meaning: "`Published` is `False`: GitHub is down, or its rate limit is spent.",
-    cure: "Wait. Posting is [tried again](../github.md#when-it-is-posted) by itself.",
+    meaning: "`Published` is `False`: GitHub is down, its rate limit is spent, or a permission is missing.",
+    cure: "Posting is [tried again](../github.md#when-it-is-posted) by itself. After a 403, grant [the permissions](../github.md#an-app-or-a-token).",
   },
   Refused: {
-    meaning: "`Published` is `False`: GitHub refused the comment or the check.",
-    cure: "Give the App or the token [its permissions](../github.md#an-app-or-a-token), and run again.",
+    meaning: "`Published` is `False`: GitHub refused the request in a way that asking again would not change.",
+    cure: "Read its answer in the message. Check that the token is valid and can see the repository, and run again.",
   },
   NoCommit: {
     meaning: "`Published` is `False`: the run ended before it had a commit to report on.",

@@ -112,7 +112,7 @@ const findingSchema = z.object({
   log: z.string().optional().describe("The last lines that the app printed around the failure"),
   caveat: z.string().optional().describe("Why the failure does not block, when the attribution alone does not say"),
   byModel: z.boolean().optional().describe("A model chose the steps"),
-  remembered: originSchema.optional().describe("The merge that once mended this failure, whose steps were remembered"),
+  remembered: originSchema.optional().describe("The merge that once fixed this failure, whose steps were remembered"),
   dismissed: dismissalSchema
     .optional()
     .describe("It was dismissed on an earlier change. blocking says whether it counts all the same"),
@@ -217,11 +217,11 @@ export type Recheck = z.infer<typeof recheckSchema>;
 /** What became of a mended bug whose code the change touches or leads to. */
 const guardRunSchema = z.object({
   id: z.string().describe("The guard's id"),
-  title: z.string().describe("The title of the bug that was mended"),
-  origin: originSchema.describe("The merge that mended it"),
+  title: z.string().describe("The title of the bug that was fixed"),
+  origin: originSchema.describe("The merge that fixed it"),
   result: z
     .enum(["held", "back", "stale", "not-run"])
-    .describe("held: it is still mended. stale: its steps can no longer tell"),
+    .describe("held: it is still fixed. stale: its steps can no longer tell"),
   finding: z.string().optional().describe("The id of the finding, for a bug that is back"),
   detail: z.string().optional().describe("Why it is stale, or did not run"),
 });
@@ -361,7 +361,7 @@ export const reportSchema = z.object({
       unrelated: count.describe("How many others there are"),
     })
     .optional()
-    .describe("Replays of bugs that were mended once. Absent when memory has none"),
+    .describe("Replays of bugs that were fixed once. Absent when memory has none"),
   differences: z.array(differenceSchema).describe("What head steadily does otherwise than base. None blocks"),
   notes: z.array(noteSchema).describe("What was only read, and remarks on the run. None blocks"),
   dismissedNotes: z

@@ -91,7 +91,7 @@ function typeOf(schema: Schema, linkTo: LinkTo): string {
   if (schema.prefixItems) return `[${schema.prefixItems.map((part) => typeOf(part as Schema, linkTo)).join(", ")}]`;
   if (item) return `list of ${bracketed(typeOf(item, linkTo))}`;
   if (value) return `map of ${bracketed(typeOf(value, linkTo))}`;
-  return schema.type ?? "anything";
+  return [schema.type ?? "anything"].flat().join(" or ");
 }
 
 const bracketed = (type: string) => (type.includes(" or ") ? `(${type})` : type);

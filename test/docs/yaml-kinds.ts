@@ -33,6 +33,7 @@ const heldTo = (schema: z.ZodType) => (value: unknown) =>
   schema.safeParse(value).error?.issues.map(({ path, message }) => `${path.join(".")}: ${message}`) ?? [];
 
 const hasKeyOf = (shape: object) => (value: unknown) => isMap(value) && Object.keys(value).some((key) => key in shape);
+const isCompose = (file: string) => /compose\.ya?ml$/.test(file);
 const apiGroupOf = (value: unknown) =>
   isMap(value) && value.kind ? String(value.apiVersion).split("/")[0] : undefined;
 
@@ -58,7 +59,8 @@ const composeSchema = z.strictObject({
 const ours: Kind[] = [
   {
     name: "trialrun.yaml",
-    claims: (value, file) => !/compose\.ya?ml$/.test(file) && hasKeyOf(configSchema.shape)(value),
+    // An example of nothing but comments is an empty config.
+    claims: (value, file) => !isCompose(file) && (value === null || hasKeyOf(configSchema.shape)(value)),
     problems: (value) => lines(parseConfigFile(bytesOf(value), "")),
   },
   {
@@ -80,7 +82,7 @@ const ours: Kind[] = [
     claims: hasKeyOf(chartValuesSchema.shape),
     problems: (value) => heldTo(chartValuesSchema)(merge(chartDefaults, value)),
   },
-  { name: "a compose file", claims: (_, file) => /compose\.ya?ml$/.test(file), problems: readBy(composeSchema) },
+  { name: "a compose file", claims: (_, file) => isCompose(file), problems: readBy(composeSchema) },
   {
     name: "changes of the corpus",
     claims: (value) => Array.isArray(value) && value.some(hasKeyOf({ edits: true })),
