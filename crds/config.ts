@@ -227,6 +227,8 @@ const documentSchema = z.union([
   }),
 ]);
 
+export const defaultAgentBudget = { tokens: 1_000_000, steps: 300 };
+
 export const defaultTimeouts = {
   build: "10m",
   image: "10m",
@@ -291,12 +293,18 @@ export const configSchema = z.strictObject({
         .int()
         .min(1)
         .optional()
-        .describe("How many tokens the model may read and write in one run. 1000000 unless given"),
+        .meta({
+          description: "How many tokens the model may read and write in one run",
+          default: defaultAgentBudget.tokens,
+        }),
       steps: z
         .int()
         .min(1)
         .optional()
-        .describe("How many steps and restarts all investigators may take together. 300 unless given"),
+        .meta({
+          description: "How many steps and restarts all investigators may take together",
+          default: defaultAgentBudget.steps,
+        }),
     })
     .optional()
     .describe("Budgets for a model's agents. Read from base"),

@@ -1,4 +1,4 @@
-import { type AgentName, defaultTimeouts } from "../../crds/config.ts";
+import { type AgentName, defaultAgentBudget, defaultTimeouts } from "../../crds/config.ts";
 import type { AgentsAccount, Report } from "../../crds/report.ts";
 import { defaultMaxSides } from "../../crds/run-api.ts";
 import { parseDuration } from "../../lib/duration.ts";
@@ -22,7 +22,6 @@ import { readDiff } from "./tools/briefing.ts";
 import { type AskGraph, readingTools } from "./tools/reading.ts";
 import { readWhole } from "./tools/whole-source.ts";
 
-const defaults = { tokens: 1_000_000, steps: 300 };
 /** Of the run's time, for a pass that is under way and for the report. */
 const reserveMs = 2 * 60_000;
 
@@ -53,7 +52,7 @@ export class Agents {
   /** Starts the clock. */
   constructor(context: RunContext, choice: AgentsChoice, groundwork: Groundwork) {
     const { model, description, maxSides = defaultMaxSides, deadline = Infinity } = choice;
-    const { tokens, steps } = { ...defaults, ...context.configs.base.agents };
+    const { tokens, steps } = { ...defaultAgentBudget, ...context.configs.base.agents };
     this.#groundwork = groundwork;
     this.#deadline = deadline - reserveMs;
     const ms = Math.min(timeFor(context), this.#deadline - Date.now());

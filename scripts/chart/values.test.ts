@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { formatPage } from "../reference/markdown.ts";
 import { defaultsOf, publishedSchema } from "./published.ts";
-import { referencePage } from "./reference.ts";
+import { helmValuesPage } from "./reference.ts";
 import { describeValues } from "./values.ts";
 
 const schema = z.toJSONSchema(
@@ -34,12 +35,12 @@ level: low
 const chart = describeValues(text, schema);
 
 test("the reference has each key's type, default and comment, with the comment's text kept as text", async () => {
-  const page = (await referencePage(chart, "Generated.")).replace(/ +/g, " ");
+  const page = (await formatPage("docs/helm-values.md", helmValuesPage(chart))).replace(/ +/g, " ");
   expect(page).toContain("| `level` | `low` or `high` | `low` | How loud. |");
   expect(page).toContain("## store\n\nWhere things go.");
   expect(page).toContain("Such as \\*.example \\| \\<none>. See [storage.md](storage.md#hosts). |");
   expect(page).toContain('| `store.secret` | `{ name, key }` | `{ name: "", key: token }` | An existing Secret. |');
-  expect(page).toContain("```yaml\n- name: a.example\n```");
+  expect(page).toContain("```yaml\nstore:\n hosts:\n - name: a.example\n```");
 });
 
 test("the published schema has the comments, and requires only what has no default", () => {
