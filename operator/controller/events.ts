@@ -2,10 +2,10 @@ import type { PullRequestRun, RunStatus } from "../../crds/pull-request-run.ts";
 import type { EventReason } from "../../crds/reasons.ts";
 import { passes } from "../../crds/verdict.ts";
 import { shorten } from "../../lib/text.ts";
+import type { Deps } from "../deps.ts";
 import { collectionPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
-import { conditionOf } from "./conditions.ts";
-import type { Deps } from "./deps.ts";
+import { conditionOf } from "../run/status.ts";
 
 interface RunEvent {
   type: "Normal" | "Warning";

@@ -1,13 +1,13 @@
 import type { V1Namespace } from "@kubernetes/client-node";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { messageOf } from "../../lib/text.ts";
+import type { Deps } from "../deps.ts";
 import { hasFinalizer, setFinalizer } from "../kube/finalizer.ts";
 import { findRun } from "../kube/runs.ts";
+import { deadlineOf, keepMsOf } from "../run/lifetime.ts";
 import type { Admission } from "./admission.ts";
 import { advance } from "./advance.ts";
 import { removeFiles, removeNamespaces } from "./clean-up.ts";
-import type { Deps } from "./deps.ts";
-import { deadlineOf, keepMsOf } from "./lifetime.ts";
 import { describeStuck, isStuck, isTerminating, type Namespaces } from "./namespaces.ts";
 import type { Outcome } from "./outcome.ts";
 import { beginPass } from "./pass.ts";
@@ -50,9 +50,10 @@ export async function reconcile(key: string, deps: Deps, working: Working): Prom
   const run = await record(pass, { ...stored, outcome, stuck: stuck.map(describeStuck).join(" ") });
 
   const present = namespaces.filter((namespace) => !stuck.includes(namespace));
-  const isRunning = run.status.namespace !== undefined && !run.status.verdict;
+  // A watch that began before the sandbox exists would be refused, and would back off while the first pod starts.
+  const hasPods = run.status.namespace !== undefined && !run.status.verdict && pass.pods.size > 0;
   working.admission.count(key, run, present);
-  working.podWatches.follow(key, isRunning ? namespacesOf(pass.sandbox, [...pass.pods.keys()]) : []);
+  working.podWatches.follow(key, hasPods ? namespacesOf(pass.sandbox, [...pass.pods.keys()]) : []);
   await removeNamespaces(run, namespaces, deps);
   // A namespace that is terminating needs nothing more from an operator that is about to go.
   if (run.status.verdict && (present.length === 0 || deps.isUninstalling)) await setFinalizer(kube, run, false);

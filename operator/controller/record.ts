@@ -2,24 +2,23 @@ import { isDeepStrictEqual } from "node:util";
 import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import { runEntries } from "../audit/resources.ts";
 import { replaceStatus } from "../kube/runs.ts";
-import { runPageUrl } from "../pages/address.ts";
-import { evidenceUrl, reportFileName, signedUrl } from "../server/evidence.ts";
-import { memoryUrl } from "../server/memory-routes.ts";
+import { keepMsOf } from "../run/lifetime.ts";
+import { evidenceUrl, memoryUrl, reportFileName, runPageUrl, signedUrl } from "../server/links.ts";
 import { termsOf } from "../watcher/owned-run.ts";
 import { recordEvents } from "./events.ts";
 import { previewUrlOf } from "./kept.ts";
-import { keepMsOf } from "./lifetime.ts";
 import type { Pass } from "./pass.ts";
 import { countIsolated } from "./pod-health.ts";
 import { type Facts, summarize } from "./summary.ts";
 
 export async function storedFacts({ run, files, deps }: Pass): Promise<Partial<Facts>> {
-  return {
-    mergeBaseSha: run.status.verdict ? undefined : (await files.progress.read())?.mergeBaseSha,
-    publication: await files.publication.read(),
-    previewUrl: await previewUrlOf(run, deps),
-    terms: await termsOf(run, deps.store),
-  };
+  const [progress, publication, previewUrl, terms] = await Promise.all([
+    run.status.verdict ? undefined : files.progress.read(),
+    files.publication.read(),
+    previewUrlOf(run, deps),
+    termsOf(run, deps.store),
+  ]);
+  return { mergeBaseSha: progress?.mergeBaseSha, publication, previewUrl, terms };
 }
 
 /** Writes status, if it has changed. Where the store has told nothing, status keeps what it has. */

@@ -4,15 +4,15 @@ import { Hono } from "hono";
 import { createWebSocketStream, WebSocketServer } from "ws";
 import { z } from "zod";
 import { maxUploadBytes, accessRoutes as routes } from "../../crds/access-api.ts";
+import { upTo } from "../../lib/bytes.ts";
 import { splice } from "../../lib/sockets.ts";
-import type { AttemptId } from "../attempt-id.ts";
 import { findKeptHead } from "../preview/tunnel.ts";
+import type { AttemptId } from "../run/attempt-id.ts";
 import { Trail } from "../sign-on/trail.ts";
 import type { Signer } from "../signer.ts";
-import { upTo } from "../store/files.ts";
-import { bodyOf, refusal, validated } from "./caller.ts";
+import { bodyOf, validated } from "./bodies.ts";
 import type { ServerDeps } from "./deps.ts";
-import { answerErrors } from "./errors.ts";
+import { answerErrors, refusal } from "./errors.ts";
 import { serveEvidence } from "./evidence.ts";
 
 type Deps = Pick<ServerDeps, "signer" | "store" | "log" | "onChange" | "runs" | "audit">;
@@ -54,7 +54,7 @@ export function accessServer(deps: Deps) {
     .get(routes.evidence, async (c) => c.json(await store.attempt(c.var.id).evidence.paths()))
     .get(`${routes.evidence}/:path{.+}`, (c) => {
       trail.viewed({ what: "evidence", ...c.var.id });
-      return serveEvidence(c, store, c.var.id, c.req.param("path"));
+      return serveEvidence(c, deps, c.var.id, c.req.param("path"));
     })
     .get(routes.preview, async (c) => {
       const head = await findKeptHead(deps, c.var.id);

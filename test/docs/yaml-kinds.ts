@@ -10,7 +10,7 @@ import { reproductionSchema } from "../../crds/reproduction.ts";
 import { stepSchema } from "../../crds/step.ts";
 import { watchSpecSchema } from "../../crds/watched-repository.ts";
 import { type Problem, parseYamlFile } from "../../crds/yaml-file.ts";
-import { chartValuesSchema } from "../../operator/chart-values.ts";
+import { chartValuesSchema } from "../../operator/chart/values.ts";
 import { ignoredKeys, serviceSchema } from "../../runner/project/compose/schema.ts";
 
 /** What a YAML example can be. It claims an example by its outline, and then holds it to a schema. */
