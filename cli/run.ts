@@ -5,7 +5,7 @@ import type { Reproduction } from "../crds/reproduction.ts";
 import { exitCodes } from "../crds/verdict.ts";
 import type { Redactor } from "../lib/redact.ts";
 import { readPatches } from "../report/patches.ts";
-import { renderTerminal } from "../report/terminal.ts";
+import { renderTerminal } from "../report/terminal/text.ts";
 import type { AgentsChoice } from "../runner/agents/agents.ts";
 import { modelFromEnvironment } from "../runner/agents/model/access.ts";
 import { errorReport } from "../runner/engine/error-report.ts";
@@ -22,7 +22,8 @@ import { chosenSources, withNotes } from "./chosen-sources.ts";
 import type { ClusterOptions } from "./cluster/kubectl.ts";
 import { type LocalOptions, localRedactor, readUserFile, withLocalSandbox } from "./local-run.ts";
 import { type Recollection, remembering } from "./memory/remembering.ts";
-import { nearPath, OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
+import { nearPath } from "./near-path.ts";
+import { OutputFolder, reportFiles, reportJson } from "./output-folder.ts";
 import { quietDisplay } from "./progress.ts";
 import { spellPullName } from "./pull/pull-name.ts";
 
@@ -88,7 +89,7 @@ async function produceReport(dir: string, options: RunOptions, out: OutputFolder
     const replacement = config === undefined ? undefined : orThrow(parseConfigFile(await readUserFile(config), config));
     if (options.cluster) return await (await import("./cluster/run.ts")).runOnCluster(dir, options, replacement, out);
     const agents = await chooseAgents(options);
-    return await withLocalSandbox(options, redactor, async (environment) => {
+    return await withLocalSandbox({ ...options, project: dir }, redactor, async (environment) => {
       const checkout = await Checkout.open(dir, environment.scratch, environment.signal);
       if (options.pr) environment.progress({ state: "doing", message: `Fetching #${options.pr.number}` });
       const chosen = await chosenSources(checkout, options, out.ownFiles);
