@@ -16,8 +16,6 @@ export const maxServices = 20;
 export const maxMounts = 40;
 export const maxWorkflows = 200;
 
-export { durationSchema };
-
 export const serviceNameSchema = z
   .string()
   .regex(/^[a-z][a-z0-9_-]{0,39}$/, "must start with a letter and have only a-z, 0-9, - and _ (40 at most)");
@@ -289,22 +287,14 @@ export const configSchema = z.strictObject({
   agents: z
     .strictObject({
       skip: z.array(agentNameSchema).optional().describe("Agents that do not run"),
-      tokens: z
-        .int()
-        .min(1)
-        .optional()
-        .meta({
-          description: "How many tokens the model may read and write in one run",
-          default: defaultAgentBudget.tokens,
-        }),
-      steps: z
-        .int()
-        .min(1)
-        .optional()
-        .meta({
-          description: "How many steps and restarts all investigators may take together",
-          default: defaultAgentBudget.steps,
-        }),
+      tokens: z.int().min(1).optional().meta({
+        description: "How many tokens the model may read and write in one run",
+        default: defaultAgentBudget.tokens,
+      }),
+      steps: z.int().min(1).optional().meta({
+        description: "How many steps and restarts all investigators may take together",
+        default: defaultAgentBudget.steps,
+      }),
     })
     .optional()
     .describe("Budgets for a model's agents. Read from base"),
