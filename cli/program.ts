@@ -6,6 +6,7 @@ import { addMcpCommand } from "./mcp/command.ts";
 import { agentOption, localCommand, trialCommand } from "./options.ts";
 import { pullOption } from "./pull/pull-name.ts";
 import { addRulesCommands } from "./rules/command.ts";
+import { addSchemaCommand } from "./schema/command.ts";
 import { addSkillCommand } from "./skill/command.ts";
 
 const { version } = createRequire(import.meta.url)("#package") as { version: string };
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   addLoopCommand(program);
   addSkillCommand(program);
   addInitCommand(program);
+  addSchemaCommand(program);
   addGraphCommands(program);
   addMcpCommand(program);
   addRulesCommands(program);

@@ -40,13 +40,10 @@ export const uploadSchema = z.strictObject({
 
 /** What a WatchedRepository sets for its runs. */
 export const runSettings = {
-  config: z
-    .looseObject({})
-    .optional()
-    .meta({
-      description: "Merged over trialrun.yaml on both sides: maps are merged, and lists and scalars are replaced.",
-      "x-kubernetes-preserve-unknown-fields": true,
-    }),
+  config: z.looseObject({}).optional().meta({
+    description: "Merged over trialrun.yaml on both sides: maps are merged, and lists and scalars are replaced.",
+    "x-kubernetes-preserve-unknown-fields": true,
+  }),
   timeout: durationBetween("1s", "24h")
     .default("20m")
     .describe("For one attempt, counted from when it gets its place in the queue. At most 24h."),

@@ -12,6 +12,7 @@ import { chartValuesSchema } from "../operator/chart/values.ts";
 import { defaultsOf, publishedSchema } from "./chart/published.ts";
 import { helmValuesPage } from "./chart/reference.ts";
 import { describeValues } from "./chart/values.ts";
+import { editorSchema } from "./editor-schema.ts";
 import { cliPage } from "./reference/cli.ts";
 import { formatPage } from "./reference/markdown.ts";
 import { reasonsPage } from "./reference/reasons.ts";
@@ -45,7 +46,7 @@ const pages = {
 const files: Record<string, string> = {
   "crds/generated/pullrequestruns.yaml": runs,
   "crds/generated/watchedrepositories.yaml": watched,
-  "crds/generated/trialrun.schema.json": jsonSchema(configSchema, "trialrun.yaml"),
+  "crds/generated/trialrun.schema.json": json({ title: "trialrun.yaml", ...editorSchema(configSchema) }),
   "crds/generated/report.schema.json": jsonSchema(reportSchema, "Trialrun report"),
   // A chart can read only its own folder.
   "charts/trialrun/files/pullrequestruns.yaml": runs,

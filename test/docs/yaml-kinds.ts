@@ -91,7 +91,7 @@ const ours: Kind[] = [
 ];
 
 // Their makers' schemas are not at hand, so only the outline is checked. test/cluster renders and applies the GitOps
-// examples, and test/local/actions.test.ts runs the workflow's script.
+// examples, and test/install runs actionlint on the workflow.
 const anyMap = z.record(z.string(), z.unknown());
 const ofOtherTools: Kind[] = [
   {
