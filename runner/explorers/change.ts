@@ -26,6 +26,8 @@ export interface ChangedFile {
 /** The diff as text, to steer by and to read intent from. */
 export class Change {
   readonly files: ChangedFile[];
+  readonly #nearness = new Map<string, number>();
+  #lowerCased: Pick<ChangedFile, "path" | "vicinity">[] | undefined;
 
   constructor(diff: string) {
     this.files = parseDiff(diff).map((file) => {
@@ -74,12 +76,18 @@ export class Change {
 
   /** From 0 to 3: how near the changed code comes to the words of a route, a label or an option. */
   nearness(subject: string): number {
+    const nearness = this.#nearness.get(subject) ?? this.#measureNearness(subject);
+    this.#nearness.set(subject, nearness);
+    return nearness;
+  }
+
+  #measureNearness(subject: string): number {
     const words = subject.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
     const shareIn = (text: string) => words.filter((word) => text.includes(word)).length / (words.length || 1);
-    const scores = this.files
+    this.#lowerCased ??= this.files
       .filter(({ isInert }) => !isInert)
-      .map(({ path, vicinity }) => 2 * shareIn(vicinity.toLowerCase()) + shareIn(path.toLowerCase()));
-    return Math.max(0, ...scores);
+      .map(({ path, vicinity }) => ({ path: path.toLowerCase(), vicinity: vicinity.toLowerCase() }));
+    return this.#lowerCased.reduce((most, file) => Math.max(most, 2 * shareIn(file.vicinity) + shareIn(file.path)), 0);
   }
 
   #count(part: "added" | "removed", wanted: string | RegExp): number {

@@ -17,9 +17,8 @@ function addressOf({ kind, name }: Impacted): { method: string; path: string } |
   return kind === "page" || kind === "route" ? { method, path } : undefined;
 }
 
-/** `path` may have a prefix that the source does not show, as when it comes from a setting. */
-function isServedBy(declared: string, path: string): boolean {
-  const [wanted, asked] = [segmentsOf(declared), segmentsOf(path)];
+/** What is `asked` may have a prefix that the source does not show, as when it comes from a setting. */
+function isServedBy(wanted: string[], asked: string[]): boolean {
   const prefix = asked.slice(0, Math.max(0, asked.length - wanted.length));
   return (
     prefix.every((word) => /^(api|v\d+)$/.test(word)) &&
@@ -28,11 +27,25 @@ function isServedBy(declared: string, path: string): boolean {
   );
 }
 
-export const weightOfAddress = (impact: Impact | undefined, path: string, method: string): number =>
-  weightOf(impact, (entry) => {
-    const address = addressOf(entry);
-    return !!address && [method, "ANY"].includes(address.method) && isServedBy(address.path, path);
+/** Each is compared with every route, so it is read once. */
+const readAddresses = new WeakMap<Impacted, { method?: string; segments: string[] }>();
+
+function readAddress(entry: Impacted) {
+  const known = readAddresses.get(entry);
+  if (known) return known;
+  const { method, path = "" } = addressOf(entry) ?? {};
+  const address = { method, segments: segmentsOf(path) };
+  readAddresses.set(entry, address);
+  return address;
+}
+
+export function weightOfAddress(impact: Impact | undefined, path: string, method: string): number {
+  const asked = segmentsOf(path);
+  return weightOf(impact, (entry) => {
+    const address = readAddress(entry);
+    return (address.method === method || address.method === "ANY") && isServedBy(address.segments, asked);
   });
+}
 
 /** `words` are a program's name, or the path of a subcommand. */
 export const weightOfCommand = (impact: Impact | undefined, words: string[]): number =>

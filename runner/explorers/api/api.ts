@@ -31,15 +31,15 @@ export const probeApi: Explorer = async (tour, ground) => {
     if (servers.some(({ name }) => name === (route.service ?? main?.name))) catalogue.mention(route);
   }
   if (main) await sendStrays(tour);
-  const prober = new Prober(tour, ground);
+  const { routes } = catalogue;
+  const prober = new Prober(tour, ground, routes);
   await readServedDescription(prober, catalogue, texts.head);
   const seeds = seedFrom(
     ground.production ?? [],
     catalogue,
     servers.map(({ name }) => name),
   );
-  const { routes } = catalogue;
-  const [records, doorman] = [new Records(prober, routes), new Doorman(prober, routes)];
+  const [records, doorman] = [new Records(prober), new Doorman(prober, routes)];
   const kit = { prober, routes, seeds, records, doorman, prefixes: new Set<string>() };
 
   // The address of a route that is gone may fall to another, which was never meant to cope with it.
@@ -47,11 +47,12 @@ export const probeApi: Explorer = async (tour, ground) => {
   // They take a few requests each, and would never have a turn after all the variations of the others.
   for (const route of byHeat(prober, routes.filter(isLeftAlone))) await turnDials(kit, route);
   const met = new Set<Route>();
-  const waiting = () => routes.filter((route) => !met.has(route) && !isLeftAlone(route) && !gone.has(route));
-  const harmless = () => waiting().filter((route) => !isDestructive(route));
+  const waiting = (among = routes) =>
+    among.filter((route) => !met.has(route) && !isLeftAlone(route) && !gone.has(route));
+  const harmless = (among = routes) => waiting(among).filter((route) => !isDestructive(route));
   while (harmless().length > 0 && tour.hasTimeLeft()) {
-    const isWanted = wantedWith(byHeat(prober, harmless()).slice(0, batchSize), [...routes]);
-    const next = () => inContactOrder(harmless().filter(isWanted))[0];
+    const [chosen, known] = [byHeat(prober, harmless()).slice(0, batchSize), new Set(routes)];
+    const next = () => inContactOrder(harmless(routes.filter(wantedWith(chosen, known))))[0];
     const batch: Route[] = [];
     for (let route = next(); route && tour.hasTimeLeft(); route = next()) {
       met.add(route);
@@ -72,8 +73,13 @@ export const probeApi: Explorer = async (tour, ground) => {
 };
 
 /** A batch has the chosen routes, those above them that supply their records, and those that replies lead to. */
-function wantedWith(chosen: Route[], known: Route[]): (route: Route) => boolean {
-  const isAbove = ({ path }: Route) =>
-    chosen.some((one) => `${collectionOf(one.path)}/`.startsWith(`${collectionOf(path)}/`));
-  return (route) => isAbove(route) || !known.includes(route);
+function wantedWith(chosen: Route[], known: Set<Route>): (route: Route) => boolean {
+  const above = new Set(
+    chosen.flatMap(({ path }) =>
+      collectionOf(path)
+        .split("/")
+        .map((_, depth, parts) => parts.slice(0, depth + 1).join("/")),
+    ),
+  );
+  return (route) => above.has(collectionOf(route.path)) || !known.has(route);
 }

@@ -4,6 +4,7 @@ import type { Ground, Seen, Tour } from "../explorer.ts";
 import { type Answer, answerOf } from "./answer.ts";
 import { type Call, toStep } from "./call.ts";
 import { isEdited, labelOf, type Route } from "./route.ts";
+import { indexWorking, type WorkingRoutes } from "./working-routes.ts";
 
 /** A side's answer is absent when none came, or when the call was not sent. */
 export interface Outcome extends Partial<Record<SideRole, Answer>> {
@@ -16,7 +17,7 @@ export interface Outcome extends Partial<Record<SideRole, Answer>> {
 /** What the probes have found out about a route. */
 export interface Experience {
   /** The last plain request that was accepted, by head if any was. */
-  accepted?: Outcome;
+  readonly accepted?: Outcome;
   /** Base refuses it to a stranger. */
   needsLogin: boolean;
   ranChange: boolean;
@@ -37,13 +38,16 @@ export class Prober {
   auth: Call["headers"] = {};
   readonly #experiences = new Map<Route, Experience>();
   readonly #intents = new Set<string>();
+  readonly #routes: Route[];
+  #working: WorkingRoutes | undefined;
   #name: string | undefined;
   #isEpisodeOver = false;
   #restarts = 0;
 
-  constructor(tour: Tour, ground: Ground) {
+  constructor(tour: Tour, ground: Ground, routes: Route[]) {
     this.tour = tour;
     this.ground = ground;
+    this.#routes = routes;
   }
 
   of(route: Route): Experience {
@@ -55,6 +59,17 @@ export class Prober {
     };
     this.#experiences.set(route, experience);
     return experience;
+  }
+
+  keepAsAccepted(route: Route, accepted: Outcome): void {
+    Object.assign(this.of(route), { accepted });
+    this.#working = undefined;
+  }
+
+  /** The same object until a route accepts a request, so what follows from it can be kept with it. */
+  get working(): WorkingRoutes {
+    this.#working ??= indexWorking(this.#routes.filter((route) => this.of(route).accepted));
+    return this.#working;
   }
 
   /** It ran the change, or the change edits its code. */

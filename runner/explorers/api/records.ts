@@ -1,10 +1,11 @@
 import { asText, bareCall, type Call, encoded, variable } from "./call.ts";
 import { sampleFiles } from "./files.ts";
 import { opensSession } from "./manners.ts";
+import { nounOf } from "./nouns.ts";
 import type { Prober } from "./prober.ts";
 import { type Fields, fieldsOf, paramsOf, type Route, type Shape, takesBody } from "./route.ts";
 import { sampleFields, sampleOf } from "./samples.ts";
-import { nounOf, Supplies, type Supply } from "./supplies.ts";
+import { Supplies, type Supply } from "./supplies.ts";
 
 const maxDepth = 4;
 
@@ -15,9 +16,9 @@ export class Records {
   readonly #known = new Map<string, string>();
   #count = 0;
 
-  constructor(prober: Prober, routes: Route[]) {
+  constructor(prober: Prober) {
     this.#prober = prober;
-    this.supplies = new Supplies(prober, routes);
+    this.supplies = new Supplies(prober);
   }
 
   /** May take episodes of its own, to make the records that the call needs. `isOwn`: one that no other call has. */

@@ -2,6 +2,7 @@ import { type Call, variable } from "./call.ts";
 import type { Kit } from "./kit.ts";
 import { isDestructive, isLogin } from "./manners.ts";
 import { collectionOf, isItem, outlineOf, paramsOf, type Route } from "./route.ts";
+import type { WorkingRoutes } from "./working-routes.ts";
 
 const maxWitnesses = 3;
 
@@ -14,16 +15,25 @@ export interface Resource {
   remove?: Route;
 }
 
-export function resourceOf({ routes, prober, records }: Kit, route: Route): Resource {
+const knownResources = new WeakMap<WorkingRoutes, Map<string, Resource>>();
+
+export function resourceOf(kit: Kit, route: Route): Resource {
+  const { working } = kit.prober;
   const collection = collectionOf(route.path);
-  const working = routes.filter((other) => prober.of(other).accepted);
-  const own = working.filter(({ path }) => collectionOf(path) === collection);
+  const known = knownResources.get(working) ?? new Map<string, Resource>();
+  const resource = known.get(collection) ?? resourceAt(kit, collection);
+  knownResources.set(working, known.set(collection, resource));
+  return resource;
+}
+
+function resourceAt({ prober: { working }, records }: Kit, collection: string): Resource {
+  const own = working.inCollection(collection);
   const create = own.find((other) => other.method === "POST" && !isItem(other));
   const isFedByCreate = (other: Route) =>
     records.supplies.ofParam(other, paramsOf(other.path).at(-1) ?? "")?.route === create;
-  const items = working.filter((other) => isItem(other) && (own.includes(other) || (create && isFedByCreate(other))));
+  const items = working.items.filter((other) => own.includes(other) || (create && isFedByCreate(other)));
   const listsAt = (outline: string) =>
-    working.filter(({ method, path }) => method === "GET" && outlineOf(path) === outline);
+    working.all.filter(({ method, path }) => method === "GET" && outlineOf(path) === outline);
   // What is added to /cart/items shows at /cart.
   const parent = collection.replace(/\/[^/]*$/, "");
   const lists = listsAt(collection).length > 0 || !parent ? listsAt(collection) : listsAt(parent);
@@ -40,14 +50,17 @@ export function resourceOf({ routes, prober, records }: Kit, route: Route): Reso
 
 /** The reads of the route's own records, and other routes that run the change or were edited. */
 export function witnessesOf(kit: Kit, route: Route): Route[] {
-  const { prober, routes } = kit;
+  const { prober } = kit;
+  if (isLogin(route)) return [];
   const { lists, reads } = resourceOf(kit, route);
-  const others = routes.filter((other) => {
-    const isAction = other.method === "POST" && other.path.startsWith(`${route.path.replace(/\/$/, "")}/{`);
-    const mayWitness = (other.method === "GET" || isAction) && !isDestructive(other);
-    return mayWitness && prober.isTouched(other) && prober.of(other).accepted;
-  });
-  return isLogin(route) ? [] : [...new Set([...lists, ...reads, ...others.slice(0, maxWitnesses)])];
+  const under = `${route.path.replace(/\/$/, "")}/{`;
+  const others: Route[] = [];
+  for (const other of prober.working.all) {
+    if (others.length === maxWitnesses) break;
+    const mayWitness = other.method === "GET" || (other.method === "POST" && other.path.startsWith(under));
+    if (mayWitness && prober.isTouched(other) && !isDestructive(other)) others.push(other);
+  }
+  return [...new Set([...lists, ...reads, ...others])];
 }
 
 /** `create` with what `routes` need of its reply saved, and a way to point their calls at the new record. */

@@ -1,7 +1,8 @@
 import type { Answer } from "./answer.ts";
 import { leavesOf } from "./json.ts";
+import { plain, singular } from "./nouns.ts";
 import type { Prober } from "./prober.ts";
-import { collectionOf, isItem, outlineOf, type Route, wordsOf } from "./route.ts";
+import { outlineOf, type Route, wordsOf } from "./route.ts";
 import { isReference } from "./samples.ts";
 
 /** A route whose reply names a record, and where in the reply. */
@@ -10,21 +11,12 @@ export interface Supply {
   source: string;
 }
 
-const plain = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");
-const singular = (word = "") =>
-  plain(word)
-    .replace(/ies$/, "y")
-    .replace(/(?<=x|ss|ch|sh)es$|(?<!s)s$/, "");
-export const nounOf = ({ path }: Route) => singular(wordsOf(path).at(-1));
-
 /** Tells which route can supply the record that a parameter or a field stands for. */
 export class Supplies {
   readonly #prober: Prober;
-  readonly #routes: Route[];
 
-  constructor(prober: Prober, routes: Route[]) {
+  constructor(prober: Prober) {
     this.#prober = prober;
-    this.#routes = routes;
   }
 
   /** Where the values of a path's parameter come from: its own collection if that is known, creating before listing. */
@@ -32,12 +24,13 @@ export class Supplies {
     const before = outlineOf(route.path.slice(0, route.path.indexOf(`{${name}}`)));
     const noun = singular(wordsOf(before).at(-1));
     const isGeneric = /^(id\d*|pk|rest)$/.test(name);
-    const candidates = this.#suppliers(route);
-    const own = candidates.filter(({ path }) => collectionOf(path) === before);
+    const { working } = this.#prober;
+    const own = working.suppliersAmong(working.inCollection(before));
     const isOfFile = /^(file|download|upload|raw|image|media|attachment)$/.test(noun);
-    const akin = candidates.filter(
-      (other) => nounOf(other) === noun || `${nounOf(other)}id` === plain(name) || (isOfFile && other.upload),
-    );
+    const akin = working.suppliersAmong([
+      ...working.suppliersNamed([noun, ...(plain(name).match(/^.*(?=id$)/) ?? [])]),
+      ...(isOfFile ? working.suppliers.filter(({ upload }) => upload) : []),
+    ]);
     const keys = [
       plain(name),
       ...(isGeneric || isReference(name) ? [] : [plain(name).replace(noun, "")]),
@@ -50,27 +43,23 @@ export class Supplies {
       "filename",
       "name",
     ];
-    const others = candidates.filter((other) => other.method === "POST" && (!isGeneric || !noun));
-    return (
-      this.#firstWith([...own, ...akin], keys) ?? this.#firstWith(others, noun ? [plain(name)] : keys.slice(0, -1))
-    );
+    const isOther = (other: Route) => other !== route;
+    const near = this.#firstWith([...own, ...akin].filter(isOther), keys);
+    if (near || (isGeneric && noun)) return near;
+    const creators = working.suppliers.filter((other) => other.method === "POST" && isOther(other));
+    return this.#firstWith(creators, noun ? [plain(name)] : keys.slice(0, -1));
   }
 
   ofField(route: Route, name: string): Supply | undefined {
+    const { working } = this.#prober;
+    const isElsewhere = (other: Route) => other.path !== route.path;
+    if (name === "sku") return this.#firstWith(working.suppliers.filter(isElsewhere), [name]);
+    if (!isReference(name)) return undefined;
     const noun = singular(plain(name).replace(/(uu)?ids?$/, ""));
-    const candidates = this.#suppliers(route).filter((other) => other.path !== route.path);
-    if (isReference(name)) {
-      const named = candidates.filter((other) => nounOf(other) === noun);
-      const isParty = /^(from|to|source|target|sender|recipient|owner|author|assignee)/.test(noun);
-      const parties = isParty ? candidates.filter((other) => /^(user|account|member|author)$/.test(nounOf(other))) : [];
-      return this.#firstWith([...named, ...parties], ["id", plain(name), "uuid"]);
-    }
-    return name === "sku" ? this.#firstWith(candidates, [name]) : undefined;
-  }
-
-  #suppliers(asker: Route): Route[] {
-    const worked = this.#routes.filter((route) => route !== asker && !isItem(route) && this.#prober.of(route).accepted);
-    return ["POST", "GET"].flatMap((method) => worked.filter((route) => route.method === method));
+    const isParty = /^(from|to|source|target|sender|recipient|owner|author|assignee)/.test(noun);
+    const parties = isParty ? working.suppliersNamed(["user", "account", "member", "author"]) : [];
+    const candidates = [...working.suppliersNamed([noun]), ...parties].filter(isElsewhere);
+    return this.#firstWith(candidates, ["id", plain(name), "uuid"]);
   }
 
   #firstWith(routes: Route[], keys: string[]): Supply | undefined {

@@ -31,7 +31,6 @@ export class Frontier {
   readonly #open = new Map<string, Prospect>();
   readonly #made = new Map<string, { prospect: Prospect; times: number }>();
   readonly #madeOfFamily = new Map<string, number>();
-  readonly #nearness = new Map<string, number>();
 
   constructor(ground: Pick<Ground, "change" | "impact" | "random">) {
     this.#ground = ground;
@@ -98,9 +97,7 @@ export class Frontier {
   }
 
   #near(subject: string): number {
-    const nearness = this.#nearness.get(subject) ?? this.#ground.change.nearness(subject.slice(0, 300));
-    this.#nearness.set(subject, nearness);
-    return nearness;
+    return this.#ground.change.nearness(subject.slice(0, 300));
   }
 }
 

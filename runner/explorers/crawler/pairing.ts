@@ -1,4 +1,5 @@
 import type { Target } from "../../../crds/step.ts";
+import { groupBy } from "../../../lib/lists.ts";
 import type { Control } from "../../session/browser/survey/survey.ts";
 import { templateOf } from "./addresses.ts";
 
@@ -32,8 +33,7 @@ export function pairControls(head: Control[], base: Control[]): Pair[] {
   const free = new Set(base);
   for (const likeness of [...likenesses, ...guesses]) {
     const keyOf = (control: Control) => likeness(control) && `${sortOf(control)} ${likeness(control)}`;
-    const waiting = new Map<string, Control[]>();
-    for (const control of free) waiting.set(keyOf(control), [...(waiting.get(keyOf(control)) ?? []), control]);
+    const waiting = groupBy(free, keyOf);
     waiting.delete("");
     for (const pair of pairs.filter(({ base }) => !base)) {
       const match = waiting.get(keyOf(pair.head))?.shift();

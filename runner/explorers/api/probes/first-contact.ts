@@ -31,7 +31,7 @@ export async function makeContact(kit: Kit, route: Route): Promise<void> {
       experience.needsLogin = true;
       if (base.status === 403 && isKnownToBase(kit)) suspectOpenDoor(prober, outcome, "a user who lacks the right");
     }
-    if (head?.isAccepted || (base?.isAccepted && !experience.accepted)) experience.accepted = outcome;
+    if (head?.isAccepted || (base?.isAccepted && !experience.accepted)) prober.keepAsAccepted(route, outcome);
     if (base?.isAccepted && !head?.isDenied) refused ??= outcome;
     if ((head?.isDenied || base?.isDenied) && (await doorman.getPast(call))) continue;
     if (base?.isAccepted) refused ??= outcome;
@@ -123,6 +123,6 @@ export async function sendExamples({ prober }: Kit, route: Route): Promise<void>
     // An id in the docs stands for any, so it may be right on one side only.
     const namesRecord = route.path.includes("{") && isAbsent(outcome.head);
     if (isDocumented && !namesRecord) suspectRefusal(prober, outcome, { isDocumented });
-    if (outcome.head?.isAccepted) prober.of(route).accepted ??= outcome;
+    if (outcome.head?.isAccepted && !prober.of(route).accepted) prober.keepAsAccepted(route, outcome);
   }
 }

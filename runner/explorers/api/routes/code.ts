@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupBy } from "../../../../lib/lists.ts";
 import { kindOf } from "../../../reach/change/file-kind.ts";
 
 const maxSpan = 20_000;
@@ -14,15 +15,21 @@ const mayBeDefined =
 const routeDeclaration = /\.(?:get|post|put|patch|delete|route|handle|handlefunc)\(["'`][A-Z ]{0,8}\//gi;
 const keywords = /^(if|for|while|switch|catch|app|router|server|main|req|res|request|response|err|error|data|body|id)$/;
 
+/** A file's path as an import writes it. */
+export const moduleOf = (path: string): string => path.replace(/(\/(index|__init__))?\.([cm]?[jt]sx?|py)$/, "");
+const lastNameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
 /** The source files of one side, read by their text alone, so that one reader serves JavaScript, Python and Go. */
 export class Code {
   readonly files: Map<string, string>;
   readonly #definitions = new Map<string, { file: string; at: number }[]>();
+  readonly #byModuleName: Map<string, string[]>;
 
   constructor(texts: Map<string, string>) {
     const isSource = (path: string) => /\.([cm]?[jt]s|[jt]sx|py|go)$/.test(path) && kindOf(path) !== "inert";
     const withoutComments = (text: string) => text.replace(/^[ \t]*(\/\/|#).*|^.{1000,}/gm, "");
     this.files = new Map([...texts].flatMap(([path, text]) => (isSource(path) ? [[path, withoutComments(text)]] : [])));
+    this.#byModuleName = groupBy(this.files.keys(), (file) => lastNameOf(moduleOf(file)));
     for (const [file, text] of this.files) {
       const exported = /^(module\.exports =|export default) (async|function|\()/m.exec(text);
       if (exported) this.#define(posix.parse(file).name, file, exported.index);
@@ -34,6 +41,11 @@ export class Code {
         if (!isLocal && !isHandler && !isImport) this.#define(name, file, match.index);
       }
     }
+  }
+
+  /** The files whose module's path ends with `tail`. */
+  modulesEndingIn(tail: string): string[] {
+    return (this.#byModuleName.get(lastNameOf(tail)) ?? []).filter((file) => `/${moduleOf(file)}`.endsWith(`/${tail}`));
   }
 
   filesDefining(name: string): string[] {

@@ -14,11 +14,13 @@ export function djangoRoutes(code: Code): Declaration[] {
     .filter(([file, text]) => file.endsWith(".py") && text.includes("urlpatterns"))
     .flatMap(([file, text]) => entriesIn(file, text));
 
+  const includes = entries.flatMap((entry) => {
+    const module = /^include\(\(?["']?([\w.]+)/.exec(entry.target)?.[1];
+    return module === undefined ? [] : [{ ...entry, ending: `/${module.replaceAll(".", "/")}.py` }];
+  });
   const prefixOf = (file: string, depth = 0): string => {
-    const includer = entries.find(({ target }) => {
-      const module = /^include\(\(?["']?([\w.]+)/.exec(target)?.[1];
-      return module !== undefined && `/${file}`.endsWith(`/${module.replaceAll(".", "/")}.py`);
-    });
+    const path = `/${file}`;
+    const includer = includes.find(({ ending }) => path.endsWith(ending));
     return includer && depth < 5 ? prefixOf(includer.file, depth + 1) + includer.pattern : "";
   };
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Code, literal } from "./code.ts";
+import { type Code, literal, moduleOf } from "./code.ts";
 
 /** The path that an expression gives. A prefix that comes from a setting is taken to be empty, as it is by default. */
 export function pathIn(code: Code, expression: string | undefined, file: string): string | undefined {
@@ -33,12 +33,12 @@ export function importOf(name: string, use: string, text: string): { module?: st
 
 /** The files that a module may be. In Python, the last part of its name may be a member of one. */
 export function filesOf(code: Code, module: string, from: string): string[] {
-  const bare = (path: string) => path.replace(/(\/(index|__init__))?\.([cm]?[jt]sx?|py)$/, "");
-  const ending = (tail: string) => [...code.files.keys()].filter((file) => `/${bare(file)}`.endsWith(`/${tail}`));
   if (!from.endsWith(".py")) {
-    return ending(bare(module.startsWith(".") ? posix.join(posix.dirname(from), module) : module.replace(/^\W+/, "")));
+    const path = module.startsWith(".") ? posix.join(posix.dirname(from), module) : module.replace(/^\W+/, "");
+    return code.modulesEndingIn(moduleOf(path));
   }
   const dotted = module.replace(/^\.+/, "").replaceAll(".", "/");
   const path = /^\.\.?\w+$/.test(module) ? posix.join(posix.dirname(from), dotted) : dotted;
-  return ending(path).length > 0 ? ending(path) : ending(posix.dirname(path));
+  const files = code.modulesEndingIn(path);
+  return files.length > 0 ? files : code.modulesEndingIn(posix.dirname(path));
 }
