@@ -1,6 +1,6 @@
 import { truncate } from "../../lib/text.ts";
 import type { Check } from "./failure.ts";
-import { lastLines, routeOf } from "./normalise.ts";
+import { generalPathOf, lastLines } from "./normalise.ts";
 
 /** React throws or logs it, by version and build; its production errors have only numbers. Vue and Svelte log it. */
 const mismatch =
@@ -17,7 +17,7 @@ export const hydrationError: Check = ({ pageErrors = [], console = [], page }) =
   const text =
     thrown?.message ?? console.find((line) => /error|warning/.test(line.level) && isHydrationError(line.text))?.text;
   if (text === undefined) return [];
-  const path = routeOf({ method: "", url: page?.url ?? "" }).trim();
+  const path = generalPathOf(page?.url ?? "");
   return [
     {
       kind: "hydration-error",

@@ -3,7 +3,7 @@ import type { Call } from "../gateway/protocol.ts";
 import type { Observation } from "../session/observation.ts";
 import { decoyFile, decoysIn } from "../side/decoys.ts";
 import type { Check } from "./failure.ts";
-import { routeOf } from "./normalise.ts";
+import { generalPathOf, routeOf } from "./normalise.ts";
 
 interface Leak {
   place: string;
@@ -39,7 +39,7 @@ function inTexts({ exchanges = [], page, command, log, console = [], decoys }: O
       `the reply to ${routeOf(exchange)}`,
       [...Object.values(exchange.reply?.headers ?? {}), exchange.reply?.text].join("\n"),
     ]),
-    [`the page ${routeOf({ method: "", url: page?.url ?? "" }).trim()}`, page?.text ?? ""],
+    [`the page ${generalPathOf(page?.url ?? "")}`, page?.text ?? ""],
     ["the browser's console", console.map(({ text }) => text).join("\n")],
     ["a command's output", command ? `${command.stdout}\n${command.stderr}` : ""],
     ["the server's log", log],

@@ -6,11 +6,14 @@ const uuid = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const token = /\b(?=[\w-]{0,64}\d)[\w-]{8,}\b/g;
 
 /** `GET /orders/:id`, for any order. */
-export function routeOf({ method, url }: Pick<Exchange, "method" | "url">): string {
+export const routeOf = ({ method, url }: Pick<Exchange, "method" | "url">): string => `${method} ${generalPathOf(url)}`;
+
+/** `/orders/:id`, for any order. */
+export function generalPathOf(url: string): string {
   const isId = (segment: string) =>
     /^(\w+[_-])?\d+$/.test(segment) || segment.replace(uuid, "").replace(token, "") === "";
   const segments = pathOf(url).replace(/\?.*/, "").split("/");
-  return `${method} ${segments.map((segment) => (segment && isId(segment) ? ":id" : segment.replace(token, "*"))).join("/")}`;
+  return segments.map((segment) => (segment && isId(segment) ? ":id" : segment.replace(token, "*"))).join("/");
 }
 
 export function pathOf(url: string): string {

@@ -1,3 +1,4 @@
+import { distinct } from "../../lib/lists.ts";
 import type { Ground } from "./explorer.ts";
 
 export interface Credentials {
@@ -21,7 +22,7 @@ const pairPattern =
 export async function knownCredentials({ services, sources }: Pick<Ground, "services" | "sources">) {
   const texts = [...(await sources.head.texts())].filter(([path]) => telling.test(path));
   const found = [...services.head.flatMap(({ env }) => inVariables(env)), ...texts.flatMap(([, text]) => inText(text))];
-  return [...new Map(found.map((one) => [JSON.stringify(one), one])).values()].slice(0, maxCandidates);
+  return distinct(found).slice(0, maxCandidates);
 }
 
 function inVariables(env: Record<string, string>): Credentials[] {
@@ -44,3 +45,5 @@ function inText(text: string): Credentials[] {
   const pins = [...text.matchAll(pinPattern)].map(([, password = ""]) => ({ password }));
   return [...paired, ...labelled, ...pins];
 }
+
+export const emailOf = (user: string): string => (user.includes("@") ? user : `${user}@example.com`);

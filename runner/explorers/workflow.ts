@@ -1,6 +1,7 @@
 import type { Mocks } from "../../crds/mock.ts";
 import type { WorkflowRun } from "../../crds/report.ts";
 import type { Step } from "../../crds/step.ts";
+import { distinct } from "../../lib/lists.ts";
 
 /** Steps to try from fresh data, with all that they need. */
 export interface PlannedWorkflow {
@@ -28,9 +29,7 @@ export interface PlannedWorkflow {
 /** For each host, the rules of `first` are tried before those of `fallback`. */
 export function layerMocks(first: Mocks = {}, fallback: Mocks = {}): Mocks {
   const hosts = new Set([...Object.keys(first), ...Object.keys(fallback)]);
-  const rulesFor = (host: string) => {
-    const rules = [first, fallback].flatMap((mocks) => (Object.hasOwn(mocks, host) ? (mocks[host] ?? []) : []));
-    return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
-  };
+  const rulesFor = (host: string) =>
+    distinct([first, fallback].flatMap((mocks) => (Object.hasOwn(mocks, host) ? (mocks[host] ?? []) : [])));
   return Object.fromEntries([...hosts].map((host) => [host, rulesFor(host)]));
 }

@@ -1,10 +1,12 @@
 import { isMap } from "../../../crds/lenient-read.ts";
 import type { Credentials } from "../credentials.ts";
+import { emailOf } from "../credentials.ts";
 import type { Random } from "../random.ts";
 import { newPassword } from "../values.ts";
 import { bareCall, type Call } from "./call.ts";
 import { learnFrom } from "./learning.ts";
-import type { Outcome, Prober } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Prober } from "./prober.ts";
 import { fieldsOf, type Route } from "./route.ts";
 import { sampleFields } from "./samples.ts";
 
@@ -18,7 +20,7 @@ export function accountCall(route: Route, { user = "admin", password }: Credenti
   const filled = (name: string, value: unknown): unknown => {
     if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, filled(key, inner)]));
     if (/pass|pwd/i.test(name)) return password;
-    if (/mail/i.test(name)) return user.includes("@") ? user : `${user}@example.com`;
+    if (/mail/i.test(name)) return emailOf(user);
     return userField.test(name) ? user : value;
   };
   return { ...bareCall(route), body: filled("", sampleFields(fieldsOf(route), random)), isForm: route.isForm };

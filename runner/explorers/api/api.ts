@@ -1,6 +1,6 @@
 import type { Explorer } from "../explorer.ts";
 import { impactedRoutes } from "../impacted.ts";
-import { Doorman } from "./login.ts";
+import { Doorman } from "./doorman.ts";
 import { isDestructive, isLeftAlone } from "./manners.ts";
 import { byHeat, inContactOrder } from "./order.ts";
 import { probe, probeDestructive } from "./plan.ts";
@@ -10,11 +10,11 @@ import { makeContact } from "./probes/first-contact.ts";
 import { followReply, readServedDescription } from "./probes/scouting.ts";
 import { sendStrays } from "./probes/strays.ts";
 import { Records } from "./records.ts";
-import { collectionOf, labelOf, type Route, wordsOf } from "./route.ts";
+import { collectionOf, isRemoved, labelOf, type Route, wordsOf } from "./route.ts";
 import { discoverRoutes } from "./routes/discover.ts";
 import { trafficRoutes } from "./routes/examples.ts";
 import { seedFrom } from "./routes/seeds.ts";
-import { isRemoved, withdrawn } from "./suspicions/intent.ts";
+import { withdrawn } from "./suspicions/intent.ts";
 
 /** How many routes are taken through all probes together, before the next nearest to the change get their turn. */
 const batchSize = 25;

@@ -1,5 +1,6 @@
 import { isMap } from "../../../crds/lenient-read.ts";
 import type { RequestStep } from "../../../crds/step.ts";
+import { asText } from "../../../lib/json.ts";
 import type { Files } from "./files.ts";
 import type { Route } from "./route.ts";
 
@@ -27,8 +28,6 @@ export const bareCall = (route: Route): Call => ({ route, params: {}, query: [],
 
 export const variable = (name: string) => `\${${name}}`;
 export const isVariable = (value: unknown) => typeof value === "string" && /^\$\{\w+\}$/.test(value);
-
-export const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** The session encodes what it puts in a variable's place. */
 export const encoded = (value: string) =>

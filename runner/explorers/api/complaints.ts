@@ -1,7 +1,7 @@
 import { isMap } from "../../../crds/lenient-read.ts";
 import type { Answer } from "./answer.ts";
 import { leavesOf, valueAt } from "./json.ts";
-import { captures } from "./routes/code.ts";
+import { captures } from "./routes/syntax.ts";
 
 /** What a refusal says about one input. */
 export interface Complaint {

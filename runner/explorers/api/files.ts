@@ -1,6 +1,6 @@
 import type { FilePart } from "../../../crds/step.ts";
-import { sampleFor } from "../crawler/samples.ts";
 import type { Random } from "../random.ts";
+import { sampleFile } from "../sample-files.ts";
 import type { Upload } from "./route.ts";
 
 export type Files = Record<string, FilePart[]>;
@@ -9,7 +9,7 @@ const maxFields = 3;
 
 /** A file for each field. Name and content have different words, since an error page may repeat the name. */
 export function sampleFiles({ fields, kinds: [kind = "txt"] }: Upload, random: Random): Files {
-  const sample = () => ({ ...sampleFor(`.${kind}`, "", random.word()), file: `${random.word()}.${kind}` });
+  const sample = () => ({ ...sampleFile(`.${kind}`, "", random.word()), file: `${random.word()}.${kind}` });
   return Object.fromEntries(
     (fields.length > 0 ? fields : ["file"]).slice(0, maxFields).map((name) => [name, [sample()]]),
   );

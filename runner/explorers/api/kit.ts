@@ -1,4 +1,4 @@
-import type { Doorman } from "./login.ts";
+import type { Doorman } from "./doorman.ts";
 import type { Prober } from "./prober.ts";
 import type { Records } from "./records.ts";
 import type { Route } from "./route.ts";

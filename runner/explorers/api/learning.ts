@@ -2,10 +2,11 @@ import { isMap } from "../../../crds/lenient-read.ts";
 import type { Answer } from "./answer.ts";
 import { type Complaint, complaintsIn } from "./complaints.ts";
 import { listIn } from "./json.ts";
-import { type Fields, fieldsOf, mergeFields, type Route, type Shape, shapeOf, takesBody } from "./route.ts";
-import { literalsIn } from "./routes/code.ts";
+import { fieldsOf, type Route, takesBody } from "./route.ts";
+import { literalsIn } from "./routes/syntax.ts";
 import { typeOf } from "./samples.ts";
-import { asWord } from "./suspicions/intent.ts";
+import { type Fields, mergeFields, type Shape, shapeOf } from "./shape.ts";
+import { asWord } from "./words.ts";
 
 const typesToTry = ["string", "integer", "array", "boolean", "object"];
 const wantsFile = /(must be|expected|isn't|not|requires?) (a )?multipart|\b(no|missing) (files?|image)\b/i;

@@ -12,8 +12,7 @@ import { tryUploads } from "./probes/uploads.ts";
 import type { Variation } from "./probes/variation.ts";
 import { variationsOf } from "./probes/variations.ts";
 import { resourceOf } from "./resource.ts";
-import { collectionOf, paramsOf, type Route } from "./route.ts";
-import { isRemoved } from "./suspicions/intent.ts";
+import { collectionOf, isRemoved, paramsOf, type Route } from "./route.ts";
 
 /** How many variations a route gets in one turn. A cold one gets one turn. */
 const turnLength = 12;

@@ -1,18 +1,12 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { ParallelStep, RequestStep, Step } from "../../../crds/step.ts";
+import { logInAs } from "../declared-login.ts";
 import type { Ground, Seen, Tour } from "../explorer.ts";
-import { type Answer, answerOf } from "./answer.ts";
+import { answerOf } from "./answer.ts";
 import { type Call, toStep } from "./call.ts";
+import type { Outcome } from "./outcome.ts";
 import { isEdited, labelOf, type Route } from "./route.ts";
 import { indexWorking, type WorkingRoutes } from "./working-routes.ts";
-
-/** A side's answer is absent when none came, or when the call was not sent. */
-export interface Outcome extends Partial<Record<SideRole, Answer>> {
-  call: Call;
-  /** The episode up to this call. */
-  steps: readonly Step[];
-  hasFailed: boolean;
-}
 
 /** What the probes have found out about a route. */
 export interface Experience {
@@ -81,16 +75,11 @@ export class Prober {
     return this.of(route).strikes < maxStrikes && this.tour.hasTimeLeft();
   }
 
-  /** Opens an episode with steps that are no calls of ours. Says whether both sides got through them. */
-  async enact(name: string, steps: Step[]): Promise<boolean> {
-    this.begin(name);
+  /** Later calls join the login's episode. */
+  logInAs(name: string, steps: Step[]): Promise<boolean> {
     this.#name = undefined;
-    this.tour.begin(name);
-    for (const step of steps) {
-      const { head, base, isFatal } = await this.tour.perform(step);
-      if (isFatal || head.blocked || base.blocked) return false;
-    }
-    return true;
+    this.#isEpisodeOver = false;
+    return logInAs(this.tour, name, steps);
   }
 
   /** The episode opens with its first call, so that one with none leaves no trace. */

@@ -1,11 +1,13 @@
-import { asText, bareCall, type Call, encoded, variable } from "./call.ts";
+import { asText } from "../../../lib/json.ts";
+import { bareCall, type Call, encoded, variable } from "./call.ts";
 import { sampleFiles } from "./files.ts";
 import { opensSession } from "./manners.ts";
-import { nounOf } from "./nouns.ts";
 import type { Prober } from "./prober.ts";
-import { type Fields, fieldsOf, paramsOf, type Route, type Shape, takesBody } from "./route.ts";
+import { fieldsOf, paramsOf, type Route, takesBody } from "./route.ts";
 import { sampleFields, sampleOf } from "./samples.ts";
+import type { Fields, Shape } from "./shape.ts";
 import { Supplies, type Supply } from "./supplies.ts";
+import { nounOf } from "./words.ts";
 
 const maxDepth = 4;
 

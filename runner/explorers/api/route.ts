@@ -1,28 +1,5 @@
-import { isMap } from "../../../crds/lenient-read.ts";
 import type { SideRole } from "../../../crds/report.ts";
-
-/** What is known of a value: the part of JSON Schema that helps to make one up. */
-export interface Shape {
-  type?: string;
-  format?: string;
-  enum?: unknown[];
-  example?: unknown;
-  pattern?: string;
-  minimum?: number;
-  maximum?: number;
-  minLength?: number;
-  maxLength?: number;
-  minItems?: number;
-  items?: Shape;
-  properties?: Fields;
-  isRequired?: boolean;
-  /** The app refuses a request that has it. */
-  isUnwanted?: boolean;
-  /** Only head has it, and does without it. What it does is not base's to judge, so comparisons leave it out. */
-  isNew?: boolean;
-}
-
-export type Fields = Record<string, Shape>;
+import type { Fields, Shape } from "./shape.ts";
 
 /** How a route takes files, in a multipart body. Either list is empty where nothing tells. */
 export interface Upload {
@@ -88,6 +65,8 @@ export const paramsOf = (path: string) => [...path.matchAll(/\{([^{}]+)\}/g)].ma
 export const wordsOf = (path: string) => path.split("/").filter((segment) => segment && !segment.includes("{"));
 export const takesBody = ({ method }: Route) => ["POST", "PUT", "PATCH"].includes(method);
 export const isEdited = ({ code }: Route) => code.head !== code.base;
+/** Base's source declares the route and head's does not. */
+export const isRemoved = ({ code }: Route) => code.base !== undefined && code.head === undefined;
 export const fieldsOf = (route: Route): Fields => route.body?.properties ?? {};
 
 /** Equal for paths that differ only in the names of their parameters or in a last slash. */
@@ -97,33 +76,8 @@ export const outlineOf = (path: string) => path.replace(/\{[^{}]*\}/g, "{}").rep
 export const collectionOf = (path: string) => outlineOf(path).replace(/\/\{\}$/, "");
 export const isItem = ({ path }: Route) => outlineOf(path).endsWith("/{}");
 
-/** Where both know something, `first` is believed. */
-export function mergeShapes(first: Shape | undefined, second: Shape | undefined): Shape | undefined {
-  if (!first || !second) return first ?? second;
-  const stated = Object.fromEntries(Object.entries(first).filter(([, value]) => value !== undefined));
-  const properties = (first.properties ?? second.properties) && mergeFields(first.properties, second.properties);
-  return { ...second, ...stated, properties, items: mergeShapes(first.items, second.items) };
-}
-
-export function mergeFields(first: Fields = {}, second: Fields = {}): Fields {
-  const [ours, theirs] = [new Map(Object.entries(first)), new Map(Object.entries(second))];
-  const names = [...new Set([...ours.keys(), ...theirs.keys()])].slice(0, 40);
-  return Object.fromEntries(names.map((name) => [name, mergeShapes(ours.get(name), theirs.get(name)) ?? {}]));
-}
-
 export function mergeUploads(first: Upload | undefined, second: Upload | undefined): Upload | undefined {
   if (!first || !second) return first ?? second;
   const fields = first.fields.length > 0 ? first.fields : second.fields;
   return { fields, kinds: [...new Set([...first.kinds, ...second.kinds])] };
-}
-
-export function shapeOf(example: unknown, depth = 0): Shape {
-  if (example === null || depth > 4) return {};
-  if (Array.isArray(example)) return { type: "array", items: shapeOf(example[0] ?? null, depth + 1) };
-  if (!isMap(example)) return { type: typeof example, example };
-  const entries = Object.entries(example).slice(0, 40);
-  return {
-    type: "object",
-    properties: Object.fromEntries(entries.map(([name, value]) => [name, shapeOf(value, depth + 1)])),
-  };
 }

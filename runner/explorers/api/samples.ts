@@ -1,6 +1,6 @@
 import type { Random } from "../random.ts";
 import { plausibleValue } from "../values.ts";
-import type { Fields, Shape } from "./route.ts";
+import type { Fields, Shape } from "./shape.ts";
 
 /** Gives the value of a field that points to another record, if there is one. */
 export type Referrer = (name: string) => string | undefined;

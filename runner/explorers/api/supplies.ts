@@ -1,9 +1,9 @@
 import type { Answer } from "./answer.ts";
 import { leavesOf } from "./json.ts";
-import { plain, singular } from "./nouns.ts";
 import type { Prober } from "./prober.ts";
 import { outlineOf, type Route, wordsOf } from "./route.ts";
 import { isReference } from "./samples.ts";
+import { plain, singular } from "./words.ts";
 
 /** A route whose reply names a record, and where in the reply. */
 export interface Supply {

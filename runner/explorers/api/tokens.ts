@@ -1,8 +1,9 @@
+import { distinct } from "../../../lib/lists.ts";
 import { knownCredentials } from "../credentials.ts";
 import type { Ground } from "../explorer.ts";
 import type { Call } from "./call.ts";
 import type { Route } from "./route.ts";
-import { captures } from "./routes/code.ts";
+import { captures } from "./routes/syntax.ts";
 
 type Headers = Call["headers"];
 
@@ -58,5 +59,5 @@ export async function standingAuth(routes: Route[], ground: Ground): Promise<Hea
     /\b(?:headers\[|[hH]eaders?(?:\.[gG]et)?\(|req\.get\(|Header\.Get\()["']([\w-]+)["']/g,
   ).map((name) => name.toLowerCase());
   const ways = [...keys.slice(0, 3).flatMap((key) => headersFor(key, routes, inCode)), ...documented, ...basic];
-  return [...new Map(ways.map((way) => [JSON.stringify(way), way])).values()].slice(0, maxWays);
+  return distinct(ways).slice(0, maxWays);
 }

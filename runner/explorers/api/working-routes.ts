@@ -1,6 +1,6 @@
 import { groupBy } from "../../../lib/lists.ts";
-import { nounOf } from "./nouns.ts";
 import { collectionOf, isItem, type Route } from "./route.ts";
+import { nounOf } from "./words.ts";
 
 /** The routes that have accepted a request, indexed so that no request costs a search through all of them. */
 export interface WorkingRoutes {

@@ -1,11 +1,13 @@
 import type { Step } from "../../../crds/step.ts";
 import type { Control } from "../../session/browser/survey/survey.ts";
 import type { Credentials } from "../credentials.ts";
+import { emailOf } from "../credentials.ts";
 import type { Random } from "../random.ts";
 import { newPassword } from "../values.ts";
 import { fill } from "./filling.ts";
 import { buttonsOf, fieldsOf, isAboutAccount, namesUser } from "./form-moves.ts";
-import { type Pair, targetOf, wordsOf } from "./pairing.ts";
+import { targetOf, wordsOf } from "./naming.ts";
+import type { Pair } from "./pairing.ts";
 import { isDigitBox, pinFor, takesPin } from "./pins.ts";
 import type { Screen } from "./screen.ts";
 
@@ -61,7 +63,7 @@ export function stepsToFill({ kind, fields }: AccountForm, account: Required<Cre
     }
     const words = wordsOf(field);
     const wantsAddress = field.type === "email" || (isMadeUp && /e-?mail/i.test(words) && !/user ?name/i.test(words));
-    if (wantsAddress) return user.includes("@") ? user : `${user}@example.com`;
+    if (wantsAddress) return emailOf(user);
     return kind === "login" || namesUser.test(words) ? user : undefined;
   };
   return fill(fields, "plausible", random, given).steps;

@@ -1,4 +1,4 @@
-import { routeOf } from "../../checks/normalise.ts";
+import { generalPathOf } from "../../checks/normalise.ts";
 
 const anyOrigin = "http://localhost";
 /** It takes a path alone too. */
@@ -16,7 +16,7 @@ export function placeOf(url: string): string {
 export function routeAt(url: string): string {
   const { pathname, hash } = parse(url);
   const path = pathname + (/^#!?\//.test(hash) ? hash : "");
-  return routeOf({ method: "", url: path }).trim();
+  return generalPathOf(path);
 }
 
 /** The route, with the names of the query's parameters. */

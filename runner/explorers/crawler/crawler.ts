@@ -1,14 +1,15 @@
 import type { Explorer, Ground, Tour } from "../explorer.ts";
+import { sampleFile } from "../sample-files.ts";
 import { routeAt } from "./addresses.ts";
 import { Atlas } from "./atlas.ts";
+import { Doorman } from "./doorman.ts";
 import { type Entrances, findEntrances } from "./entrances.ts";
 import { Frontier, type Prospect } from "./frontier.ts";
-import { Doorman } from "./login.ts";
 import { isPlain, type Move } from "./move.ts";
 import { movesOn } from "./moves.ts";
-import { labelOf, targetOf } from "./pairing.ts";
-import { sampleFor } from "./samples.ts";
-import { asksForPassword, hasSaved, type Screen } from "./screen.ts";
+import { labelOf, targetOf } from "./naming.ts";
+import { hasSaved } from "./requests.ts";
+import { asksForPassword, type Screen } from "./screen.ts";
 import { namedShortcuts } from "./source-hints.ts";
 import { checkGuard } from "./suspicions/guards.ts";
 import { Inspector } from "./suspicions/inspector.ts";
@@ -157,7 +158,7 @@ class Crawl {
   async #feedChooser(stride: Stride | undefined, { control }: Move): Promise<Stride | undefined> {
     const accept = stride?.last.head.effects?.chooser;
     if (!control || accept === undefined) return stride;
-    const file = sampleFor(accept, labelOf(control.head), this.#ground.random.word());
+    const file = sampleFile(accept, labelOf(control.head), this.#ground.random.word());
     return this.#walk.take([{ upload: targetOf(control), ...file }]);
   }
 

@@ -1,9 +1,10 @@
 import type { Step } from "../../../crds/step.ts";
 import type { Control } from "../../session/browser/survey/survey.ts";
 import type { Random } from "../random.ts";
+import { sampleFile } from "../sample-files.ts";
 import { plausibleValue } from "../values.ts";
-import { either, type Pair, targetOf } from "./pairing.ts";
-import { sampleFor } from "./samples.ts";
+import { either, targetOf } from "./naming.ts";
+import type { Pair } from "./pairing.ts";
 
 /** `sparse` fills only what a form needs. A number takes that option of each list, and ticks each box. */
 export type Manner = "plausible" | "sparse" | "empty" | "odd" | number;
@@ -54,7 +55,7 @@ export function fill(
     } else if (isLeftOut) {
       // Lists and boxes stay as they are.
     } else if (field.kind === "file") {
-      const sample = sampleFor(field.limits.accept, `${field.key} ${field.name}`, word);
+      const sample = sampleFile(field.limits.accept, `${field.key} ${field.name}`, word);
       const file = manner === "odd" ? `O'Neil 100% (日本語) #${sample.file}` : sample.file;
       filling.steps.push({ upload: target, ...sample, file });
     } else if (field.kind === "select") {

@@ -3,7 +3,8 @@ import type { Control } from "../../session/browser/survey/survey.ts";
 import type { Random } from "../random.ts";
 import { type Filling, fill, isField, type Manner, optionsOf } from "./filling.ts";
 import { harmOf, type Move } from "./move.ts";
-import { identityOf, labelOf, type Pair, targetOf, wordsOf } from "./pairing.ts";
+import { identityOf, labelOf, targetOf, wordsOf } from "./naming.ts";
+import type { Pair } from "./pairing.ts";
 import { linesOf, type Screen } from "./screen.ts";
 
 const backsOut = (name: string) => harmOf(name) === "data" || /\bback\b/i.test(name);

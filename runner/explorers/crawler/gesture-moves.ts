@@ -1,7 +1,7 @@
 import type { Step, Target } from "../../../crds/step.ts";
 import type { Gesture, Spot } from "../../session/browser/survey/survey.ts";
 import { type Move, planOf } from "./move.ts";
-import { either } from "./pairing.ts";
+import { either } from "./naming.ts";
 import type { Screen } from "./screen.ts";
 
 const verbs = { hover: "point at", doubleClick: "double-click", drag: "move" };

@@ -3,7 +3,8 @@ import { isField, optionsOf } from "./filling.ts";
 import { draftMoves, fieldMoves, sendingMoves } from "./form-moves.ts";
 import { gestureMoves } from "./gesture-moves.ts";
 import { harmOf, type Move, planOf } from "./move.ts";
-import { identityOf, labelOf, type Pair, targetOf, wordsOf } from "./pairing.ts";
+import { identityOf, labelOf, targetOf, wordsOf } from "./naming.ts";
+import type { Pair } from "./pairing.ts";
 import type { Screen } from "./screen.ts";
 
 const maxOptions = 12;

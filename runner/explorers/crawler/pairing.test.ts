@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { pairControls, targetOf } from "./pairing.ts";
+import { targetOf } from "./naming.ts";
+import { pairControls } from "./pairing.ts";
 
 const button = (name, selector, more = {}) => ({
   ...{ kind: "button", name, ownsName: true, selector, testId: "", key: "", type: "button", group: "", href: "" },

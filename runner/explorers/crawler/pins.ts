@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Control } from "../../session/browser/survey/survey.ts";
-import { wordsOf } from "./pairing.ts";
+import { wordsOf } from "./naming.ts";
 
 const namesPin = /(?<![a-z])(pin|pass ?code)(?![a-z])/i;
 

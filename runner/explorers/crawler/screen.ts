@@ -2,7 +2,7 @@ import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
 import { comparable } from "../../session/browser/page-state.ts";
 import type { Survey } from "../../session/browser/survey/survey.ts";
-import type { Exchange, Lack, Observation, PageState } from "../../session/observation.ts";
+import type { Lack, Observation, PageState } from "../../session/observation.ts";
 import type { Pair } from "./pairing.ts";
 
 /** What one side shows. */
@@ -46,22 +46,6 @@ export function gainedLines(before: Pick<PageState, "text">, after: Pick<PageSta
   const known = new Set(linesOf(before));
   return linesOf(after).filter((line) => !known.has(line));
 }
-
-/** The page that a step loaded in the end, if it loaded one. Frames come after their page, so redirects are followed. */
-export function documentOf({ exchanges = [] }: Observation): Exchange | undefined {
-  return exchanges.find(({ resourceType, result }) => resourceType === "document" && !isStatus(result, 300, 304));
-}
-
-export const isStatus = (result: Exchange["result"] | undefined, from: number, below: number): boolean =>
-  typeof result === "number" && result >= from && result < below;
-
-export const writesOf = ({ exchanges = [] }: Observation): Exchange[] =>
-  exchanges.filter(({ method }) => !["GET", "HEAD", "OPTIONS"].includes(method));
-
-/** Whether a step gave the app something to keep, on the server or in the browser. */
-export const hasSaved = (observation: Observation): boolean =>
-  writesOf(observation).some(({ result }) => isStatus(result, 200, 400)) ||
-  (!documentOf(observation) && observation.page?.traces?.includes("storage") === true);
 
 const complaint =
   /\b(invalid|incorrect|wrong|error|fail(ed|ure)|required|must|cannot|can't|could not|couldn't|not (valid|allowed|found|match)|denied|unauthori[sz]ed|too (short|long|many|large)|already|try again)\b/i;

@@ -7,7 +7,8 @@ import { isLastingPlace, originOf, placeOf, routeAt } from "./addresses.ts";
 import type { Visit } from "./entrances.ts";
 import { pairControls } from "./pairing.ts";
 import { withPinsAsPasswords } from "./pins.ts";
-import { documentOf, isStatus, type Screen, type Sight } from "./screen.ts";
+import { documentOf, isStatus } from "./requests.ts";
+import type { Screen, Sight } from "./screen.ts";
 
 /** Some steps, and what came of them. */
 export interface Stride {

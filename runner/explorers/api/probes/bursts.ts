@@ -1,11 +1,12 @@
 import { shows } from "../answer.ts";
 import type { Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
-import type { Outcome } from "../prober.ts";
+import type { Outcome } from "../outcome.ts";
 import { resourceOf, validCalls } from "../resource.ts";
-import { labelOf, paramsOf, type Route } from "../route.ts";
-import { asWord, isRemoved, namesOf, toldInDocs } from "../suspicions/intent.ts";
+import { isRemoved, labelOf, paramsOf, type Route } from "../route.ts";
+import { namesOf, toldInDocs } from "../suspicions/intent.ts";
 import { marksOf, ofPaging } from "../suspicions/read-back.ts";
+import { asWord } from "../words.ts";
 
 const raceSize = 6;
 /** More than the usual pool of connections holds. */

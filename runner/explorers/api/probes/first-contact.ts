@@ -2,12 +2,12 @@ import { isAbsent } from "../answer.ts";
 import { bareCall, type Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
 import { learnFrom, learnFromRecord } from "../learning.ts";
-import type { Outcome } from "../prober.ts";
-import { collectionOf, fieldsOf, labelOf, type Route, takesBody, type Upload } from "../route.ts";
+import type { Outcome } from "../outcome.ts";
+import { collectionOf, fieldsOf, isRemoved, labelOf, type Route, takesBody, type Upload } from "../route.ts";
 import { suspectOpenDoor } from "../suspicions/access.ts";
-import { asWord, isRemoved } from "../suspicions/intent.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 import { isAuthHeader } from "../tokens.ts";
+import { asWord } from "../words.ts";
 import { findPrefix } from "./scouting.ts";
 
 const maxAttempts = 8;

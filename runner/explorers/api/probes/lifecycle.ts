@@ -2,11 +2,12 @@ import { isMap } from "../../../../crds/lenient-read.ts";
 import type { Call } from "../call.ts";
 import { leavesOf, withValue } from "../json.ts";
 import type { Kit } from "../kit.ts";
-import type { Outcome, Prober } from "../prober.ts";
+import { isAcceptedByBoth, type Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
 import { type Resource, saving, validCalls } from "../resource.ts";
 import { fieldsOf, isItem, labelOf, type Route } from "../route.ts";
 import { suspectStaleValue, suspectSurvival } from "../suspicions/effect.ts";
-import { isAcceptedByBoth, marksOf, suspectLoss } from "../suspicions/read-back.ts";
+import { marksOf, suspectLoss } from "../suspicions/read-back.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 
 /** Creates, updates and deletes a record beside another, and reads both back after each write. */

@@ -1,6 +1,6 @@
 import type { Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
-import type { Outcome } from "../prober.ts";
+import type { Outcome } from "../outcome.ts";
 import { resourceOf, saving, validCalls, witnessesOf } from "../resource.ts";
 import { labelOf, type Route } from "../route.ts";
 import { suspectGarbling } from "../suspicions/read-back.ts";

@@ -1,5 +1,5 @@
-import type { Shape } from "../route.ts";
 import { isHost } from "../samples.ts";
+import type { Shape } from "../shape.ts";
 
 export const nonAscii = "Zoë 東京 😀";
 

@@ -1,10 +1,12 @@
-import { asText, type Call, withOption } from "../call.ts";
+import { asText } from "../../../../lib/json.ts";
+import { type Call, withOption } from "../call.ts";
 import { leavesOf, withValue } from "../json.ts";
 import type { Kit } from "../kit.ts";
 import { harmlessValues } from "../manners.ts";
 import { resourceOf, validCalls } from "../resource.ts";
-import { fieldsOf, labelOf, type Route, type Shape } from "../route.ts";
+import { fieldsOf, labelOf, type Route } from "../route.ts";
 import { markIn, sampleOf, typeOf } from "../samples.ts";
+import type { Shape } from "../shape.ts";
 import { suspectIdleOption } from "../suspicions/option.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 

@@ -1,7 +1,9 @@
-import { asText, type Call, withOption } from "../call.ts";
+import { asText } from "../../../../lib/json.ts";
+import { type Call, withOption } from "../call.ts";
 import { withValue } from "../json.ts";
-import { type Fields, fieldsOf, type Route } from "../route.ts";
+import { fieldsOf, type Route } from "../route.ts";
 import { typeOf } from "../samples.ts";
+import type { Fields } from "../shape.ts";
 import type { Variation } from "./variation.ts";
 
 const maxPairs = 48;

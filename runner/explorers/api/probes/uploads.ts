@@ -4,11 +4,11 @@ import { bareCall, type Call, encoded, isVariable, variable } from "../call.ts";
 import { textOf } from "../files.ts";
 import type { Kit } from "../kit.ts";
 import { isDestructive, isLeftAlone } from "../manners.ts";
+import { isAcceptedByBoth } from "../outcome.ts";
 import { saving, validCalls, witnessesOf } from "../resource.ts";
 import { collectionOf, labelOf, newRoute, paramsOf, type Route } from "../route.ts";
 import { linksIn } from "../routes/examples.ts";
 import { suspectLostFile } from "../suspicions/lost-file.ts";
-import { isAcceptedByBoth } from "../suspicions/read-back.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 import { type OddFile, oddFiles } from "./odd-files.ts";
 

@@ -1,9 +1,11 @@
+import { inTurns } from "../../../../lib/lists.ts";
 import type { Random } from "../../random.ts";
 import { type Call, isVariable, withHeaders, withOption } from "../call.ts";
 import { type Path, valueAt, withValue } from "../json.ts";
 import { harmlessValues } from "../manners.ts";
-import { paramsOf, type Route, type Shape } from "../route.ts";
+import { paramsOf, type Route } from "../route.ts";
 import { sampleOf } from "../samples.ts";
+import type { Shape } from "../shape.ts";
 import { isAuthHeader } from "../tokens.ts";
 import { oddIds, oddTexts, oddValues } from "./odd-values.ts";
 import { pairsOf } from "./pairs.ts";
@@ -27,8 +29,7 @@ export function variationsOf(valid: Call, random: Random): Variation[] {
     valid.body === undefined ? [] : ofBody(valid),
     ofProtocol(route),
   ];
-  const longest = Math.max(...groups.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, rank) => groups.flatMap((group) => group[rank] ?? [])).flat();
+  return inTurns(groups);
 }
 
 function placesIn(shape: Shape, value: unknown, path: Path = []): [Path, Shape][] {

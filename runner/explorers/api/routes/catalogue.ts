@@ -1,4 +1,5 @@
-import { mergeFields, mergeShapes, mergeUploads, methods, outlineOf, paramsOf, type Route } from "../route.ts";
+import { mergeUploads, methods, outlineOf, paramsOf, type Route } from "../route.ts";
+import { mergeFields, mergeShapes } from "../shape.ts";
 
 const maxRoutes = 400;
 const maxExamples = 6;

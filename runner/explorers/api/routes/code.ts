@@ -1,11 +1,10 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../../lib/lists.ts";
 import { kindOf } from "../../../reach/change/file-kind.ts";
+import { blockAt } from "./syntax.ts";
 
-const maxSpan = 20_000;
 const maxHandlerLength = 20_000;
 
-const token = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?<![:\\])\/\/.*|(?<=\s)# .*|\\.|[()[\]{},]/g;
 const definition =
   /^[ \t]{0,8}(?:export |default |async |static |public |private ){0,3}(?:(?:function\*?|def|class|type|const|let|var|func(?: \([^)\n]{0,80}\))?) (\w+)|(?:module\.)?exports\.(\w+) =|(\w+) ?(?:= |: (?:async|function|\()|\([^()\n]{0,200}\)[^()\n]{0,80}\{$))/gm;
 /** Such a function is a route's own, and is not called by another that happens to use its name. */
@@ -90,53 +89,10 @@ export class Code {
 /** It names every handler, so through it each route would seem to have the code of all. */
 const isRouteTable = (text: string) => (text.match(routeDeclaration)?.length ?? 0) > 2;
 
-/** What stands between the bracket at `open` and its partner, split at its own commas. */
-export function argumentsAt(text: string, open: number): { parts: string[]; end: number } {
-  const span = text.slice(open, open + maxSpan);
-  const parts: string[] = [];
-  let [depth, start] = [0, 1];
-  for (const { 0: found, index } of span.matchAll(token)) {
-    if ("([{".includes(found)) depth += 1;
-    if (")]}".includes(found)) depth -= 1;
-    if (depth === 0 || (depth === 1 && found === ",")) {
-      parts.push(span.slice(start, index).trim());
-      start = index + 1;
-    }
-    if (depth === 0) return { parts: parts.filter(Boolean), end: open + start };
-  }
-  return { parts: [...parts, span.slice(start).trim()], end: open + span.length };
-}
-
-/** The line at `index` with all that is indented under it. A decorator's block is that of what it decorates. */
-export function blockAt(text: string, index: number): string {
-  const start = text.lastIndexOf("\n", index) + 1;
-  const lines = text.slice(start, start + maxSpan).split("\n");
-  const indent = (lines[0] ?? "").search(/\S/);
-  const starts = (line: string) => /^\s*[^\s)\]}]/.test(line) && line.search(/\S/) <= indent;
-  const header = lines.findIndex((line) => starts(line) && !line.trimStart().startsWith("@"));
-  const end = lines.findIndex((line, number) => number > Math.max(header, 0) && starts(line));
-  return lines.slice(0, end < 0 ? undefined : end).join("\n");
-}
-
-export const lineAt = (text: string, index: number) => blockAt(text, index).split("\n", 1)[0] ?? "";
-
-/** The text of a string literal. */
-export const literal = (code = "") => /^[rf]?(["'`])([^"'`\n]*)\1$/.exec(code)?.[2];
-
-export const literalsIn = (code: string) =>
-  [...code.matchAll(/(["'`])([^"'`\n]{0,80})\1/g)].map(([, , text = ""]) => text);
-
-export const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
-
 /** A route as one side's source declares it. */
 export interface Declaration {
   method: string;
   path: string;
   file: string;
   handler: string;
-}
-
-/** The router at the start of a chain, as in `const app = new Hono().get(` or `r.With(auth).Get(`. */
-export function routerBefore(text: string, at: number): string {
-  return captures(text.slice(Math.max(0, at - 300), at), /^[ \t]*(?:export )?(?:const )?(\w+)/gm).at(-1) ?? "";
 }

@@ -1,4 +1,5 @@
-import { blockAt, type Code, captures, type Declaration, lineAt } from "./code.ts";
+import type { Code, Declaration } from "./code.ts";
+import { blockAt, captures, lineAt } from "./syntax.ts";
 import { methodsIn } from "./views.ts";
 
 const isServer =

@@ -1,4 +1,5 @@
-import { argumentsAt, type Code, type Declaration, literal } from "./code.ts";
+import type { Code, Declaration } from "./code.ts";
+import { argumentsAt, literal } from "./syntax.ts";
 import { viewMethods } from "./views.ts";
 
 interface Entry {

@@ -1,9 +1,10 @@
 import { isMap } from "../../../../crds/lenient-read.ts";
 import { parseJson } from "../../../../lib/json.ts";
-import { routeOf } from "../../../checks/normalise.ts";
+import { generalPathOf } from "../../../checks/normalise.ts";
 import type { Exchange } from "../../../session/observation.ts";
 import { leavesOf } from "../json.ts";
-import { type Example, methods, newRoute, type Route, shapeOf } from "../route.ts";
+import { type Example, methods, newRoute, type Route } from "../route.ts";
+import { shapeOf } from "../shape.ts";
 
 /** How docs say "put yours here" without brackets. */
 const placeholder = /^([A-Z]+[_-])*(ID|SLUG|NAME|KEY|CODE|TOKEN)$/;
@@ -12,9 +13,7 @@ const placeholder = /^([A-Z]+[_-])*(ID|SLUG|NAME|KEY|CODE|TOKEN)$/;
 export function routeFromExample(method: string, example: Example): Route {
   const [path = "", search = ""] = example.address.split(/\?(.*)/);
   let count = 0;
-  const template = routeOf({ method, url: path })
-    .slice(method.length + 1)
-    .split("/");
+  const template = generalPathOf(path).split("/");
   const general = path
     .split("/")
     .map((segment, index) =>

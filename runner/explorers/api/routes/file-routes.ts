@@ -1,4 +1,5 @@
-import { blockAt, type Code, type Declaration } from "./code.ts";
+import type { Code, Declaration } from "./code.ts";
+import { blockAt } from "./syntax.ts";
 import { viewMethods } from "./views.ts";
 
 const exportsMethods = /(?:^|\/)(?:app|routes)\/(.*?)\/?(?:route|\+server)\.[jt]sx?$/;

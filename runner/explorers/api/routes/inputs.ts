@@ -1,6 +1,7 @@
-import { type Fields, mergeFields, paramsOf, type Route } from "../route.ts";
-import { argumentsAt, captures, literalsIn } from "./code.ts";
+import { paramsOf, type Route } from "../route.ts";
+import { type Fields, mergeFields } from "../shape.ts";
 import { modelFields, signatureInputs } from "./models.ts";
+import { argumentsAt, captures, literalsIn } from "./syntax.ts";
 import { shapeFromUse } from "./usage.ts";
 
 const bodySource = String.raw`\b(?:body|payload|request\.(?:json|data|form|POST)|get_json\([^()]{0,40}\)|(?:req|request)\.(?:json|formData|parseBody)\(\))`;

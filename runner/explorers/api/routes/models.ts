@@ -1,5 +1,6 @@
-import type { Fields, Shape } from "../route.ts";
-import { argumentsAt, blockAt, captures, literalsIn } from "./code.ts";
+import { distinct } from "../../../../lib/lists.ts";
+import type { Fields, Shape } from "../shape.ts";
+import { argumentsAt, blockAt, captures, literalsIn } from "./syntax.ts";
 
 /** The words for each type in zod, Joi, JSON Schema, Python and Go. The first to appear in a declaration wins. */
 const typeWords =
@@ -75,9 +76,7 @@ export function modelFields(code: string): Fields {
     ]),
   ];
   const written = declarations.filter(([name = ""]) => !/^(id|created_?at|updated_?at|model_config)$/i.test(name));
-  const firstOfEach = written.filter(
-    ([name], index) => written.findIndex(([other]) => other?.toLowerCase() === name?.toLowerCase()) === index,
-  );
+  const firstOfEach = distinct(written, ([name]) => name?.toLowerCase());
   return Object.fromEntries(
     firstOfEach.slice(0, 40).map(([name, declaration = ""]) => [name, declaredShape(declaration)]),
   );

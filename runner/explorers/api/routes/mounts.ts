@@ -1,5 +1,6 @@
-import { argumentsAt, type Code, routerBefore } from "./code.ts";
+import type { Code } from "./code.ts";
 import { filesOf, importOf, pathIn } from "./names.ts";
+import { argumentsAt, routerBefore } from "./syntax.ts";
 
 /** Where a route is declared: on which router, and at which place in which file. */
 export interface Site {

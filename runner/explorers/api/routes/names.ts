@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Code, literal, moduleOf } from "./code.ts";
+import { type Code, moduleOf } from "./code.ts";
+import { literal } from "./syntax.ts";
 
 /** The path that an expression gives. A prefix that comes from a setting is taken to be empty, as it is by default. */
 export function pathIn(code: Code, expression: string | undefined, file: string): string | undefined {

@@ -1,7 +1,8 @@
 import { isMap } from "../../../../crds/lenient-read.ts";
 import { foreignYaml } from "../../../../crds/yaml-document.ts";
 import { parseJson } from "../../../../lib/json.ts";
-import { type Fields, mergeShapes, methods, newRoute, type Route, type Shape, shapeOf } from "../route.ts";
+import { methods, newRoute, type Route } from "../route.ts";
+import { type Fields, mergeShapes, type Shape, shapeOf } from "../shape.ts";
 import { kindsIn } from "./uploads.ts";
 
 type Node = Record<string, unknown>;

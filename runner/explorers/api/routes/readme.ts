@@ -1,7 +1,8 @@
 import { parseJson } from "../../../../lib/json.ts";
-import { type Example, mergeShapes, type Route, takesBody } from "../route.ts";
-import { argumentsAt, captures } from "./code.ts";
+import { type Example, type Route, takesBody } from "../route.ts";
+import { mergeShapes } from "../shape.ts";
 import { routeFromExample } from "./examples.ts";
+import { argumentsAt, captures } from "./syntax.ts";
 import { kindsIn } from "./uploads.ts";
 
 const ownOrigin = /^(?:(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::[\w${}]+)?|\$\{?\w+\}?|:\d+)(?=\/)/;

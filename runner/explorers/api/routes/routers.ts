@@ -1,7 +1,8 @@
 import { methods } from "../route.ts";
-import { argumentsAt, blockAt, type Code, type Declaration, literalsIn, routerBefore } from "./code.ts";
+import type { Code, Declaration } from "./code.ts";
 import { Mounts } from "./mounts.ts";
 import { pathIn } from "./names.ts";
+import { argumentsAt, blockAt, literalsIn, routerBefore } from "./syntax.ts";
 import { methodsIn, viewMethods } from "./views.ts";
 
 const call =

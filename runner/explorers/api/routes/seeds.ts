@@ -2,7 +2,8 @@ import { trafficByRoute } from "../../../telemetry/matching.ts";
 import type { Traffic } from "../../../telemetry/production.ts";
 import type { RequestShape } from "../../../telemetry/scrub/requests.ts";
 import { leavesOf } from "../json.ts";
-import { newRoute, type Route, shapeOf, takesBody, wordsOf } from "../route.ts";
+import { newRoute, type Route, takesBody, wordsOf } from "../route.ts";
+import { shapeOf } from "../shape.ts";
 import type { Catalogue } from "./catalogue.ts";
 
 /** The shapes from production that each route is to be sent. */

@@ -1,5 +1,5 @@
 import type { Upload } from "../route.ts";
-import { captures } from "./code.ts";
+import { captures } from "./syntax.ts";
 
 const readsFiles =
   /\b(?:req|request|ctx\.request)\.(?:files?|FILES)\b|FormFile\(|Multipart(?:Form|Reader)|\bUploadFile\b|FieldStorage\(|\b(?:File|Image)Field\(|\b(?:[bB]usboy|formidable|multiparty|IncomingForm)\b|instanceof (?:File|Blob)\b|\bas File\b|(?:pload|ulter)\w*(?:\([^()]*\))?\.(?:single|array|fields|any)\(/;

@@ -1,5 +1,5 @@
-import type { Shape } from "../route.ts";
-import { captures, literalsIn } from "./code.ts";
+import type { Shape } from "../shape.ts";
+import { captures, literalsIn } from "./syntax.ts";
 
 /** How code treats a value of each type. `@` stands for the expression that holds it. */
 const signs: [type: string, pattern: string][] = [

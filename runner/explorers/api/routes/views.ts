@@ -1,5 +1,5 @@
 import { methods } from "../route.ts";
-import { blockAt } from "./code.ts";
+import { blockAt } from "./syntax.ts";
 
 /** Django's generic views say in their names what they do, and other handlers by what they read. */
 const genericViews: [RegExp, string[]][] = [

@@ -1,8 +1,9 @@
 import type { Change } from "../../change.ts";
 import type { Answer } from "../answer.ts";
-import type { Outcome, Prober } from "../prober.ts";
-import { labelOf, type Route, wordsOf } from "../route.ts";
-import { isRemoved, namesOf, newSetting, type Sign, toldInDocs, writes } from "./intent.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
+import { isRemoved, labelOf, type Route, wordsOf } from "../route.ts";
+import { namesOf, newSetting, type Sign, toldInDocs, writes } from "./intent.ts";
 
 const openness =
   /\bpublic\w*|anonym\w*|\bguests?\b|optional_?(?:auth|user|login)\w*|AllowAny|OrReadOnly|(?:without|no) (?:a )?(?:log|auth|token|key|sign)\w*|unauthenticated|\b(?:any|every)one\b|open_?(?:paths|routes)|(?:allow|white)_?list|exempt/;

@@ -1,10 +1,11 @@
 import { type Answer, shows } from "../answer.ts";
 import { leavesOf, listIn, subsetWith, valueAt } from "../json.ts";
-import type { Outcome, Prober } from "../prober.ts";
+import { bothRead, isAcceptedByBoth, type Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
 import { labelOf } from "../route.ts";
 import { markIn } from "../samples.ts";
 import { namesOf, toldInDocs, writes } from "./intent.ts";
-import { bothRead, isAcceptedByBoth, locking, type Mark, renamed } from "./read-back.ts";
+import { locking, type Mark, renamed } from "./read-back.ts";
 
 /** An action changes the record on base, and leaves it just as it was on head. */
 export function suspectIdleAction(prober: Prober, action: Outcome, before: Outcome, after: Outcome): void {

@@ -3,16 +3,11 @@ import type { Change } from "../../change.ts";
 import type { Answer } from "../answer.ts";
 import { leavesOf } from "../json.ts";
 import { type Route, wordsOf } from "../route.ts";
-import { literalsIn } from "../routes/code.ts";
+import { literalsIn } from "../routes/syntax.ts";
+import { asWord } from "../words.ts";
 
 /** Each of these gives a sign that the change means what head does, in words for the report, or nothing. */
 export type Sign = string | undefined;
-
-const escaped = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
-export const asWord = (name: string) => new RegExp(`(?<![A-Za-z0-9])${escaped(name)}(?![a-z0-9])`);
-
-/** Base's source declares the route and head's does not. */
-export const isRemoved = ({ code }: Route) => code.base !== undefined && code.head === undefined;
 
 export function addedLines({ files }: Change, { inert = false } = {}): string[] {
   return files

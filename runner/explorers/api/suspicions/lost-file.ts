@@ -1,10 +1,10 @@
 import type { FilePart } from "../../../../crds/step.ts";
 import { type Answer, isAbsent } from "../answer.ts";
 import { textOf } from "../files.ts";
-import type { Outcome, Prober } from "../prober.ts";
-import { labelOf } from "../route.ts";
-import { isRemoved, newMessage, newStatus, type Sign, writes } from "./intent.ts";
-import { isAcceptedByBoth } from "./read-back.ts";
+import { isAcceptedByBoth, type Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
+import { isRemoved, labelOf } from "../route.ts";
+import { newMessage, newStatus, type Sign, writes } from "./intent.ts";
 
 const reworking = /encrypt|compress|resiz|convert|thumbnail|\bwebp|expir|\bburn|one.?time|quarantin|approv|dotfiles/;
 

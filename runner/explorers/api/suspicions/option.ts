@@ -1,10 +1,12 @@
 import type { RequestStep } from "../../../../crds/step.ts";
 import { type Answer, shows } from "../answer.ts";
 import { leavesOf, listIn, subsetWith } from "../json.ts";
-import type { Outcome, Prober } from "../prober.ts";
-import { labelOf } from "../route.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
+import { isRemoved, labelOf } from "../route.ts";
 import { markIn } from "../samples.ts";
-import { asWord, isRemoved, toldInDocs, withdrawn, writes } from "./intent.ts";
+import { asWord } from "../words.ts";
+import { toldInDocs, withdrawn, writes } from "./intent.ts";
 
 const narrowing = /allow\w*|white_?list|valid\w*|sortable\w*|\.includes\(|\bnot in\b/;
 

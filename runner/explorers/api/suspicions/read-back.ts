@@ -1,10 +1,12 @@
 import type { Change } from "../../change.ts";
 import { type Answer, shows } from "../answer.ts";
 import { leavesOf, listIn, subsetWith, valueAt } from "../json.ts";
-import type { Outcome, Prober } from "../prober.ts";
+import { bothRead, isAcceptedByBoth, type Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
 import { labelOf } from "../route.ts";
 import { markIn } from "../samples.ts";
-import { addedLines, asWord, isRemoved, type Sign, toldInDocs, withdrawn, writes } from "./intent.ts";
+import { asWord } from "../words.ts";
+import { addedLines, type Sign, toldInDocs, withdrawn, writes } from "./intent.ts";
 
 /** A made-up word that a write put in a field. */
 export interface Mark {
@@ -25,11 +27,6 @@ export function marksOf({ call }: Pick<Outcome, "call">): Mark[] {
     return word && !/pass|secret|token/i.test(key) ? [{ field: key, word }] : [];
   });
 }
-
-export const bothRead = ({ head, base, call, hasFailed }: Outcome) =>
-  head?.isAccepted && base?.isAccepted && !hasFailed && !head.truncated && !isRemoved(call.route);
-
-export const isAcceptedByBoth = ({ head, base }: Outcome) => Boolean(head?.isAccepted && base?.isAccepted);
 
 /** What `write` saved shows in base's `read` and not in head's. `reads` are all that were made, this one among them. */
 export function suspectLoss(prober: Prober, write: Outcome, read: Outcome, reads: Outcome[], what: string): void {

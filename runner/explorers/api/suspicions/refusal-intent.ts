@@ -3,11 +3,12 @@ import { type Answer, isAbsent } from "../answer.ts";
 import { complaintsIn } from "../complaints.ts";
 import { leavesOf } from "../json.ts";
 import { isLogin } from "../manners.ts";
-import type { Outcome, Prober } from "../prober.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
 import { labelOf, wordsOf } from "../route.ts";
+import { asWord } from "../words.ts";
 import {
   addedLines,
-  asWord,
   namesOf,
   newInput,
   newMessage,
@@ -30,7 +31,7 @@ const rule =
   /\b(?:min|max)\w*|\w+_(?:min|max)\w*|\blen(?:gth)?\b|required|\bstrict|forbid|regex|pattern|\.test\(|match\(|typeof|isinstance|\.includes\(|\bnot in\b|\benum|Literal|valid\w*|\bz\.\w+|Joi\.\w+|\bField\(|\b[gl][te]=|\bis[A-Z]\w+|unique|\blimit\b|allowed\w*|schema/;
 
 /** A sign that the change means head to refuse what base accepts. */
-export function signOfIntent(prober: Prober, outcome: Outcome, head: Answer, standing: Standing): Sign {
+export function intentToRefuse(prober: Prober, outcome: Outcome, head: Answer, standing: Standing): Sign {
   const { change } = prober.ground;
   const { route } = outcome.call;
   const stated = newMessage(change, head) ?? newStatus(change, head.status) ?? toldInDocs(change, namesOf(route));

@@ -1,9 +1,9 @@
 import { isMap } from "../../../../crds/lenient-read.ts";
 import { saysNo } from "../answer.ts";
-import type { Outcome, Prober } from "../prober.ts";
-import { labelOf } from "../route.ts";
-import { isRemoved } from "./intent.ts";
-import { type Standing, signOfIntent } from "./refusal-intent.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Prober } from "../prober.ts";
+import { isRemoved, labelOf } from "../route.ts";
+import { intentToRefuse, type Standing } from "./refusal-intent.ts";
 
 /** A valid request that base accepts and head refuses, or answers with JSON that does not parse. */
 export function suspectRefusal(prober: Prober, outcome: Outcome, standing: Standing = {}): void {
@@ -16,7 +16,7 @@ export function suspectRefusal(prober: Prober, outcome: Outcome, standing: Stand
   if (head.isAccepted || head.isLooping || saysNo(base)) return;
   // A catch-all page answers for any address, so it is no sign that base had the route.
   if (head.status >= 500 || head.status === 429 || (base.isPage && route.code.base === undefined)) return;
-  const intent = signOfIntent(prober, outcome, head, standing);
+  const intent = intentToRefuse(prober, outcome, head, standing);
   const what = standing.isDocumented ? "the request that the docs give" : "a request that worked before";
   prober.suspect(`${label} refuses ${what}`, steps, { status: base.status }, intent);
 }

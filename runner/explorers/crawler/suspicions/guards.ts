@@ -2,7 +2,8 @@ import type { Change } from "../../change.ts";
 import type { Tour } from "../../explorer.ts";
 import { routeAt } from "../addresses.ts";
 import type { Visit } from "../entrances.ts";
-import { isStatus, loginPlace } from "../screen.ts";
+import { isStatus } from "../requests.ts";
+import { loginPlace } from "../screen.ts";
 import { isNewRoute, openedOnPurpose } from "./intent.ts";
 
 const passwordField = /type=["']?password/;

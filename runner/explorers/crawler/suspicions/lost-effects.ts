@@ -1,9 +1,11 @@
 import type { Effect, Step } from "../../../../crds/step.ts";
+import { escapeRegExp } from "../../../../lib/text.ts";
 import type { Observation } from "../../../session/observation.ts";
 import type { Change } from "../../change.ts";
 import { placeOf } from "../addresses.ts";
 import type { Move } from "../move.ts";
-import { documentOf, gainedLines, type Screen, type Sight, whereShown, writesOf } from "../screen.ts";
+import { documentOf, writesOf } from "../requests.ts";
+import { gainedLines, type Screen, type Sight, whereShown } from "../screen.ts";
 import { type ActionRule, doing, downloadOf } from "./doubt.ts";
 import { holds, signsOfChange } from "./evidence.ts";
 import { documented, newControl, newlyWritten, retimed, starved, withdrawn } from "./intent.ts";
@@ -116,7 +118,7 @@ function otherGesture(step: Step, { control }: Move, change: Change): string | u
 }
 
 function rebound(press: string, change: Change): string | undefined {
-  const key = press.replace(/^(\w+\+)+/, "").replace(/[^\w]/g, "\\$&");
+  const key = escapeRegExp(press.replace(/^(\w+\+)+/, ""));
   const isDropped = change.withdraws(new RegExp(`["'\`]${key}["'\`]`));
   const isGuarded = change.introduces(/\b(ctrl|meta|alt|shift)Key\b|activeElement|tagName/);
   return isDropped || isGuarded ? "the change edits which keys are listened for" : undefined;

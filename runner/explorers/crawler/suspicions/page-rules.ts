@@ -1,5 +1,6 @@
 import { placeOf, routeAt, templateOf } from "../addresses.ts";
-import { asksForPassword, documentOf, gainedLines, isStatus, loginPlace } from "../screen.ts";
+import { documentOf, isStatus } from "../requests.ts";
+import { asksForPassword, gainedLines, loginPlace } from "../screen.ts";
 import { doing, downloadOf, type PageRule } from "./doubt.ts";
 import { tellingApart } from "./evidence.ts";
 import { isNewRoute, newlyWritten, openedOnPurpose, starved } from "./intent.ts";

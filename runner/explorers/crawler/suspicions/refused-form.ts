@@ -1,5 +1,6 @@
 import type { Observation } from "../../../session/observation.ts";
-import { asksForPassword, complaintsOf, gainedLines, isStatus, writesOf } from "../screen.ts";
+import { isStatus, writesOf } from "../requests.ts";
+import { asksForPassword, complaintsOf, gainedLines } from "../screen.ts";
 import { type ActionRule, doing } from "./doubt.ts";
 import { holds, signsOfChange } from "./evidence.ts";
 import { documented, newField, newlyWritten, newRule, starved, withdrawn } from "./intent.ts";

@@ -2,7 +2,7 @@ import type { Step } from "../../../../crds/step.ts";
 import type { Change } from "../../change.ts";
 import type { Suspicion } from "../../explorer.ts";
 import type { Entry } from "../filling.ts";
-import { labelOf } from "../pairing.ts";
+import { labelOf } from "../naming.ts";
 import { type Screen, whereShown } from "../screen.ts";
 import { documented, starved } from "./intent.ts";
 

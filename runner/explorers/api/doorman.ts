@@ -4,7 +4,8 @@ import { accountCall, newAccount, submitAccount } from "./accounts.ts";
 import { bareCall, type Call, variable } from "./call.ts";
 import { leavesOf } from "./json.ts";
 import { isLogin, isSignUp, opensSession } from "./manners.ts";
-import type { Outcome, Prober } from "./prober.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Prober } from "./prober.ts";
 import { labelOf, type Route } from "./route.ts";
 import { suspectRefusal } from "./suspicions/refusal.ts";
 import { headersFor, standingAuth, tokenKey } from "./tokens.ts";
@@ -74,7 +75,7 @@ export class Doorman {
     const prober = this.#prober;
     const before = prober.auth;
     for (const [name, steps] of Object.entries(prober.ground.users)) {
-      if (!(await prober.enact(`log in as ${name}`, steps))) continue;
+      if (!(await prober.logInAs(name, steps))) continue;
       const tokens = steps.flatMap(savedBy).filter((saved) => tokenKey.test(saved));
       if (await this.#adopt([...tokens.flatMap((token) => headersFor(variable(token), this.#routes)), {}], denied)) {
         prober.tour.keepAsLogin();

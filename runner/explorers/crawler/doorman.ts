@@ -1,10 +1,12 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
 import { type Credentials, knownCredentials } from "../credentials.ts";
+import { logInAs } from "../declared-login.ts";
 import type { Ground, Suspicion, Tour } from "../explorer.ts";
 import { newPassword } from "../values.ts";
 import { type AccountForm, accountFormsOn, asksForPin, stepsToFill } from "./account-forms.ts";
-import { asksForPassword, documentOf, hasSaved, type Screen, wayOutOf, writesOf } from "./screen.ts";
+import { documentOf, hasSaved, writesOf } from "./requests.ts";
+import { asksForPassword, type Screen, wayOutOf } from "./screen.ts";
 import { isLetIn, lostLogin, needlessPassword } from "./suspicions/logins.ts";
 import type { Stride, Walk } from "./walk.ts";
 
@@ -77,15 +79,11 @@ export class Doorman {
   }
 
   async #asDeclared(): Promise<boolean> {
-    const [name, steps] = this.#declared.shift() ?? [];
-    if (!steps) return false;
-    this.#tour.begin(`log in as ${name}`);
-    this.#walk.screen = undefined;
-    for (const step of steps) {
-      const { head, base, isFatal } = await this.#tour.perform(step);
-      if (isFatal || head.blocked || base.blocked) return this.#asDeclared();
+    for (let user = this.#declared.shift(); user; user = this.#declared.shift()) {
+      this.#walk.screen = undefined;
+      if (await logInAs(this.#tour, ...user)) return true;
     }
-    return true;
+    return false;
   }
 
   async #throughDoors(): Promise<boolean> {

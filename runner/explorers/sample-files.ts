@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { PNG } from "pngjs";
 
-export interface Sample {
+export interface SampleFile {
   file: string;
   content: string;
   encoding?: "base64";
@@ -46,7 +46,7 @@ const kinds: Kind[] = [
 ];
 
 /** A small file that fits an input's `accept`, or else what its label suggests. */
-export function sampleFor(accept: string, label: string, word: string): Sample {
+export function sampleFile(accept: string, label: string, word: string): SampleFile {
   const kind = kinds.find(([fits]) => fits.test((accept || label).toLowerCase()));
   const ending = kind?.[1] ?? /\.(\w{1,10})/.exec(accept)?.[1] ?? "txt";
   const content = kind?.[2](word) ?? `${word}\n`;
