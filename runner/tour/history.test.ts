@@ -22,6 +22,16 @@ test("an episode needs the login and whatever saved its variables, however indir
   expect(names(history.withNeeds([last], { withLogin: false }))).toEqual(["second list", "item", "read"]);
 });
 
+test("what the last episode saves or becomes after a look-up still counts", () => {
+  const { history, last } = historyOf({ visit: {}, login: {} });
+  expect(names(history.withNeeds([last]))).toEqual(["login"]);
+  Object.assign(last, { isLogin: true, steps: [{ request: "POST /login", save: { token: "json.token" } }] });
+  const read = { ...newEpisode("read", "api", 1), steps: [{ request: "GET /me/${token}" }] };
+  history.episodes.push(read);
+  expect(names(history.logins)).toEqual(["login"]);
+  expect(names(history.suppliersOf(read.steps, read))).toEqual(["login"]);
+});
+
 test("a login that came later is not needed", () => {
   const { history } = historyOf({ visit: {}, login: { isLogin: true } });
   expect(names(history.withNeeds([history.episodes[0]]))).toEqual(["visit"]);
