@@ -44,9 +44,9 @@ export class History {
    * that is too much to replay, one of each kind follows: a refusal long ago may have kept a lock or a connection.
    */
   scenesOf(episode: Episode): Episode[][] {
-    const before = this.episodes.slice(0, this.#placeOf(episode)).filter(
-      ({ era, isHeadOnly, isLogin }) => era === episode.era && !isLogin && (episode.isHeadOnly || !isHeadOnly),
-    );
+    const before = this.episodes
+      .slice(0, this.#placeOf(episode))
+      .filter(({ era, isHeadOnly, isLogin }) => era === episode.era && !isLogin && (episode.isHeadOnly || !isHeadOnly));
     // A crash or a page error may come a moment after the episode that set it off.
     const writers = before.filter((one) => one.writes || one === before.at(-1));
     const recent = latest(before);

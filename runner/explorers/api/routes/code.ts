@@ -89,6 +89,8 @@ export class Code {
 /** It names every handler, so through it each route would seem to have the code of all. */
 const isRouteTable = (text: string) => (text.match(routeDeclaration)?.length ?? 0) > 2;
 
+export const maxDeclarations = 600;
+
 /** A route as one side's source declares it. */
 export interface Declaration {
   method: string;

@@ -2,7 +2,7 @@ import type { SideRole } from "../../../../crds/report.ts";
 import type { ServiceSpec } from "../../../project/services.ts";
 import { newRoute, type Route, takesBody } from "../route.ts";
 import { Catalogue } from "./catalogue.ts";
-import { Code } from "./code.ts";
+import { Code, maxDeclarations } from "./code.ts";
 import { comparedRoutes } from "./comparisons.ts";
 import { djangoRoutes } from "./django.ts";
 import { fileRoutes } from "./file-routes.ts";
@@ -17,7 +17,6 @@ type Server = Pick<ServiceSpec, "name" | "dir" | "isMain">;
 
 const roles = ["head", "base"] as const;
 const readers = [routerRoutes, fileRoutes, djangoRoutes, comparedRoutes];
-const maxDeclarations = 600;
 const docs = /(^|\/)(readme[^/]*|api\.md|[^/]*\.(http|rest))$|^docs?\/.*\.md$/i;
 
 /** The routes that the files of either side tell of. */

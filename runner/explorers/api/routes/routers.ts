@@ -1,5 +1,6 @@
 import { methods } from "../route.ts";
 import type { Code, Declaration } from "./code.ts";
+import { maxDeclarations } from "./code.ts";
 import { Mounts } from "./mounts.ts";
 import { pathIn } from "./names.ts";
 import { argumentsAt, blockAt, literalsIn, routerBefore } from "./syntax.ts";
@@ -19,8 +20,10 @@ interface Found {
 /** Routes that are declared by a call or a decorator: Express, Fastify, Hono, Koa, Flask, FastAPI and Go's routers. */
 export function routerRoutes(code: Code): Declaration[] {
   const mounts = new Mounts(code);
-  return [...code.files].flatMap(([file, text]) => {
-    const declarations: Declaration[] = [];
+  const declarations: Declaration[] = [];
+  for (const [file, text] of code.files) {
+    // Each is held against every mount.
+    if (declarations.length >= maxDeclarations) break;
     let chain = { router: "", path: undefined as string | undefined, end: 0 };
     for (const match of [...text.matchAll(call)].slice(0, maxCallsInFile)) {
       const { 0: found, 1: decorator, 2: receiver, 3: name = "", index: at } = match;
@@ -48,8 +51,8 @@ export function routerRoutes(code: Code): Declaration[] {
         }
       }
     }
-    return declarations;
-  });
+  }
+  return declarations;
 }
 
 interface Call {
