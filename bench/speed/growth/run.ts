@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { type Report, reportSchema } from "../../../crds/report.ts";
 import { cliPath } from "../../cli.ts";
+import { git } from "../../git.ts";
 import type { App } from "./apps.ts";
 import { peakMemoryOf } from "./peak-memory.ts";
 
@@ -14,21 +14,18 @@ export interface Cost {
 
 /** Base on `main`, and head as the commit after it. */
 export async function commitApp(app: App, repository: string): Promise<void> {
-  const git = (...args: string[]) =>
-    execa("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...args], {
-      cwd: repository,
-      env: { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" },
-    });
   mkdirSync(repository, { recursive: true });
-  await git("init", "--initial-branch=main");
+  await git(repository, "init", "--initial-branch=main");
+  // With many files, git would tidy up in the background during the run.
+  await git(repository, "config", "gc.auto", "0");
   for (const role of ["base", "head"] as const) {
     for (const [path, text] of Object.entries(app(role))) {
       mkdirSync(dirname(join(repository, path)), { recursive: true });
       writeFileSync(join(repository, path), text);
     }
-    if (role === "head") await git("switch", "--create", "change");
-    await git("add", "--all");
-    await git("commit", "--quiet", "--message", role);
+    if (role === "head") await git(repository, "switch", "--create", "change");
+    await git(repository, "add", "--all");
+    await git(repository, "commit", "--quiet", "--message", role);
   }
 }
 
