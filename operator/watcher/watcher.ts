@@ -2,14 +2,14 @@ import type { PullRequestRun } from "../../crds/pull-request-run.ts";
 import type { WatchedRepository } from "../../crds/watched-repository.ts";
 import { parseDuration } from "../../lib/duration.ts";
 import { watchedDeleted, watchedEntries } from "../audit/resources.ts";
-import type { Deps } from "../controller/deps.ts";
-import { KeyedQueue } from "../controller/queue.ts";
+import type { Deps } from "../deps.ts";
 import { objectPath } from "../kube/paths.ts";
 import { keyOf } from "../kube/runs.ts";
 import { Learner } from "../memory/learner.ts";
+import { KeyedQueue } from "../queue/keyed-queue.ts";
 import { isSameRepository } from "../repository.ts";
+import { watcherOf } from "../run/owner.ts";
 import { recordLifeMs } from "../store/pull-records.ts";
-import { watcherOf } from "./owned-run.ts";
 import { obstacleTo, poll } from "./poll.ts";
 import { syncPull } from "./sync.ts";
 
