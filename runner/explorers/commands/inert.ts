@@ -1,8 +1,8 @@
 import { type Command, shellLine, shellStep } from "./command.ts";
+import { raise } from "./doubts.ts";
 import { intentFor } from "./intent.ts";
 import { withdrawnPhraseIn } from "./messages.ts";
 import { differ, type Outcome, outputOf } from "./outcome.ts";
-import { raise } from "./regressions.ts";
 import { quote } from "./shell.ts";
 import type { Subject } from "./subject.ts";
 import { isOnlyOn } from "./topic.ts";

@@ -1,11 +1,12 @@
 import { type Command, flagsIn } from "./command.ts";
+import { raise } from "./doubts.ts";
 import { type Input, inputOf } from "./input.ts";
 import { intentFor } from "./intent.ts";
 import { distinct } from "./lists.ts";
 import type { Survey } from "./options.ts";
 import type { Outcome } from "./outcome.ts";
 import { plainCommands } from "./plain-commands.ts";
-import { raise, tryCommand } from "./regressions.ts";
+import { tryCommand } from "./regressions.ts";
 import { maxSampleLength } from "./samples.ts";
 import { nameOf, type Subject } from "./subject.ts";
 import { isOnlyOn, topicOf } from "./topic.ts";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Step } from "../../../crds/step.ts";
 import { normaliseError } from "../../checks/normalise.ts";
 import { kindOfValue } from "./arguments.ts";
 import { type Command, flagsIn, shellStep } from "./command.ts";
+import { type Doubt, raise } from "./doubts.ts";
 import { garbledLine } from "./garbled.ts";
 import type { Option } from "./help-options.ts";
 import { intentFor, intentToRefuse } from "./intent.ts";
@@ -14,26 +14,7 @@ import { quote } from "./shell.ts";
 import { nameOf, type Subject } from "./subject.ts";
 import { isOnlyOn, optionOn, topicOf, withoutOptions } from "./topic.ts";
 
-/** Each costs replays, and one fault tends to show in many commands. */
-const maxPerKind = 3;
 const scratchFile = /cache|\.(log|lock|pid|tmp|bak|pyc)$|-(wal|shm|journal)$/;
-
-export interface Doubt {
-  kind: "fails" | "silent" | "unwritten" | "garbled" | "inert" | "lost";
-  /** Doubts of one kind and cause are one fault. */
-  cause: string;
-  title: string;
-  steps: Step[];
-  intent?: string;
-}
-
-export function raise({ tour, raised }: Subject, { kind, cause, ...suspicion }: Doubt): void {
-  const group = `${kind} ${suspicion.intent ? "meant" : "unmeant"} `;
-  const isSpent = [...raised].filter((key) => key.startsWith(group)).length >= maxPerKind;
-  if (isSpent || raised.has(group + cause)) return;
-  raised.add(group + cause);
-  tour.suspect(suspicion);
-}
 
 export interface Trial extends Manner {
   /** A program may well refuse it. */

@@ -1,9 +1,10 @@
 import type { RunStep } from "../../../crds/step.ts";
 import { type Command, isOption } from "./command.ts";
+import { raise } from "./doubts.ts";
 import { intentFor } from "./intent.ts";
 import type { Outcome, Result } from "./outcome.ts";
 import { plainCommands } from "./plain-commands.ts";
-import { newSwitch, raise, tryCommand } from "./regressions.ts";
+import { newSwitch, tryCommand } from "./regressions.ts";
 import { nameOf, type Subject } from "./subject.ts";
 import { isOnlyOn, type Topic, topicOf } from "./topic.ts";
 
