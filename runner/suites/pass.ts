@@ -6,7 +6,7 @@ import { isAlone, noAttempt } from "../engine/alone.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
 import { firstPass } from "../engine/pacing.ts";
 import { attemptOn, type PassOptions } from "../engine/replays.ts";
-import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
+import { mocksOfBoth, type PlannedWorkflow } from "../explorers/workflow.ts";
 import type { Call } from "../gateway/protocol.ts";
 import type { Suite } from "./suite.ts";
 
@@ -18,7 +18,7 @@ export interface Pass {
   /** `blocked`: the command did not start, or did not end. */
   outcome: Exclude<Outcome, "not-run">;
   failed: Failed[];
-  /** Its start, where it is long. */
+  /** What the command printed. Long output keeps only its start. */
   output: string;
   calls: Call[];
   /** With the restart before it, which each replay costs too. */
@@ -38,7 +38,7 @@ export const noPass = (): Pass => ({
 });
 
 export function workflowOf({ configs }: RunContext, { name }: Suite, step: RunStep): PlannedWorkflow {
-  const mocks = layerMocks(configs.base.mocks, configs.head.mocks);
+  const mocks = mocksOfBoth(configs);
   return { name, origin: "explorer", steps: [step], mocks, waived: false };
 }
 

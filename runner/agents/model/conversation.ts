@@ -1,7 +1,8 @@
-import { truncate } from "../../../lib/text.ts";
+import { sum } from "../../../lib/lists.ts";
+import { paragraphs, truncate } from "../../../lib/text.ts";
 import { type Budget, Setback } from "./budget.ts";
-import { type Model, Overflow, type Reply } from "./model.ts";
-import { aboutData, sections } from "./quoted.ts";
+import { ContextOverflow, type Model, type Reply } from "./model.ts";
+import { aboutData } from "./quoted.ts";
 import { Misuse, type Tool, type ToolResult } from "./tool.ts";
 import type { Call, Transcript, Turn } from "./wire.ts";
 
@@ -23,7 +24,7 @@ const forgotten = "[This result is no longer shown.]";
 /** One agent's work from a fresh context: it calls tools until one of them ends the task. */
 export async function converse<T>(model: Model, budget: Budget, task: Task<T>): Promise<T> {
   const turns: Turn[] = [];
-  const instructions = sections([task.instructions, aboutData, "Answer only by calling tools."]);
+  const instructions = paragraphs([task.instructions, aboutData, "Answer only by calling tools."]);
   let wasted = 0;
   for (let left = task.maxTurns; left > 0; left -= 1) {
     const tools = left > 1 ? [...task.tools, task.closing] : [task.closing];
@@ -51,8 +52,8 @@ async function askWhatFits(model: Model, transcript: Transcript, budget: Budget)
   try {
     return await model.next(transcript, budget);
   } catch (error) {
-    const remembered = rememberedCalls(transcript.turns).reduce((sum, { result }) => sum + result.length, 0);
-    if (!(error instanceof Overflow) || remembered < leastRemembered) throw error;
+    const remembered = sum(rememberedCalls(transcript.turns).map(({ result }) => result.length));
+    if (!(error instanceof ContextOverflow) || remembered < leastRemembered) throw error;
     forgetOldest(transcript.turns, Math.floor(remembered / 2));
     return askWhatFits(model, transcript, budget);
   }
