@@ -37,5 +37,6 @@ export default ({ production }: { production?: boolean }): KnipConfig => ({
     "@octokit/openapi",
     "@octokit/webhooks-examples",
     "@playwright/test",
+    "yaml-language-server",
   ],
 });
