@@ -13,7 +13,7 @@ export interface Cost {
 }
 
 /** Base on `main`, and head as the commit after it. */
-export async function commitApp(app: App, repository: string): Promise<void> {
+async function commitApp(app: App, repository: string): Promise<void> {
   mkdirSync(repository, { recursive: true });
   await git(repository, "init", "--initial-branch=main");
   // With many files, git would tidy up in the background during the run.
