@@ -2,6 +2,7 @@ import type { ExplorerName } from "../../crds/config.ts";
 import type { Mocks } from "../../crds/mock.ts";
 import type { WorkflowRun } from "../../crds/report.ts";
 import { RunError } from "../../crds/verdict.ts";
+import { distinct } from "../../lib/lists.ts";
 import { messageOf, oneLine, plural, shorten } from "../../lib/text.ts";
 import type { Ground } from "../explorers/explorer.ts";
 import type { Errand } from "../explorers/faults.ts";
@@ -106,10 +107,8 @@ function runOf({ name, activity }: Guide, { episodes }: History, hasFailed: bool
 }
 
 function errandsOf(history: History, mocks: Mocks): Errand[] {
-  const firsts = history.episodes
-    .filter(({ hosts, isHeadOnly }) => hosts.size > 0 && !isHeadOnly)
-    .filter((episode, index, all) => all.findIndex(({ name }) => name === episode.name) === index);
-  return firsts.flatMap((episode) => {
+  const calling = history.episodes.filter(({ hosts, isHeadOnly }) => hosts.size > 0 && !isHeadOnly);
+  return distinct(calling, ({ name }) => name).flatMap((episode) => {
     const steps = stepsOf(history.withNeeds([episode]));
     const workflow = { name: episode.name, origin: "explorer" as const, ...steps, mocks, waived: false };
     return [...episode.hosts].map((host) => ({ workflow, host }));
