@@ -17,7 +17,7 @@ import {
 import { compareReplies } from "./response.ts";
 import { ScreenshotComparer } from "./screenshot.ts";
 
-export type { Found, Pass, StepSample };
+export type { Found, Pass };
 
 const shownDetails = 12;
 
