@@ -1,22 +1,17 @@
 import type { SideRole } from "../../../crds/report.ts";
 import type { ParallelStep, RequestStep, Step } from "../../../crds/step.ts";
+import { logInAs } from "../declared-login.ts";
 import type { Ground, Seen, Tour } from "../explorer.ts";
-import { type Answer, answerOf } from "./answer.ts";
+import { answerOf } from "./answer.ts";
 import { type Call, toStep } from "./call.ts";
+import type { Outcome } from "./outcome.ts";
 import { isEdited, labelOf, type Route } from "./route.ts";
-
-/** A side's answer is absent when none came, or when the call was not sent. */
-export interface Outcome extends Partial<Record<SideRole, Answer>> {
-  call: Call;
-  /** The episode up to this call. */
-  steps: readonly Step[];
-  hasFailed: boolean;
-}
+import { indexWorking, type WorkingRoutes } from "./working-routes.ts";
 
 /** What the probes have found out about a route. */
 export interface Experience {
   /** The last plain request that was accepted, by head if any was. */
-  accepted?: Outcome;
+  readonly accepted?: Outcome;
   /** Base refuses it to a stranger. */
   needsLogin: boolean;
   ranChange: boolean;
@@ -37,13 +32,16 @@ export class Prober {
   auth: Call["headers"] = {};
   readonly #experiences = new Map<Route, Experience>();
   readonly #intents = new Set<string>();
+  readonly #routes: Route[];
+  #working: WorkingRoutes | undefined;
   #name: string | undefined;
   #isEpisodeOver = false;
   #restarts = 0;
 
-  constructor(tour: Tour, ground: Ground) {
+  constructor(tour: Tour, ground: Ground, routes: Route[]) {
     this.tour = tour;
     this.ground = ground;
+    this.#routes = routes;
   }
 
   of(route: Route): Experience {
@@ -57,6 +55,17 @@ export class Prober {
     return experience;
   }
 
+  keepAsAccepted(route: Route, accepted: Outcome): void {
+    Object.assign(this.of(route), { accepted });
+    this.#working = undefined;
+  }
+
+  /** The same object until a route accepts a request, so what follows from it can be kept with it. */
+  get working(): WorkingRoutes {
+    this.#working ??= indexWorking(this.#routes.filter((route) => this.of(route).accepted));
+    return this.#working;
+  }
+
   /** It ran the change, or the change edits its code. */
   isTouched(route: Route): boolean {
     return this.of(route).ranChange || isEdited(route);
@@ -66,16 +75,11 @@ export class Prober {
     return this.of(route).strikes < maxStrikes && this.tour.hasTimeLeft();
   }
 
-  /** Opens an episode with steps that are no calls of ours. Says whether both sides got through them. */
-  async enact(name: string, steps: Step[]): Promise<boolean> {
-    this.begin(name);
+  /** Later calls join the login's episode. */
+  logInAs(name: string, steps: Step[]): Promise<boolean> {
     this.#name = undefined;
-    this.tour.begin(name);
-    for (const step of steps) {
-      const { head, base, isFatal } = await this.tour.perform(step);
-      if (isFatal || head.blocked || base.blocked) return false;
-    }
-    return true;
+    this.#isEpisodeOver = false;
+    return logInAs(this.tour, name, steps);
   }
 
   /** The episode opens with its first call, so that one with none leaves no trace. */

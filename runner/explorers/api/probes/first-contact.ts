@@ -2,12 +2,12 @@ import { isAbsent } from "../answer.ts";
 import { bareCall, type Call } from "../call.ts";
 import type { Kit } from "../kit.ts";
 import { learnFrom, learnFromRecord } from "../learning.ts";
-import type { Outcome } from "../prober.ts";
-import { collectionOf, fieldsOf, labelOf, type Route, takesBody, type Upload } from "../route.ts";
+import type { Outcome } from "../outcome.ts";
+import { collectionOf, fieldsOf, isRemoved, labelOf, type Route, takesBody, type Upload } from "../route.ts";
 import { suspectOpenDoor } from "../suspicions/access.ts";
-import { asWord, isRemoved } from "../suspicions/intent.ts";
 import { suspectRefusal } from "../suspicions/refusal.ts";
 import { isAuthHeader } from "../tokens.ts";
+import { asWord } from "../words.ts";
 import { findPrefix } from "./scouting.ts";
 
 const maxAttempts = 8;
@@ -31,7 +31,7 @@ export async function makeContact(kit: Kit, route: Route): Promise<void> {
       experience.needsLogin = true;
       if (base.status === 403 && isKnownToBase(kit)) suspectOpenDoor(prober, outcome, "a user who lacks the right");
     }
-    if (head?.isAccepted || (base?.isAccepted && !experience.accepted)) experience.accepted = outcome;
+    if (head?.isAccepted || (base?.isAccepted && !experience.accepted)) prober.keepAsAccepted(route, outcome);
     if (base?.isAccepted && !head?.isDenied) refused ??= outcome;
     if ((head?.isDenied || base?.isDenied) && (await doorman.getPast(call))) continue;
     if (base?.isAccepted) refused ??= outcome;
@@ -123,6 +123,6 @@ export async function sendExamples({ prober }: Kit, route: Route): Promise<void>
     // An id in the docs stands for any, so it may be right on one side only.
     const namesRecord = route.path.includes("{") && isAbsent(outcome.head);
     if (isDocumented && !namesRecord) suspectRefusal(prober, outcome, { isDocumented });
-    if (outcome.head?.isAccepted) prober.of(route).accepted ??= outcome;
+    if (outcome.head?.isAccepted && !prober.of(route).accepted) prober.keepAsAccepted(route, outcome);
   }
 }

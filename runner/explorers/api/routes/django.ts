@@ -1,4 +1,5 @@
-import { argumentsAt, type Code, type Declaration, literal } from "./code.ts";
+import type { Code, Declaration } from "./code.ts";
+import { argumentsAt, literal } from "./syntax.ts";
 import { viewMethods } from "./views.ts";
 
 interface Entry {
@@ -14,11 +15,13 @@ export function djangoRoutes(code: Code): Declaration[] {
     .filter(([file, text]) => file.endsWith(".py") && text.includes("urlpatterns"))
     .flatMap(([file, text]) => entriesIn(file, text));
 
+  const includes = entries.flatMap((entry) => {
+    const module = /^include\(\(?["']?([\w.]+)/.exec(entry.target)?.[1];
+    return module === undefined ? [] : [{ ...entry, ending: `/${module.replaceAll(".", "/")}.py` }];
+  });
   const prefixOf = (file: string, depth = 0): string => {
-    const includer = entries.find(({ target }) => {
-      const module = /^include\(\(?["']?([\w.]+)/.exec(target)?.[1];
-      return module !== undefined && `/${file}`.endsWith(`/${module.replaceAll(".", "/")}.py`);
-    });
+    const path = `/${file}`;
+    const includer = includes.find(({ ending }) => path.endsWith(ending));
     return includer && depth < 5 ? prefixOf(includer.file, depth + 1) + includer.pattern : "";
   };
 
