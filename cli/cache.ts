@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { FileCache } from "../lib/file-cache.ts";
 import type { LocalCaches } from "../runner/sandbox/local/local-sandbox.ts";
 
-export const maxCacheBytes = { downloads: 2 * 2 ** 30, builds: 4 * 2 ** 30 };
+const maxCacheBytes = { downloads: 2 * 2 ** 30, builds: 4 * 2 ** 30 };
 
 function cacheDir(): string {
   const { TRIALRUN_CACHE_DIR: own, XDG_CACHE_HOME: shared = "" } = process.env;

@@ -37,13 +37,13 @@ export async function explore(
   const chosen = guides.filter(({ name, applies }) => explores(context, name) && applies(ground));
   const tour = createTour(context, mocks);
   const follower = new LeadFollower(context, tour, docket, mocks);
-  tour.interlude = () => follower.urgentWork();
   const deadline = Date.now() + timeouts.exploreMs;
   const timeLeft = () => deadline + tour.pausedMs - Date.now();
   try {
     for (const [index, guide] of chosen.entries()) {
       const weights = chosen.slice(index).reduce((sum, { weight }) => sum + weight, faultsWeight);
       tour.handTo(guide.name, (timeLeft() * guide.weight) / weights);
+      tour.interlude = () => (guide.keepsData ? undefined : follower.urgentWork());
       await follow(guide, tour, { ...ground, random: randomFor(guide.name) });
     }
   } catch (error) {

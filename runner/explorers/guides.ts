@@ -13,6 +13,8 @@ export interface Guide {
   applies(ground: Omit<Ground, "random">): boolean;
   /** Its share of the time, against those that come after it. What it leaves is theirs. */
   weight: number;
+  /** It builds up data from episode to episode, so the tour must not restart unless it asks. */
+  keepsData?: boolean;
 }
 
 const hasServer: Guide["applies"] = ({ services }) => services.head.some(({ isMain, listens }) => isMain && listens);
@@ -23,5 +25,12 @@ const hasPrograms: Guide["applies"] = ({ services }) =>
 export const guides: Guide[] = [
   { name: "crawler", explore: crawl, activity: "crawl the pages", applies: hasServer, weight: 4 },
   { name: "api", explore: probeApi, activity: "probe the API", applies: hasServer, weight: 3 },
-  { name: "commands", explore: probeCommands, activity: "probe the commands", applies: hasPrograms, weight: 2 },
+  {
+    name: "commands",
+    explore: probeCommands,
+    activity: "probe the commands",
+    applies: hasPrograms,
+    weight: 2,
+    keepsData: true,
+  },
 ];

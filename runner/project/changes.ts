@@ -38,9 +38,13 @@ export async function listChanges({ base, head }: Trees, options: GitOptions): P
     const from = fields.next().value;
     const to = status.startsWith("R") ? fields.next().value : from;
     const areFiles = baseMode.startsWith("100") && headMode.startsWith("100");
+    let hunks: Promise<Hunk[]> | undefined;
     changes.push({
       paths: { base: baseMode === absent ? undefined : from, head: headMode === absent ? undefined : to },
-      hunks: async () => (areFiles ? hunksBetween(baseId, headId, options) : []),
+      hunks: () => {
+        hunks ??= areFiles ? hunksBetween(baseId, headId, options) : Promise.resolve([]);
+        return hunks;
+      },
     });
   }
   return changes;

@@ -91,6 +91,8 @@ export class ObjectStore {
   async sourceOf(commit: Commit, tree: string): Promise<Source> {
     await checkTree(tree, commit.label ?? commit.sha, this.options);
     let texts: Promise<Map<string, string>> | undefined;
+    // The graph, reach and the explorers each ask.
+    const changes = new Map<string, Promise<FileChange[]>>();
     return {
       commit,
       tree,
@@ -104,7 +106,11 @@ export class ObjectStore {
         texts ??= readTexts(tree, this.options);
         return texts;
       },
-      changesSince: (base) => listChanges({ base: base.tree, head: tree }, this.options),
+      changesSince: async (base) => {
+        const listed = changes.get(base.tree) ?? listChanges({ base: base.tree, head: tree }, this.options);
+        changes.set(base.tree, listed);
+        return [...(await listed)];
+      },
       diffSince: (base, maxBytes) => unifiedDiff({ base: base.tree, head: tree }, maxBytes, this.options),
       // The prefix gives even an empty tree one entry, without which it is no archive.
       tarball: () => gitStream(["archive", "--format=tar", "--prefix=./", tree], this.options),

@@ -27,6 +27,7 @@ import { maxFiles as maxComposeFiles, maxWrittenServices } from "../../runner/pr
 import { maxMockFilesBytes } from "../../runner/project/mocks/files.ts";
 import { maxMocksBytes } from "../../runner/project/mocks/load.ts";
 import { treeLimits } from "../../runner/project/tree-limits.ts";
+import { maxRoutes } from "../../runner/explorers/api/routes/catalogue.ts";
 import { RunApiClient } from "../../runner/run-api-client.ts";
 import { maxFileBytes as maxCarriedBytes } from "../../runner/supervisor/client.ts";
 import { maxSourceBytes } from "../../runner/telemetry/read.ts";
@@ -49,6 +50,7 @@ test("docs/limits.md gives each limit the value that the code has", () => {
     "Steps of a workflow, or of a login": count(maxSteps),
     "Requests of a `parallel` step": count(maxParallel),
     "Steps of a reproduction": count(maxReproductionSteps),
+    "Routes that are probed": count(maxRoutes),
     "Compose files": `${maxComposeFiles}, each with ${maxWrittenServices} services`,
     "The mocks of a config": size(maxMocksBytes),
     "The files that mocks name": size(maxMockFilesBytes),

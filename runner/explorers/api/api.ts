@@ -11,6 +11,7 @@ import { followReply, readServedDescription } from "./probes/scouting.ts";
 import { sendStrays } from "./probes/strays.ts";
 import { Records } from "./records.ts";
 import { collectionOf, isRemoved, labelOf, type Route, wordsOf } from "./route.ts";
+import { maxRoutes } from "./routes/catalogue.ts";
 import { discoverRoutes } from "./routes/discover.ts";
 import { trafficRoutes } from "./routes/examples.ts";
 import { seedFrom } from "./routes/seeds.ts";
@@ -67,6 +68,8 @@ export const probeApi: Explorer = async (tour, ground) => {
     met.add(route);
     await probeDestructive(kit, route);
   }
+  if (catalogue.isOverfull)
+    tour.missed("budget", "some of the API's routes", `Only the first ${maxRoutes} that were found are probed.`);
   const left = waiting().map(labelOf);
   const detail = `There was no time for ${left.slice(0, 10).join(", ")}.`;
   if (left.length > 0) tour.missed("budget", `${left.length} of the API's routes`, detail);

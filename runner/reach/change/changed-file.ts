@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { SideRole } from "../../../crds/report.ts";
 import type { FileChange, Hunk, Span } from "../../project/changes.ts";
 import type { Source, Sources } from "../../project/source.ts";
@@ -28,26 +29,27 @@ const maxFileBytes = 1024 * 1024;
 /** Leaves out docs and tests. */
 export async function readChangedFiles(sources: Sources, role: SideRole): Promise<ChangedFile[]> {
   const other = role === "head" ? "base" : "head";
-  const files: ChangedFile[] = [];
-  for (const change of await sources.head.changesSince(sources.base)) {
-    const path = change.paths[role] ?? change.paths[other] ?? "";
-    if (kindOf(path) === "inert") continue;
-    const file = files.length < maxReadFiles ? await readChangedFile(sources, change, role, other) : undefined;
-    files.push(file ?? { path, text: "", spans: [], lines: new Map(), hasOtherEffect: true });
-  }
-  return files;
+  const pathOf = ({ paths }: FileChange) => paths[role] ?? paths[other] ?? "";
+  const changes = (await sources.head.changesSince(sources.base)).filter((one) => kindOf(pathOf(one)) !== "inert");
+  const textsOf = (side: SideRole) =>
+    readTexts(sources[side], new Set(changes.slice(0, maxReadFiles).map(({ paths }) => paths[side])));
+  const [head, base] = await Promise.all([textsOf("head"), textsOf("base")]);
+  return pLimit(4).map(changes, async (change, index) => {
+    const file = index < maxReadFiles ? await readChangedFile({ head, base }, change, role, other) : undefined;
+    return file ?? { path: pathOf(change), text: "", spans: [], lines: new Map(), hasOtherEffect: true };
+  });
 }
 
 async function readChangedFile(
-  sources: Sources,
+  texts: Record<SideRole, Map<string, string>>,
   change: FileChange,
   role: SideRole,
   other: SideRole,
 ): Promise<ChangedFile | undefined> {
   const { [role]: path, [other]: otherPath } = change.paths;
   if (path === undefined) return undefined;
-  const text = await readText(sources[role], path);
-  const otherText = otherPath === undefined ? "" : await readText(sources[other], otherPath);
+  const text = texts[role].get(path);
+  const otherText = otherPath === undefined ? "" : texts[other].get(otherPath);
   if (text === undefined || otherText === undefined) return undefined;
 
   const wholeFile = { [role]: { start: 1, count: text.split("\n").length }, [other]: { start: 1, count: 0 } };
@@ -109,9 +111,11 @@ function outlineOf(path: string, text: string): Outline | undefined {
   return kind === "other" ? undefined : outline(path, kind === "markup" ? scriptsOf(text) : text);
 }
 
-async function readText(source: Source, path: string): Promise<string | undefined> {
-  const file = await source.file(path);
-  if (!file || file.size > maxFileBytes) return undefined;
-  const bytes = await file.read();
-  return bytes.includes(0) ? undefined : new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+async function readTexts(source: Source, paths: Set<string | undefined>): Promise<Map<string, string>> {
+  const blobs = (await source.blobs()).filter(({ path, size }) => paths.has(path) && size <= maxFileBytes);
+  const texts = new Map<string, string>();
+  for await (const [{ path }, bytes] of source.contents(blobs)) {
+    if (!bytes.includes(0)) texts.set(path, new TextDecoder().decode(bytes).replaceAll("\r\n", "\n"));
+  }
+  return texts;
 }

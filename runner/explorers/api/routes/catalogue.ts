@@ -1,12 +1,14 @@
 import { mergeUploads, methods, outlineOf, paramsOf, type Route } from "../route.ts";
 import { mergeFields, mergeShapes } from "../shape.ts";
 
-const maxRoutes = 400;
+export const maxRoutes = 400;
 const maxExamples = 6;
 
 /** The routes of an app, each with all that its sources say about it. What is added first is believed first. */
 export class Catalogue {
   readonly routes: Route[] = [];
+  /** Some routes came after the limit was reached. */
+  isOverfull = false;
 
   /** For a route as the source or a description declares it. */
   declare(route: Route): void {
@@ -39,7 +41,9 @@ export class Catalogue {
 
   #merge(route: Route, known: Route | undefined): void {
     if (!known) {
-      if (methods.includes(route.method) && this.routes.length < maxRoutes) this.routes.push(route);
+      if (!methods.includes(route.method)) return;
+      if (this.routes.length < maxRoutes) this.routes.push(route);
+      else this.isOverfull = true;
       return;
     }
     const theirNames = paramsOf(route.path);
