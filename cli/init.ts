@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { exitCodes, RunError } from "../crds/verdict.ts";
 import { printable } from "../lib/text.ts";
-import { errorReport } from "../runner/engine/error-report.ts";
+import { errorReport } from "../runner/engine/verdict/error-report.ts";
 import { Checkout } from "../runner/project/checkout.ts";
 import { detectProject, type Project } from "../runner/project/detect/detect.ts";
 import { Folder } from "../runner/project/detect/folder.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { localRedactor, withLocalSandbox } from "../../cli/local-run.ts";
 import { quietDisplay } from "../../cli/progress.ts";
-import { createLoneSide, timeoutsOf } from "../../runner/engine/sides.ts";
+import { createLoneSide, timeoutsOf } from "../../runner/engine/start/sides.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { loadConfigs } from "../../runner/project/configs.ts";
 import type { Side } from "../../runner/side/side.ts";

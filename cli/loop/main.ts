@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { printable, withoutCiCommands } from "../../lib/text.ts";
-import { errorReport } from "../../runner/engine/error-report.ts";
+import { errorReport } from "../../runner/engine/verdict/error-report.ts";
 import { GitError } from "../../runner/project/git.ts";
 import { removeFolder } from "../../runner/sandbox/local/cleanup.ts";
 import { localRedactor, makeScratchFolder } from "../local-run.ts";

@@ -6,7 +6,7 @@ import type { Redactor } from "../../lib/redact.ts";
 import { truncate } from "../../lib/text.ts";
 import { asData, dataNotice } from "../../report/agent/data.ts";
 import { Misuse } from "../../runner/agents/model/tool.ts";
-import { errorReport } from "../../runner/engine/error-report.ts";
+import { errorReport } from "../../runner/engine/verdict/error-report.ts";
 
 const maxTextLength = 60_000;
 const maxImageBytes = 3 * 1024 * 1024;

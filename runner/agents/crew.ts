@@ -1,6 +1,6 @@
 import type { AgentsAccount } from "../../crds/report.ts";
 import type { RunContext } from "../engine/context.ts";
-import type { Project } from "../engine/sides.ts";
+import type { Project } from "../engine/start/sides.ts";
 import type { Budget } from "./model/budget.ts";
 import type { Model } from "./model/model.ts";
 import type { Tool } from "./model/tool.ts";

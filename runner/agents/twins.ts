@@ -1,9 +1,9 @@
 import type { SideRole } from "../../crds/report.ts";
 import { startupFailure } from "../checks/startup.ts";
 import { alone, isAlone, onEach } from "../engine/alone.ts";
-import { bringUp } from "../engine/bring-up.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
-import { equalised } from "../engine/sides.ts";
+import { bringUp } from "../engine/start/bring-up.ts";
+import { equalised } from "../engine/start/sides.ts";
 import type { Source } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
 import type { Side } from "../side/side.ts";

@@ -9,7 +9,7 @@ import { exceptionNotes, routeNotes } from "../telemetry/notes.ts";
 import { readProduction, type Traffic } from "../telemetry/production.ts";
 import type { Feed } from "../telemetry/recording.ts";
 import type { RunEnvironment } from "./context.ts";
-import type { Project } from "./sides.ts";
+import type { Project } from "./start/sides.ts";
 
 /** What production says of a change. */
 export interface Weighing {

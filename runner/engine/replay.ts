@@ -11,13 +11,13 @@ import { layerMocks, type PlannedWorkflow } from "../explorers/workflow.ts";
 import { type LoadedConfig, orThrow, readConfig } from "../project/configs.ts";
 import type { Source } from "../project/source.ts";
 import { Reach } from "../reach/reach.ts";
-import { bringUp } from "./bring-up.ts";
 import type { RunContext, RunEnvironment } from "./context.ts";
-import { seekingPass } from "./pacing.ts";
-import { attemptOn } from "./replays.ts";
-import { bringUpAlone } from "./second-guess.ts";
+import { seekingPass } from "./passes/pacing.ts";
+import { attemptOn } from "./passes/replays.ts";
 import { type Seen, seenIn } from "./seen.ts";
-import { createLoneSide, timeoutsOf } from "./sides.ts";
+import { bringUp } from "./start/bring-up.ts";
+import { bringUpAlone } from "./start/second-guess.ts";
+import { createLoneSide, timeoutsOf } from "./start/sides.ts";
 
 /** A failure that strikes only now and then must not look mended by one lucky pass. */
 const passesWhenSteady = 3;

@@ -9,13 +9,13 @@ import { loadConfigs } from "../project/configs.ts";
 import { resolveBothSides } from "../project/stack.ts";
 import { onEach } from "./alone.ts";
 import type { RunEnvironment } from "./context.ts";
-import { endsAtOnce, hasNoChange } from "./early-end.ts";
-import { type Exercised, exercise } from "./exercise.ts";
+import { type Exercised, exercise } from "./exercise/exercise.ts";
 import { weighByProduction } from "./production.ts";
 import { withSecondRun } from "./second-run.ts";
-import { type Started, startUp } from "./start-up.ts";
+import { endsAtOnce, hasNoChange } from "./start/early-end.ts";
+import { type Started, startUp } from "./start/start-up.ts";
 import type { Trial } from "./trial.ts";
-import { writeReport } from "./write-report.ts";
+import { writeReport } from "./verdict/write-report.ts";
 
 /** The whole run, the same on a laptop and in a pod. It throws a `RunError` when it cannot get to a verdict. */
 export async function runTrial(environment: RunEnvironment, trial: Trial): Promise<Report> {

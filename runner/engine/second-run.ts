@@ -4,7 +4,7 @@ import type { Report } from "../../crds/report.ts";
 import type { Agents } from "../agents/agents.ts";
 import { withRememberedSetup } from "../memory/setup.ts";
 import type { RunEnvironment } from "./context.ts";
-import type { Started } from "./start-up.ts";
+import type { Started } from "./start/start-up.ts";
 import type { Trial } from "./trial.ts";
 
 interface FirstRun {

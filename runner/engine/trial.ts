@@ -7,7 +7,7 @@ import type { ConfigChoice } from "../project/configs.ts";
 import type { Sources } from "../project/source.ts";
 import type { Side } from "../side/side.ts";
 import type { Feed } from "../telemetry/recording.ts";
-import type { exercise } from "./exercise.ts";
+import type { exercise } from "./exercise/exercise.ts";
 
 /** What a run is asked to try, and with what. */
 export interface Trial extends ConfigChoice {

@@ -7,7 +7,7 @@ import { shorten } from "../../lib/text.ts";
 import { Annex } from "../agents/annex.ts";
 import { needsRescue, type Rerun, startedNothing } from "../agents/setup/needs-rescue.ts";
 import { onBothSides, type RunContext } from "../engine/context.ts";
-import type { Project } from "../engine/sides.ts";
+import type { Project } from "../engine/start/sides.ts";
 import { configFileOf, yamlWithOverlay } from "../project/config-text.ts";
 import type { Source, Sources } from "../project/source.ts";
 

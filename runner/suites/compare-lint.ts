@@ -1,5 +1,5 @@
 import { printable, shorten } from "../../lib/text.ts";
-import type { Yield } from "../engine/yield.ts";
+import type { Yield } from "../engine/exercise/yield.ts";
 import type { SuiteRun } from "./compare-tests.ts";
 
 const shownLines = 15;

@@ -1,8 +1,8 @@
 import type { Difference } from "../../crds/report.ts";
 import { plural } from "../../lib/text.ts";
 import type { RunContext } from "../engine/context.ts";
-import type { Docket } from "../engine/docket.ts";
-import { together, type Yield } from "../engine/yield.ts";
+import { together, type Yield } from "../engine/exercise/yield.ts";
+import type { Docket } from "../engine/findings/docket.ts";
 import type { Change } from "../explorers/change.ts";
 import { examineTest } from "./broken-tests.ts";
 import { altersOldTests, type TestEdits } from "./edits.ts";

@@ -1,5 +1,5 @@
-import { noReplays } from "../engine/replays.ts";
-import { together, type Yield } from "../engine/yield.ts";
+import { together, type Yield } from "../engine/exercise/yield.ts";
+import { noReplays } from "../engine/passes/replays.ts";
 import { examineTest } from "./broken-tests.ts";
 import { type Bench, surestFirst, untried } from "./compare-tests.ts";
 import { lackBehind, mayBeAboutStyle } from "./obstacles.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { endsAtOnce } from "../../runner/engine/early-end.ts";
+import { endsAtOnce } from "../../runner/engine/start/early-end.ts";
 import { Checkout } from "../../runner/project/checkout.ts";
 import { composeServices } from "../../runner/project/compose/compose.ts";
 import { Folder } from "../../runner/project/detect/folder.ts";

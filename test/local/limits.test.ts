@@ -21,13 +21,13 @@ import { maxRequestBytes as maxModelRequestBytes } from "../../operator/server/m
 import { someRunApi } from "../../operator/server/test-support.ts";
 import { maxWebhookBytes } from "../../operator/server/webhooks.ts";
 import { failedReport } from "../../operator/test-support.ts";
+import { maxRoutes } from "../../runner/explorers/api/routes/catalogue.ts";
 import { recordedBodyBytes } from "../../runner/gateway/gateway.ts";
 import { maxOtlpBytes } from "../../runner/gateway/otlp.ts";
 import { maxFiles as maxComposeFiles, maxWrittenServices } from "../../runner/project/compose/reader.ts";
 import { maxMockFilesBytes } from "../../runner/project/mocks/files.ts";
 import { maxMocksBytes } from "../../runner/project/mocks/load.ts";
 import { treeLimits } from "../../runner/project/tree-limits.ts";
-import { maxRoutes } from "../../runner/explorers/api/routes/catalogue.ts";
 import { RunApiClient } from "../../runner/run-api-client.ts";
 import { maxFileBytes as maxCarriedBytes } from "../../runner/supervisor/client.ts";
 import { maxSourceBytes } from "../../runner/telemetry/read.ts";

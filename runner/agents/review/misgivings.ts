@@ -3,7 +3,7 @@ import type { Step } from "../../../crds/step.ts";
 import { isDeliberate, showsStack } from "../../checks/crash.ts";
 import { routeOf } from "../../checks/normalise.ts";
 import type { Attempt, StepFailure } from "../../confirm/attempt.ts";
-import type { Discovery } from "../../engine/discovery.ts";
+import type { Discovery } from "../../engine/passes/discovery.ts";
 import { isNamedForTrouble } from "../../explorers/api/manners.ts";
 import type { Change } from "../../explorers/change.ts";
 import { signOfIntent } from "../../explorers/intent.ts";

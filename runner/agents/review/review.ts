@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Investigation } from "../../../crds/report.ts";
 import { isAlone } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
-import type { Docket } from "../../engine/docket.ts";
+import type { Docket } from "../../engine/findings/docket.ts";
 import { Change } from "../../explorers/change.ts";
 import { learnLogins } from "../../memory/logins/learn.ts";
 import type { WeighedNote } from "../../memory/notes.ts";

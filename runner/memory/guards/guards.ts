@@ -3,8 +3,8 @@ import type { GuardRun, Impact, Report } from "../../../crds/report.ts";
 import { RunError } from "../../../crds/verdict.ts";
 import { messageOf, oneLine, shorten } from "../../../lib/text.ts";
 import { budgetOf, type RunContext } from "../../engine/context.ts";
-import type { Docket } from "../../engine/docket.ts";
-import type { Down } from "../../engine/startup-trial.ts";
+import type { Docket } from "../../engine/findings/docket.ts";
+import type { Down } from "../../engine/start/startup-trial.ts";
 import { Change } from "../../explorers/change.ts";
 import { type Standing, tryGuard } from "./guard-trial.ts";
 

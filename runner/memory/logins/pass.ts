@@ -2,8 +2,8 @@ import type { SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
 import { type Attempt, endsWorkflow } from "../../confirm/attempt.ts";
 import type { RunContext } from "../../engine/context.ts";
-import { firstPass } from "../../engine/pacing.ts";
-import { attemptOn } from "../../engine/replays.ts";
+import { firstPass } from "../../engine/passes/pacing.ts";
+import { attemptOn } from "../../engine/passes/replays.ts";
 import { mocksOfBoth } from "../../explorers/workflow.ts";
 
 /** From fresh data. What fails in it is never filed. */

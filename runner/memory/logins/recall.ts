@@ -4,7 +4,7 @@ import { redactionMark } from "../../../lib/redact.ts";
 import { oneLine, shorten } from "../../../lib/text.ts";
 import { rolesOf } from "../../engine/alone.ts";
 import type { RunContext } from "../../engine/context.ts";
-import type { Down } from "../../engine/startup-trial.ts";
+import type { Down } from "../../engine/start/startup-trial.ts";
 import { usersOn } from "../../project/configs.ts";
 import { passOfLogin, stopOf } from "./pass.ts";
 

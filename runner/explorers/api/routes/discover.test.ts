@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { fieldsOf, labelOf } from "../route.ts";
+import { maxRoutes } from "./catalogue.ts";
 import { discoverRoutes } from "./discover.ts";
 
 function discover(files: Record<string, string>) {
@@ -306,4 +307,14 @@ class Handler(BaseHTTPRequestHandler):
             save()`,
   });
   expect(labels).toEqual(["POST /notes"]);
+});
+
+test.each([
+  [maxRoutes, false],
+  [maxRoutes + 1, true],
+])("with %i routes, whether some were left out is %s", (count, isOverfull) => {
+  const routes = Array.from({ length: count }, (_, index) => `app.get("/thing${index}", show);`);
+  const texts = new Map([["app.js", routes.join("\n")]]);
+  const catalogue = discoverRoutes({ head: texts, base: texts }, [{ name: "web", dir: ".", isMain: true }]);
+  expect([catalogue.routes.length, catalogue.isOverfull]).toEqual([maxRoutes, isOverfull]);
 });
