@@ -21,6 +21,7 @@ import { maxRequestBytes as maxModelRequestBytes } from "../../operator/server/m
 import { someRunApi } from "../../operator/server/test-support.ts";
 import { maxWebhookBytes } from "../../operator/server/webhooks.ts";
 import { failedReport } from "../../operator/test-support.ts";
+import { maxRoutes } from "../../runner/explorers/api/routes/catalogue.ts";
 import { recordedBodyBytes } from "../../runner/gateway/gateway.ts";
 import { maxOtlpBytes } from "../../runner/gateway/otlp.ts";
 import { maxFiles as maxComposeFiles, maxWrittenServices } from "../../runner/project/compose/reader.ts";
@@ -49,6 +50,7 @@ test("docs/limits.md gives each limit the value that the code has", () => {
     "Steps of a workflow, or of a login": count(maxSteps),
     "Requests of a `parallel` step": count(maxParallel),
     "Steps of a reproduction": count(maxReproductionSteps),
+    "Routes that are probed": count(maxRoutes),
     "Compose files": `${maxComposeFiles}, each with ${maxWrittenServices} services`,
     "The mocks of a config": size(maxMocksBytes),
     "The files that mocks name": size(maxMockFilesBytes),
