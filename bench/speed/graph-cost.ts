@@ -16,11 +16,11 @@ const msPerTick = 10;
 export async function askCallers(
   subject: string,
   dir: string,
-  cacheHome: string,
+  cacheDir: string,
 ): Promise<Cost & { skipped: string[] }> {
   const [startedAt, cpuBefore] = [performance.now(), cpuOfChildren()];
   const command = execa(process.execPath, [cliPath, "graph", "callers", subject, dir, "--json"], {
-    env: { XDG_CACHE_HOME: cacheHome },
+    env: { TRIALRUN_CACHE_DIR: cacheDir },
   });
   let peakMiB = 0;
   const sampler = setInterval(() => {
