@@ -1,7 +1,7 @@
 import { inOperator, metricLines } from "../../test/cluster/support/operator.ts";
 
 /** The sum of the operator's series whose name and labels match. */
-export async function metric(series: RegExp): Promise<number> {
+async function metric(series: RegExp): Promise<number> {
   const lines = await metricLines();
   return lines.filter((line) => series.test(line)).reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }

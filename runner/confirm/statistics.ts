@@ -6,7 +6,7 @@ export interface Count {
 }
 export type Counts = Record<SideRole, Count>;
 
-export const maxPairs = 20;
+const maxPairs = 20;
 
 /**
  * Where the evidence is looked at, and how unlikely it must be there. When both sides fail at one rate, 5/5 against

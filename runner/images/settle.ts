@@ -55,7 +55,7 @@ export async function settleImages(
   }
 }
 
-export function withImage(
+function withImage(
   spec: ServiceSpec,
   container: Container,
   { reference, config }: Pick<Image, "reference" | "config">,

@@ -21,7 +21,7 @@ import { someSignOn } from "./settings.ts";
 
 export const publicUrl = "https://trialrun.acme.example";
 /** One site with the evidence host, which is the harder case. */
-export const previews = { domain: "previews.acme.example", scheme: "https", public: false } as const;
+const previews = { domain: "previews.acme.example", scheme: "https", public: false } as const;
 
 export interface Reply {
   status: number;

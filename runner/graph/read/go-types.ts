@@ -9,7 +9,7 @@ const plain = /^(string|bool|byte|rune|error|any|u?int\d*|float\d+)$/;
 /** A function's value is its first result. The others are members of it, by these names. */
 export const resultName = (index: number): string => `result ${index}`;
 
-export const typeNameOf = (node: Syntax | undefined): string =>
+const typeNameOf = (node: Syntax | undefined): string =>
   /^\W*(?:\w+\.)?([\p{L}\d_]+)/u.exec(node?.text ?? "")?.[1] ?? "";
 
 function readTypeParameters(node: Syntax, reader: Reader): void {
@@ -19,7 +19,7 @@ function readTypeParameters(node: Syntax, reader: Reader): void {
 }
 
 /** `a, b int` is two, and a parameter may have no name. */
-export function declarationsIn(list: Syntax | undefined, reader: Reader): { name: string; type: Expression }[] {
+function declarationsIn(list: Syntax | undefined, reader: Reader): { name: string; type: Expression }[] {
   return (list?.children ?? []).flatMap((node) => {
     const read = reader.read(node.field("type"));
     const type = node.type.startsWith("variadic") ? listOf(read) : read;

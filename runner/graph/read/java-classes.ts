@@ -67,7 +67,7 @@ export function readAnonymousClass(body: Syntax, base: Expression, reader: Reade
 }
 
 /** A method, a constructor or a lambda. */
-export function readFunction(node: Syntax, reader: Reader): Definition {
+function readFunction(node: Syntax, reader: Reader): Definition {
   const name = node.type.endsWith("constructor_declaration") ? "constructor" : node.field("name")?.text;
   const definition = reader.define("function", node, name);
   const [list, body] = [node.field("parameters"), node.field("body")];

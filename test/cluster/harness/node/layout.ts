@@ -7,7 +7,7 @@ export const containerdSocket = join(stateDir, "containerd.sock");
 
 // The two ends of the veth pair that joins the node to this machine.
 export const hostAddress = "10.213.0.1";
-export const nodeAddress = "10.213.0.2";
+const nodeAddress = "10.213.0.2";
 export const imageRegistry = `${nodeAddress}:5000`;
 
 export const kubernetesVersion = "1.34.3";
