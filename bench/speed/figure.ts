@@ -19,6 +19,9 @@ export interface Workshop {
 
 export type Benchmark = (workshop: Workshop) => Promise<Figure[]>;
 
+/** With a machine's own list of authorities, each start of Node would take longer, the floors' too. */
+export const plainEnv = { NODE_EXTRA_CA_CERTS: undefined, npm_config_update_notifier: "false" };
+
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const startedAt = performance.now();
   await work();

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { cliPath } from "../cli.ts";
-import { type Benchmark, inTurns, timed } from "./figure.ts";
+import { type Benchmark, inTurns, plainEnv, timed } from "./figure.ts";
 
 const node = (...args: string[]) =>
   timed(async () => {
-    if (spawnSync(process.execPath, args).status !== 0) throw new Error(`node ${args.join(" ")} failed.`);
+    if (spawnSync(process.execPath, args, { env: { ...process.env, ...plainEnv } }).status !== 0)
+      throw new Error(`node ${args.join(" ")} failed.`);
   });
 
 export const help: Benchmark = async ({ rounds }) => {

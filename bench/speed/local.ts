@@ -4,13 +4,13 @@ import { findChromium } from "../../runner/browser/launch.ts";
 import { startRegistry } from "../../test/support/registry.ts";
 import { cliPath } from "../cli.ts";
 import { freePorts } from "../ports.ts";
-import { type Benchmark, inTurns, timed } from "./figure.ts";
+import { type Benchmark, inTurns, plainEnv, timed } from "./figure.ts";
 import { createStore, floorDir, pushes } from "./store.ts";
 
 export const local: Benchmark = async ({ scratch, rounds }) => {
   const store = await createStore(join(scratch, "store"));
   const registry = await startRegistry();
-  const $ = execa({ env: { npm_config_registry: registry.url } });
+  const $ = execa({ env: { ...plainEnv, npm_config_registry: registry.url } });
   // Each round has a cache and a memory of its own, so its first push finds both empty.
   const push = (head: string) => (round: number) => {
     const home = join(scratch, `home-${round}`);

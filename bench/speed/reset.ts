@@ -8,7 +8,7 @@ import { Checkout } from "../../runner/project/checkout.ts";
 import { loadConfigs } from "../../runner/project/configs.ts";
 import type { Side } from "../../runner/side/side.ts";
 import { freePorts } from "../ports.ts";
-import { type Benchmark, inTurns, timed } from "./figure.ts";
+import { type Benchmark, inTurns, plainEnv, timed } from "./figure.ts";
 import { createStore } from "./store.ts";
 
 export const reset: Benchmark = async ({ scratch, rounds }) => {
@@ -44,7 +44,7 @@ async function timeStart(cwd: string): Promise<number> {
       .then(({ ok }) => ok)
       .catch(() => false);
   const startedAt = performance.now();
-  const env = { PORT: `${port}`, npm_config_update_notifier: "false" };
+  const env = { PORT: `${port}`, ...plainEnv };
   const server = execa("npm", ["start"], { cwd, env, detached: true, reject: false });
   while (!(await isReady())) {
     if (server.exitCode !== null) throw new Error(`The store does not start:\n${(await server).stderr}`);

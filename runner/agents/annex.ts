@@ -40,7 +40,7 @@ export class Annex implements Sandbox {
     if (this.#sides.delete(name)) await this.#sandbox.removeSide(outerName(name));
   }
 
-  registries(trusted: SideHost): ReturnType<Sandbox["registries"]> {
+  registries(trusted: Promise<SideHost>): ReturnType<Sandbox["registries"]> {
     return this.#sandbox.registries(trusted);
   }
 

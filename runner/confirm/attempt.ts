@@ -1,7 +1,8 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { FindingKind, SideRole } from "../../crds/report.ts";
-import { isBrowserStep } from "../../crds/step.ts";
+import { isBrowserStep, isPageCheck } from "../../crds/step.ts";
 import { runChecks } from "../checks/checks.ts";
 import { type Failure, type FailureKey, idOf, isFatal, isOutdoneBy, isSameFailure } from "../checks/failure.ts";
 import { startupFailure } from "../checks/startup.ts";
@@ -93,8 +94,9 @@ export async function attempt(side: Side, workflow: PlannedWorkflow, options: At
           result.failures.push({ ...found, stepIndex, isPinned });
       }
       meter?.note(observation);
+      const known = failures.length === 0 ? unchangedView(observation, result.steps.at(-1)) : undefined;
       const [view, ran] = await Promise.all([
-        options.record === "nothing" ? undefined : session.view(observation),
+        options.record === "nothing" ? undefined : (known ?? session.view(observation)),
         meter?.sample(),
       ]);
       result.steps.push({ observation: bounded(observation), failed: failures.length > 0, view, ran });
@@ -115,6 +117,12 @@ export const stepsDone = ({ steps, blocked }: Attempt): number => steps.length -
 /** An error in the page or a 5xx in the background need not keep a user from going on. */
 export const endsWorkflow = (failure: Failure) =>
   isFatal(failure) || failure.kind === "broken-expectation" || failure.kind === "start-failure";
+
+/** A check that finds the page as the step before it left it needs no picture of its own. */
+function unchangedView({ step, page, exchanges = [] }: Observation, before: StepRecord | undefined): View | undefined {
+  const isSame = isPageCheck(step) && exchanges.length === 0 && isDeepStrictEqual(page, before?.observation.page);
+  return isSame ? before?.view : undefined;
+}
 
 async function linger(
   session: Session,

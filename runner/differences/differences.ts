@@ -82,6 +82,7 @@ function merged(details: Detail[]): Omit<Found, "kind" | "stepIndex"> {
     title: `${shorten(oneLine(first?.title ?? ""), 200)}${more}`,
     base: textOf("base"),
     head: textOf("head"),
+    lines: details.map(({ base, head }) => ({ base, head })),
     ...(first?.pixelDiff && { pixelDiff: first.pixelDiff }),
   };
 }

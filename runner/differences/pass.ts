@@ -20,6 +20,8 @@ export type Pass = StepSample[];
 
 export interface Found extends Pick<Difference, "kind" | "title" | "base" | "head"> {
   stepIndex: number;
+  /** All its parts, of which `base` and `head` have the first few. */
+  lines: Sides<string>[];
   /** A PNG of head, with what changed marked. */
   pixelDiff?: Buffer;
 }

@@ -79,10 +79,10 @@ export class ClusterSandbox implements Sandbox {
     await this.#api.removeSide(name);
   }
 
-  async registries(trusted: SideHost): Promise<Registry[]> {
+  async registries(trusted: Promise<SideHost>): Promise<Registry[]> {
     const request = { command: askRegistriesScript, dir: ".", env: {} };
     const answers = await Promise.all(
-      [...trusted.services.values()]
+      [...(await trusted).services.values()]
         .filter(({ container }) => !container)
         .map(({ supervisor }) => supervisor.run(request, 60_000)),
     );

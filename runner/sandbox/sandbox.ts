@@ -66,7 +66,7 @@ export interface Sandbox {
   ensureSide(name: string, services: ServiceSpec[]): Promise<SideHost>;
   removeSide(name: string): Promise<void>;
   /** What the toolchain's package managers are set to. `trusted` is a side in which no branch code has run. */
-  registries(trusted: SideHost): Promise<Registry[]>;
+  registries(trusted: Promise<SideHost>): Promise<Registry[]>;
   browser(): Promise<Browser>;
   close(): Promise<void>;
 }

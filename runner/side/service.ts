@@ -23,6 +23,8 @@ import { PortFinder } from "./port-finder.ts";
 
 const pollMs = 25;
 const commandPollMs = 100;
+/** How often a server whose port stays closed is searched for another. */
+const otherPortsMs = 400;
 /** How long a server may be away, as when a file watcher restarts it. */
 const comebackMs = 2000;
 
@@ -205,7 +207,10 @@ export class Service {
         state = other ? `it listens on port ${other}, not on ${this.#port}` : `nothing listens on port ${this.#port}`;
         if (await follow?.(open)) continue;
       }
-      const exit = await server.waitForExit(readyCommand ? commandPollMs : pollMs);
+      const isClosed = hasPort && !socket && !this.#finder.moves;
+      const exit = await (isClosed
+        ? server.waitForPort(this.#port, Math.min(otherPortsMs, timeLeft()))
+        : server.waitForExit(readyCommand ? commandPollMs : pollMs));
       if (!exit) continue;
       if (exit.code !== 0 || !(await this.supervisor.hasProcesses())) {
         return { what: `${describeExit(exit)} before it was ready`, timedOut: false };

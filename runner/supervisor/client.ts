@@ -185,6 +185,12 @@ export class RemoteProcess {
     return undefined;
   }
 
+  /** As `waitForExit`, but it also ends once `port` is open. */
+  async waitForPort(port: number, waitMs: number): Promise<Exit | undefined> {
+    const path = `/processes/${this.#id}/port/${port}?waitMs=${waitMs}`;
+    return (await this.#control.call("GET", path, exitSchema.nullable())) ?? undefined;
+  }
+
   /** What it printed since the last call. Where the supervisor had to drop some, a line says so. */
   async readOutput(): Promise<Output[]> {
     const events = await this.#control.call(

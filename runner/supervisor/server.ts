@@ -24,6 +24,8 @@ export interface SupervisorOptions {
   isolated?: boolean;
 }
 
+const portPollMs = 10;
+
 /** A passive server beside one service. It decides nothing, and holds no token. */
 export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: SupervisorOptions): {
   server: Server;
@@ -92,6 +94,19 @@ export function createSupervisor({ root, tmp, tokenDigest, isolated = false }: S
   app.get("/processes/:id/exit", async (context) =>
     context.json(await processes.exitOf(Number(context.req.param("id")), Number(context.req.query("waitMs")))),
   );
+  app.get("/processes/:id/port/:port", async (context) => {
+    const { id, port } = context.req.param();
+    const deadline = Date.now() + Number(context.req.query("waitMs"));
+    // Nothing tells us of a new listener, and asking from here costs far less than a tunnel for each try.
+    const isOpen = () =>
+      dialOwn(Number(port)).then(
+        (socket) => Boolean(socket.destroy()),
+        () => false,
+      );
+    let exit = await processes.exitOf(Number(id), 0);
+    while (!exit && Date.now() < deadline && !(await isOpen())) exit = await processes.exitOf(Number(id), portPollMs);
+    return context.json(exit);
+  });
   app.get("/processes/:id/events", (context) =>
     context.json(processes.journal.since(Number(context.req.query("since")), Number(context.req.param("id")))),
   );

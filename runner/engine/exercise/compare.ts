@@ -1,9 +1,12 @@
-import type { Difference, Evidence, NotReached } from "../../../crds/report.ts";
+import type { Difference, Evidence, NotReached, SideRole } from "../../../crds/report.ts";
 import type { Step } from "../../../crds/step.ts";
 import { truncate } from "../../../lib/text.ts";
 import type { Attempt } from "../../confirm/attempt.ts";
 import { stepsDone } from "../../confirm/attempt.ts";
 import { type Found, findDifferences, type Pass } from "../../differences/differences.ts";
+import { mapSamples } from "../../differences/pass.ts";
+import { spellsOut } from "../../differences/spelt-out.ts";
+import { Change } from "../../explorers/change.ts";
 import type { PlannedWorkflow } from "../../explorers/workflow.ts";
 import { budgetOf, onBothSides, type RunContext, sideRoles } from "../context.ts";
 import { firstPass } from "../passes/pacing.ts";
@@ -28,64 +31,81 @@ const shownOf = ({ kind, base, head }: Found) => ({ kind, base: truncate(base, 2
 export const identityOf = ({ kind, base, head }: Pick<Difference, "kind" | "base" | "head">): string =>
   JSON.stringify([kind, base, head]);
 
-/**
- * What head does otherwise than base, besides what is `known`. Noise is learned by running each side again, on data
- * that is seeded anew, as far as the last step in which the sides were unlike.
- */
+type Passes = Record<SideRole, Pass[]>;
+type Finder = (steps: Step[], passes: Passes) => Found[];
+
+/** What head does otherwise than base, besides what is `known`. */
 export async function compareSides(
   context: RunContext,
-  whole: PlannedWorkflow,
+  workflow: PlannedWorkflow,
   seen: FirstPasses,
   known: Difference[] = [],
 ): Promise<Comparison> {
   const identities = new Set(known.map(identityOf));
-  const findNew = (steps: Step[], base: Pass[], head: Pass[]) =>
+  const find: Finder = (steps, { base, head }) =>
     findDifferences(steps, base, head).filter((found) => !identities.has(identityOf(shownOf(found))));
   const passes = { head: [passOf(seen.head)], base: [passOf(seen.base)] };
-  const comparable = whole.steps.slice(0, comparableSteps(seen));
-  let found = findNew(comparable, passes.base, passes.head);
-  if (found.length === 0) return { differences: [], notReached: [] };
+  const steps = workflow.steps.slice(0, comparableSteps(seen));
+  const atFirst = find(steps, passes);
+  if (atFirst.length === 0) return { differences: [], notReached: [] };
 
-  // Step by step, since a difference is found only where it first shows, and may hide another where it shows again.
-  const isUnlike = (step: Step, index: number) => {
-    const only = (role: "head" | "base") => passes[role].map((pass) => pass.slice(index, index + 1));
-    return found.at(-1)?.stepIndex === index || findNew([step], only("base"), only("head")).length > 0;
-  };
-  const workflow = { ...whole, steps: comparable.slice(0, comparable.findLastIndex(isUnlike) + 1) };
-  const hasTimeLeft = budgetOf(budgetMs);
-  const atFirst = JSON.stringify(found);
-  while (
-    found.length > 0 &&
-    passes.head.length < (JSON.stringify(found) === atFirst ? passesWhenSteady : passesWhenNoisy)
-  ) {
-    if (passes.head.length >= 2 && !hasTimeLeft()) break;
-    context.progress({
-      state: "doing",
-      message: `Telling differences from noise (pass ${passes.head.length + 1}): ${whole.name}`,
-    });
-    // Both before either pass, since head's pass through an upgrade begins on base.
-    await onBothSides((role) => context.sides[role].reseed());
-    const again = await onBothSides((role) =>
-      attemptOn(context, role, workflow, { ...firstPass(context.timeouts.stepMs), record: "views" }),
-    );
-    if (sideRoles.some((role) => again[role].steps.length < workflow.steps.length)) {
-      return {
-        differences: [],
-        notReached: [{ kind: "workflow", subject: whole.name, detail: "it is too unsteady to compare the sides" }],
-      };
-    }
-    for (const role of sideRoles) passes[role].push(passOf(again[role]));
-    found = findNew(workflow.steps, passes.base, passes.head);
+  const { sources } = context;
+  const ran = seen.head.steps.flatMap((step) => step.ran ?? []);
+  const isSpeltOut = spellsOut(await Change.between(sources), await sources.base.texts(), ran);
+  const doubtful = doubtfulSteps(steps, passes, find, isSpeltOut);
+  const found =
+    doubtful.length > 0 ? await withoutNoise(context, { ...workflow, steps: doubtful }, passes, find) : atFirst;
+  if (!found) {
+    const detail = "it is too unsteady to compare the sides";
+    return { differences: [], notReached: [{ kind: "workflow", subject: workflow.name, detail }] };
   }
 
   const differences: Difference[] = [];
   for (const one of found.slice(0, maxPerWorkflow)) {
-    const step = workflow.steps[one.stepIndex];
+    const step = steps[one.stepIndex];
     if (!step) continue;
     const evidence = await filePictures(context, one, seen);
-    differences.push({ ...shownOf(one), workflow: whole.name, step, title: one.title, evidence });
+    differences.push({ ...shownOf(one), workflow: workflow.name, step, title: one.title, evidence });
   }
   return { differences, notReached: [] };
+}
+
+/** The steps up to the last in which the sides were unlike. None, where the change spells out every difference. */
+function doubtfulSteps(steps: Step[], passes: Passes, find: Finder, isSpeltOut: (found: Found) => boolean): Step[] {
+  // Step by step, since a difference is found only where it first shows, and may hide another where it shows again.
+  const isInDoubt = (step: Step, index: number) => {
+    const only = mapSamples(passes, (pass) => pass.slice(index, index + 1));
+    return !find([step], only).every(isSpeltOut);
+  };
+  const last = steps.findLastIndex(isInDoubt);
+  const found = find(steps, passes);
+  if (last < 0 && found.every(isSpeltOut)) return [];
+  return steps.slice(0, Math.max(last, found.at(-1)?.stepIndex ?? 0) + 1);
+}
+
+/** Runs each side again, on data that is seeded anew, and adds to `passes`. Nothing when a pass breaks off. */
+async function withoutNoise(
+  context: RunContext,
+  workflow: PlannedWorkflow,
+  passes: Passes,
+  find: Finder,
+): Promise<Found[] | undefined> {
+  const { name, steps } = workflow;
+  const options = { ...firstPass(context.timeouts.stepMs), record: "views" as const };
+  const hasTimeLeft = budgetOf(budgetMs);
+  let found = find(steps, passes);
+  const atFirst = JSON.stringify(found);
+  const passesWanted = () => (JSON.stringify(found) === atFirst ? passesWhenSteady : passesWhenNoisy);
+  for (let made = 1; found.length > 0 && made < passesWanted() && (made < 2 || hasTimeLeft()); made += 1) {
+    context.progress({ state: "doing", message: `Telling differences from noise (pass ${made + 1}): ${name}` });
+    // Both before either pass, since head's pass through an upgrade begins on base.
+    await onBothSides((role) => context.sides[role].reseed());
+    const again = await onBothSides((role) => attemptOn(context, role, workflow, options));
+    if (sideRoles.some((role) => again[role].steps.length < steps.length)) return undefined;
+    for (const role of sideRoles) passes[role].push(passOf(again[role]));
+    found = find(steps, passes);
+  }
+  return found;
 }
 
 async function filePictures(

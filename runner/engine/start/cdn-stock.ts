@@ -16,6 +16,7 @@ export async function stockCdn(
   const links = findCdnLinks(files.flatMap(([path, text]) => (kindOf(path) === "inert" ? [] : text)));
   if (links.length === 0) return;
   // A site with nothing to install has not asked for them.
-  const registries = downloads.registries.length > 0 ? downloads.registries : await sandbox.registries(trusted);
+  const registries =
+    downloads.registries.length > 0 ? downloads.registries : await sandbox.registries(Promise.resolve(trusted));
   await trusted.gateway.stockCdn({ links, grant: { ...downloads, registries } });
 }

@@ -73,8 +73,11 @@ export async function createSides(
   await Promise.all(placed.map((role) => settleImages(environment, specs[role], sources[role], configs.base)));
 
   const place = (role: SideRole) => sandbox.ensureSide(role, equalised(specs[role], specs.head));
-  const hosts = await onBothSides(async (role) => (placed.includes(role) ? place(role) : undefined));
-  const downloads = await grantDownloads(sandbox, hosts.base, [...specs.head, ...specs.base], configs.trusted);
+  const placing = (role: SideRole) => (placed.includes(role) ? place(role) : undefined);
+  const [hosts, downloads] = await Promise.all([
+    onBothSides(async (role) => placing(role)),
+    grantDownloads(sandbox, placing("base"), [...specs.head, ...specs.base], configs.trusted),
+  ]);
   if (hosts.base)
     await stockCdn(sandbox, hosts.base, { sources: [sources.base, sources.head], specs: specs.head, downloads });
   const { mocks, decoys } = setupOf("base");
@@ -127,8 +130,8 @@ async function placeAlone(
   specs: ServiceSpec[],
   setup: Omit<SideSetup, "host" | "specs" | "downloads" | "isolated" | "decoys">,
 ): Promise<Side> {
-  const host = await sandbox.ensureSide(setup.name, specs);
-  const downloads = await grantDownloads(sandbox, host, specs, config);
+  const placing = sandbox.ensureSide(setup.name, specs);
+  const [host, downloads] = await Promise.all([placing, grantDownloads(sandbox, placing, specs, config)]);
   await stockCdn(sandbox, host, { sources: [setup.source], specs, downloads });
   const { isolated } = sandbox.isolation;
   return Side.create({ ...setup, host, specs, downloads, isolated, decoys: decoysOf([config], specs) });
@@ -141,7 +144,7 @@ function decoysOf(configs: Pick<Config, "decoys">[], specs: ServiceSpec[]): stri
 /** `host` and `config` are the trusted side's. */
 async function grantDownloads(
   sandbox: Sandbox,
-  host: SideHost | undefined,
+  host: Promise<SideHost> | undefined,
   specs: ServiceSpec[],
   config: Config,
 ): Promise<DownloadGrant> {

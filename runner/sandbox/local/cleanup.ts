@@ -1,4 +1,3 @@
-import { rm } from "node:fs/promises";
 import { execa } from "execa";
 
 /** Undoes things in reverse order. One that fails does not keep the others from running. */
@@ -17,7 +16,8 @@ export class Cleanup {
 }
 
 export async function removeFolder(dir: string): Promise<void> {
-  const remove = () => rm(dir, { recursive: true, force: true, maxRetries: 3 });
+  // Node's own takes several times as long over a folder of dependencies.
+  const remove = () => execa("rm", ["-rf", "--", dir]).then(() => {});
   // Go, for one, leaves folders that their owner may not write to.
   await remove().catch(() => execa("chmod", ["-R", "u+rwx", dir], { reject: false }).then(remove));
 }
