@@ -62,6 +62,18 @@ test("noise is learned only as far as the sides differ, and once for a differenc
   expect([count(log, "asked GET /price"), count(log, "asked GET /rest")]).toEqual([4, 2]);
 });
 
+test("a difference whose words the change writes needs no second pass", async () => {
+  const app = (text) => serverSource({ "GET /": `html("<p>Lamp</p>${text}");` }, logsRequests);
+  const project = await createProject(
+    { "server.js": app(""), "trialrun.yaml": configWith([{ visit: "/" }]) },
+    { "server.js": app("<p>Ships within a week</p>") },
+  );
+  const { report, read } = await project.run();
+
+  expect(report.differences).toMatchObject([{ kind: "page-text", head: "Ships within a week" }]);
+  expect(count(await read("evidence/head.log"), "asked GET /")).toBe(1);
+});
+
 test("the first failure is confirmed and told of before exploring goes on, which still finds the next", async () => {
   const paths = ["/alpha", "/omega"];
   const app = (bodies) =>
