@@ -6,7 +6,7 @@ import { type Cost, costOfRun } from "./growth/run.ts";
 
 const factor = 10;
 
-export const growth: Benchmark = async ({ scratch, rounds, say }) => {
+export const growth: Benchmark = async ({ scratch, say }) => {
   async function measure(dimension: Dimension, size: number): Promise<Cost> {
     const folder = await mkdtemp(join(scratch, "app-"));
     const { report, ...cost } = await costOfRun(dimension.app(size), folder);
@@ -21,7 +21,8 @@ export const growth: Benchmark = async ({ scratch, rounds, say }) => {
   const figures: Figure[] = [];
   for (const dimension of dimensions) {
     const [small, large] = [dimension.size, factor * dimension.size];
-    const { ours, floor } = await inTurns(rounds, {
+    // The large runs are long, and no ratio is a close call.
+    const { ours, floor } = await inTurns(1, {
       floor: () => measure(dimension, small),
       ours: () => measure(dimension, large),
     });
@@ -33,7 +34,7 @@ export const growth: Benchmark = async ({ scratch, rounds, say }) => {
       unit,
       target: factor,
     });
-    figures.push(figure("time", "ms", "ms"), figure("peak memory", "MiB", "mib"));
+    figures.push(figure("Time", "ms", "ms"), figure("Peak memory", "MiB", "mib"));
   }
   return figures;
 };
