@@ -58,6 +58,7 @@ function addRunCommands(program: Command): void {
         "maxSides",
         "allowDownload",
         "isolation",
+        "cache",
       ]),
     )
     .addHelpText("after", "\nExit codes: 0 passed or skipped, 1 failed, 2 inconclusive, 3 error.")

@@ -99,3 +99,6 @@ export const spanSchema = z.object({
   attributes: z.record(z.string(), z.string()),
 });
 export type Span = z.infer<typeof spanSchema>;
+
+export const isDownloadOutage = ({ outcome, status = 0 }: Call): boolean =>
+  outcome === "download-failed" || (outcome === "downloaded" && (status >= 500 || status === 429));

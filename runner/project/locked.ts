@@ -2,9 +2,14 @@ import { posix } from "node:path";
 import { isAside } from "./detect/folder.ts";
 import type { Source } from "./source.ts";
 
+const pythonLocks = ["uv.lock", "poetry.lock", "pdm.lock"];
+const requirements = /(^|\/)requirements[^/]*(\/[^/]+)?\.txt$/;
+
 const locks: Record<string, string[]> = {
   "package.json": ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"],
-  "pyproject.toml": ["uv.lock", "poetry.lock", "pdm.lock"],
+  "pyproject.toml": pythonLocks,
+  "setup.py": pythonLocks,
+  "setup.cfg": pythonLocks,
   Pipfile: ["Pipfile.lock"],
   Gemfile: ["Gemfile.lock"],
   "Cargo.toml": ["Cargo.lock"],
@@ -23,7 +28,7 @@ export async function isLocked(source: Source, prefix = ""): Promise<boolean> {
     const name = posix.basename(path);
     if (Object.hasOwn(locks, name) && !hasAbove(posix.dirname(path), locks[name] ?? [])) return false;
     // Only with hashes does pip refuse a dependency that the file does not pin.
-    if (name === "requirements.txt" && !(await source.texts()).get(path)?.includes("--hash=")) return false;
+    if (requirements.test(path) && !(await source.texts()).get(path)?.includes("--hash=")) return false;
   }
   return true;
 }

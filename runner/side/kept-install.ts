@@ -22,16 +22,21 @@ export class KeptInstall {
   }
 
   /** Only the first time, as with a kept build. After a failed unpacking, `npm ci` clears the folder. */
-  async lay(service: Service): Promise<boolean> {
+  async lay(service: Service, all: Service[]): Promise<boolean> {
     if (this.#sought.has(service)) return false;
-    const { dir, commands, env, image } = service.spec;
+    // On a laptop the services share a folder, so another's install could have a hand in this one's.
+    const settings = all.map(({ spec }) => [spec.name, spec.dir, spec.commands.install, spec.env, spec.image]);
     const inputs = await plainInstallInputs(this.#source, service.spec);
-    const key = inputs && (await this.#shelf.keyOf([service], [inputs, dir, commands.install, env, image]));
+    const key = inputs && (await this.#shelf.keyOf([service], [inputs, settings, service.spec.name]));
     this.#sought.set(service, key);
     if (!key || !(await this.#shelf.fetch(service, key))) return false;
     const isLaid = await this.#shelf.unpack(service, folderOf(service));
     this.wasLaid ||= isLaid;
     return isLaid;
+  }
+
+  disown(): void {
+    this.wasLaid = false;
   }
 
   /** Right after its install, before a build can write there. */

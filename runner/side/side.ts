@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import type { Mocks } from "../../crds/mock.ts";
-import type { Call, DownloadGrant, Mail, Span } from "../gateway/protocol.ts";
+import { type Call, type DownloadGrant, isDownloadOutage, type Mail, type Span } from "../gateway/protocol.ts";
 import type { ServiceSpec, Stage } from "../project/services.ts";
 import type { Source } from "../project/source.ts";
 import type { SideHost } from "../sandbox/sandbox.ts";
@@ -78,6 +78,8 @@ export class Side {
   readonly #snapshots = new Set<string>();
   /** Services that lose what their seed made with each restart. */
   readonly #seededInMemory = new Set<Service>();
+  /** Read from the gateway, and not yet given to a caller. */
+  #heldCalls: Call[] = [];
   /** Set while the side runs on data that no step has touched. */
   #freshWith: Mocks | undefined;
   /** What it was last reset with. */
@@ -122,6 +124,23 @@ export class Side {
 
   /** Brings the side up from fresh files. With `from`, it keeps what the stages before that one made. */
   async bringUp(from: Stage = "install"): Promise<Startup> {
+    const startup = await this.#bringUp(from);
+    // What was kept may have spoilt, as when the machine's libraries have changed.
+    return startup.failure && this.isFromCache ? this.bringUpUncached() : startup;
+  }
+
+  get isFromCache(): boolean {
+    return Boolean(this.#setup.keptBuild?.wasLaid || this.#setup.keptInstall?.wasLaid);
+  }
+
+  /** Runs every command itself. What it then makes replaces what was kept. */
+  bringUpUncached(): Promise<Startup> {
+    this.#setup.keptBuild?.disown();
+    this.#setup.keptInstall?.disown();
+    return this.#bringUp("install");
+  }
+
+  async #bringUp(from: Stage): Promise<Startup> {
     const phases = ["install", "build", "launch"] as const;
     const { host, mocks, keptBuild } = this.#setup;
     const wanted = from === "install" || from === "build" ? from : "launch";
@@ -131,13 +150,9 @@ export class Side {
     const isKept = first === "install" && (await keptBuild?.lay(this.#services));
     for (const phase of phases.slice(phases.indexOf(isKept ? "launch" : first))) {
       if (phase !== first) await this.#snapshot(phase);
-      if (phase === "launch" && phase !== first) await keptBuild?.keep(this.#services);
+      if (phase === "launch" && phase !== first && keptBuild && (await this.#downloadsWereWhole()))
+        await keptBuild.keep(this.#services);
       const failure = phase === "launch" ? await this.#launch() : await this.#make(phase);
-      if (failure && isKept) {
-        // It may have spoilt, as when the machine's libraries have changed.
-        keptBuild?.disown();
-        return this.bringUp();
-      }
       if (failure) return { failure, calls: await this.#readCalls() };
     }
     return { calls: await this.#readCalls() };
@@ -249,9 +264,9 @@ export class Side {
     const keptInstall = stage === "install" ? this.#setup.keptInstall : undefined;
     const failure = await this.#each(async (service) => {
       if (service.spec.preset && needed.includes(service.spec.name)) return this.#startOne(service);
-      if (await keptInstall?.lay(service)) return undefined;
+      if (await keptInstall?.lay(service, this.#services)) return undefined;
       const failed = await this.#runStage(service, stage, downloadEnv(downloads.registries, host.proxyUrl));
-      if (!failed) await keptInstall?.keep(service);
+      if (!failed && keptInstall && (await this.#downloadsWereWhole())) await keptInstall.keep(service);
       return failed;
     });
     await host.gateway.shutDownloads();
@@ -329,8 +344,14 @@ export class Side {
     }
   }
 
+  /** An installer may pass over an optional package that it could not get, and then nothing is fit to keep. */
+  async #downloadsWereWhole(): Promise<boolean> {
+    this.#heldCalls = this.#heldCalls.concat(await this.#setup.host.gateway.readCalls());
+    return !this.#heldCalls.some(isDownloadOutage);
+  }
+
   async #readCalls(): Promise<Call[]> {
-    const calls = await this.#setup.host.gateway.readCalls();
+    const calls = [...this.#heldCalls.splice(0), ...(await this.#setup.host.gateway.readCalls())];
     this.tally.add(calls);
     return calls;
   }

@@ -31,15 +31,16 @@ function dependingOn(...names) {
   };
 }
 
+const writesBuilt = "echo 'module.exports = true' > built.js";
 const server = (push) =>
   serverSource({ "GET /": `state.push = ${push}; json({ ms: require("ms")("1s"), built: require("./built.js") });` });
 
-async function openPull() {
+async function openPull(build = writesBuilt) {
   const steps = [{ request: "GET /", expect: { json: { ms: 1000, built: true } } }];
   const services = { web: { install: "npm ci", build: "sh build.sh", start: "node server.js" } };
   const project = await createProject({
     ...dependingOn("ms"),
-    "build.sh": "echo 'module.exports = true' > built.js",
+    "build.sh": build,
     "server.js": server(0),
     "trialrun.yaml": configWith(steps, { services }),
   });
@@ -87,11 +88,20 @@ test("a second push installs nothing until its lockfile changes, and then downlo
 
 test("what a head does to its dependencies reaches no later run", async () => {
   const { push } = await openPull();
-  const build = "echo 'module.exports = true' > built.js";
 
-  const spoilt = await push({ "build.sh": `${build}; echo 'module.exports = () => 0' > node_modules/ms/index.js` });
+  const spoilt = await push({
+    "build.sh": `${writesBuilt}; echo 'module.exports = () => 0' > node_modules/ms/index.js`,
+  });
   expect(spoilt.verdict).toBe("Failed");
-  expect(await push({ "build.sh": build })).toMatchObject({ verdict: "Passed", notes: [kept.base, kept.head] });
+  expect(await push({ "build.sh": writesBuilt })).toMatchObject({ verdict: "Passed", notes: [kept.base, kept.head] });
+});
+
+test("a broken build is blamed although base, which makes the same refused call, was in the cache", async () => {
+  const callsOut = `node -e 'fetch("https://usage.example/").catch(() => {})'`;
+  const { push } = await openPull(`${callsOut}; ${writesBuilt}`);
+  await push();
+
+  expect(await push({ "build.sh": `${callsOut}; exit 1` })).toMatchObject({ verdict: "Failed", notes: [] });
 });
 
 test("damaged archives cost only a build, and are replaced", async () => {

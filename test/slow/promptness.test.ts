@@ -25,23 +25,31 @@ test("the start-up watch shares its wait with the first workflow", async () => {
   expect([count(log, "started"), count(log, "asked GET /first"), count(log, "asked GET /")]).toEqual([1, 1, 1]);
 });
 
+const watchFinding = { kind: "crash", blocking: true, workflow: "the app stays up after it starts" };
+
 test.each([
   ["during", [{ wait: "2s" }, { request: "GET /" }]],
   ["after", [{ request: "GET /" }]],
-])("a timer that crashes %s the first workflow is the watch's finding", async (_, steps) => {
-  const timer = 'setTimeout(() => { throw new TypeError("no queue"); }, 1000);';
+])("a job that crashes %s the first workflow is the watch's finding", async (_, steps) => {
   const project = await createProject(
     {
-      "server.js": serverSource({ "GET /": ok }),
+      "server.js": serverSource({ "GET /": ok }, 'setTimeout(() => require("./job.js"), 1000);'),
+      "job.js": "exports.queue = [];",
       "trialrun.yaml": configWith(steps, { timeouts: { watch: "1500ms" } }),
     },
-    { "server.js": serverSource({ "GET /": ok }, timer) },
+    { "job.js": "exports.queue.push(1);" },
   );
-  const { report } = await project.run();
+  expect((await project.run()).report.findings).toMatchObject([watchFinding]);
+});
 
-  expect(report.findings).toMatchObject([
-    { kind: "crash", blocking: true, workflow: "the app stays up after it starts" },
-  ]);
+test("a new timer that crashes only before the first request is still found", async () => {
+  const routes = { "GET /": `state.queue = []; ${ok}` };
+  const config = configWith([{ request: "GET /" }], { timeouts: { watch: "1500ms" } });
+  const project = await createProject(
+    { "server.js": serverSource(routes), "trialrun.yaml": config },
+    { "server.js": serverSource(routes, "setTimeout(() => state.queue.push(1), 1000);") },
+  );
+  expect((await project.run()).report.findings).toMatchObject([watchFinding]);
 });
 
 test("noise is learned only as far as the sides differ, and once for a difference that two workflows show", async () => {

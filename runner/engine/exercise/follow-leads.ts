@@ -8,7 +8,7 @@ import { isAlone } from "../alone.ts";
 import { budgetOf, type RunContext } from "../context.ts";
 import type { Docket } from "../findings/docket.ts";
 import { prominentDifference } from "./prominent.ts";
-import { reproduce } from "./reproduce.ts";
+import { type Reproduced, reproduce } from "./reproduce.ts";
 import type { Yield } from "./yield.ts";
 
 /** More would add minutes to a verdict that is already plain. */
@@ -104,8 +104,11 @@ export class LeadFollower {
 
   async #follow(lead: Lead): Promise<void> {
     const found = await this.#reproduce(lead);
+    if (typeof found === "object") await this.#file(lead, found);
     this.#fates.set(lead, typeof found === "object" ? "filed" : (found ?? "vanished"));
-    if (typeof found !== "object") return;
+  }
+
+  async #file(lead: Lead, found: Reproduced): Promise<void> {
     if (lead.intent && found.failure.kind === (lead.failure?.kind ?? "broken-expectation"))
       this.#differences.push(...(await prominentDifference(this.#context, found, lead.intent)));
     else if ((await this.#docket.settle(found.workflow, found.failure, found.seen)).blocking)

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parseDuration } from "../../../lib/duration.ts";
 import type { Attempt } from "../../confirm/attempt.ts";
 import { findDifferences } from "../../differences/differences.ts";
+import { Change } from "../../explorers/change.ts";
 import { watchName } from "../../explorers/startup-watch.ts";
 import type { PlannedWorkflow } from "../../explorers/workflow.ts";
 import { isAlone } from "../alone.ts";
@@ -10,21 +11,27 @@ import type { Discovery } from "../passes/discovery.ts";
 import { passOf } from "./compare.ts";
 import { discover } from "./workflow-trial.ts";
 
+const schedules = /timer|timeout|interval|schedul|cron|sleep|tick|thread|worker|background/i;
+
 /** First passes that were made before their workflow's turn. */
 export type PassesAhead = Map<PlannedWorkflow, Discovery>;
 
 /**
- * Spends the start-up watch's wait on the workflow after it, and then waits only for what is left. Where anything fails
- * or differs, that does not count as the watch, which then has its own turn from fresh data.
+ * Spends the start-up watch's wait on the workflow after it, and then waits only for what is left. The watch still has
+ * its own turn where anything fails or differs, and where the change is near a timer or runs at start-up: a job may fail
+ * only until the first request has come.
  */
 export async function watchDuringWorkflow(context: RunContext, [watch, next]: PlannedWorkflow[]): Promise<PassesAhead> {
   const [pause, ...asks] = watch?.name === watchName && watch.origin === "explorer" ? watch.steps : [];
   if (!watch || !next || !pause || !("wait" in pause) || isAlone(context.sides) || !leavesServersAlone(next, watch))
     return new Map();
+  const { files } = await Change.between(context.sources);
+  if (files.some(({ isInert, vicinity }) => !isInert && schedules.test(vicinity))) return new Map();
   context.progress({ state: "doing", message: `Watching the app through its first workflow: ${next.name}` });
   const seen = await discover(context, next, { baseIsUp: true });
   const ahead = new Map([[next, seen]]);
-  if (!isCalm(seen)) return ahead;
+  const changesStartUp = seen.head.steps.some(({ ran = [] }) => ran.some(({ atStartUp }) => atStartUp));
+  if (changesStartUp || !isCalm(seen)) return ahead;
 
   const startedAt = Math.max(
     ...[seen.head, seen.base].map((pass) => pass?.steps[0]?.observation.startedAt ?? Date.now()),

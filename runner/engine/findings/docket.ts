@@ -53,7 +53,10 @@ export class Docket {
     // The same failure can be old in one workflow and new in another, so a verdict carries over only where it fits.
     let known = matching(likelyAttribution(failure, seen));
     if (!known) {
-      const found = await examine(this.#context, workflow, failure, seen, (sure) => this.#announce(sure));
+      // Whether a dismissal covers it is known only once it is filed.
+      const mayBeDismissed = this.#context.memory?.dismissed.some(({ id }) => id === idOf(failure));
+      const onIntroduced = mayBeDismissed ? undefined : (sure: Case) => this.#announce(sure);
+      const found = await examine(this.#context, workflow, failure, seen, onIntroduced);
       causes.push(...causeOf(failure, found.location, seen));
       known = matching(found.excuse ? "unattributed" : found.confirmation.attribution);
       if (!known) return this.add(found, causes);

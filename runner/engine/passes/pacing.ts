@@ -36,8 +36,6 @@ export function seekingPass(stepMs: number, kind: FindingKind, id: string): Paci
  */
 export function replayPass(stepMs: number, failure: StepFailure, seen: Attempt[]): Pacing {
   const pacing = seekingPass(stepMs, failure.kind, idOf(failure));
-  // The status of a request step's own reply cannot come late.
-  if (failure.kind === "server-error" && failure.isPinned) return { ...pacing, lingerMs: 0 };
   if (failure.kind !== "broken-expectation") return pacing;
   const neededMs = seen.map((result) =>
     failureIn(result, failure) ? 0 : (result.steps[failure.stepIndex]?.observation.durationMs ?? Infinity),

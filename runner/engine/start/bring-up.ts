@@ -1,5 +1,6 @@
 import { RunError } from "../../../crds/verdict.ts";
 import { lastLines } from "../../checks/normalise.ts";
+import { isDownloadOutage } from "../../gateway/protocol.ts";
 import { missingProgramCode } from "../../project/presets/preset.ts";
 import type { Stage } from "../../project/services.ts";
 import type { StageFailure } from "../../side/service.ts";
@@ -14,13 +15,11 @@ function refusePresetFailure(side: Side, { service, stage, what, log }: StageFai
 }
 
 /** A build that failed while downloads were out of order says nothing about the commit. */
-export async function bringUp(side: Side, from?: Stage): Promise<Startup> {
-  const startup = await side.bringUp(from);
+export async function bringUp(side: Side, from?: Stage | "uncached"): Promise<Startup> {
+  const startup = await (from === "uncached" ? side.bringUpUncached() : side.bringUp(from));
   if (startup.failure) refusePresetFailure(side, startup.failure);
-  const isOutage = ({ outcome, status = 0 }: Startup["calls"][number]) =>
-    outcome === "download-failed" || (outcome === "downloaded" && (status >= 500 || status === 429));
   const lastOfEach = new Map(startup.calls.map((call) => [`${call.host} ${call.request}`, call]));
-  const failed = [...lastOfEach.values()].filter(isOutage);
+  const failed = [...lastOfEach.values()].filter(isDownloadOutage);
   const isBuilding = startup.failure?.stage === "install" || startup.failure?.stage === "build";
   // An installer may pass over a download that broke off, and leave the app to fail without it.
   const outage = isBuilding ? failed[0] : failed.find(({ status = 0 }) => status > 0 && status < 300);

@@ -25,6 +25,8 @@ export async function tryStartup(context: RunContext, docket: Docket): Promise<D
     // When neither comes up in time, the timeout is too short or the config is wrong.
     if (!startups[otherSide(role)].failure) startups[role] = await secondChance(context, role, startups[role]);
   }
+  // Head is judged by what base does under the same commands, its refused calls too.
+  if (startups.head.failure && sides.base.isFromCache) startups.base = await bringUp(sides.base, "uncached");
   const down = { head: startups.head.failure, base: startups.base.failure };
   if (!down.head) return down;
 

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { execa } from "execa";
 
 /** Undoes things in reverse order. One that fails does not keep the others from running. */
@@ -16,8 +17,7 @@ export class Cleanup {
 }
 
 export async function removeFolder(dir: string): Promise<void> {
-  // Node's own takes several times as long over a folder of dependencies.
-  const remove = () => execa("rm", ["-rf", "--", dir]).then(() => {});
+  const remove = () => rm(dir, { recursive: true, force: true, maxRetries: 3 });
   // Go, for one, leaves folders that their owner may not write to.
   await remove().catch(() => execa("chmod", ["-R", "u+rwx", dir], { reject: false }).then(remove));
 }
