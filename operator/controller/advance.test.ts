@@ -96,7 +96,7 @@ async function bringUp() {
 const setStarted = (pod: string, podIP: string) =>
   setStatus(pod, { podIP, containerStatuses: [{ name: pod, state: { running: {} } }] });
 
-test("the lockdown comes before the gateway, and the runner as soon as the gateway has started", async () => {
+test("the lockdown comes before the gateway, and the gateway is ready before the runner has a grant", async () => {
   await pass();
   setStatus("gateway", { podIP: "10.0.0.1" });
   await pass();
@@ -104,6 +104,9 @@ test("the lockdown comes before the gateway, and the runner as soon as the gatew
   expect(podNames()).toEqual(["gateway"]);
   expect(await files().grant.exists()).toBe(false);
   setStarted("gateway", "10.0.0.1");
+  await pass();
+  expect(podNames()).toEqual(["gateway"]);
+  setStatus("gateway", { podIP: "10.0.0.1", conditions: [{ type: "Ready", status: "True" }] });
   await pass();
   expect(podNames()).toEqual(["gateway", "runner"]);
 });
@@ -162,17 +165,17 @@ test("a side's pods are made at once, and those that exist are known although an
   expect(await files().podNames.read()).toEqual(["gateway", "runner", "head-web-aaa0", "base-web-bbb1"]);
 });
 
-test.for([
-  ["base", { web: "10.0.0.4" }],
-  ["fix", undefined],
-] as const)("once the pod of %s has started, and before it is ready, its address is %o", async ([name, addresses]) => {
-  await bringUp();
-  await files().side(name).write({ name, instance: "bbb", request: someSideRequest() });
-  await pass();
-  setStarted(name, "10.0.0.4");
-  await pass();
-  expect((await files().addresses.read())?.bbb).toEqual(addresses);
-});
+test.for(["base", "fix"])(
+  "the runner gets no address of %s while its pod has started and is not ready",
+  async (name) => {
+    await bringUp();
+    await files().side(name).write({ name, instance: "bbb", request: someSideRequest() });
+    await pass();
+    setStarted(name, "10.0.0.4");
+    await pass();
+    expect((await files().addresses.read())?.bbb).toBeUndefined();
+  },
+);
 
 test("a side's address is given once its pod is ready, and removing the side is no loss", async () => {
   await bringUp();

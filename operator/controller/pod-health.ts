@@ -79,12 +79,6 @@ export function addressIfReady(pod: V1Pod | undefined): string | undefined {
   return ready ? pod?.status?.podIP : undefined;
 }
 
-/** For a caller that waits for the port itself, and so need not wait for the kubelet's next probe. */
-export function addressIfStarted(pod: V1Pod | undefined): string | undefined {
-  const hasStarted = pod?.status?.containerStatuses?.some(({ state }) => state?.running);
-  return hasStarted ? pod?.status?.podIP : addressIfReady(pod);
-}
-
 /** By its name, which is all that is left of a lost pod. */
 export const isDispensablePod = (name: string): boolean =>
   name.startsWith(agentPrefix) || name.startsWith(`${fixSide}-`);

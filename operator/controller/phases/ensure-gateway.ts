@@ -3,12 +3,12 @@ import { gatewayPod, gatewayPodName } from "../../manifests/gateway-pod.ts";
 import { createPod } from "../create.ts";
 import { provisioning } from "../outcome.ts";
 import type { Pass, Phase } from "../pass.ts";
-import { addressIfStarted, describeWait } from "../pod-health.ts";
+import { addressIfReady, describeWait } from "../pod-health.ts";
 
 /** For the phases after `ensureGateway`. */
 export const gatewayAddressOf = ({ pods }: Pass): string => pods.get(gatewayPodName)?.status?.podIP ?? "";
 
-/** First of the pods, because every other needs its address. The runner's isolation check waits until it answers. */
+/** First of the pods, because every other needs its address. */
 export const ensureGateway: Phase = async (pass) => {
   const { id, sandbox, pods, deps } = pass;
   if (!pods.has(gatewayPodName)) {
@@ -16,5 +16,5 @@ export const ensureGateway: Phase = async (pass) => {
     if (refused) return refused;
   }
   const pod = pods.get(gatewayPodName);
-  return addressIfStarted(pod) ? undefined : provisioning(describeWait(gatewayPodName, pod));
+  return addressIfReady(pod) ? undefined : provisioning(describeWait(gatewayPodName, pod));
 };

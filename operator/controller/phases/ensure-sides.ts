@@ -15,7 +15,7 @@ import { create, createPod } from "../create.ts";
 import { dispensableFailure } from "../dispensable.ts";
 import { type Outcome, provisioning } from "../outcome.ts";
 import type { Pass, Phase } from "../pass.ts";
-import { addressIfReady, addressIfStarted } from "../pod-health.ts";
+import { addressIfReady } from "../pod-health.ts";
 import { together } from "../together.ts";
 import { gatewayAddressOf } from "./ensure-gateway.ts";
 
@@ -82,10 +82,9 @@ async function createPods(pass: Pass, side: WantedSide): Promise<Outcome | undef
 
 async function recordAddresses({ files, pods }: Pass, sides: WantedSide[]): Promise<void> {
   const addresses: Record<string, Record<string, string>> = {};
-  for (const { name, instance, manifests } of sides) {
-    // While the runner waits for a port, it would not hear that a dispensable side has failed.
-    const addressOf = isDispensable(name) ? addressIfReady : addressIfStarted;
-    const services = [...manifests].map(([service, pod]) => [service, addressOf(pods.get(pod.metadata.name))]);
+  for (const { instance, manifests } of sides) {
+    // Not sooner: the runner soon gives up on a port, and a starved container can take minutes to open it or die.
+    const services = [...manifests].map(([service, pod]) => [service, addressIfReady(pods.get(pod.metadata.name))]);
     if (services.every(([, address]) => address)) addresses[instance] = Object.fromEntries(services);
   }
   if (!isDeepStrictEqual(addresses, await files.addresses.read())) await files.addresses.write(addresses);
