@@ -11,7 +11,7 @@ import {
   repositorySchema,
   time,
 } from "./resource-fields.ts";
-import { reasonSchema, verdictSchema } from "./verdict.ts";
+import { reasonSchema, verdictSchema } from "./verdict-schemas.ts";
 
 export const apiGroup = "trialrun.dev";
 export const apiVersionName = "v1alpha1";

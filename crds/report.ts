@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { originSchema, ruleSchema } from "./rule.ts";
 import { stepSchema } from "./step.ts";
-import { type Reason, reasonSchema, reasons, verdictSchema } from "./verdict.ts";
+import { type Reason, reasons } from "./verdict.ts";
+import { reasonSchema, verdictSchema } from "./verdict-schemas.ts";
 
 /** Relative to the report. The narrow alphabet makes it safe as a file name and in a URL. */
 export const evidencePathSchema = z

@@ -9,7 +9,7 @@ import {
 } from "./config.ts";
 import { recallSchema } from "./memory.ts";
 import { uploadSchema } from "./pull-request-run.ts";
-import { reasonSchema } from "./verdict.ts";
+import { reasonSchema } from "./verdict-schemas.ts";
 
 /**
  * The run API is a sandbox's only way out. Each call carries `Authorization: Bearer TOKEN`, and the token names the

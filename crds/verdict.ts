@@ -1,9 +1,5 @@
-import { z } from "zod";
-
-export const verdictSchema = z.enum(["Passed", "Skipped", "Failed", "Inconclusive", "Error"]);
-export type Verdict = z.infer<typeof verdictSchema>;
-
 export const exitCodes = { Passed: 0, Skipped: 0, Failed: 1, Inconclusive: 2, Error: 3 } as const;
+export type Verdict = keyof typeof exitCodes;
 
 export const passes = (verdict: Verdict): boolean => exitCodes[verdict] === 0;
 
@@ -50,7 +46,6 @@ export const reasons = {
 } as const satisfies Record<string, Verdict>;
 
 export type Reason = keyof typeof reasons;
-export const reasonSchema = z.enum(Object.keys(reasons) as Reason[]);
 
 /** Ends a run early, with a message that names the cause and, where there is one, the cure. */
 export class RunError extends Error {

@@ -12,8 +12,8 @@ export const pushes = { first: "delivery-times", second: "delivery-times-again" 
 export async function createStore(dir: string): Promise<string> {
   await createStoreRepository(dir);
   await git(dir, "switch", "--create", pushes.second, pushes.first);
-  await appendFile(join(dir, "src/server.ts"), 'process.title = "store";\n');
-  await git(dir, "commit", "--all", "--message", "Name the process");
+  await appendFile(join(dir, "src/views/catalogue.ts"), "// The badge counts working days.\n");
+  await git(dir, "commit", "--all", "--message", "Say which days the badge counts");
   await git(dir, "switch", "main");
   return dir;
 }

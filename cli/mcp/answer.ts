@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { attributionSchema, findingKindSchema } from "../../crds/report.ts";
-import { verdictSchema } from "../../crds/verdict.ts";
+import { verdictSchema } from "../../crds/verdict-schemas.ts";
 import type { Redactor } from "../../lib/redact.ts";
 import { truncate } from "../../lib/text.ts";
 import { asData, dataNotice } from "../../report/agent/data.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { verdictSchema } from "../../crds/verdict.ts";
+import { verdictSchema } from "../../crds/verdict-schemas.ts";
 import { grouped } from "../../lib/text.ts";
 import { type Html, html } from "../../report/html/markup.ts";
 import { shortSha } from "../../report/words.ts";

@@ -1,5 +1,6 @@
 import { conditionReasons, type Explanation, eventReasons, runReasons, watchReasons } from "../../crds/reasons.ts";
-import { exitCodes, type Reason, reasons, verdictSchema } from "../../crds/verdict.ts";
+import { exitCodes, type Reason, reasons } from "../../crds/verdict.ts";
+import { verdictSchema } from "../../crds/verdict-schemas.ts";
 import { code, table } from "./markdown.ts";
 
 const reasonTable = (entries: [string, Explanation][]) =>

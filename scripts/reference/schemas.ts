@@ -4,7 +4,7 @@ import { specSchema, statusSchema } from "../../crds/pull-request-run.ts";
 import { reportSchema } from "../../crds/report.ts";
 import { originSchema } from "../../crds/rule.ts";
 import { requestStepSchema, stepSchema, targetSchema, workflowSchema } from "../../crds/step.ts";
-import { reasonSchema } from "../../crds/verdict.ts";
+import { reasonSchema } from "../../crds/verdict-schemas.ts";
 import { watchSpecSchema, watchStatusSchema } from "../../crds/watched-repository.ts";
 import { keyTables, type Section } from "./keys.ts";
 

@@ -11,7 +11,7 @@ import type { Discovery } from "../passes/discovery.ts";
 import { passOf } from "./compare.ts";
 import { discover } from "./workflow-trial.ts";
 
-const schedules = /timer|timeout|interval|schedul|cron|sleep|tick|thread|worker|background/i;
+const schedules = /timer|timeout|interval|schedul|cron|sleep|ticker|thread|worker|background[ _]?(job|task)/i;
 
 /** First passes that were made before their workflow's turn. */
 export type PassesAhead = Map<PlannedWorkflow, Discovery>;
